@@ -5,6 +5,7 @@ import json
 import lzma
 import re
 import textwrap
+import zipfile
 
 import formats
 import openpyxl
@@ -239,3 +240,17 @@ def test_no_word_of_a_table_is_lost(tmp_path_factory, texts, delimiter):
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, delimiter=delimiter).writerows([("id", "text"), *enumerate(texts)])
     assert " ".join(passages(path)).split() == " ".join(texts).split()
+
+
+def test_an_archive_is_opened_once_and_again_when_it_changes(tmp_path, monkeypatch):
+    def lines(count):
+        with real(tmp_path / "many.zip", "w") as archive:
+            for number in range(count):
+                archive.writestr(f"{number:03}.txt", f"Text {number}.")
+        passages = read_passages(tmp_path / "many.zip", Reading(), TextOptions())
+        return [text for text, _ in passages]
+
+    real, opened = zipfile.ZipFile, []
+    monkeypatch.setattr(zipfile, "ZipFile", lambda path: opened.append(path) or real(path))
+    assert lines(40) == [f"Text {number}." for number in range(40)]
+    assert (len(lines(3)), len(opened)) == (3, 2)

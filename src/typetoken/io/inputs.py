@@ -1,7 +1,6 @@
 """An input file, which may be compressed or lie inside a zip archive."""
 
 import bz2
-import errno
 import fnmatch
 import gzip
 import io
@@ -11,12 +10,13 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 import zstandard
 
-from typetoken.errors import InputError
+from typetoken.errors import DISK_FULL, InputError
 
 COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst", ".zstd")
 # Text shrinks to between a third and a twentieth. A file that unpacks to more is a trap.
@@ -86,6 +86,17 @@ def _decompressed(file: Any) -> Any:
     return file
 
 
+@lru_cache(maxsize=2)
+def _opened(path: Path, *state: int) -> zipfile.ZipFile:
+    return zipfile.ZipFile(path)
+
+
+def _archive(path: Path) -> zipfile.ZipFile:
+    """Kept open: reading its directory anew for each of thousands of members takes minutes."""
+    state = path.stat()
+    return _opened(path.absolute(), state.st_ino, state.st_size, state.st_mtime_ns)
+
+
 @dataclass(frozen=True)
 class InputFile:
     path: Path
@@ -119,8 +130,8 @@ class InputFile:
             with ExitStack() as stack:
                 file: IO[bytes] = stack.enter_context(self.path.open("rb"))
                 if self.member and file.read(2) == b"PK":
-                    archive = stack.enter_context(zipfile.ZipFile(file))
-                    if self.member not in archive.namelist():
+                    archive = _archive(self.path)
+                    if self.member not in archive.NameToInfo:
                         raise InputError(
                             f"{self.path} has no member '{self.member}'. Correct 'member'."
                         )
@@ -137,7 +148,7 @@ class InputFile:
         except (FileNotFoundError, PermissionError, IsADirectoryError) as error:
             raise InputError(f"{self}: {error.strerror}. Check the path.") from None
         except UNPACKING_ERRORS as error:
-            if getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            if getattr(error, "errno", None) in DISK_FULL:
                 raise  # from what the caller writes meanwhile
             raise InputError(
                 f"{self} is cut short or damaged ({error}). Copy or download it again."
@@ -147,8 +158,7 @@ class InputFile:
 def archive_members(file: InputFile) -> list[str]:
     """The names in a zip archive that `member` matches, or all but the hidden ones."""
     try:
-        with zipfile.ZipFile(file.path) as archive:
-            members = [member for member in archive.infolist() if not member.is_dir()]
+        members = [member for member in _archive(file.path).infolist() if not member.is_dir()]
     except zipfile.BadZipFile as error:
         raise InputError(f"{file.path} is damaged ({error}). Get it again.") from None
     file.check_expansion(sum(member.file_size for member in members))

@@ -1,6 +1,5 @@
 """Runs one step: outputs appear whole or not at all, and the user's faults get a plain message."""
 
-import errno
 import importlib
 import inspect
 import json
@@ -18,7 +17,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from typetoken.errors import InputError
+from typetoken.errors import DISK_FULL, InputError
 from typetoken.io.atomic import atomic, remove_drafts
 from typetoken.progress import log
 from typetoken.running import records
@@ -37,7 +36,7 @@ def main(arguments: Sequence[str]) -> int:
     except MemoryError:
         message = f"{step['call']} ran out of memory. Run fewer jobs at once, or give it more."
     except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        full = error.errno in DISK_FULL
         remedy = "Free some disk space and run again." if full else "Mend that and run again."
         message = f"{step['call']}: {error}. {remedy}"
     except Exception:
