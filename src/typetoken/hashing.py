@@ -18,3 +18,8 @@ def fingerprint(*values: object) -> str:
 def seeded_rank(seed: int, *values: object) -> int:
     """A random but stable number: sorting by it samples alike when other entries come and go."""
     return int(fingerprint(seed, *values), 16)
+
+
+def key_factor(seed: int) -> int:
+    """Turns sentences' hashes into their sampling keys. Being odd, it can be undone."""
+    return int(fingerprint(seed) + fingerprint(seed, 0), 16) % 2**64 | 1

@@ -7,7 +7,7 @@ are the sample of ten. A repeated sentence counts once.
 import numpy as np
 from numba import njit
 
-from typetoken.hashing import fingerprint
+from typetoken.hashing import key_factor
 
 _WRAP = 2**64
 
@@ -78,8 +78,7 @@ def _merge(kept: np.ndarray, size: int, new: np.ndarray, merged: np.ndarray) -> 
 
 class LowestOccurrences:
     def __init__(self, words: int, contexts: int, seed: int) -> None:
-        # An odd factor shuffles the hashes and can be undone.
-        self._factor = int(fingerprint(seed) + fingerprint(seed, 0), 16) % _WRAP | 1
+        self._factor = key_factor(seed)
         self._kept = np.zeros((words, contexts, 2), np.uint64)
         self._sizes = np.zeros(words, np.int64)
         self._limits = np.full(words, _WRAP - 1, np.uint64)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from typetoken.config.schema import Condition, Range
 from typetoken.errors import InputError
 from typetoken.io.inputs import InputFile
-from typetoken.io.tables import read_rows
+from typetoken.io.tables import MAX_TITLE_ROWS, read_rows
 
 Metadata = dict[str, Any]
 MAX_VALUE_CHARACTERS = 1000  # a longer field is a text, not a fact about one
@@ -34,7 +34,7 @@ def _folded(value: object) -> str:
     return unicodedata.normalize("NFC", str(value)).strip().casefold()
 
 
-def _number(value: object) -> float | None:
+def as_number(value: object) -> float | None:
     """A date such as 1772-03-13 counts as its year."""
     text = str(value).strip().replace(",", ".")
     try:
@@ -47,12 +47,12 @@ def _meets(value: object, condition: Condition) -> bool:
     if isinstance(condition, list):
         return any(_meets(value, option) for option in condition)
     if isinstance(condition, Range):
-        number = _number(value)
+        number = as_number(value)
         return number is not None and condition.admits(number)
     if isinstance(condition, str | bool):
         pattern = _folded(condition).replace("[", "[[]")
         return fnmatch.fnmatchcase(_folded(value), pattern)
-    return _number(value) == condition
+    return as_number(value) == condition
 
 
 def is_wanted(metadata: Metadata, where: Mapping[str, Condition]) -> bool:
@@ -66,7 +66,8 @@ class SideTable:
     def __init__(self, file: InputFile) -> None:
         rows = read_rows(file, min_columns=2)
         keys = [
-            next((k for k in ("file", "id") if k in map(_folded, r.cells)), "") for r in rows[:10]
+            next((k for k in ("file", "id") if k in map(_folded, r.cells)), "")
+            for r in rows[:MAX_TITLE_ROWS]
         ]
         if not any(keys):
             raise InputError(f"{file} has no column 'file' or 'id'. Add one that names each text.")

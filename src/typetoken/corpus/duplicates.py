@@ -11,7 +11,7 @@ from typetoken.corpus.shards import read_sentences
 
 def sentence_words(shards: Sequence[Path], distinct: bool) -> Iterator[tuple[int, pa.ListArray]]:
     """Blocks of sentences as word numbers, with the shard whose numbers they are."""
-    first, done = _first_occurrences(shards) if distinct else None, 0
+    first, done = first_occurrences(shards) if distinct else None, 0
     for number, shard in enumerate(shards):
         for batch in read_sentences(shard, ["words"]):
             words = batch["words"]
@@ -19,7 +19,7 @@ def sentence_words(shards: Sequence[Path], distinct: bool) -> Iterator[tuple[int
             done += len(words)
 
 
-def _first_occurrences(shards: Sequence[Path]) -> np.ndarray:
+def first_occurrences(shards: Sequence[Path]) -> np.ndarray:
     blocks = [b["hash"].to_numpy() for shard in shards for b in read_sentences(shard, ["hash"])]
     hashes = np.concatenate([np.empty(0, np.uint64), *blocks])
     first = np.zeros(len(hashes), bool)

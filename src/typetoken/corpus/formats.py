@@ -12,11 +12,12 @@ from typetoken.corpus.documents import Document
 from typetoken.corpus.tei import tei_documents
 from typetoken.errors import InputError
 from typetoken.io.inputs import InputFile, archive_members
+from typetoken.io.tables import SHEETS
 from typetoken.io.text import read_lines
 
 _SUFFIXES = {
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
-    **dict.fromkeys((".csv", ".tsv", ".xlsx", ".xlsm"), "csv"),
+    **dict.fromkeys((".csv", ".tsv", *SHEETS), "csv"),
     **dict.fromkeys((".xml", ".tei"), "tei"),
     ".parquet": "parquet",
 }

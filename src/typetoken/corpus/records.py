@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from typetoken.corpus.documents import Document, plain_fields
 from typetoken.errors import InputError
 from typetoken.io.inputs import InputFile
-from typetoken.io.tables import MAX_TITLE_ROWS, sheet_rows
+from typetoken.io.tables import MAX_TITLE_ROWS, SHEETS, sheet_rows
 from typetoken.io.text import MAX_LINE_CHARACTERS, read_lines
 from typetoken.progress import log
 
@@ -110,7 +110,7 @@ def _csv_rows(file: InputFile, field: str | None) -> Iterator[tuple[int, list[st
 
 
 def table_documents(file: InputFile, field: str | None) -> Iterator[Document]:
-    rows = sheet_rows(file) if file.suffix in (".xlsx", ".xlsm") else _csv_rows(file, field)
+    rows = sheet_rows(file) if file.suffix in SHEETS else _csv_rows(file, field)
     filled = ((line, cells) for line, cells in rows if any(cell.strip() for cell in cells))
     start = list(itertools.islice(filled, MAX_TITLE_ROWS))
     if not start:

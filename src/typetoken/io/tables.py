@@ -12,6 +12,7 @@ from typetoken.errors import InputError
 from typetoken.io.inputs import InputFile
 from typetoken.io.text import read_lines
 
+SHEETS = (".xlsx", ".xlsm")
 MAX_ROWS = 2_000_000
 MAX_TITLE_ROWS = 10  # above the header
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
@@ -26,7 +27,7 @@ class Row(NamedTuple):
 def read_rows(file: InputFile, min_columns: int = 3) -> list[Row]:
     """The rows that hold anything and are no # comments, without empty cells at their ends."""
     rows = []
-    is_sheet = file.suffix in (".xlsx", ".xlsm")
+    is_sheet = file.suffix in SHEETS
     for line, cells in sheet_rows(file) if is_sheet else _delimited(file, min_columns):
         cells = [cell.strip().strip("\u200b") for cell in cells]
         while cells and not cells[-1]:

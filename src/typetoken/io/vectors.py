@@ -23,6 +23,20 @@ class Vectors:
     def of(self, words: Iterable[str]) -> np.ndarray:
         return self.matrix[[self.row[word] for word in words]]
 
+    def only(self, words: Iterable[str]) -> "Vectors":
+        """Those of the words that have a vector, in the order given."""
+        known = [word for word in words if word in self.row]
+        return Vectors(known, self.of(known))
+
+    def write(self, path: Path) -> None:
+        rows = zip(self.words, self.matrix, strict=True)
+        write_vectors(path, len(self.words), self.matrix.shape[1], rows)
+
+
+def unit(rows: np.ndarray) -> np.ndarray:
+    """Scaled to length 1; a zero vector stays one."""
+    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), 1e-30)
+
 
 def write_vectors(
     path: Path, count: int | None, size: int, rows: Iterable[tuple[str, np.ndarray]]
@@ -74,8 +88,8 @@ def known_words(path: Path, wanted: Collection[str]) -> set[str]:
     return {word for word, _ in _entries(path) if word in wanted}
 
 
-def read_vectors(path: Path, wanted: Collection[str]) -> Vectors:
-    """The vectors of those wanted words that the file has."""
-    found = {word: data for word, data in _entries(path) if word in wanted}
+def read_vectors(path: Path, wanted: Collection[str] | None = None) -> Vectors:
+    """The vectors of those wanted words that the file has, or all."""
+    found = {word: data for word, data in _entries(path) if wanted is None or word in wanted}
     matrix = np.frombuffer(bytearray().join(found.values()), dtype="<f4")
     return Vectors(list(found), matrix.reshape(len(found), -1 if found else 0))

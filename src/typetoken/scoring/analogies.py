@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from typetoken.io.vectors import Vectors, all_words
+from typetoken.io.vectors import Vectors, all_words, unit
 from typetoken.testsets.items import Items
 
 MAX_CANDIDATES = 30_000
@@ -25,14 +25,13 @@ def shared_candidates(models: Sequence[Path]) -> list[str]:
 def analogy_outcomes(items: Items, vectors: Vectors, candidates: Sequence[str]) -> np.ndarray:
     """(2, items): 1 where 3CosAdd, and where 3CosMul, finds the answer among the candidates."""
     words = sorted({*candidates, *items.words})
-    matrix = vectors.of(words)
-    unit = matrix / np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-30)
+    rows = unit(vectors.of(words))
     row = {word: n for n, word in enumerate(words)}
     questions = np.array([[row[word] for word in item.words] for item in items.items])
     right = []
     for block in np.array_split(questions, len(questions) * len(words) // _BLOCK_VALUES + 1):
         asked, places = np.unique(block[:, :3], return_inverse=True)
-        a, a_prime, b = (unit[asked] @ unit.T)[places.reshape(-1, 3).T]
+        a, a_prime, b = (rows[asked] @ rows.T)[places.reshape(-1, 3).T]
         merits = np.stack([a_prime - a + b, (1 + a_prime) * (1 + b) / (2 * (1 + a) + 4 * _EPSILON)])
         merits[:, np.arange(len(block))[:, None], block[:, :3]] = -np.inf
         right.append(merits.argmax(axis=2) == block[:, 3])

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from typetoken.corpus.counts import read_counts
-from typetoken.io.vectors import Vectors, read_vectors
+from typetoken.io.vectors import Vectors, read_vectors, unit
 from typetoken.running.about import ModelInfo
 from typetoken.scoring.analogies import shared_candidates
 from typetoken.scoring.evaluation import Evaluation, Score, Stack
@@ -83,5 +83,5 @@ def stacked(models: list[Vectors], words: list[str], scaling: str) -> Vectors:
     """Concatenated vectors. Unscaled, the model with the longer vectors drowns the other."""
     parts = [model.of(words) for model in models]
     if scaling == "unit":
-        parts = [p / np.maximum(np.linalg.norm(p, axis=1, keepdims=True), 1e-30) for p in parts]
+        parts = list(map(unit, parts))
     return Vectors(words, np.hstack(parts))

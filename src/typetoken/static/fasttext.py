@@ -4,6 +4,7 @@ import os
 import re
 import select
 import signal
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
@@ -60,8 +61,27 @@ def _stoppable() -> Iterator[None]:
             signal.signal(number, handler)
 
 
+@contextmanager
+def _as_option(start: Vectors | None, folder: Path) -> Iterator[dict[str, str]]:
+    """The library takes its first values from a text file."""
+    if not start:
+        yield {}
+        return
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=folder, prefix=".start") as file:
+        print(*start.matrix.shape, file=file)
+        for word, vector in zip(start.words, start.matrix, strict=True):
+            print(word, *vector, file=file)
+        file.flush()
+        yield {"pretrainedVectors": file.name}
+
+
 def train_fasttext(
-    text: Path, subwords: Path, model: StaticModel, seed: int, threads: int
+    text: Path,
+    subwords: Path | None,
+    model: StaticModel,
+    seed: int,
+    threads: int,
+    start: Vectors | None = None,
 ) -> Vectors:
     settings = library.unsupervised_default | model.options
     settings |= {
@@ -76,15 +96,15 @@ def train_fasttext(
         "seed": seed,
         "label": " ",  # no word starts like this, so none is taken for a label
     }
-    # What train_unsupervised does, except that it takes no seed.
-    arguments = library._build_args(settings, set())
-    trained = library._FastText(args=arguments)
     try:
-        with _progress_as_log(), _stoppable():
+        with _as_option(start, text.parent) as option, _progress_as_log(), _stoppable():
+            # What train_unsupervised does, except that it takes no seed.
+            arguments = library._build_args(settings | option, set())
+            trained = library._FastText(args=arguments)
             library.fasttext.train(trained.f, arguments)
     except (RuntimeError, ValueError) as error:
         raise InputError(f"fastText failed on {model.name}: {error} Check its options.") from None
-    if model.unseen:
+    if subwords and model.unseen:
         trained.save_model(str(subwords))
     words = [word for word in trained.get_words() if word != library.EOS]
     matrix = np.empty((len(words), model.dim), np.float32)

@@ -94,7 +94,7 @@ def _text_rows(file: InputFile) -> Rows:
     if not start:
         return
     header = _HEADER.fullmatch(start[0][1])
-    # Without a count line, the size is the least that all of the first rows end in.
+    # Without a count line, the size is the commonest that the first rows end in.
     sizes = [len(list(itertools.takewhile(_is_number, line.split()[:0:-1]))) for _, line in start]
     size, found = int(header[2]) if header else max(set(sizes), key=sizes.count), 0
     for number, line in itertools.chain(start[bool(header) :], lines):

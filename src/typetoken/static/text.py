@@ -15,14 +15,18 @@ MAX_LINE_WORDS = 1000
 
 
 def write_text(sentences: list[Path], counts: list[Path], text: Path, deduplicate: bool) -> None:
-    space = pa.scalar(" ", pa.large_string())
     types_of = lru_cache(maxsize=1)(read_types)
     with text.open("wb") as file:
         for shard, words in sentence_words(sentences, deduplicate):
-            bounds = _line_bounds(words.offsets.to_numpy())
-            lines = pa.ListArray.from_arrays(bounds, types_of(counts[shard]).take(words.values))
-            joined = pc.binary_join(lines, space).cast(pa.large_binary()).to_pylist()
-            file.write(b"\n".join([*joined, b""]))
+            file.write(as_lines(words, types_of(counts[shard])))
+
+
+def as_lines(words: pa.ListArray, types: pa.Array) -> bytes:
+    lines = pa.ListArray.from_arrays(
+        _line_bounds(words.offsets.to_numpy()), types.take(words.values)
+    )
+    joined = pc.binary_join(lines, pa.scalar(" ", pa.large_string()))
+    return b"\n".join([*joined.cast(pa.large_binary()).to_pylist(), b""])
 
 
 def _line_bounds(bounds: np.ndarray) -> np.ndarray:

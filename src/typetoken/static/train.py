@@ -1,5 +1,6 @@
 """The step that trains one static model."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ from typetoken.config.schema import StaticModel
 from typetoken.corpus.counts import read_counts
 from typetoken.errors import InputError
 from typetoken.io.arrow import read_facts
-from typetoken.io.vectors import write_vectors
+from typetoken.io.vectors import Vectors
 
 
 def train(
@@ -23,24 +24,40 @@ def train(
     """`subwords` is fastText's whole model if the config asks for unseen words, else empty."""
     subwords.touch()
     frequent = read_counts(counts, at_least=model.min_count)
+    words = read_facts(counts, "counts")["words"]
+    kept = subwords if model.unseen else None
+    trained(text, frequent, words, model, seed, threads, subwords=kept).write(vectors)
+
+
+def trained(
+    text: Path,
+    frequent: Mapping[str, int],
+    words: int,
+    model: StaticModel,
+    seed: int,
+    threads: int,
+    *,
+    subwords: Path | None = None,
+    start: Vectors | None = None,
+) -> Vectors:
+    """`frequent` has the counts that reach min_count, commonest first; `words` is the total."""
     if not frequent:
         raise InputError(
             f"{model.name}: no word occurs {model.min_count} times. Lower 'min_count' or add text."
         )
+    start = start.only(frequent) if start else None
     if model.algorithm == "word2vec":
         from typetoken.static.word2vec import train_word2vec
 
-        words = read_facts(counts, "counts")["words"]
-        trained = train_word2vec(text, frequent, words, model, seed, threads)
+        result = train_word2vec(text, frequent, words, model, seed, threads, start)
     elif model.algorithm == "ppmi":
         from typetoken.static.ppmi import train_ppmi
 
-        trained = train_ppmi(text, frequent, model, seed)
+        result = train_ppmi(text, frequent, model, seed)
     else:
         from typetoken.static.fasttext import train_fasttext
 
-        trained = train_fasttext(text, subwords, model, seed, threads)
-    if not np.isfinite(trained.matrix).all():
+        result = train_fasttext(text, subwords, model, seed, threads, start)
+    if not np.isfinite(result.matrix).all():
         raise InputError(f"{model.name}: training diverged to NaN. Try another seed or more text.")
-    rows = zip(trained.words, trained.matrix, strict=True)
-    write_vectors(vectors, len(trained.words), model.dim, rows)
+    return result

@@ -21,7 +21,13 @@ class _EpochProgress(CallbackAny2Vec):  # type: ignore[misc]
 
 
 def train_word2vec(
-    text: Path, counts: Mapping[str, int], words: int, model: StaticModel, seed: int, threads: int
+    text: Path,
+    counts: Mapping[str, int],
+    words: int,
+    model: StaticModel,
+    seed: int,
+    threads: int,
+    start: Vectors | None = None,
 ) -> Vectors:
     trainer = Word2Vec(
         sg=int(model.architecture == "skipgram"),
@@ -34,6 +40,9 @@ def train_word2vec(
     )
     # Known counts spare gensim a pass over the text; corpus_file keeps Python out of its threads.
     trainer.build_vocab_from_freq(counts)
+    if start:
+        start = start.only(trainer.wv.index_to_key)
+        trainer.wv.vectors[[trainer.wv.key_to_index[word] for word in start.words]] = start.matrix
     trainer.train(
         corpus_file=str(text),
         total_words=words,

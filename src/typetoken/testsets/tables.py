@@ -7,7 +7,7 @@ from pathlib import Path
 
 from typetoken.errors import InputError
 from typetoken.io.inputs import InputFile
-from typetoken.io.tables import MAX_TITLE_ROWS, Row, read_rows
+from typetoken.io.tables import MAX_TITLE_ROWS, SHEETS, Row, read_rows
 from typetoken.io.text import read_lines
 from typetoken.testsets.items import Item
 
@@ -132,7 +132,7 @@ def parse_number(cell: str) -> float:
 def read_word_list(path: Path) -> list[str]:
     """One word a line, or in a sheet's first column. Phrases have no vector and are skipped."""
     file = InputFile(path)
-    if file.suffix in (".xlsx", ".xlsm"):
+    if file.suffix in SHEETS:
         entries = [row.cells[0] for row in read_rows(file)]
     else:
         entries = [line.strip().rstrip(";,\t").strip('"') for line in read_lines(file)]
