@@ -24,6 +24,12 @@ include: "workflow/rules/contexts.smk"
 include: "workflow/rules/states.smk"
 include: "workflow/rules/grid.smk"
 include: "workflow/rules/scores.smk"
+include: "workflow/rules/vocabulary.smk"
+include: "workflow/rules/improve.smk"
+include: "workflow/rules/curves.smk"
+include: "workflow/rules/stability.smk"
+include: "workflow/rules/change.smk"
+include: "workflow/rules/evidence.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -43,3 +49,28 @@ rule prepare:
         "work/counts.arrow",
         expand(ITEMS, testset=planned),
     localrule: True
+
+
+# Naming an extra adds it to the study, so each of these targets is the whole study.
+use rule all as vocabulary with:
+    default_target: False
+
+
+use rule all as recommend with:
+    default_target: False
+
+
+use rule all as curves with:
+    default_target: False
+
+
+use rule all as stability with:
+    default_target: False
+
+
+use rule all as change with:
+    default_target: False
+
+
+use rule all as evidence with:
+    default_target: False

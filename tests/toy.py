@@ -1,6 +1,7 @@
 """A made-up language, a random encoder for it, and small studies of both."""
 
 import csv
+import json
 import random
 import re
 import subprocess
@@ -154,9 +155,51 @@ def toy_study(path):
     return folder
 
 
-class Everything:
-    def __contains__(self, word):
-        return True
+HOSTILE = "=1+1</script><img src=x onerror=alert(1)>\x1b[31m"
+
+
+def chronicle(documents=24, lines=50):
+    """Texts by year. From 1850 on, baba also stands wherever nünü would."""
+    records = []
+    for number in range(documents):
+        year, text = 1800 + 100 * number // documents, sentences(lines, 10 + number)
+        text = text.replace("nünü", "baba") if year >= 1850 else text
+        records.append({"id": f"t{number}", "title": HOSTILE, "year": year, "text": text})
+    return records
+
+
+def study_with_extras(path):
+    folder = toy_study(path)
+    folder.write("chronicle.jsonl", "".join(json.dumps(record) + "\n" for record in chronicle()))
+    folder.write("synonyms.txt", "".join(f"{s}ba;{s}de;{s}fi\n" for s in SYLLABLES))
+    folder.write("changed.csv", "word;change\nbaba;3\nfifi;1\ngogo;0\nkuku;0,5\nfehlt;2\n")
+    male, female = ["baba", "bade", "bafi"], ["deba", "dede", "fehlt"]
+    folder.configure(
+        corpus=[{"path": "chronicle.jsonl"}],
+        static=[{"name": "counts", "algorithm": "ppmi", "dim": 8}],
+        grid="none",
+        derived=[{"name": "both", "of": ["counts", "toy-sum-median-median"], "retrofit": 1}],
+        thesaurus={"name": "mine", "path": "synonyms.txt"},
+        vocabulary=True,
+        recommend=True,
+        curves={"sizes": [2500, 10**9]},
+        stability={"runs": 2},
+        change={
+            "by": "year",
+            "width": 50,
+            "shuffles": 4,
+            "ratings": "changed.csv",
+            "words": ["baba"],
+        },
+        evidence={
+            "senses": ["baba", "fehlt"],
+            "axes": [{"name": "a", "poles": [male, female], "words": ["baku", "deku", "maku"]}],
+            "associations": [
+                {"name": "w", "targets": [WORDS[3:8], WORDS[11:16]], "attributes": [male, female]}
+            ],
+        },
+    )
+    return folder
 
 
 def assert_same_results(actual, expected):
@@ -173,7 +216,7 @@ def assert_same_results(actual, expected):
     files = [sorted((folder.path / "results/vectors").iterdir()) for folder in (actual, expected)]
     assert [file.name for file in files[0]] == [file.name for file in files[1]]
     for pair in zip(*files, strict=True):
-        a, b = (read_vectors(file, Everything()) for file in pair)
+        a, b = (read_vectors(file) for file in pair)
         assert a.words == b.words
         errors = np.linalg.norm(a.matrix - b.matrix, axis=1) / np.linalg.norm(b.matrix, axis=1)
         assert errors.max() < 1e-4

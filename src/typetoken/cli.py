@@ -18,6 +18,14 @@ from typetoken.running.code import PACKAGE
 # The wheel carries the workflow; a checkout has it at its root.
 ROOT = PACKAGE / "study" if (PACKAGE / "study").is_dir() else PACKAGE.parents[1]
 STUDY = "study.yaml"
+_EVIDENCE = {
+    "neighbours": ("Show a word's nearest neighbours in all models.", "neighbours (default: 10)"),
+    "contexts": (
+        "Show the sentences behind a word's vector.",
+        "sentences (default: the encoder's)",
+    ),
+    "senses": ("Cluster a word's occurrences and show typical ones.", "occurrences (default: 100)"),
+}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -48,6 +56,10 @@ def _parser() -> argparse.ArgumentParser:
             "--configfile", "--configfiles", type=Path, nargs="+", action="extend",
             help=f"default: {STUDY} if it exists, else the default study",
         )  # fmt: skip
+    for name, (summary, counted) in _EVIDENCE.items():
+        added = command(name, summary)
+        added.add_argument("word")
+        added.add_argument("-n", "--count", type=int, help=f"how many {counted}")
     prune = command("prune", "Delete the stored files and states that no study here uses.")
     prune.add_argument("-n", "--dry-run", action="store_true", help="only list them")
     prune.add_argument("--states", action="store_true", help="delete all encoder states")
@@ -65,7 +77,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _init(options)
         if options.command == "prune":
             return _prune(options)
+        if options.command in _EVIDENCE:
+            return _evidence(options)
         return _run(options, rest)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
@@ -99,6 +116,16 @@ def _prune(options: argparse.Namespace) -> int:
         print(f"{size(freed):>10}  {path}")
         total += freed
     print(f"{size(total):>10}  {'would be ' if options.dry_run else ''}freed")
+    return 0
+
+
+def _evidence(options: argparse.Namespace) -> int:
+    from typetoken.evidence import terminal
+    from typetoken.evidence.results import Results
+
+    results = Results(options.directory or ".")
+    for line in getattr(terminal, options.command)(results, options.word.strip(), options.count):
+        print(terminal.plain(line), flush=True)
     return 0
 
 

@@ -11,23 +11,32 @@ from snakemake.settings.types import DeploymentMethod
 from typetoken.hashing import fingerprint
 from typetoken.io.atomic import read_json
 from typetoken.running import costs, session
+from typetoken.running.asked import RECOMMENDED
 from typetoken.running.estimates import Estimates
 from typetoken.running.steps import COMMAND, files, step
+from typetoken.running.study import Study
 
-study = session.open_study(
+CONFIGS = Study.config_names(workflow.overwrite_configfiles)
+study, asked = session.open_study(
     config,
+    CONFIGS,
     ROOT,
     main_process=workflow.is_main_process,
     in_conda=DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method,
 )
-settings, about, corpus = study.config, study.about, study.corpus
+settings, about, corpus, extras = study.config, study.about, study.corpus, study.extras
 estimates = Estimates(study)
 encoders = {encoder.name: encoder for encoder in settings.encoders}
+passes = extras.passes
 
 ENVS = ROOT / "envs"
-VECTORS = expand("results/vectors/{model}.bin", model=settings.models)
+VECTORS = expand("results/vectors/{model}.bin", model=settings.exported)
+SHARED_BY_ALL = VECTORS if "vocabulary" in extras.on else []  # whose words neighbours come from
+EXTRAS = expand("results/{extra}", extra=extras.on)
 RESULTS = [
     *VECTORS,
+    *([RECOMMENDED] if "recommend" in extras.on else []),
+    *EXTRAS,
     *(["results/grid.tsv"] if about.grids and about.grid_testsets else []),
     "results/scores.tsv",
     "results/tables",
@@ -60,16 +69,52 @@ def side_tables(file):
     return [source_file(table) for table in corpus.files[file].side_tables]
 
 
+def vector_files(models):
+    return expand("results/vectors/{model}.bin", model=models)
+
+
+def word_key():
+    return read_json(Path(checkpoints.list_words.get().output.key))
+
+
+def words_to_sample(wildcards):
+    if wildcards.encoder in encoders:
+        return ancient(f"work/words/{wildcards.words}.json")
+    return FURTHER_WORDS.format(words=wildcards.words)
+
+
 def encoded(encoder, name):
-    """A file that belongs to the encoder and to the current word list."""
-    words = read_json(Path(checkpoints.list_words.get().output.key))
+    """A file that belongs to an encoder's pass and to the current word list."""
+    words = "0" if encoder.endswith("+change") else word_key()  # change has its own words
     # Snakemake resolves a finished checkpoint that lies behind another only if it is asked for here.
     checkpoints.plan_extraction.get(encoder=encoder, words=words)
     return f"work/encoded/{encoder}/{words}/{name}"
 
 
-def per_encoder(name):
-    return lambda wildcards: [encoded(encoder, name) for encoder in encoders]
+def per_encoder(name, chosen=encoders):
+    return lambda wildcards: [encoded(encoder, name) for encoder in chosen]
+
+
+def passes_of(extra):
+    return [f"{encoder}+{extra}" for encoder in extras.encoders(extra)]
+
+
+def card(wildcards):
+    return f"resources/encoders/{passes[wildcards.encoder].name}.json"
+
+
+def shards(wildcards):
+    return {
+        "sentences": expand(SENTENCES, shard=corpus.shards),
+        "types": expand(COUNTS, shard=corpus.shards),
+    }
+
+
+def whole_vocabulary(wildcards):
+    if "vocabulary" not in extras.on:
+        return {}
+    index = encoded(f"{distilled[wildcards.model].encoder}+vocabulary", "index.arrow")
+    return {"vocabulary": index, "counts": "work/counts.arrow"}
 
 
 def receipts(wildcards):
@@ -78,17 +123,17 @@ def receipts(wildcards):
 
 
 def encoder_environment(wildcards):
-    cuda = encoders[wildcards.encoder].device == "cuda"
+    cuda = passes[wildcards.encoder].device == "cuda"
     return str(ENVS / ("encoder-cuda.yaml" if cuda else "encoder.yaml"))
 
 
 wildcard_constraints:
-    encoder=one_of(encoders),
+    encoder=one_of(passes),
     words="[0-9a-f]+",
 
 
 onstart:
-    session.begin(RESULTS)
+    session.begin(RESULTS, CONFIGS, asked)
 
 
 onerror:

@@ -28,6 +28,7 @@ checkpoint list_words:
             "contexts.words.list_words",
             text=settings.text,
             contents=[file.identity for file in study.word_lists],
+            named=extras.named_words,
         ),
         files=files,
     shell:
@@ -38,7 +39,7 @@ rule sample_contexts:
     input:
         sentences=lambda w: expand(SENTENCES, shard=corpus.bundles[w.bundle]),
         counts=lambda w: expand(COUNTS, shard=corpus.bundles[w.bundle]),
-        words=ancient("work/words/{words}.json"),
+        words=words_to_sample,
     output:
         sample=BUNDLE,
     log:
@@ -53,7 +54,7 @@ rule sample_contexts:
     params:
         step=step(
             "contexts.sample.sample_shards",
-            contexts=lambda w: encoders[w.encoder].contexts,
+            contexts=lambda w: passes[w.encoder].contexts,
             seed=settings.seed,
         ),
         files=files,
@@ -68,6 +69,8 @@ rule merge_contexts:
         sample=SAMPLE,
     log:
         "logs/merge_contexts/{encoder}-{words}.log",
+    wildcard_constraints:
+        encoder=one_of([*encoders, *passes_of("vocabulary")]),
     priority: 8
     conda:
         ENVS / "analysis.yaml"
@@ -78,7 +81,7 @@ rule merge_contexts:
     params:
         step=step(
             "contexts.sample.merge_samples",
-            contexts=lambda w: encoders[w.encoder].contexts,
+            contexts=lambda w: passes[w.encoder].contexts,
             seed=settings.seed,
         ),
         files=files,

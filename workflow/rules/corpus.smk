@@ -1,7 +1,8 @@
-# Corpus files → shards of tokenised sentences → word counts.
+# Corpus files → shards of tokenised sentences → word counts, and the documents' stretches.
 
 SENTENCES = "work/shards/{shard}.sentences.arrow"
 COUNTS = "work/shards/{shard}.counts.arrow"
+STRETCHES = "work/stretches.arrow"
 
 
 rule split:
@@ -74,6 +75,26 @@ rule count_words:
         runtime=costs.minutes(estimates.count),
     params:
         step=step("corpus.counts.merge_counts"),
+        files=files,
+    shell:
+        COMMAND
+
+
+rule list_stretches:
+    input:
+        sentences=expand(SENTENCES, shard=corpus.shards),
+    output:
+        stretches=STRETCHES,
+    log:
+        "logs/list_stretches.log",
+    conda:
+        ENVS / "corpus.yaml"
+    threads: 1
+    resources:
+        mem_mb=costs.memory(estimates.scan),
+        runtime=costs.minutes(estimates.scan),
+    params:
+        step=step("subcorpus.stretches.list_stretches"),
         files=files,
     shell:
         COMMAND

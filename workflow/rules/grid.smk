@@ -7,6 +7,7 @@ distilled = {model.name: model for model in about.models if model.distilled}
 
 rule distil:
     input:
+        unpack(whole_vocabulary),
         index_file=lambda w: encoded(distilled[w.model].encoder, "index.arrow"),
     output:
         vectors="results/vectors/{model}.bin",
@@ -30,7 +31,7 @@ rule distil:
 rule score_grid:
     input:
         index_file=lambda w: encoded(w.encoder, "index.arrow"),
-        shared="work/testsets/{testset}/shared.json",
+        shared=SHARED,
     output:
         scores=GRID,
     log:

@@ -1,8 +1,13 @@
 # Scores → analyses and claims → figures → the manifest and the report.
 
-CONFIGS = study.config_names(workflow.overwrite_configfiles)
 USAGE = f"work/studies/{fingerprint(CONFIGS)}.arrow"
 SHARD_FILES = expand([SENTENCES, COUNTS], shard=corpus.shards)
+PASSES_USED = [*encoders, *(name for extra in extras.on for name in passes_of(extra) if name in passes)]
+MODELS_OF_PARTS = {
+    "curves": rules.summarise_curves.input.parts,
+    "stability": rules.summarise_stability.input.parts,
+    "change": rules.summarise_change.input.parts,
+}
 
 
 rule analyse:
@@ -54,7 +59,7 @@ rule manifest:
         counts="work/counts.arrow",
         cards=expand(CARD, encoder=encoders),
         summaries=per_encoder("summary.json"),
-        after=["results/scores.tsv", "results/figures"],
+        after=["results/scores.tsv", "results/figures", *EXTRAS],
     output:
         manifest="results/manifest.json",
     log:
@@ -85,6 +90,8 @@ rule report:
         findings="work/findings.json",
         figures="results/figures",
         manifest="results/manifest.json",
+        sections=expand("work/extras/{extra}.json", extra=extras.on),
+        folders=EXTRAS,
     output:
         report="results/report.html",
     log:
@@ -105,8 +112,8 @@ rule report:
 
 rule note_usage:
     input:
-        samples=per_encoder("sample.arrow"),
-        summaries=per_encoder("summary.json"),
+        samples=per_encoder("sample.arrow", PASSES_USED),
+        summaries=per_encoder("summary.json", PASSES_USED),
         after="results/manifest.json",
     output:
         usage=USAGE,
@@ -128,6 +135,7 @@ rule note_usage:
                 *study.downloads,
                 *expand("work/testsets/{name}", name=planned),
                 *expand([SUBWORDS, UNSEEN], model=[*static, *study.imported]),
+                *(part for extra in extras.on for part in MODELS_OF_PARTS.get(extra, ())),
             ],
         ),
         files=files,

@@ -9,7 +9,7 @@ rule share_items:
         items_file=ITEMS,
         vectors=VECTORS,
     output:
-        shared="work/testsets/{testset}/shared.json",
+        shared=SHARED,
     log:
         "logs/share_items/{testset}.log",
     conda:
@@ -28,7 +28,7 @@ rule share_items:
 rule evaluate:
     input:
         items_file=ITEMS,
-        shared="work/testsets/{testset}/shared.json",
+        shared=SHARED,
         vectors=VECTORS,
         unseen=expand(UNSEEN, model=with_unseen),
         counts="work/counts.arrow",
@@ -45,7 +45,7 @@ rule evaluate:
     params:
         step=step(
             "scoring.evaluate.evaluate",
-            models=about.models,
+            models=about.models + about.derived,
             seed=settings.seed,
             per_model=about.per_model,
         ),

@@ -9,7 +9,7 @@ checkpoint plan_extraction:
     input:
         sample=SAMPLE,
         sentences=expand(SENTENCES, shard=corpus.shards),
-        card=CARD,
+        card=card,
     output:
         plan=PLAN,
     log:
@@ -24,10 +24,10 @@ checkpoint plan_extraction:
     params:
         step=step(
             "states.plan.plan_extraction",
-            precision=lambda w: encoders[w.encoder].precision,
-            keep=lambda w: encoders[w.encoder].keep,
+            precision=lambda w: passes[w.encoder].precision,
+            keep=lambda w: passes[w.encoder].keep,
             forward_code=study.forward_code,
-            jobs=lambda w: encoders[w.encoder].jobs,
+            jobs=lambda w: passes[w.encoder].jobs,
         ),
         files=files,
     shell:
@@ -38,7 +38,7 @@ rule extract:
     """The only rule that uses a GPU. Its states go to the store; its output is a receipt."""
     input:
         request="work/encoded/{encoder}/{words}/{request}.arrow",
-        card=CARD,
+        card=card,
     output:
         receipt="work/encoded/{encoder}/{words}/{request}.json",
     log:
@@ -54,7 +54,7 @@ rule extract:
     params:
         step=step(
             "encoder.extract.extract",
-            device=lambda w: encoders[w.encoder].device,
+            device=lambda w: passes[w.encoder].device,
             track_code=False,
         ),
         files=files,

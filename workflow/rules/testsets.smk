@@ -2,6 +2,7 @@
 
 planned = study.testsets.planned
 ITEMS = "work/testsets/{testset}/items.json"
+SHARED = "work/testsets/{testset}/shared.json"  # the items that all models know
 
 
 rule build_testset:

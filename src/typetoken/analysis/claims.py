@@ -8,9 +8,8 @@ import pandas as pd
 from typetoken.analysis.findings import Findings, NotPossibleError
 from typetoken.analysis.ranking import AXES, is_centroid
 from typetoken.grid.cells import MEDOIDS
-from typetoken.running.about import About
+from typetoken.running.about import PAPER_CELL, About
 
-PAPER_CELL = "sum-median-median"
 Verdict = tuple[bool, str]
 
 
@@ -22,10 +21,9 @@ class Evidence:
 
     @property
     def bert(self) -> str:
-        distilled = [model for model in self.about.models if model.distilled]
-        if not distilled:
+        if not any(model.distilled for model in self.about.models):
             raise NotPossibleError("the study has no encoder")
-        return next((model for model in distilled if model.cell == PAPER_CELL), distilled[0]).name
+        return self.about.baseline
 
     @property
     def statics(self) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from typetoken.analysis.findings import NotPossibleError
+from typetoken.analysis.scores import NO_SCORE
 from typetoken.grid.cells import CENTROID_POOLINGS, CENTROIDS, Cell
 from typetoken.io.arrow import read_table
 
@@ -29,7 +30,7 @@ def standardized(grids: Grids) -> pd.DataFrame:
     ]
     cells = pd.concat(parts, ignore_index=True)[["encoder", *AXES, "testset", "score"]]
     if cells["score"].isna().all():
-        raise NotPossibleError("no test set has enough covered items")
+        raise NotPossibleError(NO_SCORE)
     scores = cells.groupby(["encoder", "testset"])["score"]
     spread = scores.transform("std", ddof=0)
     # A test set on which all cells tie says nothing about them.

@@ -17,13 +17,13 @@ Evaluations = Mapping[str, Evaluation]
 NO_SCORE = "no test set has enough covered items"
 
 
-def _bounds(samples: np.ndarray) -> dict[str, object]:
+def bounds(samples: np.ndarray) -> dict[str, object]:
     return dict(zip(("low", "high"), interval(samples), strict=True))
 
 
-def _gap(first: Score, second: Score) -> dict[str, object]:
+def gap(first: Score, second: Score) -> dict[str, object]:
     samples = np.subtract(first.bootstrap, second.bootstrap)
-    return {"difference": first.value - second.value} | _bounds(samples)
+    return {"difference": first.value - second.value} | bounds(samples)
 
 
 def coverage(evaluations: Evaluations) -> pd.DataFrame:
@@ -44,7 +44,7 @@ def coverage(evaluations: Evaluations) -> pd.DataFrame:
 
 def intervals(evaluations: Evaluations) -> pd.DataFrame:
     rows = [
-        {"testset": testset, "task": evaluation.task, "model": model} | _scored(score)
+        {"testset": testset, "task": evaluation.task, "model": model} | described(score)
         for testset, evaluation in evaluations.items()
         for model, result in evaluation.models.items()
         for score in result.own_scores or result.scores
@@ -53,14 +53,14 @@ def intervals(evaluations: Evaluations) -> pd.DataFrame:
     return table(rows, NO_SCORE)
 
 
-def _scored(score: Score) -> dict[str, object]:
-    described = {"metric": score.metric, "score": score.value}
-    return described | _bounds(np.array(score.bootstrap)) | {"items": score.items}
+def described(score: Score) -> dict[str, object]:
+    named = {"metric": score.metric, "score": score.value}
+    return named | bounds(np.array(score.bootstrap)) | {"items": score.items}
 
 
 def by_frequency(evaluations: Evaluations) -> pd.DataFrame:
     rows = [
-        {"testset": testset, "model": model, "rarest_word": band} | _scored(part)
+        {"testset": testset, "model": model, "rarest_word": band} | described(part)
         for testset, evaluation in evaluations.items()
         for model, result in evaluation.models.items()
         for score in result.own_scores or result.scores
@@ -71,7 +71,7 @@ def by_frequency(evaluations: Evaluations) -> pd.DataFrame:
 
 def unseen(evaluations: Evaluations) -> pd.DataFrame:
     rows = [
-        {"testset": testset, "model": model, "scored_on": which} | _scored(score)
+        {"testset": testset, "model": model, "scored_on": which} | described(score)
         for testset, evaluation in evaluations.items()
         for model, result in evaluation.models.items()
         for which, score in result.unseen.items()
@@ -81,7 +81,7 @@ def unseen(evaluations: Evaluations) -> pd.DataFrame:
 
 def differences(evaluations: Evaluations) -> pd.DataFrame:
     rows = [
-        {"testset": testset, "metric": a.metric, "first": first, "second": second} | _gap(a, b)
+        {"testset": testset, "metric": a.metric, "first": first, "second": second} | gap(a, b)
         for testset, evaluation in evaluations.items()
         for (first, x), (second, y) in itertools.combinations(evaluation.models.items(), 2)
         for a, b in zip(x.scores, y.scores, strict=True)
@@ -94,12 +94,12 @@ def stacking(evaluations: Evaluations) -> pd.DataFrame:
     for testset, evaluation in evaluations.items():
         for stack in evaluation.stacks:
             parts = [evaluation.models[name].scores[0] for name in (stack.distilled, stack.static)]
-            gain = _gap(stack.score, max(parts, key=lambda part: part.value))
+            gain = gap(stack.score, max(parts, key=lambda part: part.value))
             rows.append(
                 {"testset": testset, "distilled": stack.distilled, "static": stack.static}
                 | {"scaling": stack.scaling, "distilled_score": parts[0].value}
                 | {"static_score": parts[1].value, "score": stack.score.value}
-                | _bounds(np.array(stack.score.bootstrap))
+                | bounds(np.array(stack.score.bootstrap))
                 | {"gain": gain["difference"], "gain_low": gain["low"], "gain_high": gain["high"]}
             )
     return table(rows, "it needs a static model, an encoder and a scored test set")
@@ -123,7 +123,9 @@ def answer(evaluations: Evaluations, about: About) -> pd.DataFrame:
         }
         if not scored:
             continue
-        means = {model: _mean([scores[model] for scores in scored.values()]) for model in distilled}
+        means = {
+            model: mean_of([scores[model] for scores in scored.values()]) for model in distilled
+        }
         best, *rest = sorted(means, key=lambda model: -means[model].value)
         rival = next((m for m in rest if distilled[m] != distilled[best]), rest[0] if rest else "")
         other = means.get(rival, means[best])
@@ -131,12 +133,12 @@ def answer(evaluations: Evaluations, about: About) -> pd.DataFrame:
             {"task": task, "testsets": ", ".join(scored), "metric": means[best].metric}
             | {"items": means[best].items, "best": best, "score": means[best].value}
             | {"rival": rival, "rival_score": other.value}
-            | _gap(means[best], other)
+            | gap(means[best], other)
         )
     return table(rows, NO_SCORE)
 
 
-def _mean(scores: list[Score]) -> Score:
+def mean_of(scores: list[Score]) -> Score:
     return Score(
         metric=scores[0].metric,
         value=float(np.mean([score.value for score in scores])),

@@ -1,4 +1,4 @@
-"""Every key of the config, with its type and default. docs/configuration.md explains them."""
+"""The keys of the config, with their types and defaults. docs/configuration.md explains them."""
 
 import codecs
 from collections import Counter
@@ -6,14 +6,15 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     field_validator,
     model_validator,
 )
 
+from typetoken.config import extras
+from typetoken.config.base import CheckedCondition, Count, Listed, Name, Section
+from typetoken.config.derived import Derived, check_derived
 from typetoken.config.options import checked_options
 from typetoken.errors import suggestion
 from typetoken.grid.cells import Cell, check_vectorization
@@ -28,14 +29,6 @@ Language = Literal[
 ]  # fmt: skip
 
 
-def _check_name(name: str) -> str:
-    if not name[:1].isalnum() or not all(c.isalnum() or c in "._-" for c in name) or len(name) > 60:
-        raise ValueError(
-            f"'{name}' becomes part of file names. Use up to 60 letters, digits, '.', '_' and '-'."
-        )
-    return name
-
-
 def _check_encoding(name: str) -> str:
     try:
         return codecs.lookup(name).name
@@ -43,29 +36,8 @@ def _check_encoding(name: str) -> str:
         raise ValueError(f"there is no encoding '{name}'. Try utf-8 or cp1252.") from None
 
 
-def _as_list(value: Any) -> Any:
-    return [] if value is None else [value] if isinstance(value, str) else value
-
-
 def _named(value: Any) -> Any:
     return {"name": value} if isinstance(value, str) else value
-
-
-Name = Annotated[str, AfterValidator(_check_name)]
-Count = Annotated[int, Field(gt=0, strict=True)]
-Listed = BeforeValidator(_as_list)
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _known_keys(cls, data: Any) -> Any:
-        for key in data if isinstance(data, dict) else ():
-            if key not in cls.model_fields:
-                raise ValueError(f"unknown key '{key}'. {suggestion(str(key), cls.model_fields)}")
-        return data
 
 
 class Packing(Section):
@@ -103,37 +75,13 @@ class Source(Packing):
         return self
 
 
-class Range(Section):
-    min: float | None = None
-    max: float | None = None
-
-    def admits(self, number: float) -> bool:
-        return (self.min is None or self.min <= number) and (self.max is None or number <= self.max)
-
-
-def _as_condition(value: Any) -> Any:
-    """Checked here, so that a slip gets one message and not one per possible type."""
-    if isinstance(value, list):
-        return list(map(_as_condition, value))
-    if isinstance(value, dict):
-        if value.keys() - {"min", "max"} or not all(
-            isinstance(v, int | float) for v in value.values()
-        ):
-            raise ValueError("write a range with numbers, like {min: 1800, max: 1850}.")
-        return Range(**value)
-    return value if isinstance(value, int | float | Range) else str(value)
-
-
-Condition = Range | bool | float | str | list[Range | bool | float | str]
-
-
 class Reading(Packing):
     """How to get lines of text out of a corpus file."""
 
     format: Literal["auto", "text", "jsonl", "csv", "parquet", "tei", "glosses"] = "auto"
     field: str | None = None
     wrapped: bool | None = None
-    where: dict[str, Annotated[Condition, BeforeValidator(_as_condition)]] = {}
+    where: dict[str, CheckedCondition] = {}
     shards: Annotated[int, Field(gt=0, le=MAX_SHARDS)] | None = None
 
 
@@ -222,7 +170,8 @@ class Comparison(Section):
     rope: Annotated[float, Field(gt=0, lt=1)] = 0.03
 
 
-TestSets = Annotated[list[Annotated[TestSet, BeforeValidator(_named)]], Listed]
+Named = Annotated[TestSet, BeforeValidator(_named)]
+TestSets = Annotated[list[Named], Listed]
 
 
 class Config(Section):
@@ -239,18 +188,34 @@ class Config(Section):
     words: Annotated[list[str], Listed] = []
     items: Literal["shared", "per-model"] = "shared"
     comparison: Comparison = Comparison()
+    derived: Annotated[list[Derived], Listed] = []
+    thesaurus: Named | None = None
+    vocabulary: extras.Vocabulary = extras.Vocabulary()
+    recommend: extras.Recommend = extras.Recommend()
+    curves: extras.Curves = extras.Curves()
+    stability: extras.Stability = extras.Stability()
+    change: extras.Change = extras.Change()
+    evidence: extras.Evidence = extras.Evidence()
 
     @property
     def models(self) -> list[str]:
         distilled = [model for encoder in self.encoders for model in encoder.models]
         return [model.name for model in self.static] + distilled
 
+    @property
+    def exported(self) -> list[str]:
+        return self.models + [model.name for model in self.derived]
+
+    @property
+    def switched_on(self) -> list[str]:
+        return [name for name in extras.NAMES if getattr(self, name).run]
+
     @model_validator(mode="after")
     def _distinct_names(self) -> Self:
         if not self.models:
             raise ValueError("there is no model. List one under 'static' or 'encoders'.")
         for kind, names in (
-            ("models", self.models + [encoder.name for encoder in self.encoders]),
+            ("models", self.exported + [encoder.name for encoder in self.encoders]),
             ("test sets", [testset.name for testset in self.testsets]),
             ("synonym lists", [synonyms.name for synonyms in self.synonyms]),
         ):
@@ -258,4 +223,18 @@ class Config(Section):
             for name, count in Counter(name.casefold() for name in names).items():
                 if count > 1:
                     raise ValueError(f"two {kind} are named '{name}'. Give each its own name.")
+        return self
+
+    @model_validator(mode="after")
+    def _known_models(self) -> Self:
+        algorithms = {model.name: model.algorithm for model in self.static}
+        check_derived(self.derived, self.models, algorithms, bool(self.thesaurus))
+        imported = {model.name for model in self.static if model.path}
+        for key in ("curves", "stability", "change"):
+            known = [name for name in self.models if key == "curves" or name not in imported]
+            for name in getattr(self, key).models:
+                if name not in known:
+                    raise ValueError(
+                        f"{key} cannot use a model '{name}'. {suggestion(name, known)}"
+                    )
         return self

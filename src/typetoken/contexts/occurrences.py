@@ -18,6 +18,11 @@ class Sample:
     starts: np.ndarray
 
     @property
+    def owners(self) -> np.ndarray:
+        """The number of each occurrence's word."""
+        return np.repeat(np.arange(len(self.words), dtype=np.int32), np.diff(self.bounds))
+
+    @property
     def lengths(self) -> np.ndarray:
         return np.repeat([len(word) for word in self.words], np.diff(self.bounds)).astype(np.int32)
 

@@ -12,26 +12,42 @@ from typetoken.corpus.shards import read_sentences, read_types
 from typetoken.io.atomic import read_json
 from typetoken.progress import Progress
 
+COLUMNS = ("hash", "words", "starts")
+
+
+def places_in(wanted: pa.Array, types: pa.Array) -> np.ndarray:
+    """Each type's place among the wanted words, or -1."""
+    return pc.index_in(types, wanted).fill_null(-1).to_numpy()
+
+
+def offer(lowest: LowestOccurrences, batch: pa.RecordBatch, target_of: np.ndarray) -> None:
+    lowest.offer(
+        batch["hash"].to_numpy(),
+        batch["words"].offsets.to_numpy(),
+        batch["words"].values.to_numpy(),
+        batch["starts"].values.to_numpy(),
+        target_of,
+    )
+
 
 def sample_shards(
     sentences: list[Path], counts: list[Path], words: Path, sample: Path, contexts: int, seed: int
 ) -> None:
-    targets = read_json(words)
+    sampled(sentences, counts, read_json(words), contexts, seed).write(sample)
+
+
+def sampled(
+    sentences: list[Path], counts: list[Path], targets: list[str], contexts: int, seed: int
+) -> Sample:
     wanted = pa.array(targets, pa.large_string())
     lowest = LowestOccurrences(len(targets), contexts, seed)
     progress = Progress("shards", len(sentences))
     for shard, shard_counts in zip(sentences, counts, strict=True):
-        target_of = pc.index_in(read_types(shard_counts), wanted).fill_null(-1).to_numpy()
-        for batch in read_sentences(shard, ["hash", "words", "starts"]):
-            lowest.offer(
-                batch["hash"].to_numpy(),
-                batch["words"].offsets.to_numpy(),
-                batch["words"].values.to_numpy(),
-                batch["starts"].values.to_numpy(),
-                target_of,
-            )
+        target_of = places_in(wanted, read_types(shard_counts))
+        for batch in read_sentences(shard, COLUMNS):
+            offer(lowest, batch, target_of)
         progress.advance()
-    Sample(targets, *lowest.result()).write(sample)
+    return Sample(targets, *lowest.result())
 
 
 def merge_samples(parts: list[Path], sample: Path, contexts: int, seed: int) -> None:
@@ -40,6 +56,5 @@ def merge_samples(parts: list[Path], sample: Path, contexts: int, seed: int) -> 
     lowest = LowestOccurrences(len(words), contexts, seed)
     for part in map(Sample.read, parts):
         one_each = np.arange(len(part.hashes) + 1, dtype=np.int32)
-        owners = np.repeat(numbers, np.diff(part.bounds))
-        lowest.offer(part.hashes, one_each, owners, part.starts, numbers)
+        lowest.offer(part.hashes, one_each, part.owners, part.starts, numbers)
     Sample(words, *lowest.result()).write(sample)

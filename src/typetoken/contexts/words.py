@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from typetoken.config.schema import TextOptions
+from typetoken.contexts.word_lists import word_list_path
 from typetoken.corpus.normalise import Normaliser
 from typetoken.hashing import fingerprint
 from typetoken.io.atomic import write_json
@@ -11,19 +12,20 @@ from typetoken.testsets.items import Items
 from typetoken.testsets.tables import read_word_list
 
 
-def word_list_path(key: str) -> Path:
-    return Path(f"work/words/{key}.json")
-
-
 def list_words(
-    testsets: list[Path], lists: list[Path], key: Path, text: TextOptions, contents: list[str]
+    testsets: list[Path],
+    lists: list[Path],
+    key: Path,
+    text: TextOptions,
+    contents: list[str],
+    named: list[str],
 ) -> None:
     """Store the list under a name made from its content, and that name in `key`.
 
     A list that is stored already is left alone, so nothing that was made from it runs again.
     `contents`, the hashes of the user's lists, only make the step run when those change.
     """
-    words = {word for path in testsets for word in Items.read(path).words}
+    words = {word for path in testsets for word in Items.read(path).words}.union(named)
     for path in lists:
         words.update(map(Normaliser(text), read_word_list(path)))
     name = fingerprint(sorted(words))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
-from typetoken.config.schema import Condition, Range
+from typetoken.config.base import Condition, Range
 from typetoken.errors import InputError
 from typetoken.io.inputs import InputFile
 from typetoken.io.tables import MAX_TITLE_ROWS, read_rows

@@ -5,22 +5,33 @@ from pathlib import Path
 
 import numpy as np
 
-from typetoken.grid.cells import Cell, Grid
-from typetoken.grid.distiller import Distiller
+from typetoken.corpus.counts import read_counts
+from typetoken.grid.one_cell import OneCell
 from typetoken.io.vectors import write_vectors
 from typetoken.progress import Progress
 from typetoken.states.index import WordStates
 
 
-def export_cell(index_file: Path, vectors: Path, cell: str) -> None:
-    states, chosen = WordStates(index_file), Cell.parse(cell)
-    store = states.store
-    distiller = Distiller(Grid.covering([chosen]), store.planes, store.depth, store.width)
-    progress = Progress("words", len(states.words))
+def export_cell(
+    index_file: Path,
+    vectors: Path,
+    cell: str,
+    vocabulary: Path | None = None,
+    counts: Path | None = None,
+) -> None:
+    """`vocabulary` is the index of all further words. With `counts`, the commonest come first."""
+    indexes = [WordStates(path) for path in (index_file, vocabulary) if path]
+    cells = [OneCell(states.store, cell) for states in indexes]
+    place = {word: number for number, states in enumerate(indexes) for word in states.words}
+    words = list(place)
+    if counts:
+        frequency = read_counts(counts, words)
+        words.sort(key=lambda word: (-frequency.get(word, 0), word))
+    progress = Progress("words", len(words))
 
     def rows() -> Iterator[tuple[str, np.ndarray]]:
-        for word in states.words:
-            yield word, distiller.vector(distiller(*states(word)), chosen)
+        for word in words:
+            yield word, cells[place[word]](*indexes[place[word]](word))
             progress.advance()
 
-    write_vectors(vectors, len(states.words), int(distiller.edges[-1]), rows())
+    write_vectors(vectors, len(words), cells[0].size, rows())

@@ -1,14 +1,12 @@
 """The step that draws every figure that the findings allow, as PDF and PNG with its table."""
 
-import warnings
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-import matplotlib
-
 from typetoken.analysis.findings import Findings, NotPossibleError
-from typetoken.io.export import write_tsv
 from typetoken.report import grid_figures, model_figures
-from typetoken.report.style import SETTINGS
+from typetoken.report.section import save_figure, write_frame
 
 FIGURES = {
     "models": model_figures.models,
@@ -27,13 +25,6 @@ FIGURES = {
 def draw_figures(findings: Path, figures: Path) -> None:
     found = Findings.read(findings)
     figures.mkdir()
-    with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # a name in a script that the font lacks
-        for name, draw in FIGURES.items():
-            try:
-                figure, rows = draw(found)
-            except NotPossibleError:
-                continue  # the report gives the reason
-            figure.savefig(figures / f"{name}.png", dpi=300)
-            figure.savefig(figures / f"{name}.pdf", metadata={"CreationDate": None})
-            write_tsv(figures / f"{name}.tsv", rows.columns, rows.itertuples(index=False))
+    for name, draw in FIGURES.items():
+        with suppress(NotPossibleError):  # the report gives the reason
+            write_frame(figures / f"{name}.tsv", save_figure(partial(draw, found), figures, name))

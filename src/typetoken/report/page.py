@@ -15,6 +15,7 @@ from typetoken.report import prose
 from typetoken.running.about import About
 
 ASSETS = Path(__file__).with_name("assets")
+SCRIPTS = ("report.js", "words.js")
 
 
 def _shown(value: Any, column: str) -> str:
@@ -44,10 +45,23 @@ def _explorer(cells: pd.DataFrame) -> dict[str, Any]:
     return data
 
 
-def write_report(findings: Path, figures: Path, manifest: Path, report: Path, about: About) -> None:
+def _images(folder: Path) -> dict[str, str]:
+    return {p.stem: base64.b64encode(p.read_bytes()).decode() for p in folder.glob("*.png")}
+
+
+def write_report(
+    findings: Path,
+    figures: Path,
+    manifest: Path,
+    sections: list[Path],
+    folders: list[Path],
+    report: Path,
+    about: About,
+) -> None:
+    """Each extra has a section and a folder."""
     found, facts = Findings.read(findings), read_json(manifest)
     answer = found.tables.get("answer")
-    script = (ASSETS / "report.js").read_text(encoding="utf-8")
+    script = "\n".join((ASSETS / name).read_text(encoding="utf-8") for name in SCRIPTS)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
     )
@@ -65,7 +79,11 @@ def write_report(findings: Path, figures: Path, manifest: Path, report: Path, ab
         ],
         tables={name: table.to_dict("records") for name, table in found.tables.items()},
         omitted=found.omitted,
-        images={p.stem: base64.b64encode(p.read_bytes()).decode() for p in figures.glob("*.png")},
+        images=_images(figures),
+        extras=[
+            read_json(section) | {"images": _images(folder)}
+            for section, folder in zip(sections, folders, strict=True)
+        ],
         explorer=_explorer(found["cells"]) if "cells" in found.tables else {},
         shown=_shown,
         style=(ASSETS / "report.css").read_text(encoding="utf-8"),

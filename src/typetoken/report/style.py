@@ -45,6 +45,6 @@ def panels(
     return figure, axes[:count]
 
 
-def legend_above(figure: Figure, axes: Any) -> None:
+def legend_above(figure: Figure, axes: Any, columns: int = 4) -> None:
     handles, labels = axes.get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside upper center", ncols=min(len(labels), 4))
+    figure.legend(handles, labels, loc="outside upper center", ncols=min(len(labels), columns))

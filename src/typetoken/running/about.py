@@ -4,6 +4,8 @@ from pydantic import BaseModel
 
 from typetoken.config.schema import Comparison
 
+PAPER_CELL = "sum-median-median"
+
 
 class TestSetInfo(BaseModel):
     __test__ = False
@@ -19,7 +21,7 @@ class TestSetInfo(BaseModel):
 
 class ModelInfo(BaseModel):
     name: str
-    algorithm: str  # word2vec, fasttext, ppmi, imported or distilled
+    algorithm: str  # word2vec, fasttext, ppmi, imported, distilled or derived
     architecture: str = "skipgram"
     unseen: bool = False
     dim: int | None = None
@@ -35,12 +37,21 @@ class ModelInfo(BaseModel):
 class About(BaseModel):
     seed: int
     models: list[ModelInfo]
+    derived: list[ModelInfo] = []  # scored too, but of neither kind
     testsets: list[TestSetInfo]
     synonyms: list[TestSetInfo] = []
     skipped: dict[str, str] = {}  # test sets that the config names but cannot build, and why
     grids: list[str] = []  # the encoders whose grid is scored
     per_model: bool = False
     comparison: Comparison = Comparison()
+
+    def named(self, names: list[str]) -> list[ModelInfo]:
+        return [model for model in self.models if model.name in names]
+
+    @property
+    def baseline(self) -> str:
+        """The paper's best cell, else the first distilled model, else the first."""
+        return max(self.models, key=lambda m: (m.cell == PAPER_CELL, m.distilled)).name
 
     @property
     def grid_testsets(self) -> list[str]:

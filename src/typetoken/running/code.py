@@ -11,7 +11,10 @@ from typetoken.hashing import fingerprint
 
 PACKAGE = Path(__file__).resolve().parents[1]
 # These compute nothing. Settings reach a step as values, which are tracked on their own.
-NEUTRAL = {"", "errors", "progress", "config.schema", "io.atomic", "running.code"}
+NEUTRAL = {
+    "", "errors", "progress", "io.atomic", "running.code",
+    "config.base", "config.derived", "config.extras", "config.schema",
+}  # fmt: skip
 # Libraries whose new releases change tokens or training.
 LIBRARIES = {"nltk": "nltk", "gensim": "gensim", "fasttext": "fasttext-community"}
 

@@ -80,6 +80,13 @@ def evaluation(word_uses: float, models: int) -> Cost:
     return Cost(1500 + 0.01 * word_uses * models, 20 + 0.003 * word_uses * models)
 
 
+def whole_models(text_bytes: float, models: int) -> Cost:
+    """A job that reads the corpus and holds every model's vocabulary a few times over."""
+    known = vocabulary(text_bytes / BYTES_PER_WORD, 5)
+    megabytes = 2000 + counting(text_bytes).megabytes + 0.005 * known * models
+    return Cost(megabytes, 600 + 10 * scanning(text_bytes).core_seconds + 0.002 * known * models)
+
+
 def comparison(models: int, engine: str) -> Cost:
     return Cost(3000, 10 + models**2 * (60 if engine == "stan" else 1))
 

@@ -13,10 +13,13 @@ class Estimates:
     def __init__(self, study: Study) -> None:
         self._study, self._corpus, config = study, study.corpus, study.config
         self._static = {model.name: model for model in config.static}
+        self._static |= {m.name: self._static[m.of[0]] for m in config.derived if m.start}
         self._contexts = {encoder.name: encoder.contexts for encoder in config.encoders}
         self.count = costs.counting(self._corpus.text_bytes)
         self.scan = costs.scanning(self._corpus.text_bytes)
         self.compare = costs.comparison(len(config.models), config.comparison.engine)
+        self.whole_models = costs.whole_models(self._corpus.text_bytes, len(config.exported))
+        self.senses = costs.extraction(100 * len(study.extras.evidence.senses))
 
     def split(self, wildcards: Any) -> Cost:
         return costs.scanning(self._corpus.files[wildcards.file].text_bytes)
@@ -44,7 +47,7 @@ class Estimates:
         return costs.extraction(requests.get(wildcards.request, 0))
 
     def distil(self, wildcards: Any, input: Any) -> Cost:
-        return costs.exporting(_size(input[0]))
+        return costs.exporting(sum(map(_size, input)))
 
     def grid(self, wildcards: Any, input: Any) -> Cost:
         return costs.grid(_word_uses(input[-1]), self._contexts[wildcards.encoder])

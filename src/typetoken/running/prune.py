@@ -21,6 +21,7 @@ _CANDIDATES = (
     "work/parts/*",
     "work/static/*",
     "work/testsets/*",
+    "work/extras/*/*/",
     "work/encoded/*/*/",
     "work/retired",
     "work/*/.*.part",

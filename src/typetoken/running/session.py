@@ -10,7 +10,7 @@ from typing import IO, Any, NoReturn
 from typetoken.config.load import validate
 from typetoken.errors import InputError
 from typetoken.io.atomic import remove
-from typetoken.running import records
+from typetoken.running import asked, records
 from typetoken.running.code import PACKAGE
 from typetoken.running.study import Study
 
@@ -25,13 +25,22 @@ def fail(message: object) -> NoReturn:
     os._exit(1)
 
 
-def open_study(config: Mapping[str, Any], root: Path, main_process: bool, in_conda: bool) -> Study:
+def open_study(
+    config: Mapping[str, Any], configs: list[str], root: Path, main_process: bool, in_conda: bool
+) -> tuple[Study, list[str]]:
+    """The study, and the extras that it has only because they were asked for."""
     # In the environment, not in the rules: a path in a param would rerun all when the code moves.
     os.environ["TYPETOKEN_PYTHON"] = "python" if in_conda else sys.executable
     os.environ["TYPETOKEN_CALL"] = str(root / "workflow/scripts/call.py")
     os.environ["TYPETOKEN_PACKAGE"] = str(PACKAGE / "__init__.py")
     try:
-        study = Study(validate(config), root)
+        settings = validate(config)
+        extras = (
+            asked.asked_for(settings, configs, asked.named_in(sys.argv[1:]))
+            if main_process
+            else asked.asked_of_this_run()
+        )
+        study = Study(asked.switched_on(settings, extras), root)
         if main_process:
             study.testsets.check_own_tables()
             records.check_sizes()
@@ -42,7 +51,7 @@ def open_study(config: Mapping[str, Any], root: Path, main_process: bool, in_con
         fail(error)
     except OSError as error:
         fail(f"{error}. The study's folder must be writable and have free space.")
-    return study
+    return study, extras
 
 
 def lock() -> None:
@@ -58,9 +67,10 @@ def lock() -> None:
     _held.append(file)
 
 
-def begin(results: Iterable[str]) -> None:
+def begin(results: Iterable[str], configs: list[str], extras: list[str]) -> None:
     """Take the lock, and move results that the study no longer has out of the way."""
     lock()
+    asked.remember(configs, extras)
     records.take_failures()
     wanted = set(results)
     for entry in records.all_records():

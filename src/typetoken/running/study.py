@@ -8,6 +8,7 @@ from typetoken.config.schema import Config, Source
 from typetoken.running.about import About, ModelInfo
 from typetoken.running.code import code_version
 from typetoken.running.corpus_plan import CorpusPlan
+from typetoken.running.extras_plan import ExtrasPlan
 from typetoken.running.testset_plan import TestSetPlan
 from typetoken.sources.locate import Located, Locator, relative
 
@@ -25,6 +26,7 @@ class Study:
         locator = Locator()
         self.corpus = CorpusPlan(config.corpus, locator)
         self.testsets = TestSetPlan(config, root / "resources/catalogue.yaml", locator)
+        self.extras = ExtrasPlan(config, self.testsets, locator)
         self.punkt = locator.locate_one(PUNKT, "Punkt")
         self.word_lists = [
             file
@@ -76,6 +78,7 @@ class Study:
         return About(
             seed=config.seed,
             models=static + distilled,
+            derived=[ModelInfo(name=model.name, algorithm="derived") for model in config.derived],
             testsets=[planned[name].info for name in self.testsets.scored],
             synonyms=[planned[name].info for name in self.testsets.synonyms],
             skipped=self.testsets.skipped,

@@ -15,6 +15,9 @@ from typetoken.testsets.tables import read_items
 
 THESAURI = ("duden", "germanet", "openthesaurus")
 SYNONYM_MIN_COUNT = 5
+OWN_THESAURUS = Entry(
+    title="own thesaurus", task="choice", builder="openthesaurus", licence="", citation=""
+)
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,7 @@ class TestSetPlan:
             own = listed.model_dump(include={"sample", "min_count"})
             self._add(source.model_copy(update=own), f"{listed.name}+synonyms", synonyms=True)
         self.synonyms = [name for name in self.planned if name not in self.scored]
+        self.thesaurus = self._thesaurus(config.thesaurus) if config.thesaurus else None
         if not self.scored:
             raise InputError(
                 "\n".join(f"config, testsets, {n}: {w}" for n, w in self.skipped.items())
@@ -72,6 +76,30 @@ class TestSetPlan:
         )
         described = entry.model_dump(include=set(TestSetInfo.model_fields))
         self.planned[name] = Planned(TestSetInfo(name=testset.name, **described), recipe, located)
+
+    def _thesaurus(self, given: TestSet) -> Planned:
+        place = f"config, thesaurus, {given.name}"
+        own = bool(given.origins) and given.name not in self._catalogue
+        entry = OWN_THESAURUS if own else self._entry(given, place)
+        if entry.builder not in THESAURI:
+            raise InputError(f"{place}: this has no synonyms. Choose from: {', '.join(THESAURI)}.")
+        if not (source := self._sources(given, entry, True).get("source")):
+            raise InputError(f"{place}: no 'path' is given. It must name {entry.needs['path']}.")
+        file = self._locate(source, entry, place)
+        for planned in self.planned.values():
+            if file.identity == planned.sources[0].identity or (
+                not own and planned.recipe.builder == entry.builder
+            ):
+                raise InputError(
+                    f"{place}: {planned.info.name} is built from this thesaurus, so a model fitted "
+                    "to it would know the answers. Remove one of the two."
+                )
+        part = Part(
+            role="source", identity=file.identity, member=source.member, encoding=source.encoding
+        )
+        described = entry.model_dump(include=set(TestSetInfo.model_fields))
+        recipe = Recipe(builder=entry.builder, task="synonyms", parts=[part])
+        return Planned(TestSetInfo(name=given.name, **described), recipe, [file])
 
     def _entry(self, testset: TestSet, place: str) -> Entry:
         if testset.task and testset.origins:

@@ -1,8 +1,9 @@
 """The step that keeps the items whose words every model knows."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from typetoken.io.vectors import known_words
+from typetoken.io.vectors import Vectors, known_words
 from typetoken.progress import log
 from typetoken.testsets.items import FEW_ITEMS, Items
 
@@ -18,3 +19,9 @@ def share_items(items_file: Path, vectors: list[Path], shared: Path) -> None:
     elif len(covered.items) < FEW_ITEMS:
         log.warning(f"warning: the score rests on only {len(covered.items)} items.")
     covered.write(shared)
+
+
+def shared_by(items: Items, models: Iterable[Vectors]) -> Items:
+    for vectors in models:
+        items = items.covered_by(vectors.row)
+    return items

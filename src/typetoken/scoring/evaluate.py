@@ -74,7 +74,7 @@ def _with_unseen(items: Items, known: Vectors, subwords: Path, judge: Judge) -> 
 def stack_partners(models: list[ModelInfo]) -> list[tuple[str, str]]:
     """Each encoder's first cell with each fastText model; without one, with any static one."""
     firsts = {model.encoder: model.name for model in reversed(models) if model.distilled}
-    static = [model for model in models if not model.distilled]
+    static = [model for model in models if model.algorithm not in ("distilled", "derived")]
     partners = [model for model in static if model.algorithm == "fasttext"] or static
     return [(first, partner.name) for first in reversed(firsts.values()) for partner in partners]
 

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import BaseModel, ConfigDict
 
 from typetoken.io.atomic import read_json
@@ -10,6 +12,10 @@ from typetoken.testsets.items import Item, Items
 
 # Frequency bands, each with its least count.
 BANDS = {"0–9": 0, "10–99": 10, "100–999": 100, "1000+": 1000}
+
+
+def band_of(counts: ArrayLike) -> np.ndarray:
+    return np.searchsorted(list(BANDS.values()), np.asarray(counts), side="right") - 1
 
 
 class _Record(BaseModel):

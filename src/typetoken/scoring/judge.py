@@ -8,7 +8,7 @@ import numpy as np
 from typetoken.io.vectors import Vectors
 from typetoken.scoring import resampling
 from typetoken.scoring.analogies import analogy_outcomes
-from typetoken.scoring.evaluation import BANDS, ModelResult, Score
+from typetoken.scoring.evaluation import BANDS, ModelResult, Score, band_of
 from typetoken.scoring.metrics import METRICS, score
 from typetoken.scoring.outcomes import offsets, outcomes
 from typetoken.testsets.items import FEW_ITEMS, Items
@@ -69,7 +69,7 @@ class Judge:
 
     def _bands(self, items: Items, metric: str, found: np.ndarray) -> dict[str, Score]:
         rarest = [min(self.counts.get(word, 0) for word in item.words) for item in items.items]
-        places = np.searchsorted(list(BANDS.values()), rarest, side="right") - 1
+        places = band_of(rarest)
         bands = {}
         for place, band in enumerate(BANDS):
             inside = np.flatnonzero(places == place)

@@ -26,10 +26,9 @@ def write_index(sample: Path, plan: Path, index_file: Path, summary: Path) -> No
         plan.unlink()
         raise InputError(f"States have gone missing from {store.folder}. Run again to encode them.")
     entries = contents.entries[found]
-    owners = np.repeat(np.arange(len(sampled.words)), np.diff(sampled.bounds))
     known = entries["pieces"] > 0
     entries = entries[known]
-    words, sizes = np.unique(owners[known], return_counts=True)
+    words, sizes = np.unique(sampled.owners[known], return_counts=True)
     used, entries["part"] = np.unique(entries["part"], return_inverse=True)
     bounds = np.concatenate([[0], np.cumsum(sizes)]).astype(np.int32)
     columns = {"word": pa.array([sampled.words[word] for word in words], pa.string())} | {
@@ -66,8 +65,14 @@ class WordStates:
 
     def __call__(self, word: str) -> tuple[np.ndarray, np.ndarray]:
         """The states as (all pieces, planes, width), and where each occurrence's pieces begin."""
+        return self.read(self.entries(word))
+
+    def entries(self, word: str) -> np.ndarray:
+        """The places of a word's occurrences among all that the index holds."""
         number = self._number[word]
-        own = slice(self._bounds[number], self._bounds[number + 1])
+        return np.arange(self._bounds[number], self._bounds[number + 1])
+
+    def read(self, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         parts, rows, pieces, crcs = (column[own] for column in self._columns)
         bounds = np.concatenate([[0], np.cumsum(pieces)])
         data = np.empty((bounds[-1], self.store.row_bytes), np.uint8)

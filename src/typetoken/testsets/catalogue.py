@@ -4,7 +4,8 @@ from pathlib import Path
 
 import yaml
 
-from typetoken.config.schema import Section, Source, Task
+from typetoken.config.base import Section
+from typetoken.config.schema import Source, Task
 
 
 class Entry(Section):

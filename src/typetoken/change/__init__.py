@@ -1,0 +1,1 @@
+"""Comparing periods or authors."""

@@ -1,0 +1,23 @@
+"""The step that samples the compared words' contexts in each group."""
+
+from pathlib import Path
+
+from typetoken.change.groups import Groups
+from typetoken.io.atomic import read_json
+from typetoken.subcorpus.sample import sample_parts
+from typetoken.subcorpus.selection import Corpus
+
+
+def sample_groups(
+    sentences: list[Path],
+    types: list[Path],
+    stretches: Path,
+    groups: Path,
+    words: Path,
+    sample: Path,
+    members: Path,
+    contexts: int,
+    seed: int,
+) -> None:
+    corpus, parts = Corpus(sentences, types, stretches), Groups.read(groups).selections(seed)
+    sample_parts(corpus, parts, list(read_json(words)["counts"]), contexts, sample, members)

@@ -1,0 +1,1 @@
+"""Scores against the size of the corpus and the number of contexts."""

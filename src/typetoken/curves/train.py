@@ -1,0 +1,32 @@
+"""The step that trains a static model on one of the nested samples."""
+
+from pathlib import Path
+
+from typetoken.config.schema import StaticModel
+from typetoken.io.arrow import read_facts
+from typetoken.subcorpus.selection import Corpus, Selection
+from typetoken.subcorpus.train import train_part
+
+
+def share_of(size: float, counts: Path) -> float:
+    """A size is a share of the corpus or, above 1, a number of words."""
+    return size if size <= 1 else size / read_facts(counts, "counts")["words"]
+
+
+def train_sample(
+    sentences: list[Path],
+    types: list[Path],
+    stretches: Path,
+    counts: Path,
+    folder: Path,
+    model: StaticModel,
+    size: float,
+    seed: int,
+    deduplicate: bool,
+    threads: int,
+) -> None:
+    if (share := share_of(size, counts)) >= 1:
+        folder.mkdir()  # the study's own model stands for the whole corpus
+        return
+    corpus = Corpus(sentences, types, stretches)
+    train_part(corpus, Selection(seed, share=share), model, deduplicate, threads, folder)

@@ -1,0 +1,1 @@
+"""Better vectors from the study's models, and the choice among them."""

@@ -1,0 +1,41 @@
+"""The step that trains a static model from another model's vectors instead of random ones."""
+
+from pathlib import Path
+
+import numpy as np
+
+from typetoken.config.schema import StaticModel
+from typetoken.corpus.counts import read_counts
+from typetoken.errors import InputError
+from typetoken.improve.postprocess import Space
+from typetoken.io.arrow import read_facts
+from typetoken.io.vectors import Vectors, read_vectors, unit
+from typetoken.static.train import trained
+
+# About that of a trained skip-gram vector. Much shorter ones would be overwritten.
+START_LENGTH = 3
+
+
+def first_values(start: Vectors, size: int) -> Vectors:
+    """The leading principal components, filled up with zeros."""
+    rows = unit(Space(start.matrix, standardize=True)(start.matrix, pca=size))
+    return Vectors(start.words, START_LENGTH * np.pad(rows, ((0, 0), (0, size - rows.shape[1]))))
+
+
+def train_warm(
+    text: Path,
+    counts: Path,
+    start: Path,
+    vectors: Path,
+    model: StaticModel,
+    seed: int,
+    threads: int,
+) -> None:
+    frequent = read_counts(counts, at_least=model.min_count)
+    if not (given := read_vectors(start, frequent)).words:
+        raise InputError(
+            f"{start} has none of the words of {model.name}. Start from another model."
+        )
+    words = read_facts(counts, "counts")["words"]
+    first = first_values(given, model.dim)
+    trained(text, frequent, words, model, seed, threads, start=first).write(vectors)

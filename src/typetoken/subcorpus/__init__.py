@@ -1,0 +1,1 @@
+"""Models of parts of the corpus: samples, resamples and groups."""

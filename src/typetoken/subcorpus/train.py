@@ -1,0 +1,42 @@
+"""A static model of a part of the corpus."""
+
+from pathlib import Path
+
+import numpy as np
+
+from typetoken.config.schema import StaticModel
+from typetoken.errors import InputError
+from typetoken.io.atomic import remove, write_json
+from typetoken.io.vectors import Vectors
+from typetoken.progress import log
+from typetoken.static.text import as_lines
+from typetoken.static.train import trained
+from typetoken.subcorpus.counts import SelectedWords
+from typetoken.subcorpus.selection import Corpus, Selection
+
+
+def train_part(
+    corpus: Corpus,
+    selection: Selection,
+    model: StaticModel,
+    deduplicate: bool,
+    threads: int,
+    folder: Path,
+) -> None:
+    """Fills `folder` with vectors.bin and counts.json. Too little text gives no vectors."""
+    folder.mkdir(parents=True)
+    selected, text = SelectedWords(corpus, selection, deduplicate), folder / "text.txt"
+    with text.open("wb") as file:
+        for words, types in selected:
+            file.write(as_lines(words, types))
+    counts = selected.counts
+    total = sum(counts.values())
+    frequent = {word: count for word, count in counts.items() if count >= model.min_count}
+    try:
+        vectors = trained(text, frequent, total, model, selection.seed, threads)
+    except InputError as error:
+        log.warning(f"warning: no vectors from a part of {total:,} words. {error}")
+        vectors = Vectors([], np.empty((0, model.dim), np.float32))
+    remove(text)
+    vectors.write(folder / "vectors.bin")
+    write_json(folder / "counts.json", {"version": 1, "words": total, "frequent": frequent})

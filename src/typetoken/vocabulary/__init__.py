@@ -1,0 +1,1 @@
+"""Distilling every word above a count."""
