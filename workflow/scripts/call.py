@@ -13,4 +13,7 @@ spec.loader.exec_module(package)
 
 from typetoken.running.job import main  # noqa: E402
 
-sys.exit(main(sys.argv[1:]))
+status = main(sys.argv[1:])
+sys.stdout.flush()
+sys.stderr.flush()
+os._exit(status)  # every file is closed, and taking the libraries apart costs up to a second

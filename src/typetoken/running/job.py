@@ -21,6 +21,7 @@ from typetoken.errors import DISK_FULL, InputError
 from typetoken.io.atomic import atomic, remove_drafts
 from typetoken.progress import log
 from typetoken.running import records
+from typetoken.running.startup import hasten_imports
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -30,6 +31,7 @@ def main(arguments: Sequence[str]) -> int:
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     try:
         _start_log(log_file)
+        hasten_imports(step["call"].rpartition(".")[0])
         run(step, files, threads)
     except InputError as error:
         message = str(error)
