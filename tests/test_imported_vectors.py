@@ -7,6 +7,7 @@ import pytest
 import toy
 from gensim.models import KeyedVectors
 
+from typetoken.config.schema import TextOptions
 from typetoken.errors import InputError
 from typetoken.static.pretrained import import_vectors
 
@@ -15,9 +16,9 @@ from typetoken.static.pretrained import import_vectors
 def imported(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
-    def load(content, name="v.bin"):
+    def load(content, name="v.bin", text=None):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        import_vectors(tmp_path / name, tmp_path / "out", tmp_path / "subwords", False, "")
+        import_vectors(tmp_path / name, tmp_path / "out", tmp_path / "subwords", False, "", text)
         return KeyedVectors.load_word2vec_format(tmp_path / "out", binary=True)
 
     return load
@@ -75,3 +76,8 @@ def test_a_key_with_a_space_shifts_no_values(imported, header):
 def test_broken_files_are_named(imported, content, message):
     with pytest.raises(InputError, match=message):
         imported(content)
+
+
+def test_keys_are_spelled_as_the_corpus_is(imported):
+    found = imported("Haus 1 2\nWaſſer 3 4\nhaus 5 6\n", text=TextOptions(lowercase=True))
+    assert (found.index_to_key, found.vectors.tolist()) == (["haus", "wasser"], [[1, 2], [3, 4]])

@@ -74,6 +74,7 @@ rule import_vectors:
             "static.pretrained.import_vectors",
             unseen=lambda w: w.model in with_unseen,
             content=lambda w: study.imported[w.model].identity,
+            text=settings.text,
         ),
         files=files,
     shell:

@@ -5,13 +5,14 @@ import re
 import shutil
 import struct
 import tempfile
-import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from typetoken.config.schema import TextOptions
+from typetoken.corpus.normalise import Normaliser
 from typetoken.errors import InputError
 from typetoken.io.inputs import InputFile
 from typetoken.io.text import read_lines
@@ -23,7 +24,14 @@ _HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
 Rows = Iterator[tuple[str, np.ndarray]]
 
 
-def import_vectors(source: Path, vectors: Path, subwords: Path, unseen: bool, content: str) -> None:
+def import_vectors(
+    source: Path,
+    vectors: Path,
+    subwords: Path,
+    unseen: bool,
+    content: str,
+    text: TextOptions | None = None,
+) -> None:
     """`content`, the file's hash, only makes the step run when that changes."""
     file = InputFile(source)
     with file.open() as stream:
@@ -42,16 +50,21 @@ def import_vectors(source: Path, vectors: Path, subwords: Path, unseen: bool, co
         rows = _binary_rows(file) if _is_binary(start) else _text_rows(file)
     if (first := next(rows, None)) is None:
         raise InputError(f"{file} holds no vectors. Check that it is the right file.")
-    write_vectors(vectors, None, len(first[1]), _cleaned(itertools.chain([first], rows), file))
+    write_vectors(
+        vectors,
+        None,
+        len(first[1]),
+        _cleaned(itertools.chain([first], rows), file, text or TextOptions()),
+    )
 
 
-def _cleaned(rows: Rows, file: InputFile) -> Rows:
-    """Keys in NFC and without spaces, which the exported format cannot hold; each key once."""
-    seen, repeated = set(), 0
+def _cleaned(rows: Rows, file: InputFile, text: TextOptions) -> Rows:
+    """Keys spelled as in the corpus and without spaces, which the format cannot hold; each once."""
+    normalise, seen, repeated = Normaliser(text), set(), 0
     for key, vector in rows:
         if not np.isfinite(vector).all():
             raise InputError(f"{file}: the vector of '{key}' holds nan or inf. Remove or mend it.")
-        word = re.sub(r"[ \n]", "_", unicodedata.normalize("NFC", key))
+        word = re.sub(r"[ \n]", "_", normalise(key)) or "_"
         if word in seen:
             repeated += 1
         else:
