@@ -35,3 +35,6 @@ encoders:
 
 grid: all # the cells that are scored: all, centroids or none
 words: [] # files of further words to distil, one a line
+
+# Extras are off. Ask for one by name, as in ./run curves, or switch it on with  curves: true.
+# docs/extras.md describes vocabulary, recommend, curves, stability, change and evidence.

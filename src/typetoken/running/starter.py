@@ -45,6 +45,14 @@ encoders:
 
 grid: all # the ways of distilling that are scored: all, centroids or none
 words: [] # files of further words to distil, one a line
+
+# Extras. Remove a # to switch one on, and let `typetoken check` say what it costs.
+# vocabulary: {{min_count: 20}} # distil every word that occurs this often
+# recommend: true # combine the models into results/vectors/recommended.bin
+# curves: true # scores against the amount of text and of contexts
+# stability: true # repeat with other seeds and resampled documents
+# change: {{by: year, width: 50}} # compare periods, or with 'by: author' authors
+# evidence: true # a searchable word page in the report
 """
 
 
