@@ -52,25 +52,11 @@ rule prepare:
 
 
 # Naming an extra adds it to the study, so each of these targets is the whole study.
-use rule all as vocabulary with:
-    default_target: False
+for extra in EXTRA_NAMES:
 
-
-use rule all as recommend with:
-    default_target: False
-
-
-use rule all as curves with:
-    default_target: False
-
-
-use rule all as stability with:
-    default_target: False
-
-
-use rule all as change with:
-    default_target: False
-
-
-use rule all as evidence with:
-    default_target: False
+    rule:
+        name:
+            extra
+        input:
+            rules.all.input,
+        localrule: True

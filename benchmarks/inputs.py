@@ -7,7 +7,6 @@ from pathlib import Path
 
 import yaml
 
-from typetoken.cli import ROOT
 from typetoken.config.schema import CorpusSource, Reading, TextOptions
 from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.corpus.punkt import SentenceSplitter, read_parameters
@@ -15,6 +14,7 @@ from typetoken.corpus.reading import Passage, read_passages
 from typetoken.corpus.tokenise import write_shard
 from typetoken.encoder.fetch import fetch_encoder
 from typetoken.io.atomic import read_json, write_json
+from typetoken.running.launch import ROOT
 from typetoken.running.study import PUNKT
 from typetoken.sources.fetch import fetch
 

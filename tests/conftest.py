@@ -1,3 +1,4 @@
+import os
 import shutil
 import threading
 from http.server import ThreadingHTTPServer
@@ -6,6 +7,7 @@ import pytest
 import toy
 from filelock import FileLock
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from typetoken.encoder.card import Card
 from typetoken.running.study import PUNKT
@@ -62,6 +64,33 @@ def finished(once, with_punkt, tmp_path):
     """A copy of the toy study after its first run."""
     original = once("finished", lambda path: with_punkt(toy.toy_study(path)).run())
     return toy.Folder(shutil.copytree(original, tmp_path / "finished"))
+
+
+@pytest.fixture(scope="session")
+def extras(once, with_punkt):
+    """The toy study with every extra, after its run. Copy it before changing it."""
+    return toy.Folder(once("extras", lambda path: with_punkt(toy.study_with_extras(path)).run()))
+
+
+@pytest.fixture
+def offline_page():
+    """A browser's page, which must make no complaint and no request, and must fit a phone."""
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium on the PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), chromium_sandbox=os.getuid() != 0
+        )
+        page = browser.new_context(offline=True).new_page()
+        complaints, requests = [], []
+        for event in ("console", "pageerror", "dialog"):
+            page.on(event, lambda complaint: complaints.append(str(complaint)))
+        page.on("request", lambda request: requests.append(request.url))
+        yield page
+        page.set_viewport_size({"width": 380, "height": 700})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 380
+        assert complaints == []
+        assert [url for url in requests if not url.startswith("data:")] == [page.url]
 
 
 @pytest.fixture(scope="session")

@@ -177,3 +177,12 @@ def test_claims_without_their_models_are_not_testable(tmp_path):
     about = ABOUT.model_copy(update={"models": [STATIC[0], BERT]})
     judged = claims(made_up_findings(tmp_path, 1), about)
     assert judged[judged["verdict"] == "not testable"]["number"].tolist() == [5, 7, 9]
+
+
+def test_a_derived_model_changes_no_claim(tmp_path):
+    findings = made_up_findings(tmp_path, 1)
+    expected, rows = claims(findings, ABOUT), findings["intervals"]
+    best = rows[rows["model"] == "bert"].assign(model="mine", score=1.0)
+    findings.tables["intervals"] = pd.concat([rows, best])
+    about = ABOUT.model_copy(update={"derived": [ModelInfo(name="mine", algorithm="derived")]})
+    assert claims(findings, about).equals(expected)

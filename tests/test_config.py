@@ -10,7 +10,7 @@ from packaging.requirements import Requirement
 from snakemake_executor_plugin_slurm.utils import set_gres_string
 from toy import ROOT
 
-from typetoken.config import schema
+from typetoken.config import base, derived, extras, schema
 from typetoken.config.load import validate
 from typetoken.errors import InputError
 from typetoken.running import code, costs
@@ -63,9 +63,10 @@ def test_slips_are_named(change, message):
 
 def test_the_manual_has_every_key():
     manual = (ROOT / "docs/configuration.md").read_text()
-    sections = [
-        s for s in vars(schema).values() if isinstance(s, type) and issubclass(s, schema.Section)
+    defined = [
+        value for module in (schema, base, derived, extras) for value in vars(module).values()
     ]
+    sections = [s for s in defined if isinstance(s, type) and issubclass(s, base.Section)]
     assert [key for s in sections for key in s.model_fields if f"`{key}`" not in manual] == []
 
 

@@ -3,7 +3,6 @@
 import gzip
 import itertools
 import json
-import os
 import random
 import shutil
 
@@ -12,7 +11,6 @@ import pytest
 import toy
 import yaml
 import zstandard
-from playwright.sync_api import sync_playwright
 from toy import WORDS, Folder
 
 HOSTILE = "<script>alert(1)</script>"
@@ -143,43 +141,29 @@ def test_without_the_licensed_sources_the_rest_runs(fresh):
     assert "testset=wiktionary" in output
 
 
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on the PATH")
-def test_the_report_works_offline_in_a_browser(paper, tmp_path):
-    alone = shutil.copy(paper.path / "results/report.html", tmp_path / "report.html")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), chromium_sandbox=os.getuid() != 0
-        )
-        page = browser.new_context(offline=True).new_page()
-        complaints, requests = [], []
-        for event in ("console", "pageerror", "dialog"):
-            page.on(event, lambda complaint: complaints.append(str(complaint)))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(alone.as_uri())
-        assert page.locator(".headline").inner_text().startswith("On this corpus")
-        assert page.locator(".advice").count() == 4
-        assert (
-            page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 10
-        )
+def test_the_report_works_offline_in_a_browser(paper, tmp_path, offline_page):
+    page, alone = (
+        offline_page,
+        shutil.copy(paper.path / "results/report.html", tmp_path / "report.html"),
+    )
+    page.goto(alone.as_uri())
+    assert page.locator(".headline").inner_text().startswith("On this corpus")
+    assert page.locator(".advice").count() == 4
+    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 10
 
-        page.get_by_text("Scores per relation").click()
-        assert page.locator("#relations td", has_text=HOSTILE).first.inner_text() == HOSTILE
+    page.get_by_text("Scores per relation").click()
+    assert page.locator("#relations td", has_text=HOSTILE).first.inner_text() == HOSTILE
 
-        for descending in (False, True):
-            page.locator("#intervals th", has_text="score").click()
-            values = list(map(float, page.locator("#intervals td:nth-child(5)").all_inner_texts()))
-            assert values == sorted(values, reverse=descending)
+    for descending in (False, True):
+        page.locator("#intervals th", has_text="score").click()
+        values = list(map(float, page.locator("#intervals td:nth-child(5)").all_inner_texts()))
+        assert values == sorted(values, reverse=descending)
 
-        page.select_option("#explorer-view", "men")
-        page.select_option("#explorer-aggregation", "l1medoid")
-        cell = page.get_by_title("layer2-last-l1medoid")
-        key = ["gbert", "layer2", "last", "l1medoid", "men"]
-        (row,) = [row for row in paper.table("grid.tsv") if list(row.values())[:5] == key]
-        assert float(cell.inner_text()) == pytest.approx(float(row["score"]), abs=6e-4)
-        cell.click()
-        assert "layer2-last-l1medoid" in page.locator("#explorer-detail").inner_text()
-
-        page.set_viewport_size({"width": 380, "height": 700})
-        assert page.evaluate("document.documentElement.scrollWidth") <= 380
-        assert complaints == []
-        assert [url for url in requests if not url.startswith("data:")] == [page.url]
+    page.select_option("#explorer-view", "men")
+    page.select_option("#explorer-aggregation", "l1medoid")
+    cell = page.get_by_title("layer2-last-l1medoid")
+    key = ["gbert", "layer2", "last", "l1medoid", "men"]
+    (row,) = [row for row in paper.table("grid.tsv") if list(row.values())[:5] == key]
+    assert float(cell.inner_text()) == pytest.approx(float(row["score"]), abs=6e-4)
+    cell.click()
+    assert "layer2-last-l1medoid" in page.locator("#explorer-detail").inner_text()

@@ -156,7 +156,10 @@ def test_init_and_check(fresh):
     assert "is left as it is" in fresh.typetoken("init", ok=False).output
     assert fresh.config["corpus"][0]["path"] == "texts"
     assert "build_testset" in fresh.typetoken("run", "--dry-run").output
-    output = fresh.typetoken("check", "--configfile", "toy.yaml").output
+    options = ["--configfile", "toy.yaml", "--config", "curves=true"]
+    output = fresh.typetoken("check", "stability", *options).output
+    assert "training w2v for curves" in output
+    assert "with toy+stability" in output
     words = sum(len(fresh.read(f"texts/{name}.txt").split()) for name in "ab")
     assert f"Corpus: {words:,} words" in output
     assert "pairs: 40 of 40 items" in output

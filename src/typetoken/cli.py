@@ -3,21 +3,14 @@
 import argparse
 import os
 import shutil
-import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
-
-import yaml
 
 from typetoken import __version__
 from typetoken.errors import InputError
-from typetoken.running.code import PACKAGE
+from typetoken.running.launch import ROOT, STUDY, check, run
 
-# The wheel carries the workflow; a checkout has it at its root.
-ROOT = PACKAGE / "study" if (PACKAGE / "study").is_dir() else PACKAGE.parents[1]
-STUDY = "study.yaml"
 _EVIDENCE = {
     "neighbours": ("Show a word's nearest neighbours in all models.", "neighbours (default: 10)"),
     "contexts": (
@@ -79,7 +72,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return _prune(options)
         if options.command in _EVIDENCE:
             return _evidence(options)
-        return _run(options, rest)
+        launch = run if options.command == "run" else check
+        return launch(options.directory or Path(), options.configfile or [], rest)
     except BrokenPipeError:  # as after `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
@@ -126,51 +120,4 @@ def _evidence(options: argparse.Namespace) -> int:
     results = Results(options.directory or ".")
     for line in getattr(terminal, options.command)(results, options.word.strip(), options.count):
         print(terminal.plain(line), flush=True)
-    return 0
-
-
-def _read_config(path: Path) -> dict[str, Any]:
-    try:
-        values = yaml.safe_load(path.read_text(encoding="utf-8"))
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8, which a config must be. Save it so.") from None
-    except FileNotFoundError:
-        raise InputError(f"{path} does not exist. Write one with 'typetoken init'.") from None
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"{path}, line {mark.line + 1}" if mark else path
-        raise InputError(
-            f"{place}: not valid YAML ({getattr(error, 'problem', error)}). "
-            "Indent with spaces, and put quotes round a value that starts with * or holds a colon."
-        ) from None
-    if not isinstance(values, dict):
-        raise InputError(f"{path} holds no settings. Write one with 'typetoken init'.")
-    return values
-
-
-def _run(options: argparse.Namespace, rest: list[str]) -> int:
-    folder = options.directory or Path()
-    configs = options.configfile or [path for path in [folder / STUDY] if path.exists()]
-    values = _read_config(ROOT / "config.yaml")
-    for path in configs:
-        values |= _read_config(path)
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(ROOT / "Snakefile")]
-    if configs:
-        command += ["--configfile", *map(str, configs)]
-    if not any(
-        option.startswith(("--cores", "-c", "--jobs", "-j", "--profile")) for option in rest
-    ):
-        command += ["--cores", "all"]
-    command += ["--directory", str(folder)]
-    if options.command == "run":
-        os.execv(sys.executable, command + rest)  # so that signals reach Snakemake itself
-    quiet = ["--quiet", "rules", "progress", "host"]
-    if failed := subprocess.run([*command, "prepare", *rest, *quiet]).returncode:
-        return failed
-    from typetoken.config.load import validate
-    from typetoken.running.check import outlook
-    from typetoken.running.study import Study
-
-    os.chdir(folder)
-    print("\n" + "\n".join(outlook(Study(validate(values), ROOT))))
     return 0

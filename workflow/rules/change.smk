@@ -20,7 +20,7 @@ rule divide_corpus:
         runtime=costs.minutes(estimates.count),
     params:
         step=step(
-            "change.groups.divide",
+            "change.divide.divide",
             by=settings.change.by,
             conditions=settings.change.groups,
             width=settings.change.width,

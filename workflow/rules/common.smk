@@ -8,11 +8,13 @@ from importlib import metadata
 
 from snakemake.settings.types import DeploymentMethod
 
+from typetoken.config.extras import NAMES as EXTRA_NAMES
 from typetoken.hashing import fingerprint
 from typetoken.io.atomic import read_json
 from typetoken.running import costs, session
 from typetoken.running.asked import RECOMMENDED
 from typetoken.running.estimates import Estimates
+from typetoken.running.extras_plan import pass_name
 from typetoken.running.steps import COMMAND, files, step
 from typetoken.running.study import Study
 
@@ -27,7 +29,7 @@ study, asked = session.open_study(
 settings, about, corpus, extras = study.config, study.about, study.corpus, study.extras
 estimates = Estimates(study)
 encoders = {encoder.name: encoder for encoder in settings.encoders}
-passes = extras.passes
+passes, passes_of = extras.passes, extras.passes_of
 
 ENVS = ROOT / "envs"
 VECTORS = expand("results/vectors/{model}.bin", model=settings.exported)
@@ -85,7 +87,7 @@ def words_to_sample(wildcards):
 
 def encoded(encoder, name):
     """A file that belongs to an encoder's pass and to the current word list."""
-    words = "0" if encoder.endswith("+change") else word_key()  # change has its own words
+    words = "0" if encoder in passes_of("change") else word_key()  # change has its own words
     # Snakemake resolves a finished checkpoint that lies behind another only if it is asked for here.
     checkpoints.plan_extraction.get(encoder=encoder, words=words)
     return f"work/encoded/{encoder}/{words}/{name}"
@@ -93,10 +95,6 @@ def encoded(encoder, name):
 
 def per_encoder(name, chosen=encoders):
     return lambda wildcards: [encoded(encoder, name) for encoder in chosen]
-
-
-def passes_of(extra):
-    return [f"{encoder}+{extra}" for encoder in extras.encoders(extra)]
 
 
 def card(wildcards):
@@ -113,7 +111,7 @@ def shards(wildcards):
 def whole_vocabulary(wildcards):
     if "vocabulary" not in extras.on:
         return {}
-    index = encoded(f"{distilled[wildcards.model].encoder}+vocabulary", "index.arrow")
+    index = encoded(pass_name(distilled[wildcards.model].encoder, "vocabulary"), "index.arrow")
     return {"vocabulary": index, "counts": "work/counts.arrow"}
 
 

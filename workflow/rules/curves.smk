@@ -1,6 +1,6 @@
 # Nested samples of the corpus → static models of each → scores by size and by number of contexts.
 
-SIZES = {f"{size:.10g}": size for size in settings.curves.sizes}
+SIZES = {f"{size:.15g}": size for size in settings.curves.sizes}
 AT_SIZE = "work/extras/curves/{model}+{size}"
 
 

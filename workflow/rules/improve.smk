@@ -82,6 +82,7 @@ rule train_warm:
 
 
 rule choose_model:
+    """Unless it is asked for, it leaves the name free for a model of the config."""
     input:
         sources=VECTORS,
         shared=expand(SHARED, testset=extras.judged_on),

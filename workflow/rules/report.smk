@@ -2,7 +2,7 @@
 
 USAGE = f"work/studies/{fingerprint(CONFIGS)}.arrow"
 SHARD_FILES = expand([SENTENCES, COUNTS], shard=corpus.shards)
-PASSES_USED = [*encoders, *(name for extra in extras.on for name in passes_of(extra) if name in passes)]
+PASSES_USED = [*encoders, *(name for extra in extras.on for name in passes_of(extra))]
 MODELS_OF_PARTS = {
     "curves": rules.summarise_curves.input.parts,
     "stability": rules.summarise_stability.input.parts,
@@ -74,7 +74,7 @@ rule manifest:
     params:
         step=step(
             "running.manifest.write_manifest",
-            config=settings.model_dump(mode="json", exclude_none=True),
+            config=settings.plain,
             inputs=study.input_hashes,
             corpus=[file.located.path for file in corpus.files.values()],
             shards=SHARD_FILES,

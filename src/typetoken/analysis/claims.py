@@ -17,7 +17,12 @@ class Evidence:
     """This run's counterparts of the paper's models and test sets."""
 
     def __init__(self, findings: Findings, about: About) -> None:
-        self.findings, self.about = findings, about
+        derived = [model.name for model in about.derived]  # the paper has none
+        tables = {
+            name: rows[~rows["model"].isin(derived)] if "model" in rows else rows
+            for name, rows in findings.tables.items()
+        }
+        self.findings, self.about = Findings(tables, findings.omitted), about
 
     @property
     def bert(self) -> str:

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from typetoken.config.base import CheckedCondition, Count, Listed, Name, Section
-from typetoken.config.derived import Positive
 
 NAMES = ("vocabulary", "recommend", "curves", "stability", "change", "evidence")
 MAX_GROUPS = 20
@@ -29,14 +28,14 @@ Unit = Literal["auto", "documents", "stretches"]
 class Extra(Section):
     """Written as true, as false, or as its settings, which switch it on too."""
 
-    run: bool | None = None
+    run: bool | None = None  # None: only if it is asked for
 
     @model_validator(mode="before")
     @classmethod
     def _switched(cls, data: Any) -> Any:
         if isinstance(data, bool) or data is None:
             return {"run": bool(data)}
-        return {"run": True} | data if isinstance(data, dict) and data else data
+        return {"run": True} | data if isinstance(data, dict) else data
 
 
 class Vocabulary(Extra):
@@ -51,7 +50,9 @@ class Recommend(Extra):
 
 class Curves(Extra):
     models: Names = []
-    sizes: Annotated[list[Positive], Field(min_length=1, max_length=30)] = [
+    sizes: Annotated[
+        list[Annotated[float, Field(gt=0, lt=1e15)]], Field(min_length=1, max_length=30)
+    ] = [
         1 / 16,
         1 / 8,
         1 / 4,

@@ -190,12 +190,12 @@ class Config(Section):
     comparison: Comparison = Comparison()
     derived: Annotated[list[Derived], Listed] = []
     thesaurus: Named | None = None
-    vocabulary: extras.Vocabulary = extras.Vocabulary()
-    recommend: extras.Recommend = extras.Recommend()
-    curves: extras.Curves = extras.Curves()
-    stability: extras.Stability = extras.Stability()
-    change: extras.Change = extras.Change()
-    evidence: extras.Evidence = extras.Evidence()
+    vocabulary: extras.Vocabulary = extras.Vocabulary(run=None)
+    recommend: extras.Recommend = extras.Recommend(run=None)
+    curves: extras.Curves = extras.Curves(run=None)
+    stability: extras.Stability = extras.Stability(run=None)
+    change: extras.Change = extras.Change(run=None)
+    evidence: extras.Evidence = extras.Evidence(run=None)
 
     @property
     def models(self) -> list[str]:
@@ -205,6 +205,13 @@ class Config(Section):
     @property
     def exported(self) -> list[str]:
         return self.models + [model.name for model in self.derived]
+
+    @property
+    def plain(self) -> dict[str, Any]:
+        """As values that give this config again."""
+        runs = {name: getattr(self, name).run for name in extras.NAMES}
+        values = self.model_dump(mode="json", exclude_none=True)
+        return values | {name: values[name] | {"run": run} for name, run in runs.items()}
 
     @property
     def switched_on(self) -> list[str]:

@@ -11,7 +11,7 @@ import pandas as pd
 from typetoken.analysis.scores import described
 from typetoken.curves.figures import curves
 from typetoken.curves.scores import FIXED, OWN, by_size, context_counts, crossings
-from typetoken.curves.train import share_of
+from typetoken.curves.sizes import share_of
 from typetoken.io.arrow import read_facts
 from typetoken.io.vectors import read_vectors
 from typetoken.report.section import Section

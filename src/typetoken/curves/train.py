@@ -3,14 +3,9 @@
 from pathlib import Path
 
 from typetoken.config.schema import StaticModel
-from typetoken.io.arrow import read_facts
+from typetoken.curves.sizes import share_of
 from typetoken.subcorpus.selection import Corpus, Selection
 from typetoken.subcorpus.train import train_part
-
-
-def share_of(size: float, counts: Path) -> float:
-    """A size is a share of the corpus or, above 1, a number of words."""
-    return size if size <= 1 else size / read_facts(counts, "counts")["words"]
 
 
 def train_sample(

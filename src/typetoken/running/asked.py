@@ -4,6 +4,7 @@ One that was asked for stays in the study, so that a later run keeps it up to da
 """
 
 from collections.abc import Sequence
+from os.path import normpath
 from pathlib import Path
 
 from typetoken.config.extras import NAMES
@@ -19,14 +20,18 @@ _TARGETS = {
 }
 
 
+def names_extra(argument: str) -> bool:
+    return normpath(argument) in _TARGETS
+
+
 def named_in(arguments: Sequence[str]) -> set[str]:
     """Snakemake reads the workflow before it makes its targets known, so they are parsed here."""
-    if not any(argument.rstrip("/") in _TARGETS for argument in arguments):
+    if not any(map(names_extra, arguments)):
         return set()
     from snakemake.cli import get_argument_parser
 
     targets = get_argument_parser().parse_known_args(list(arguments))[0].targets or ()
-    return {_TARGETS[name] for target in targets if (name := target.rstrip("/")) in _TARGETS}
+    return {_TARGETS[normpath(target)] for target in targets if names_extra(target)}
 
 
 def asked_for(config: Config, configs: list[str], named: set[str]) -> list[str]:

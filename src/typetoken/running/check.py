@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from typetoken.corpus.counts import read_counts
-from typetoken.encoder.card import Card
-from typetoken.grid.cells import kept_planes
+from typetoken.corpus.normalise import Normaliser
 from typetoken.io.arrow import read_facts
 from typetoken.progress import duration
-from typetoken.running import costs
+from typetoken.running.expected import expected
 from typetoken.running.study import Study
 from typetoken.testsets.items import FEW_ITEMS, Items
 from typetoken.testsets.tables import read_word_list
@@ -28,7 +27,8 @@ def outlook(study: Study) -> Iterator[str]:
     )
     built = {n: Items.read(Path(f"work/testsets/{n}/items.json")) for n in study.testsets.planned}
     words = {word for items in built.values() for word in items.words}
-    words.update(word for file in study.word_lists for word in read_word_list(Path(file.path)))
+    listed = [word for file in study.word_lists for word in read_word_list(Path(file.path))]
+    words.update(map(Normaliser(config.text), listed), study.extras.named_words)
     counts = read_counts(table, words)
     trained = [model for model in config.static if model.algorithm]
     least = max((model.min_count for model in trained), default=1)
@@ -45,24 +45,7 @@ def outlook(study: Study) -> Iterator[str]:
         yield f"  {name}: {len(covered.items):,} of {items.total:,} items{note}"
     for name, reason in study.testsets.skipped.items():
         yield f"  {name}: left out, since {reason}"
-    text_bytes = facts["words"] * costs.BYTES_PER_WORD
-    jobs = {f"training {m.name}": costs.training(m, text_bytes) for m in trained}
-    disk = text_bytes * bool(trained)
-    disk += sum(4 * m.dim * costs.vocabulary(facts["words"], m.min_count) for m in trained)
-    # Long sentences hold more occurrences, so a sample favours them.
-    pieces = costs.PIECES_PER_WORD * 1.4 * facts["words"] / facts["sentences"] + 2
-    for encoder in config.encoders:
-        card = Card.read(Path(f"resources/encoders/{encoder.name}.json"))
-        occurrences = sum(min(count, encoder.contexts) for count in counts.values())
-        sentences = min(occurrences * 0.9, facts["sentences"])
-        jobs[f"encoding {sentences:,.0f} sentences with {encoder.name} on a CPU"] = (
-            costs.extraction(sentences, pieces * card.depth / 12 * (card.width / 768) ** 2)
-        )
-        if config.grid != "none":
-            jobs[f"the grid of {encoder.name}"] = costs.grid(word_uses, encoder.contexts)
-        number = 4 if encoder.precision in ("auto", "float32") else 2
-        row_bytes = len(kept_planes(encoder.keep, card.depth)) * card.width * number
-        disk += occurrences * costs.PIECES_PER_WORD * row_bytes
+    jobs, disk = expected(study, counts, word_uses)
     yield "\nTo expect from scratch, roughly:"
     for name, cost in jobs.items():
         memory = size(cost.megabytes * 1e6)

@@ -15,6 +15,11 @@ from typetoken.sources.locate import Locator
 from typetoken.testsets.tables import read_word_list
 
 _RATED = ("relatedness", "similarity")
+_WITH_PASS = ("vocabulary", "stability", "change")
+
+
+def pass_name(encoder: str, extra: str) -> str:
+    return f"{encoder}+{extra}"  # no name in a config has a plus
 
 
 class ExtrasPlan:
@@ -38,7 +43,7 @@ class ExtrasPlan:
 
     def _ratings(self, name: str | None) -> dict[str, float]:
         rated = read_ratings(InputFile(self._path(name, "change, ratings"))) if name else {}
-        return {self._normalise(word): rating for word, rating in rated.items()}
+        return {self._normalise(word).strip(): rating for word, rating in rated.items()}
 
     def _evidence(self, given: Evidence) -> Evidence:
         def read(entry: Any, *pairs: str) -> dict[str, Any]:
@@ -123,6 +128,11 @@ class ExtrasPlan:
         wanted = set(self.models(extra))
         return [e.name for e in self._config.encoders if wanted.intersection(e.models)]
 
+    def passes_of(self, extra: str) -> list[str]:
+        return [
+            pass_name(encoder, extra) for encoder in self.encoders(extra) if extra in _WITH_PASS
+        ]
+
     @property
     def passes(self) -> dict[str, Encoder]:
         """Extras that need other occurrences encode them apart, keeping only the cells' layers."""
@@ -130,6 +140,6 @@ class ExtrasPlan:
         for encoder in self._config.encoders:
             keep = {"keep": [Cell.parse(cell).vectorization for cell in encoder.cells]}
             passes[encoder.name] = encoder
-            for extra in ("vocabulary", "stability", "change"):
-                passes[f"{encoder.name}+{extra}"] = encoder.model_copy(update=keep)
+            for extra in _WITH_PASS:
+                passes[pass_name(encoder.name, extra)] = encoder.model_copy(update=keep)
         return passes

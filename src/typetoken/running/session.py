@@ -9,12 +9,13 @@ from typing import IO, Any, NoReturn
 
 from typetoken.config.load import validate
 from typetoken.errors import InputError
-from typetoken.io.atomic import remove
+from typetoken.io.atomic import remove, write_json
 from typetoken.running import asked, records
 from typetoken.running.code import PACKAGE
 from typetoken.running.study import Study
 
 RETIRED = Path("work/retired")
+PREPARED = Path("work/prepared.json")  # for `check`: the config as Snakemake has put it together
 _held: list[IO[str]] = []
 
 
@@ -43,6 +44,8 @@ def open_study(
         study = Study(asked.switched_on(settings, extras), root)
         if main_process:
             study.testsets.check_own_tables()
+            if os.environ.get("TYPETOKEN_CHECK"):
+                write_json(PREPARED, study.config.plain)
             records.check_sizes()
             records.drop_outputs_whose_needs_are_gone()
             for name, reason in study.testsets.skipped.items():

@@ -1,0 +1,92 @@
+"""Aligning spaces, the shuffled control, and tables of ratings."""
+
+import numpy as np
+import pytest
+from scipy.stats import ortho_group
+from toy import shared
+
+from typetoken.change.control import judged
+from typetoken.change.ratings import read_ratings
+from typetoken.change.spaces import Spaces, aligned
+from typetoken.errors import InputError
+from typetoken.io.inputs import InputFile
+from typetoken.io.vectors import Vectors
+
+
+def test_a_rotation_is_no_change_but_a_moved_word_is():
+    random = np.random.default_rng(0)
+    words, first = [f"w{n}" for n in range(500)], random.normal(size=(500, 20)) + 1
+    second = 3 * first @ ortho_group.rvs(20, random_state=0)
+    second[7] = second[8]
+    groups = aligned([Vectors(words, first), Vectors(words[:0:-1], second[:0:-1])])
+    distances = Spaces(groups, [{}, {}]).distances(words)[0, 1]
+    assert np.isnan(distances[0])
+    assert distances[7] > 0.5
+    assert np.delete(distances, [0, 7]).max() < 1e-3
+
+
+def simulated(seed, shuffles=5, words=1000):
+    """Distances that depend on the word, on its frequency in the run, and on the run."""
+    random = np.random.default_rng(seed)
+    rarity = np.tile(1 / random.integers(20, 5000, words), (shuffles + 1, 1))
+    rarity[0, :10] *= 20  # these are just rare in one true group
+    spread = random.uniform(0.1, 0.3, words)
+    noise = spread * random.normal(size=rarity.shape) + 0.3 * random.normal(size=(shuffles + 1, 1))
+    return np.sqrt(rarity) * np.exp(0.3 * random.normal(size=words) + noise), rarity
+
+
+def test_frequency_alone_raises_no_more_alarms_than_stated():
+    verdicts = [judged(*simulated(seed)) for seed in range(60)]
+    assert np.mean([(verdict.q <= 0.05).any() for verdict in verdicts]) <= 0.05
+    assert 0.035 < np.mean([verdict.p <= 0.05 for verdict in verdicts]) < 0.055
+    assert np.mean([verdict.p[:10] <= 0.05 for verdict in verdicts]) < 0.08
+
+
+def test_true_changes_are_flagged_with_few_false_ones():
+    found, false = [], []
+    for seed in range(20):
+        distances, rarity = simulated(seed)
+        distances[0, -30:] *= 5
+        distances[1:3, 50:60] = distances[:, 60] = np.nan  # too rare in some shuffles
+        verdict = judged(distances, rarity)
+        assert np.flatnonzero(np.isnan(verdict.q)).tolist() == [60]
+        flagged = verdict.q <= 0.05
+        found.append(flagged[-30:].mean())
+        false.append(flagged[:-30].sum() / flagged.sum())
+    assert np.mean(found) > 0.9
+    assert np.mean(false) <= 0.05
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Feder\t2.5\nAbend\t-1\n", "Meine Liste\r\nNr;Wandel;Wort\r\n1;2,5;Feder\r\n2;−1;Abend\r\n"],
+)
+def test_ratings_as_people_save_them(tmp_path, text):
+    (tmp_path / "r.csv").write_text(text, encoding="utf-8-sig")
+    assert read_ratings(InputFile(tmp_path / "r.csv")) == {"Feder": 2.5, "Abend": -1}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("word,change\nFeder,2,5\n", "line 2: expected one word and its rating"),
+        ("Feder\t1\nAbend\tviel\n", "line 2: 'viel' is not a number"),
+        ("Feder\t1\nFeder\t2\n", "line 2: 'Feder' has another rating"),
+        ("word\tchange\n", "has no ratings"),
+    ],
+)
+def test_slips_in_ratings_are_named(tmp_path, text, message):
+    (tmp_path / "r.csv").write_text(text)
+    with pytest.raises(InputError, match=message):
+        read_ratings(InputFile(tmp_path / "r.csv"))
+
+
+@pytest.mark.parametrize(("name", "count"), [("durel", 19), ("surel", 21)])
+def test_published_ratings_equal_their_plain_lists(name, count):
+    folder = shared(f"data/eval/change/{name}")
+    words, ranks = (
+        (folder / f"{n}.tsv").read_text(encoding="utf-8").split() for n in ("targets", "rank")
+    )
+    found = read_ratings(InputFile(folder / f"{name}.tsv"))
+    assert len(words) == count
+    assert [found[word] for word in words] == pytest.approx(list(map(float, ranks)), abs=0.01)

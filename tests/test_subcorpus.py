@@ -1,0 +1,162 @@
+"""Parts of the corpus against plain Python on its text, and the curves' arithmetic."""
+
+import json
+from collections import Counter
+
+import numpy as np
+import pytest
+import toy
+from scipy import stats
+
+from typetoken.change.divide import divide
+from typetoken.change.groups import Groups
+from typetoken.config.base import Range
+from typetoken.contexts.occurrences import Sample
+from typetoken.contexts.sample import sampled
+from typetoken.corpus.punkt import SentenceSplitter, read_parameters
+from typetoken.corpus.tokenise import write_shard
+from typetoken.curves.scores import context_counts, crossing
+from typetoken.errors import InputError
+from typetoken.io.arrow import read_table
+from typetoken.stability.runs import selection_of, unit_of
+from typetoken.stability.summary import next_run_interval
+from typetoken.subcorpus.counts import count_words
+from typetoken.subcorpus.sample import sample_parts
+from typetoken.subcorpus.selection import Corpus, Selection, within_share
+from typetoken.subcorpus.stretches import list_stretches
+
+RECORDS = toy.chronicle(12, 200)
+
+
+def shards_of(folder, parts, punkt):
+    splitter = SentenceSplitter(read_parameters(punkt, "german"))
+    sentences, types = ([folder / f"{kind}{n}" for n in range(len(parts))] for kind in "st")
+    for records, *paths in zip(parts, sentences, types, strict=True):
+        facts = [{"file": "f", "id": r["id"], "year": r["year"]} for r in records]
+        lines = [
+            (line, json.dumps(f))
+            for r, f in zip(records, facts, strict=True)
+            for line in r["text"].splitlines()
+        ]
+        write_shard(lines, splitter, *paths)
+    list_stretches(sentences, folder / "stretches")
+    return Corpus(sentences, types, folder / "stretches")
+
+
+@pytest.fixture
+def corpus(tmp_path, punkt, monkeypatch):
+    monkeypatch.setattr("typetoken.corpus.tokenise.BLOCK_CHARACTERS", 13_000)  # within documents
+    return shards_of(tmp_path, [RECORDS[:5], [], RECORDS[5:]], punkt)
+
+
+def words_of(record):
+    return record["text"].replace(".", "").split()
+
+
+def grouped(corpus, conditions=(), width=None, by="year", unit="auto"):
+    path = corpus.stretch_file.with_name("groups")
+    divide(corpus.stretch_file, path, by, list(conditions), width, unit)
+    return Groups.read(path)
+
+
+def test_stretches_add_up_to_their_documents(corpus):
+    stretches = corpus.stretches
+    assert [facts["id"] for facts in stretches.metadata] == [record["id"] for record in RECORDS]
+    assert np.bincount(stretches.document, stretches.words).tolist() == [
+        len(words_of(r)) for r in RECORDS
+    ]
+    assert 1000 <= stretches.words.max() < 1012
+
+
+def test_a_resample_counts_each_document_as_often_as_it_is_drawn(corpus):
+    assert unit_of(corpus.stretches, "auto") == "documents"
+    selection = selection_of("resample-2", corpus.stretches, "auto", 1)
+    times = dict(zip(corpus.stretches.document.tolist(), selection.weights.tolist(), strict=True))
+    assert (sum(times.values()), min(times.values()), selection.seed) == (12, 0, 3)
+    expected = Counter(w for n, record in enumerate(RECORDS) for w in words_of(record) * times[n])
+    assert count_words(corpus, selection, False) == expected
+
+
+def test_samples_are_nested_and_hold_the_stored_contexts(corpus, tmp_path):
+    small, large, whole = (
+        Counter(count_words(corpus, Selection(1, share=s), False)) for s in (0.02, 0.5, 1)
+    )
+    assert small < large < whole
+    assert large.total() / whole.total() == pytest.approx(0.5, abs=0.04)
+    sample_parts(corpus, [Selection(1, share=0.02)], toy.WORDS, 6, tmp_path / "a", tmp_path / "b")
+    stored = sampled(corpus.sentences, corpus.types, toy.WORDS, 6, 1)
+    inside = stored.ids[within_share(stored.hashes, 0.02, 1)]
+    assert set(Sample.read(tmp_path / "a").ids) == set(inside)
+    assert 0 < len(inside) < len(stored.ids)
+
+
+def test_each_group_is_sampled_as_if_it_were_the_corpus(corpus, tmp_path, punkt):
+    groups = grouped(corpus, width=50)
+    sample_parts(corpus, groups.selections(1), toy.WORDS, 3, tmp_path / "a", tmp_path / "b")
+    union, members = Sample.read(tmp_path / "a"), read_table(tmp_path / "b", "members").to_pandas()
+    for number, records in enumerate((RECORDS[:6], RECORDS[6:])):
+        (tmp_path / str(number)).mkdir()
+        alone = shards_of(tmp_path / str(number), [records], punkt)
+        expected, own = (
+            sampled(alone.sentences, alone.types, toy.WORDS, 3, 1),
+            members[members["part"] == number],
+        )
+        assert union.ids[own["occurrence"]].tolist() == expected.ids.tolist()
+        assert union.owners[own["occurrence"]].tolist() == expected.owners.tolist()
+        assert set(groups.of_stretch[own["stretch"]]) == {number}
+
+
+def test_a_shuffle_moves_whole_documents_within_the_groups(corpus):
+    groups = grouped(corpus, [Range(max=1820), [1850.0, "186*", 1891.0]])
+    assert (groups.names, groups.unit) == (["–1820", "1850, 186, 1891"], "documents")
+    documents = corpus.stretches.document.tolist()
+    true, mixed = (
+        sorted(set(zip(documents, groups.shuffled(n, 1).tolist(), strict=True))) for n in (0, 1)
+    )
+    assert [group for _, group in true] == [0, 0, 0, -1, -1, -1, 1, -1, 1, -1, -1, 1]
+    assert mixed != true
+    assert Counter(group for _, group in mixed) == {0: 3, 1: 3, -1: 6}
+    assert [d for d, group in mixed if group < 0] == [d for d, group in true if group < 0]
+    assert grouped(corpus, by="id").unit == "stretches"
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"by": "yaer"}, "no document has a 'yaer'. Did you mean 'year'"),
+        ({"width": 1000}, "'year' gives 1 group"),
+        ({"conditions": [Range(max=1850), Range(min=1850)]}, "'1850' in f is in both"),
+        ({"conditions": [Range(max=1850), Range(min=1900)]}, "no document's year is '1900–'"),
+    ],
+)
+def test_groups_that_cannot_be_compared_are_named(corpus, keys, message):
+    with pytest.raises(InputError, match=message):
+        grouped(corpus, **keys)
+
+
+@pytest.mark.parametrize(
+    ("leads", "outcome", "words"),
+    [
+        ([-0.3, -0.1, 0.1], "static overtakes", 10**2.5),
+        ([0.1, -0.3, 0.1], "static overtakes", 10**2.75),
+        ([-0.3, 0.1, -0.1], "distilled ahead at the largest size", np.nan),
+        ([0.3, 0.1, 0.1], "static ahead at every size", np.nan),
+    ],
+)
+def test_where_curves_cross(leads, outcome, words):
+    assert crossing([10, 100, 1000], leads) == (outcome, pytest.approx(words, nan_ok=True))
+
+
+def test_context_counts_end_with_all():
+    assert (context_counts(1), context_counts(5), context_counts(25)) == (
+        [1],
+        [1, 2, 3, 5],
+        [1, 2, 3, 5, 10, 20, 25],
+    )
+
+
+def test_the_interval_holds_a_further_run_as_often_as_it_says():
+    intervals = np.array(
+        [next_run_interval(runs) for runs in np.random.default_rng(0).normal(size=(1000, 4))]
+    )
+    assert np.diff(stats.norm.cdf(intervals)).mean() == pytest.approx(0.95, abs=0.01)
