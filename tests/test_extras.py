@@ -217,6 +217,7 @@ PAIRS = {"name": "pairs", "task": "relatedness", "path": "pairs.tsv"}
         ({"change": True}, "it needs 'by'"),
         ({"change": {"by": "year", "groups": [1800]}}, "needs two groups"),
         ({"change": {"by": "year", "words": [False]}}, "put it in quotes"),
+        ({"curves": [0.5]}, "write true, false or settings"),
         ({"curves": {"size": [1]}}, "Did you mean 'sizes'"),
         ({"stability": {"models": ["w2w"]}}, "Did you mean 'w2v'"),
         ({"vocabulary": {}}, "it needs an encoder"),

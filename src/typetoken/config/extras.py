@@ -33,9 +33,11 @@ class Extra(Section):
     @model_validator(mode="before")
     @classmethod
     def _switched(cls, data: Any) -> Any:
-        if isinstance(data, bool) or data is None:
-            return {"run": bool(data)}
-        return {"run": True} | data if isinstance(data, dict) else data
+        if isinstance(data, dict):
+            return {"run": True} | data
+        if data not in (True, False, None, "true", "false"):  # --config leaves those as text
+            raise ValueError(f"write true, false or settings with their keys, not {data!r}.")
+        return {"run": data in (True, "true")}
 
 
 class Vocabulary(Extra):
