@@ -15,6 +15,10 @@ import yaml
 from toy import ROOT, Folder, assert_same_results
 
 pytestmark = pytest.mark.slow
+needs_slurm = pytest.mark.skipif(
+    not shutil.which("sbatch"), reason="needs SLURM with the partitions cpu and gpu"
+)
+needs_conda = pytest.mark.skipif(not shutil.which("conda"), reason="needs conda on the PATH")
 
 
 def gbert_study(path):
@@ -37,17 +41,33 @@ def wait_for(condition, process):
     return found
 
 
-@pytest.mark.slurm
-@pytest.mark.skipif(
-    not shutil.which("sbatch"), reason="needs SLURM with the partitions cpu and gpu"
-)
-def test_on_slurm_with_a_cancelled_job(local, tmp_path):
-    folder = gbert_study(tmp_path)
+def write_slurm_profile(folder):
     profile = yaml.safe_load((ROOT / "profiles/slurm/config.yaml").read_text())
     profile |= {"cores": 2, "latency-wait": 5, "slurm-status-command": "squeue"}
     profile |= {"slurm-init-seconds-before-status-checks": 2, "seconds-between-status-checks": 2}
     profile["set-threads"]["extract"] = 2
     folder.write("slurm/config.yaml", yaml.safe_dump(profile))
+
+
+def assert_same_extras(actual, expected):
+    assert_same_results(actual, expected)
+    for name in ("change/groups.tsv", "vocabulary/cost.tsv"):
+        assert actual.table(name) == expected.table(name)
+    for name, column in (
+        ("change/ranking.tsv", "score"),
+        ("curves/scores.tsv", "score"),
+        ("stability/scores.tsv", "mean"),
+        ("evidence/senses.tsv", "share"),
+    ):
+        mine, theirs = ([float(row[column]) for row in f.table(name)] for f in (actual, expected))
+        assert mine == pytest.approx(theirs, abs=0.01)
+
+
+@pytest.mark.slurm
+@needs_slurm
+def test_on_slurm_with_a_cancelled_job(local, tmp_path):
+    folder = gbert_study(tmp_path)
+    write_slurm_profile(folder)
     folder.typetoken("run", "fetch")
 
     def queue(*options):
@@ -86,12 +106,37 @@ def test_on_slurm_with_a_cancelled_job(local, tmp_path):
     assert 0 < resumed < whole
 
 
+@pytest.mark.slurm
+@needs_slurm
+def test_extras_on_slurm(extras, tmp_path):
+    """Two are asked for by name, which a job's own command line does not tell it."""
+    folder, named = toy.study_with_extras(tmp_path), ("vocabulary", "recommend")
+    config = {key: value for key, value in folder.config.items() if key not in named}
+    folder.write("study.yaml", yaml.safe_dump(config))
+    write_slurm_profile(folder)
+    folder.typetoken("run", *named, "--profile", "slurm")
+    assert_same_extras(folder, extras)
+
+
+@pytest.fixture(scope="module")
+def in_conda(once):
+    prefix = os.environ.get("SNAKEMAKE_CONDA_PREFIX") or once("environments", lambda path: None)
+    return ("--sdm", "conda", "--conda-prefix", str(prefix))
+
+
 @pytest.mark.conda
-@pytest.mark.skipif(not shutil.which("conda"), reason="needs conda on the PATH")
-def test_in_conda_environments(local, tmp_path):
+@needs_conda
+def test_extras_in_conda_environments(extras, in_conda, tmp_path):
+    folder = toy.study_with_extras(tmp_path)
+    assert "Activating conda environment" in folder.run(*in_conda).output
+    assert_same_extras(folder, extras)
+
+
+@pytest.mark.conda
+@needs_conda
+def test_in_conda_environments(local, in_conda, tmp_path):
     folder = gbert_study(tmp_path)
-    prefix = os.environ.get("SNAKEMAKE_CONDA_PREFIX", str(tmp_path / "environments"))
-    output = folder.run("--sdm", "conda", "--conda-prefix", prefix).output
+    output = folder.run(*in_conda).output
     assert "Activating conda environment" in output
     assert_same_results(folder, local)
     pinned = yaml.safe_load((ROOT / "envs/encoder.yaml").read_text())["dependencies"]
