@@ -168,6 +168,10 @@ def test_the_report_has_each_section_and_finds_words(extras, offline_page):
     page.goto((extras.path / "results/report.html").as_uri())
     assert [name for name in NAMES if not page.locator(f"#section-{name}").count()] == []
     assert page.evaluate("[...document.images].every(image => image.naturalWidth)")
+    assert (
+        f"both is counts, stacked with {DISTILLED} (weighted equally) and retrofitted to mine"
+        in page.locator("#methods").inner_text()
+    )
     page.fill("#words-search", "ÖMA")
     assert page.locator("#words-entry h3").inner_text().startswith("löma (")
     nearest = typetoken.Results(extras.path).neighbours("löma")["counts"][0]

@@ -11,7 +11,7 @@ import pandas as pd
 
 from typetoken.analysis.findings import Findings
 from typetoken.io.atomic import read_json
-from typetoken.report import prose
+from typetoken.report import methods, prose
 from typetoken.running.about import About
 
 ASSETS = Path(__file__).with_name("assets")
@@ -72,9 +72,9 @@ def write_report(
         if answer is None
         else prose.headline(answer, about),
         advice=[] if answer is None else list(map(prose.advice, answer.itertuples())),
-        methods=prose.methods(facts, about),
+        methods=methods.paragraph(facts, about),
         references=[
-            *prose.REFERENCES,
+            *methods.REFERENCES,
             *dict.fromkeys(t.citation for t in about.testsets if t.citation),
         ],
         tables={name: table.to_dict("records") for name, table in found.tables.items()},

@@ -1,0 +1,97 @@
+"""A paragraph on the study's methods, to paste into a paper."""
+
+from collections.abc import Callable, Mapping
+from pathlib import PurePath
+from typing import Any
+
+from typetoken.report.prose import listing
+from typetoken.running.about import About
+
+REFERENCES = (
+    "Ehrmanntraut, Hagen, Konle and Jannidis (2021), Type- and Token-based Word Embeddings in the "
+    "Digital Humanities, CHR 2021",
+    "Corani, Benavoli, Demšar, Mangili and Zaffalon (2017), Statistical Comparison of Classifiers "
+    "through Bayesian Hierarchical Modelling",
+)
+
+
+def _static_method(model: Mapping[str, Any], release: Callable[..., str]) -> str:
+    if "path" in model:
+        return f"{model['name']} are pretrained vectors from {PurePath(model['path']).name}."
+    sizes = "{dim} dimensions, window {window} and minimum count {min_count}".format(**model)
+    options = "".join(f", {key} = {value}" for key, value in model["options"].items())
+    if model["algorithm"] == "ppmi":
+        return f"{model['name']} is PPMI reduced by SVD ({release('scipy')}) with {sizes}{options}."
+    library = {
+        "word2vec": f"word2vec ({release('gensim')})",
+        "fasttext": f"fastText ({release('fasttext', 'fasttext-community')})",
+    }[model["algorithm"]]
+    kind = "CBOW" if model["architecture"] == "cbow" else "skip-gram"
+    return (
+        f"{model['name']} is {kind} {library} with {sizes}, for {model['epochs']} epochs{options}."
+    )
+
+
+def _derived_method(model: Mapping[str, Any], thesaurus: Mapping[str, Any] | None) -> str:
+    name, (first, *others) = model["name"], model["of"]
+    if "start" in model:
+        return f"{name} is {first}, trained from the principal components of {model['start']}."
+    weights = " : ".join(f"{weight:g}" for weight in model["weights"]) or "equally"
+    scale = "centre" if model["remove"] or "pca" in model else "none"
+    scale = scale if model["scale"] == "none" else model["scale"]
+    steps = [
+        others and f"stacked with {listing(others)} (weighted {weights})",
+        {"centre": "centred", "standardize": "standardized"}.get(scale),
+        model["remove"] and f"freed of its top {model['remove']} principal components",
+        "pca" in model and f"reduced to {model['pca']} principal components",
+        thesaurus
+        and "retrofit" in model
+        and f"retrofitted to {thesaurus['name']} with strength {model['retrofit']:g}",
+    ]
+    return f"{name} is {first}, {listing([step for step in steps if step] or ['unchanged'])}."
+
+
+def paragraph(manifest: Mapping[str, Any], about: About) -> str:
+    config, corpus, packages = manifest["config"], manifest["corpus"], manifest["packages"]
+
+    def release(*names: str) -> str:
+        return next((f"{name} {packages[name]}" for name in names if name in packages), names[0])
+
+    text = [
+        f"We followed Ehrmanntraut et al. (2021) using typetoken {manifest['typetoken']} with seed "
+        f"{config['seed']}. The corpus ({corpus['files']:,} file{'s' * (corpus['files'] != 1)}, "
+        f"fingerprint {corpus['fingerprint']}) has {corpus['words']:,} words in "
+        f"{corpus['sentences']:,} sentences after tokenising with {release('nltk')} "
+        f"({config['language'].capitalize()}) and removing punctuation."
+    ]
+    changes = {
+        "lower-cased": config["text"]["lowercase"],
+        "mended of line-end hyphens": config["text"]["dehyphenate"],
+        "freed of repeated sentences": config["deduplicate"],
+    }
+    if applied := [change for change, wanted in changes.items() if wanted]:
+        text.append(f"The text was {listing(applied)}.")
+    text += [_static_method(model, release) for model in config["static"]]
+    for encoder in config["encoders"]:
+        facts = manifest["encoders"][encoder["name"]]
+        library = "" if facts["family"] == "elmo" else f"{release('transformers')}, "
+        text.append(
+            f"From {facts['model']} (revision {facts['revision']}; {library}"
+            f"{release('torch')}, {facts['precision']}) we distilled type vectors from up to "
+            f"{encoder['contexts']} occurrences per word, as {listing(encoder['cells'])} "
+            "(vectorization, pooling, aggregation)."
+        )
+    text += [_derived_method(model, config.get("thesaurus")) for model in config["derived"]]
+    sets = [f"{t.name} ({t.title}, {t.task})" for t in about.testsets]
+    items = "the items it knows" if about.per_model else "the items that all models know"
+    text.append(
+        f"Each model was scored on {items} from {listing(sets)}. "
+        "Intervals are 95 % bootstrap intervals over items."
+    )
+    if len(about.models) > 1:
+        text.append(
+            "Where two test sets had enough items, models were compared on 100 shared folds per "
+            "test set with the Bayesian hierarchical correlated t-test (Corani et al. 2017; rope "
+            f"{about.comparison.rope}, {about.comparison.engine.capitalize()} sampler)."
+        )
+    return " ".join(text)
