@@ -50,7 +50,7 @@ def write_slurm_profile(folder):
 
 
 def assert_same_extras(actual, expected):
-    assert_same_results(actual, expected)
+    assert_same_results(actual, expected, 1e-3)  # the count model's SVD is iterative
     for name in ("change/groups.tsv", "vocabulary/cost.tsv"):
         assert actual.table(name) == expected.table(name)
     for name, column in (

@@ -43,7 +43,7 @@ def test_post_processing_equals_scikit_learn(shape, scale):
     rest = scaled - top.inverse_transform(top.transform(scaled))
     assert made(model, scale=scale, remove=3).matrix == pytest.approx(rest, abs=1e-3)
     reduced = made(model, scale=scale, remove=3, pca=5).matrix
-    assert abs(reduced) == pytest.approx(abs(PCA(8).fit_transform(scaled)[:, 3:]), abs=1e-3)
+    assert reduced == pytest.approx(PCA(8).fit_transform(scaled)[:, 3:], abs=1e-3)
 
 
 def test_too_many_components_are_refused():

@@ -107,6 +107,7 @@ def test_ppmi_equals_the_dense_definition(folder):
     left, values, _ = np.linalg.svd(np.maximum(pmi, 0))
     expected = left[:, :8] * np.sqrt(values[:8])
     np.testing.assert_allclose(ours.vectors @ ours.vectors.T, expected @ expected.T, atol=1e-3)
+    assert (ours.vectors.max(axis=0) > -ours.vectors.min(axis=0)).all()  # whatever LAPACK's signs
 
 
 def test_a_repeated_sentence_can_count_once(tmp_path, punkt):

@@ -202,7 +202,7 @@ def study_with_extras(path):
     return folder
 
 
-def assert_same_results(actual, expected):
+def assert_same_results(actual, expected, tolerance=1e-4):
     """Equal as the manual defines it: vectors to 1e-4, scores of centroid cells to 0.002."""
     for name in ("scores.tsv", "grid.tsv"):
         if not (expected.path / "results" / name).exists():
@@ -219,4 +219,4 @@ def assert_same_results(actual, expected):
         a, b = (read_vectors(file) for file in pair)
         assert a.words == b.words
         errors = np.linalg.norm(a.matrix - b.matrix, axis=1) / np.linalg.norm(b.matrix, axis=1)
-        assert errors.max() < 1e-4
+        assert errors.max() < tolerance

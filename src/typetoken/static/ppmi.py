@@ -12,6 +12,7 @@ from typetoken.config.options import LIBRARY_OPTIONS
 from typetoken.config.schema import StaticModel
 from typetoken.errors import InputError
 from typetoken.io.vectors import Vectors
+from typetoken.signs import upright
 
 LINES_AT_ONCE = 100_000
 
@@ -55,4 +56,4 @@ def train_ppmi(text: Path, counts: Mapping[str, int], model: StaticModel, seed: 
         )
     start = np.random.default_rng(seed).normal(size=len(words)).astype(np.float32)
     left, values, _ = svds(matrix, model.dim, v0=start, return_singular_vectors="u")
-    return Vectors(words, (left * values ** options["power"])[:, np.argsort(-values)])
+    return Vectors(words, (upright(left.T).T * values ** options["power"])[:, np.argsort(-values)])
