@@ -84,23 +84,22 @@ def maps(rows: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
         others = own[own["label"] != word]
         panel.scatter(others["x"], others["y"], 4, [style[g]["color"] for g in others["group"]])
         panel.margins(0.2)
-        _label(panel, others, style)
+        _label(panel, own, style)
         panel.set(title=word, xticks=[], yticks=[])
     legend_above(figure, axes[0])
     return figure, rows
 
 
 def _label(panel: Any, points: pd.DataFrame, style: Mapping[str, Mapping[str, Any]]) -> None:
-    """From the top down, each label low enough to clear those before it."""
+    """From the top down, each label low enough to clear the labels and marks before it."""
     width, height = np.ptp(panel.get_xlim()), np.ptp(panel.get_ylim())
     placed: list[tuple[float, float]] = []
     for point in points.sort_values("y", ascending=False).itertuples():
-        y = min(
-            [
-                point.y,
-                *(above - 0.045 * height for x, above in placed if abs(x - point.x) < 0.22 * width),
-            ]
-        )
+        if point.label == point.word:
+            placed.append((point.x, point.y))
+            continue
+        near = [above for x, above in placed if abs(x - point.x) < 0.22 * width]
+        y = min([point.y, *(above - 0.045 * height for above in near)])
         placed.append((point.x, y))
         colour = style[point.group]["color"]
         line = {"arrowstyle": "-", "color": colour, "lw": 0.4, "shrinkA": 0, "relpos": (0, 0.5)}

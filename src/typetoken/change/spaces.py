@@ -31,7 +31,8 @@ class Spaces:
         )
         for own, vectors in zip(rows, self.groups, strict=True):
             own[[word in vectors.row for word in words]] = vectors.only(words).matrix
-        return np.maximum(1 - np.einsum("awd,bwd->abw", rows, rows, dtype=np.float64), 0)
+        apart = np.maximum(1 - np.einsum("awd,bwd->abw", rows, rows, dtype=np.float64), 0)
+        return apart * (1 - np.eye(len(rows)))[..., None]  # from itself exactly 0, not 1e-7
 
     def rarity(self, words: Sequence[str]) -> np.ndarray:
         """The mean of 1/n over the groups, which a distance's noise grows with."""
