@@ -59,12 +59,11 @@ def test_the_whole_vocabulary_is_made_of_the_contexts_shown(extras):
     for word in ("baba", "nüde"):  # a test word, and one that only the vocabulary has
         assert model[word] == pytest.approx(plain_vector(extras, study.contexts(word)), abs=1e-4)
     (cost,) = extras.table("vocabulary/cost.tsv")
-    receipts = [
-        extras.path.glob(f"work/encoded/{name}/*/request-*.json")
-        for name in ("toy", "toy+vocabulary")
-    ]
-    encoded = sum(json.loads(path.read_text())["sentences"] for paths in receipts for path in paths)
-    assert (int(cost["sentences"]), int(cost["occurrences"])) == (encoded, 64 * 4)
+    shown = {word: {c.sentence for c in study.contexts(word)} for word in toy.WORDS}
+    listed = set(json.loads(next(extras.path.glob("work/words/*.json")).read_text())) & set(shown)
+    passes = [set().union(*map(shown.get, words)) for words in (listed, set(shown) - listed)]
+    assert int(cost["sentences"]) == sum(map(len, passes))
+    assert int(cost["sentences_word_by_word"]) == sum(map(len, shown.values()))
     tensor = np.loadtxt(extras.path / f"results/vocabulary/{DISTILLED}.tensor.tsv")
     words = [row["word"] for row in extras.table(f"vocabulary/{DISTILLED}.metadata.tsv")]
     assert tensor == pytest.approx(model[words], rel=1e-4)
