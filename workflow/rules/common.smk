@@ -98,7 +98,7 @@ def per_encoder(name, chosen=encoders):
 
 
 def card(wildcards):
-    return f"resources/encoders/{passes[wildcards.encoder].name}.json"
+    return CARD.format(encoder=passes[wildcards.encoder].name)
 
 
 def shards(wildcards):

@@ -21,6 +21,7 @@ def _as_list(value: Any) -> Any:
 
 Name = Annotated[str, AfterValidator(_check_name)]
 Count = Annotated[int, Field(gt=0, strict=True)]
+Contexts = Annotated[int, Field(gt=0, le=1000, strict=True)]
 Listed = BeforeValidator(_as_list)
 
 

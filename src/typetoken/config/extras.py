@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from typetoken.config.base import CheckedCondition, Count, Listed, Name, Section
+from typetoken.config.base import CheckedCondition, Contexts, Count, Listed, Name, Section
 
 NAMES = ("vocabulary", "recommend", "curves", "stability", "change", "evidence")
 MAX_GROUPS = 20
@@ -21,7 +21,6 @@ def _as_words(value: Any) -> Any:
 
 Words = Annotated[list[str] | str, BeforeValidator(_as_words)]  # a text names a file of words
 Names = Annotated[list[str], Listed]
-Contexts = Annotated[int, Field(gt=0, le=1000, strict=True)]
 Unit = Literal["auto", "documents", "stretches"]
 
 

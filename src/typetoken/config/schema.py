@@ -13,7 +13,7 @@ from pydantic import (
 )
 
 from typetoken.config import extras
-from typetoken.config.base import CheckedCondition, Count, Listed, Name, Section
+from typetoken.config.base import CheckedCondition, Contexts, Count, Listed, Name, Section
 from typetoken.config.derived import Derived, check_derived
 from typetoken.config.options import checked_options
 from typetoken.errors import suggestion
@@ -148,7 +148,7 @@ class Encoder(Section):
     name: Name
     model: str
     revision: str | None = None
-    contexts: Annotated[int, Field(gt=0, le=1000, strict=True)] = 100
+    contexts: Contexts = 100
     precision: Literal["auto", "float32", "bfloat16", "float16"] = "auto"
     cells: Annotated[list[str], Listed, Field(min_length=1)] = ["sum-median-median"]
     keep: Annotated[list[Annotated[str, AfterValidator(check_vectorization)]], Listed] = []
@@ -206,6 +206,11 @@ class Config(Section):
     def exported(self) -> list[str]:
         return self.models + [model.name for model in self.derived]
 
+    def usable_in(self, extra: str) -> list[str]:
+        """Imported vectors cannot be made again, so only the curves can show them."""
+        imported = {model.name for model in self.static if model.path and extra != "curves"}
+        return [name for name in self.models if name not in imported]
+
     @property
     def plain(self) -> dict[str, Any]:
         """As values that give this config again."""
@@ -236,9 +241,8 @@ class Config(Section):
     def _known_models(self) -> Self:
         algorithms = {model.name: model.algorithm for model in self.static}
         check_derived(self.derived, self.models, algorithms, bool(self.thesaurus))
-        imported = {model.name for model in self.static if model.path}
         for key in ("curves", "stability", "change"):
-            known = [name for name in self.models if key == "curves" or name not in imported]
+            known = self.usable_in(key)
             for name in getattr(self, key).models:
                 if name not in known:
                     raise ValueError(

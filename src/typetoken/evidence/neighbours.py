@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -50,6 +50,14 @@ def nearest(
             near = [Neighbour(others.words[n], float(cosines[n])) for n in ranked]
             found[word] = [other for other in near if other.word != word][:count]
     return found
+
+
+def as_rows(model: str, found: Mapping[str, list[Neighbour]]) -> list[dict[str, Any]]:
+    return [
+        {"model": model, "word": word, "rank": rank, "neighbour": n.word, "cosine": n.cosine}
+        for word, near in found.items()
+        for rank, n in enumerate(near, 1)
+    ]
 
 
 def nearest_in_files(

@@ -14,7 +14,7 @@ from typetoken.corpus.counts import read_counts
 from typetoken.errors import InputError
 from typetoken.evidence import figures
 from typetoken.evidence.associations import project, weat
-from typetoken.evidence.neighbours import OWN_WORDS, nearest_in_files, rivals
+from typetoken.evidence.neighbours import OWN_WORDS, as_rows, nearest_in_files, rivals
 from typetoken.evidence.sentences import Sense, find_contexts
 from typetoken.evidence.shares import read_shares
 from typetoken.evidence.word_page import SENTENCES, word_page
@@ -58,18 +58,7 @@ def summarise(
             )
         )
         out.data("words", word_page(shown, near, contexts, read_shares(*shares) if shares else {}))
-        rows = [
-            {
-                "model": model,
-                "word": word,
-                "rank": rank,
-                "neighbour": other.word,
-                "cosine": other.cosine,
-            }
-            for model, own in near.items()
-            for word, others in own.items()
-            for rank, other in enumerate(others, 1)
-        ]
+        rows = [row for model, own in near.items() for row in as_rows(model, own)]
         out.table("neighbours", "Neighbours", pd.DataFrame(rows), shown=30)
     for path in senses:
         _senses(out, TypeAdapter(dict[str, list[Sense]]).validate_python(read_json(path)["words"]))

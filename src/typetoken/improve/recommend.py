@@ -14,11 +14,12 @@ from typetoken.improve.halves import TestSets, divided
 from typetoken.improve.retrofit import Thesaurus, links
 from typetoken.improve.search import Search, mean_score
 from typetoken.io.vectors import read_vectors
+from typetoken.report.prose import is_clear
 from typetoken.report.section import Section
 from typetoken.report.style import COLOURS, legend_above, panels
 from typetoken.scoring.evaluation import Score
 from typetoken.scoring.judge import Judge
-from typetoken.testsets.items import FEW_ITEMS, Items
+from typetoken.testsets.items import Items
 
 
 def recommend(
@@ -62,7 +63,7 @@ def recommend(
         for name, model in search.models.items()
     )
     out, mean = Section("recommend", "The recommended model", folder), result.iloc[-1]
-    verdict = "clear" if mean["low"] > 0 and mean["items"] >= FEW_ITEMS else "not clear"
+    verdict = "clear" if is_clear(mean["low"], mean["items"]) else "not clear"
     out.say(
         f"vectors/recommended.bin is {winner}, with {len(search.models[winner].words):,} words: "
         f"the best of {search.tried:,} settings on {mean['items_choosing']:,} items. On "

@@ -26,8 +26,9 @@ def listing(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-def _is_clear(row: Any) -> bool:
-    return bool(row.low > 0 and row.items >= FEW_ITEMS)
+def is_clear(low: float, items: int) -> bool:
+    """Of a lead, by the lower end of its interval."""
+    return bool(low > 0 and items >= FEW_ITEMS)
 
 
 def headline(answer: pd.DataFrame, about: About) -> str:
@@ -38,9 +39,8 @@ def headline(answer: pd.DataFrame, about: About) -> str:
     groups: dict[str, list[str]] = {}
     for row in answer.itertuples():
         kind = "distilled" if distilled[row.best] else "static"
-        verdict = (
-            f"{kind} vectors serve better" if _is_clear(row) else "neither kind is clearly ahead"
-        )
+        clear = is_clear(row.low, row.items)
+        verdict = f"{kind} vectors serve better" if clear else "neither kind is clearly ahead"
         groups.setdefault(verdict, []).append(row.task)
     parts = [f"{verdict} for {listing(tasks)}" for verdict, tasks in groups.items()]
     return f"On this corpus, {'; '.join(parts)}."
@@ -52,10 +52,11 @@ def advice(row: Any) -> dict[str, str]:
     said = f"It scores {row.score:.2f} ({basis})"
     if not row.rival:
         return {"task": TASKS[row.task], "use": row.best, "sure": "no rival", "why": f"{said}."}
+    doubt = "too close to call" if row.low <= 0 else "few items"
     return {
         "task": TASKS[row.task],
         "use": row.best,
-        "sure": "clear" if _is_clear(row) else "too close to call" if row.low <= 0 else "few items",
+        "sure": "clear" if is_clear(row.low, row.items) else doubt,
         "why": f"{said} against {row.rival_score:.2f} for {row.rival}. With other items, the lead "
         f"of {row.difference:.2f} would probably lie between {row.low:.2f} and {row.high:.2f}.",
     }

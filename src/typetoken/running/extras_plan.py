@@ -117,9 +117,8 @@ class ExtrasPlan:
 
     def models(self, extra: str) -> list[str]:
         config = self._config
-        imported = {model.name for model in config.static if model.path and extra != "curves"}
         wanted = getattr(getattr(config, extra), "models", None) or config.models
-        return [name for name in config.models if name in wanted and name not in imported]
+        return [name for name in config.usable_in(extra) if name in wanted]
 
     def trained(self, extra: str) -> list[str]:
         return [m.name for m in self._config.static if m.algorithm and m.name in self.models(extra)]

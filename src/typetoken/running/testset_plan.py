@@ -27,6 +27,19 @@ class Planned:
     sources: list[Located]
 
 
+def _check_has_synonyms(entry: Entry, place: str) -> None:
+    if entry.builder not in THESAURI:
+        raise InputError(f"{place}: this has no synonyms. Choose from: {', '.join(THESAURI)}.")
+
+
+def _part(role: str, source: Source, file: Located) -> Part:
+    return Part(role=role, identity=file.identity, member=source.member, encoding=source.encoding)
+
+
+def _info(testset: TestSet, entry: Entry) -> TestSetInfo:
+    return TestSetInfo(name=testset.name, **entry.model_dump(include=set(TestSetInfo.model_fields)))
+
+
 class TestSetPlan:
     __test__ = False
 
@@ -53,8 +66,8 @@ class TestSetPlan:
     def _add(self, testset: TestSet, name: str, synonyms: bool) -> None:
         place = f"config, {'synonyms' if synonyms else 'testsets'}, {testset.name}"
         entry = self._entry(testset, place)
-        if synonyms and entry.builder not in THESAURI:
-            raise InputError(f"{place}: this has no synonyms. Choose from: {', '.join(THESAURI)}.")
+        if synonyms:
+            _check_has_synonyms(entry, place)
         sources = self._sources(testset, entry, synonyms)
         for key, what in entry.needs.items():
             if ("source" if key == "path" else key) not in sources and (
@@ -66,23 +79,18 @@ class TestSetPlan:
         recipe = Recipe(
             builder=entry.builder,
             task="synonyms" if synonyms else entry.task,
-            parts=[
-                Part(role=role, identity=file.identity, member=s.member, encoding=s.encoding)
-                for (role, s), file in zip(sources.items(), located, strict=True)
-            ],
+            parts=list(map(_part, sources, sources.values(), located)),
             min_count=testset.min_count or (SYNONYM_MIN_COUNT if synonyms else entry.min_count),
             sample=testset.sample or (None if synonyms else entry.sample),
             min_pairs=entry.min_pairs,
         )
-        described = entry.model_dump(include=set(TestSetInfo.model_fields))
-        self.planned[name] = Planned(TestSetInfo(name=testset.name, **described), recipe, located)
+        self.planned[name] = Planned(_info(testset, entry), recipe, located)
 
     def _thesaurus(self, given: TestSet) -> Planned:
         place = f"config, thesaurus, {given.name}"
         own = bool(given.origins) and given.name not in self._catalogue
         entry = OWN_THESAURUS if own else self._entry(given, place)
-        if entry.builder not in THESAURI:
-            raise InputError(f"{place}: this has no synonyms. Choose from: {', '.join(THESAURI)}.")
+        _check_has_synonyms(entry, place)
         if not (source := self._sources(given, entry, True).get("source")):
             raise InputError(f"{place}: no 'path' is given. It must name {entry.needs['path']}.")
         file = self._locate(source, entry, place)
@@ -94,12 +102,9 @@ class TestSetPlan:
                     f"{place}: {planned.info.name} is built from this thesaurus, so a model fitted "
                     "to it would know the answers. Remove one of the two."
                 )
-        part = Part(
-            role="source", identity=file.identity, member=source.member, encoding=source.encoding
-        )
-        described = entry.model_dump(include=set(TestSetInfo.model_fields))
-        recipe = Recipe(builder=entry.builder, task="synonyms", parts=[part])
-        return Planned(TestSetInfo(name=given.name, **described), recipe, [file])
+        parts = [_part("source", source, file)]
+        recipe = Recipe(builder=entry.builder, task="synonyms", parts=parts)
+        return Planned(_info(given, entry), recipe, [file])
 
     def _entry(self, testset: TestSet, place: str) -> Entry:
         if testset.task and testset.origins:

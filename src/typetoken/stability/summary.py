@@ -12,7 +12,7 @@ from scipy import stats
 
 from typetoken.config.extras import Unit
 from typetoken.contexts.word_lists import listed_words
-from typetoken.evidence.neighbours import NEIGHBOURS, nearest, rivals
+from typetoken.evidence.neighbours import NEIGHBOURS, as_rows, nearest, rivals
 from typetoken.io.arrow import read_table, write_table
 from typetoken.io.vectors import Vectors, read_vectors
 from typetoken.report.section import Section
@@ -71,21 +71,9 @@ def summarise(
             seen.update(
                 (kind, w, n.word) for w, near in nearest(again, asked, among).items() for n in near
             )
-        rows += [
-            {
-                "model": model.name,
-                "word": word,
-                "rank": rank,
-                "neighbour": other.word,
-                "cosine": other.cosine,
-            }
-            | {
-                f"share_{kind}": seen[kind, word, other.word] / count
-                for kind, count in kinds.items()
-            }
-            for word, near in nearest(read_vectors(path, wanted), asked, among).items()
-            for rank, other in enumerate(near, 1)
-        ]
+        for row in as_rows(model.name, nearest(read_vectors(path, wanted), asked, among)):
+            pair = row["word"], row["neighbour"]
+            rows.append(row | {f"share_{kind}": seen[kind, *pair] / n for kind, n in kinds.items()})
     neighbours = pd.DataFrame(
         rows,
         columns=["model", "word", "rank", "neighbour", "cosine", "share_seed", "share_resample"],
