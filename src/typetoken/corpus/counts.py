@@ -14,10 +14,10 @@ from typetoken.errors import InputError
 from typetoken.io.arrow import read_facts, read_table, write_table
 
 
-def summed(tables: list[pa.Table]) -> pa.Table:
+def _summed(tables: list[pa.Table]) -> pa.Table:
     groups = pa.concat_tables(tables).group_by("word", use_threads=False)
-    sums = groups.aggregate([("count", "sum")])
-    return pa.table({"word": sums["word"], "count": sums["count_sum"]})
+    summed = groups.aggregate([("count", "sum")])
+    return pa.table({"word": summed["word"], "count": summed["count_sum"]})
 
 
 def _without_repeats(shards: list[Path], sentences: list[Path]) -> Iterator[tuple[pa.Table, int]]:
@@ -44,8 +44,8 @@ def merge_counts(shards: list[Path], distinct: list[Path], counts: Path) -> None
         tables.append(table)
         sentences += kept
         if sum(map(len, tables)) > 2 * len(tables[0]) + 1_000_000:
-            tables = [summed(tables)]
-    total = summed(tables).filter(pc.field("count") > 0)
+            tables = [_summed(tables)]
+    total = _summed(tables).filter(pc.field("count") > 0)
     if not len(total):
         raise InputError(
             "The corpus has no words: its files are empty or hold only metadata, or no document "

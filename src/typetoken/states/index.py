@@ -65,14 +65,11 @@ class WordStates:
 
     def __call__(self, word: str) -> tuple[np.ndarray, np.ndarray]:
         """The states as (all pieces, planes, width), and where each occurrence's pieces begin."""
-        return self.read(self.entries(word))
-
-    def entries(self, word: str) -> np.ndarray:
-        """The places of a word's occurrences among all that the index holds."""
         number = self._number[word]
-        return np.arange(self._bounds[number], self._bounds[number + 1])
+        return self.read(slice(self._bounds[number], self._bounds[number + 1]))
 
-    def read(self, own: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def read(self, own: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
+        """The same for any of the occurrences, by their places in the index."""
         parts, rows, pieces, crcs = (column[own] for column in self._columns)
         bounds = np.concatenate([[0], np.cumsum(pieces)])
         data = np.empty((bounds[-1], self.store.row_bytes), np.uint8)

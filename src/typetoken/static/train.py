@@ -25,8 +25,7 @@ def train(
     subwords.touch()
     frequent = read_counts(counts, at_least=model.min_count)
     words = read_facts(counts, "counts")["words"]
-    kept = subwords if model.unseen else None
-    trained(text, frequent, words, model, seed, threads, subwords=kept).write(vectors)
+    trained(text, frequent, words, model, seed, threads, subwords=subwords).write(vectors)
 
 
 def trained(
