@@ -6,7 +6,6 @@ from collections.abc import Iterator
 import numpy as np
 import pyarrow as pa
 
-from typetoken.corpus.duplicates import first_occurrences
 from typetoken.subcorpus.selection import Corpus, Selection
 
 
@@ -15,7 +14,7 @@ class SelectedWords:
 
     def __init__(self, corpus: Corpus, selection: Selection, deduplicate: bool) -> None:
         self._corpus, self._selection = corpus, selection
-        self._first = first_occurrences(corpus.sentences) if deduplicate else None
+        self._first = corpus.first_occurrences if deduplicate else None
         self._counts: Counter[str] = Counter()
 
     def __iter__(self) -> Iterator[tuple[pa.ListArray, pa.Array]]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from typetoken.corpus.duplicates import first_occurrences
 from typetoken.corpus.shards import read_sentences, read_types
 from typetoken.hashing import key_factor
 from typetoken.subcorpus.stretches import Stretches
@@ -29,6 +30,10 @@ class Corpus:
     @cached_property
     def stretches(self) -> Stretches:
         return Stretches.read(self.stretch_file)
+
+    @cached_property
+    def first_occurrences(self) -> np.ndarray:
+        return first_occurrences(self.sentences)
 
     def shards(self, columns: Sequence[str]) -> Iterator[tuple[pa.Array, Iterator[Block]]]:
         """Each shard's words and blocks. Go through the blocks before taking the next shard."""
