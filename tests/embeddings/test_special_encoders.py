@@ -8,8 +8,12 @@ import torch
 import toy
 import transformers
 from safetensors.torch import load_file
-from test_encoder_families import CASES, our_states, small_tokenizer
-from test_unusual_encoders import saved
+from small_encoders import (
+    CASES,
+    our_states,
+    saved,
+    small_tokenizer,
+)
 from toy import card_of
 
 from typetoken.core.errors import InputError

@@ -4,30 +4,19 @@ import json
 
 import pytest
 import toy
-import transformers
-from test_encoder_families import CASES, assert_equal_to_plain_calls, our_states, small_tokenizer
+from small_encoders import (
+    CASES,
+    assert_equal_to_plain_calls,
+    our_states,
+    saved,
+    small_tokenizer,
+)
 from toy import card_of
 
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders.fetch import is_fetched
 from typetoken.embeddings.encoders.load import load_tokenizer
 from typetoken.files.stored import write_stored
-
-SIZES = {
-    "hidden_size": 16,
-    "num_hidden_layers": 2,
-    "num_attention_heads": 2,
-    "intermediate_size": 16,
-}
-
-
-def saved(folder, family, tokenizer, **settings):
-    settings = SIZES | {"vocab_size": len(tokenizer), "initializer_range": 0.3} | settings
-    transformers.set_seed(0)
-    config = transformers.AutoConfig.for_model(family, **settings)
-    transformers.AutoModel.from_config(config).save_pretrained(folder / "model")
-    tokenizer.save_pretrained(folder / "model")
-    return folder / "model"
 
 
 def test_a_bert_with_another_familys_tokenizer(tmp_path):

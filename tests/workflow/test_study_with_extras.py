@@ -8,7 +8,7 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 import toy
-from gensim.models import KeyedVectors
+from peers import gensim_model, plain_vector
 from scipy.stats import spearmanr
 from toy import Folder
 
@@ -23,32 +23,11 @@ from typetoken.runner import asked
 DISTILLED = "toy-sum-median-median"
 
 
-def gensim_model(path):
-    return KeyedVectors.load_word2vec_format(path, binary=True)
-
-
 def pair_score(folder, path):
     pairs = [line.split("\t") for line in folder.read("pairs.tsv").splitlines()[1:]]
     model = gensim_model(folder.path / path)
     cosines = [model.similarity(a, b) for a, b, _ in pairs]
     return spearmanr(cosines, [float(rating) for *_, rating in pairs]).statistic
-
-
-def plain_vector(folder, contexts):
-    """sum-median-median by transformers, a sentence at a time."""
-    from transformers import BertModel, BertTokenizer
-
-    model = BertModel.from_pretrained(folder.path / "encoder")
-    tokenizer = BertTokenizer.from_pretrained(folder.path / "encoder", do_lower_case=False)
-    pooled = []
-    for context in contexts:
-        pieces = tokenizer(context.sentence, return_tensors="pt")
-        states = sum(model(**pieces, output_hidden_states=True).hidden_states)[0].detach().numpy()
-        rows = sorted(
-            {pieces.char_to_token(at) for at in range(context.start, context.end)} - {None}
-        )
-        pooled.append(np.median(states[rows], axis=0))
-    return np.median(pooled, axis=0)
 
 
 def test_the_whole_vocabulary_is_made_of_the_contexts_shown(extras):

@@ -11,7 +11,9 @@ import transformers
 from scipy.spatial.distance import cdist
 from scipy.stats import f_oneway, spearmanr
 from sklearn.metrics import adjusted_rand_score
-from test_unusual_encoders import saved
+from small_encoders import (
+    saved,
+)
 
 from typetoken import InputError, Usage, find_senses, measure_change
 from typetoken.cli.main import main

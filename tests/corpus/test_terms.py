@@ -5,8 +5,8 @@ import json
 import numpy as np
 import pytest
 import toy
+from peers import gensim_model, plain_vector
 from termed import STUDY, Termed
-from test_extras import gensim_model, plain_vector
 
 import typetoken
 from typetoken.config.load import validate

@@ -20,7 +20,7 @@ from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.fetch import fetch_encoder
 from typetoken.files.vectors import read_vectors
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 # Another checkout to run, such as an earlier release on which a test must fail.
 CHECKOUT = Path(os.environ.get("TYPETOKEN_CHECKOUT", ROOT))
 # Tests of the study with two encoders and three groups are too long for each run.
