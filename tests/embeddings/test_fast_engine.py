@@ -113,7 +113,7 @@ def drawn_steps(sentences, keep, weights, window, shrink):
         np.array(keep, np.float32), alias_table(np.array(weights, float)), window, shrink, 5
     )
     words, bounds = np.concatenate(sentences, dtype=np.int32), [0, *map(len, sentences)]
-    steps = draw_steps(words, np.cumsum(bounds, dtype=np.int32), odds, np.uint64(1))
+    ((steps, _),) = draw_steps(words, np.cumsum(bounds, dtype=np.int32), odds, np.uint64(1))
     own = np.split(steps.targets, steps.bounds[1:-1])
     pairs = [(c, t) for c, n, ts in zip(*steps[:2], own, strict=True) for t in ts[:n]]
     far = np.concatenate([ts[n:] for n, ts in zip(steps.contexts, own, strict=True)])

@@ -5,14 +5,14 @@ are the sample of ten. A repeated sentence counts once.
 """
 
 import numpy as np
-from numba import njit
 
 from typetoken.core.hashing import key_factor
+from typetoken.core.kernels import kernel
 
 _WRAP = 2**64
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _offer(
     keys: np.ndarray,
     bounds: np.ndarray,
@@ -51,7 +51,7 @@ def _offer(
         first = ends[word]
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _merge(kept: np.ndarray, size: int, new: np.ndarray, merged: np.ndarray) -> int:
     """Keep the lowest distinct rows of both. `new` ascends by key, but not always by offset."""
     for i in range(1, len(new)):

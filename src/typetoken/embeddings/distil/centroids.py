@@ -6,7 +6,7 @@ compiler can use vector instructions.
 
 import numpy as np
 
-from typetoken.embeddings.distil.compiling import inner_kernel, kernel
+from typetoken.core.kernels import inner_kernel, kernel
 
 _TILE = 128
 

@@ -7,8 +7,8 @@ And the poolings that pick a piece all read their distances from the one matrix 
 import numpy as np
 
 from typetoken.core.cells import AGGREGATIONS, POOLINGS
+from typetoken.core.kernels import kernel
 from typetoken.embeddings.distil.centroids import copy, mean, meannorm, median
-from typetoken.embeddings.distil.compiling import kernel
 
 NOPOOLING, POOL_MEAN, POOL_MEDIAN, POOL_MEANNORM, POOL_MEDOID, FIRST, LAST = map(
     POOLINGS.index, ("nopooling", "mean", "median", "meannorm", "l0.5medoid", "first", "last")

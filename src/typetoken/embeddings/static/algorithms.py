@@ -123,6 +123,18 @@ def epochs_of(model: StaticModel, words: float) -> int:
     return min(max(round(algorithm_of(model.algorithm).patience / max(words, 1) ** 0.5), 5), 50)
 
 
+def divergence_error(model: StaticModel) -> InputError:
+    """For a training that gave NaN; names the learning rate as the config does."""
+    algorithm, message = algorithm_of(model.algorithm), f"{model.name}: training diverged to NaN."
+    for option, setting in algorithm.fast_options.items():
+        if setting == "rate":
+            rate = model.options.get(option, algorithm.options[option])
+            return InputError(
+                f"{message} Lower the learning rate: '{option}' under 'options', now {rate}."
+            )
+    return InputError(f"{message} Check its 'options'.")
+
+
 def checked_options(model: StaticModel) -> dict[str, Any]:
     """The model's options, each of the type that its library takes."""
     algorithm, checked = algorithm_of(model.algorithm), {}

@@ -17,6 +17,7 @@ import numpy as np
 from typetoken.core.errors import InputError
 from typetoken.core.progress import SECONDS_BETWEEN_LINES, Progress, duration, log
 from typetoken.core.vectors import Vectors
+from typetoken.embeddings.static.algorithms import divergence_error
 from typetoken.embeddings.static.fasttext_vectors import word_vectors
 from typetoken.embeddings.static.training import Training
 
@@ -98,6 +99,8 @@ def train_fasttext(training: Training) -> Vectors:
             trained = library._FastText(args=arguments)
             library.fasttext.train(trained.f, arguments)
     except (RuntimeError, ValueError) as error:
+        if "NaN" in str(error):
+            raise divergence_error(model) from None
         raise InputError(f"fastText failed on {model.name}: {error} Check its options.") from None
     if subwords and model.unseen:
         trained.save_model(str(subwords))

@@ -9,7 +9,7 @@ from typetoken.config.schema import StaticModel
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.counts import read_counts
-from typetoken.embeddings.static.algorithms import checked_options, engine_of
+from typetoken.embeddings.static.algorithms import checked_options, divergence_error, engine_of
 from typetoken.embeddings.static.text import Text, opened
 from typetoken.embeddings.static.training import Training
 from typetoken.files.arrow import read_facts
@@ -43,5 +43,5 @@ def trained(training: Training) -> Vectors:
     options = {"options": checked_options(model)}
     result = engine_of(model).train(replace(training, model=model.model_copy(update=options)))
     if not np.isfinite(result.matrix.sum(dtype=np.float64)):
-        raise InputError(f"{model.name}: training diverged to NaN. Try another seed or more text.")
+        raise divergence_error(model)
     return result

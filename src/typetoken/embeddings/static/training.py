@@ -36,6 +36,6 @@ class Training:
     def epochs(self) -> int:
         return epochs_of(self.model, self.words)
 
-    def share_at(self, epoch: int, words: int) -> float:
+    def share_at(self, epoch: int, words: float) -> float:
         """How much is done after so many whole epochs and words of the next."""
         return (epoch + min(words / self.words, 1)) / self.epochs

@@ -10,7 +10,7 @@ import math
 
 import numpy as np
 
-from typetoken.embeddings.distil.compiling import inner_kernel, kernel
+from typetoken.core.kernels import inner_kernel, kernel
 
 CHAINS, WARM_UP = 64, 300
 UPPER_SIGMA = 1000

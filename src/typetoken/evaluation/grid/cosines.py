@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from typetoken.core.kernels import kernel
 from typetoken.core.progress import Progress
 from typetoken.embeddings.distil.centroids import copy
-from typetoken.embeddings.distil.compiling import kernel
 from typetoken.embeddings.distil.distiller import WordCells
 from typetoken.evaluation.grid.visits import by_shared_words, visit
 

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import numpy as np
 
+from typetoken.core.kernels import inner_kernel, kernel
 from typetoken.core.progress import Progress
 from typetoken.embeddings.distil.centroids import medians
-from typetoken.embeddings.distil.compiling import inner_kernel, kernel
 from typetoken.embeddings.distil.distiller import WordCells
 from typetoken.evaluation.grid.visits import visit
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from typetoken.embeddings.distil.compiling import inner_kernel, kernel
+from typetoken.core.kernels import inner_kernel, kernel
 from typetoken.evaluation.tasks.task import SampleScorer
 
 

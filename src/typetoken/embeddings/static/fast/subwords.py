@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from typetoken.embeddings.distil.compiling import kernel
+from typetoken.core.kernels import kernel
 
 HASHES = 2**32
 

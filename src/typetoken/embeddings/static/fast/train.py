@@ -60,17 +60,17 @@ def train_fast(training: Training) -> Vectors:
         outputs = _random_rows(len(words), model.dim, reach, random)
     odds = odds_of(training, settings)
 
-    def rate_at(epoch: int, done: int) -> float:
+    def rate_at(epoch: int, done: float) -> float:
         return settings.rate + (settings.last_rate - settings.rate) * training.share_at(epoch, done)
 
     def learn(piece: Piece) -> None:
         # Each piece has a seed of its own, so a saved state need hold no generator's.
         random = Stream.WINDOWS.generator(training.seed, piece.epoch, piece.start)
-        steps = draw_steps(
-            piece.words, piece.sentences, odds, random.integers(2**64, dtype=np.uint64)
-        )
-        rates = rate_at(piece.epoch, piece.start), rate_at(piece.epoch, piece.end)
-        update(inputs, outputs, parts, steps, settings.negatives, *rates)
+        seed, rate = random.integers(2**64, dtype=np.uint64), rate_at(piece.epoch, piece.start)
+        for steps, share in draw_steps(piece.words, piece.sentences, odds, seed):
+            last_rate = rate_at(piece.epoch, piece.start + share * len(piece.words))
+            update(inputs, outputs, parts, steps, settings.negatives, rate, last_rate)
+            rate = last_rate
 
     Passes(training, {"inputs": inputs, "outputs": outputs}, learn).run()
     if training.subwords and model.unseen:

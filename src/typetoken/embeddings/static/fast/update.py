@@ -6,7 +6,7 @@ that is needed soon. Places in the matrices are counted in floats.
 
 import numpy as np
 
-from typetoken.embeddings.distil.compiling import drop_stale_kernels, kernel
+from typetoken.core.kernels import kernel
 from typetoken.embeddings.static.fast.lanes import (
     LANES,
     load,
@@ -18,8 +18,6 @@ from typetoken.embeddings.static.fast.lanes import (
 )
 from typetoken.embeddings.static.fast.subwords import Parts
 from typetoken.embeddings.static.fast.windows import MAX_CONTEXTS, Steps
-
-drop_stale_kernels(__file__, "__pycache__/update.*.nbi")
 
 TARGETS_AHEAD = 16
 

@@ -1,13 +1,17 @@
 """Draws the steps for a piece of text: which words to keep, their windows, and the negatives."""
 
+import itertools
+import math
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from typetoken.embeddings.distil.compiling import kernel
+from typetoken.core.kernels import kernel
 
 MAX_CONTEXTS = 10  # in a step; a wider window takes several, or their sum would overshoot
 MAX_WEIGHT = 3  # how many of the libraries' negatives a shared one stands for
+MAX_TARGETS = 2**22  # drawn at once by a thread; a piece has fewer under ordinary settings
 
 
 class Odds(NamedTuple):
@@ -82,18 +86,21 @@ def _draw_windows(
 
 
 @kernel
-def draw_steps(words: np.ndarray, sentences: np.ndarray, odds: Odds, seed: np.uint64) -> Steps:
-    """`words` has -1 for those without a vector, and `sentences` are bounds in it."""
-    kept, starts, ends = _draw_windows(words, sentences, odds, seed)
-    pairs = 0
-    for centre in range(len(kept)):
-        pairs += ends[centre] - starts[centre] - 1
-    most_steps = len(kept) + pairs // MAX_CONTEXTS
-    centres, contexts = np.empty(most_steps, np.int32), np.empty(most_steps, np.int32)
-    bounds = np.zeros(most_steps + 1, np.int64)
-    targets, aliases = np.empty(pairs * (1 + odds.negatives), np.int32), odds.aliases
-    step, filled = 0, 0
-    for centre in range(len(kept)):
+def _draw_targets(
+    kept: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
+    odds: Odds,
+    seed: np.uint64,
+    first_draw: int,
+    steps: Steps,
+    first_centre: int,
+    end_centre: int,
+) -> Steps:
+    """Fills `steps` for a range of the kept words, and returns the part that is filled."""
+    centres, contexts, bounds, targets = steps
+    aliases, step, filled = odds.aliases, 0, 0
+    for centre in range(first_centre, end_centre):
         place, left = starts[centre], ends[centre] - starts[centre] - 1
         while left > 0:
             taken = min(left, MAX_CONTEXTS)
@@ -102,10 +109,32 @@ def draw_steps(words: np.ndarray, sentences: np.ndarray, odds: Odds, seed: np.ui
                 targets[filled] = kept[place]
                 place, filled = place + 1, filled + 1
             for _ in range(-(-taken * odds.negatives // MAX_WEIGHT)):
-                word, chance = _random(seed, len(words) + filled)
+                word, chance = _random(seed, first_draw + filled)
                 word = word * len(aliases) >> 32
                 targets[filled] = word if chance < aliases[word, 0] else aliases[word, 1]
                 filled += 1
             centres[step], contexts[step], bounds[step + 1] = kept[centre], taken, filled
             step, left = step + 1, left - taken
     return Steps(centres[:step], contexts[:step], bounds[: step + 1], targets[:filled])
+
+
+def draw_steps(
+    words: np.ndarray, sentences: np.ndarray, odds: Odds, seed: np.uint64
+) -> Iterator[tuple[Steps, float]]:
+    """Yields the steps in batches of bounded size, each with the share that is done after it.
+
+    `words` has -1 for those without a vector, and `sentences` are bounds in it.
+    """
+    kept, starts, ends = _draw_windows(words, sentences, odds, seed)
+    pairs, per_pair = ends - starts - 1, 1 + math.ceil(odds.negatives / MAX_WEIGHT)
+    batch_of = np.cumsum(pairs) * per_pair // MAX_TARGETS
+    firsts, draws = np.flatnonzero(np.diff(batch_of, prepend=-1)), len(words)
+    for first, end in itertools.pairwise([*firsts.tolist(), len(kept)]):
+        count = int(pairs[first:end].sum())
+        most_steps = end - first + count // MAX_CONTEXTS
+        centres, contexts = np.empty((2, most_steps), np.int32)
+        bounds, targets = np.zeros(most_steps + 1, np.int64), np.empty(count * per_pair, np.int32)
+        empty = Steps(centres, contexts, bounds, targets)
+        steps = _draw_targets(kept, starts, ends, odds, seed, draws, empty, first, end)
+        draws += len(steps.targets)
+        yield steps, end / len(kept)
