@@ -19,22 +19,32 @@ def arguments(parser: ArgumentParser) -> None:
         help="keep the sentences that the report and the tables quote from the corpus",
     )  # fmt: skip
     parser.add_argument("--vectors", action="store_true", help="add the word vectors")
+    parser.add_argument(
+        "--field", action="append", default=[], metavar="NAME",
+        help="also publish this field of the documents' metadata; may be repeated",
+    )  # fmt: skip
 
 
 def main(options: Namespace) -> None:
     from typetoken.core.progress import size
     from typetoken.files.fresh import fresh_file
-    from typetoken.publish.archive import write_archive
+    from typetoken.publish.archive import Contents, write_archive
     from typetoken.runner.lock import lock
 
     target = fresh_file(options.file or options.directory / DEFAULT, ".zip")
     os.chdir(options.directory)
     if Path(Workspace.LOCK).exists() and os.access(Workspace.LOCK, os.W_OK):
         lock()  # a run would change the results meanwhile
-    written = write_archive(target, ROOT, options.sentences, options.vectors)
+    written = write_archive(
+        target, ROOT, Contents(options.sentences, options.vectors, options.field)
+    )
     print(
         f"Wrote {target} ({size(target.stat().st_size)}): the report, {written.tables} tables "
         f"and {written.figures} figures."
     )
     if not options.sentences:
         print("It quotes no sentence of the corpus; --sentences keeps those.")
+    if written.fields:
+        print(f"It lists the compared documents with these fields: {', '.join(written.fields)}.")
+    if written.withheld_fields:
+        print(f"Left out, unless --field names them: {', '.join(written.withheld_fields)}.")

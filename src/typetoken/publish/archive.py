@@ -3,32 +3,67 @@
 import csv
 import hashlib
 import io
+import json
 import shutil
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from ruamel.yaml import YAML
 
+from typetoken.core.errors import InputError, suggestion
 from typetoken.files.atomic import atomic
 from typetoken.files.workspace import Workspace
-from typetoken.publish.columns import about_column
+from typetoken.publish.columns import about_column, about_table
 from typetoken.publish.finished import read_manifest, result_files
 from typetoken.publish.readme import readme
+from typetoken.report.public import PublicStudy
 from typetoken.report.quotations import without_sentences
 from typetoken.report.tables import QUOTING
 
+# What may go out besides the tables and figures of columns.yaml, by its path below the results.
+_OTHER_FILES = (
+    "report.html", "manifest.json", "answer.txt", "change/groups.json", "recommend/*recipe.yaml",
+)  # fmt: skip
 _VECTORS = (".bin", ".tensor.tsv", ".metadata.tsv", ".pbtxt")  # the last three are the projector's
-_HEADERLESS = ".tensor.tsv"
+_CITING_FIELDS = ("id", "author", "title", "year", "archive", "folder", "file")
 _LONGEST_CELL = 2**30
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What the user lets out besides the results."""
+
+    sentences: bool
+    vectors: bool
+    fields: Sequence[str]  # of the documents' metadata, beyond those that cite a document
+
+    def admits(self, name: str) -> bool:
+        if name.endswith(_VECTORS):
+            return self.vectors
+        if name.endswith((".tsv", ".pdf", ".png")):
+            return bool(about_table(name))
+        return any(fnmatchcase(name, pattern) for pattern in _OTHER_FILES)
+
+    def meaning(self, table: str, column: str) -> str | None:
+        """What a column holds, or None if it stays out."""
+        if _is_field(table, column):
+            allowed = map(str.casefold, (*_CITING_FIELDS, *self.fields))
+            meaning = f"The field '{column}' of the document's metadata."
+            return meaning if column.casefold() in allowed else None
+        return about_column(table, column) if self.sentences or column not in QUOTING else None
 
 
 class Written(NamedTuple):
     tables: int
     figures: int
+    fields: list[str]  # of the documents' metadata
+    withheld_fields: list[str]
 
 
 class _Zip:
@@ -63,47 +98,68 @@ class _Zip:
             yield f"{digest}  {name.partition('/')[2]}\n"
 
 
-def _rows(table: Path, keeps: Callable[[str], bool]) -> Iterator[list[str]]:
+def _is_field(table: str, column: str) -> bool:
+    """Whether the user's metadata named the column, perhaps like one of the results."""
+    return Path(table).name == Workspace.GROUP_TEXTS and column not in ("group", "words")
+
+
+def _header(table: Path) -> list[str]:
     with table.open(encoding="utf-8", newline="") as file:
-        rows = csv.reader(file, delimiter="\t")
-        head = next(rows, [])
-        kept = [place for place, column in enumerate(head) if keeps(column)]
-        yield [head[place] for place in kept]
-        yield from ([row[place] for place in kept] for row in rows)
+        return next(csv.reader(file, delimiter="\t"), [])
 
 
-def write_archive(target: Path, root: Path, sentences: bool, vectors: bool) -> Written:
-    """Of the study in the working directory. `root` has the catalogue and the citation."""
+def _rows(table: Path, columns: Sequence[str], study: PublicStudy) -> Iterator[Sequence[str]]:
+    filters = {"source": study.source} | dict.fromkeys(("archive", "folder", "file"), study.path)
+    yield columns
+    with table.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            yield [filters.get(column, str)(row[column]) for column in columns]
+
+
+def _fields(headers: Mapping[str, Iterable[str]]) -> list[str]:
+    return sorted({c for table, header in headers.items() for c in header if _is_field(table, c)})
+
+
+def _check_fields(asked: Iterable[str], known: Sequence[str]) -> None:
+    for field in asked:
+        if field.casefold() not in map(str.casefold, known):
+            hint = suggestion(field, known) if known else "Only 'change' lists documents."
+            raise InputError(f"The results have no field '{field}'. {hint}")
+
+
+def write_archive(target: Path, root: Path, contents: Contents) -> Written:
+    """Archive the study in the working directory. `root` has the catalogue and the citation."""
     csv.field_size_limit(_LONGEST_CELL)
-    manifest = read_manifest()
-    files = {n: p for n, p in result_files(manifest).items() if vectors or not n.endswith(_VECTORS)}
-
-    def keeps(column: str) -> bool:
-        return sentences or column != QUOTING
-
-    tables = [name for name in files if name.endswith(".tsv") and not name.endswith(_HEADERLESS)]
-    columns = [
-        (name, column, about_column(name, column))
-        for name in tables
-        for column in next(_rows(files[name], keeps))
-    ]
+    study = PublicStudy(manifest := read_manifest())
+    files = {name: path for name, path in result_files(manifest).items() if contents.admits(name)}
+    headers = {
+        n: _header(path) for n, path in files.items() if n.endswith(".tsv") and about_table(n)
+    }
+    _check_fields(contents.fields, _fields(headers))
+    tables = {n: [c for c in header if contents.meaning(n, c)] for n, header in headers.items()}
+    meanings = [(n, c, str(contents.meaning(n, c))) for n, kept in tables.items() for c in kept]
+    fields = _fields(tables)
     answer = Path(Workspace.ANSWER)
-    included = {"sentences": sentences, "vectors": vectors}
     said = answer.read_text(encoding="utf-8").strip() if answer in files.values() else ""
     with atomic(target) as draft, zipfile.ZipFile(draft, "w") as file:
         out = _Zip(file, target.stem, datetime.fromisoformat(manifest["written"]))
         catalogue = root / "resources/catalogue.yaml"
-        out.text("README.md", readme(manifest, tables, catalogue, answer=said, **included))
+        facts = {"answer": said, "contents": contents, "fields": fields}
+        out.text("README.md", readme(study.manifest, list(tables), catalogue, **facts))
         out.copy("CITATION.cff", root / "CITATION.cff")
         with out.open("study.yaml") as stream:
-            YAML().dump(manifest["config"], stream)
-        out.table("columns.tsv", [("table", "column", "meaning"), *columns])
+            YAML().dump(study.pinned_config, stream)
+        out.table("columns.tsv", [("table", "column", "meaning"), *meanings])
         for name, path in files.items():
             if name in tables:
-                out.table(path.as_posix(), _rows(path, keeps))
-            elif path == Path(Workspace.REPORT) and not sentences:
+                out.table(path.as_posix(), _rows(path, tables[name], study))
+            elif path == Path(Workspace.MANIFEST):
+                stored = {"version": 1} | study.manifest
+                out.text(path.as_posix(), json.dumps(stored, ensure_ascii=False, indent=1) + "\n")
+            elif path == Path(Workspace.REPORT) and not contents.sentences:
                 out.text(path.as_posix(), without_sentences(path.read_text(encoding="utf-8")))
             else:
                 out.copy(path.as_posix(), path)
         out.text("SHA256SUMS", "".join(out.hashes()))
-    return Written(len(tables), sum(name.endswith(".pdf") for name in files))
+    withheld = [field for field in _fields(headers) if field not in fields]
+    return Written(len(tables), sum(name.endswith(".pdf") for name in files), fields, withheld)

@@ -1,9 +1,9 @@
-# What the result tables hold, for the readers of an archive.
+# The result tables and columns that an archive may hold, and what they mean. What is not listed
+# here stays out, and so does a figure whose table is not.
 #
-# A key under `tables` is one or more patterns of paths below results/, without .tsv; the first that
-# fits counts. A table's own `columns` overrule the general ones. A column that ends in * stands
-# for all that begin so, and NAME in its meaning for the rest of the column's name. A column X_low or
-# X_high needs no entry if it is an end of X's 95 % interval.
+# A key under `tables` is one or more patterns of paths below results/, without .tsv and without the
+# folder of a named comparison; the first that fits counts. A table's own `columns` overrule the
+# general ones. A column X_low or X_high needs no entry if it is an end of X's 95 % interval.
 
 columns:
   aggregation: How the vectors of a word's occurrences are made into one.
@@ -293,11 +293,11 @@ tables:
     columns:
       share: The share of the word's occurrences that lie in the cluster.
       silhouette: How clearly the word's clusters lie apart, up to 1; 0 if there is only one.
-  evidence/*axes evidence/*axis_means evidence/*axes_by_group:
+  evidence/axes evidence/axis_means evidence/axes_by_group:
     about: Where words lie between two poles. A row in brackets is a mean of the words or of the placebo.
     columns:
       position: The word's place, from -1 at the first pole to 1 at the second.
-  evidence/*associations evidence/*associations_by_group:
+  evidence/associations evidence/associations_by_group:
     about: Whether the first list of targets goes with the first list of attributes (WEAT).
     columns:
       effect: The size of the effect, in standard deviations.
@@ -306,7 +306,7 @@ tables:
       controlled_p: p after grammatical gender is taken out of the vectors.
       placebo: The effect with masculine and feminine nouns for things as the targets.
       placebo_controlled: The same after the control, which should bring it near 0.
-  evidence/*differences:
+  evidence/axis_differences evidence/association_differences evidence/a*-*+differences:
     about: Each group minus the first on an axis or in an association, after any control for gender.
     columns:
       against: The first group.
@@ -314,7 +314,7 @@ tables:
       difference: The value in the group minus that in the first.
       chance_low: The lower end of the range in which 95 % of shuffled groups differ.
       chance_high: The upper end of that range.
-  evidence/*axis-* evidence/*association-*:
+  evidence/axis-* evidence/association-*:
     about: An axis or an association in each group. A row in brackets is no single word's.
     columns:
       value: The position on the axis, or the association's effect.
@@ -326,7 +326,7 @@ tables:
       neighbour: The word of the field whose vector is nearest.
       kept: The share of the differences between the words that the map shows.
 
-  change/*ranking change/*top:
+  change/ranking change/top:
     about: The words, by how much more they differ between the groups than by chance.
     columns:
       score: The size of the change beyond chance, which the words are ranked by. Each model has its own scale.
@@ -338,7 +338,7 @@ tables:
       least_count: How often the word occurs in the group that has it least.
       least_documents: The documents that have it, in the group with the fewest of them.
       least_authors: The authors who use it, in the group with the fewest of them.
-  change/*words change/*paths:
+  change/words change/paths:
     about: Each word in each group, against the first group.
     columns:
       distance: How far its mean vector lies from that in the first group.
@@ -352,28 +352,28 @@ tables:
       gained: Those of them that are far from it in the first group.
       lost: Its neighbours in the first group that are far from it here.
       kept: The words that are near it in both.
-  change/*senses:
+  change/senses:
     about: Each word's senses in each group.
     columns:
       occurrences: How many of the word's sampled occurrences in the group have the sense.
       share: Their share of the sample.
       markers: Words that often stand near the word in this sense.
-  change/*sentences:
+  change/sentences:
     about: Typical sentences of each word's senses in each group.
-  change/*planted:
+  change/planted:
     about: How many changes of a known size are found when they are planted in the corpus.
     columns:
       share: The share of a word's occurrences in the last group that were replaced by another word's.
       planted: The number of words that were given such a change.
       found: How many of them are flagged.
-  change/*map-*:
+  change/map-*:
     about: Words among their neighbours in the first and the last group.
     columns:
       label: The word that stands at this place.
       x: Its cosine with the compared word in the first group.
       y: Its cosine with the compared word in the last group.
       chance: The share of the compared word's way that is within chance.
-  change/*control:
+  change/control:
     about: How many words are flagged, and how many would be if the groups were made by lot.
     columns:
       words: The number of words that were compared.
@@ -385,15 +385,14 @@ tables:
       shuffles_with_a_flag: How many of those had a flagged word.
       share_flagged_in_shuffles: The share of the words that they flag, in the mean.
       share_low_p_in_shuffles: The share of their words with a p up to the error rate.
-  change/*groups:
+  change/groups:
     about: The size of each group.
-  change/*texts:
+  change/texts:
     about: The documents of each group.
     columns:
       group: The group that the document belongs to.
       words: The number of its words.
-      "*": The field 'NAME' of the document's metadata.
-  change/*agreement:
+  change/agreement:
     about: How well the ranking agrees with people's ratings of change.
     columns:
       measure: The column of the ranking that is compared with the ratings.

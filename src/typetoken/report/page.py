@@ -4,6 +4,7 @@ import base64
 import hashlib
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import jinja2
 
@@ -14,6 +15,7 @@ from typetoken.files.stored import read_stored
 from typetoken.files.workspace import Workspace
 from typetoken.report import answer, methods, tables
 from typetoken.report.grid_data import grid_data
+from typetoken.report.public import PublicStudy
 from typetoken.report.section import read_section
 from typetoken.report.word_data import word_data
 
@@ -24,6 +26,20 @@ SCRIPTS = ("tables.js", "grid.js", "words.js", "search.js", "address.js")
 def _images(folder: Path) -> dict[str, str]:
     files = {p.relative_to(folder).with_suffix("").as_posix(): p for p in folder.rglob("*.png")}
     return {name: base64.b64encode(file.read_bytes()).decode() for name, file in files.items()}
+
+
+def _public_section(path: Path, study: PublicStudy) -> dict[str, Any]:
+    section = read_section(path)
+    for block in section["blocks"]:
+        for row in (*block.get("rows", ()), *block["by_word"]):
+            if "source" in row:
+                row["source"] = study.source(row["source"])
+    return section
+
+
+def _public_pages(path: Path, study: PublicStudy) -> dict[str, Any]:
+    pages = read_stored(path)
+    return pages | {"sources": list(map(study.source, pages["sources"]))}
 
 
 def write_report(
@@ -38,29 +54,29 @@ def write_report(
     word_pages: Path | None = None,
 ) -> None:
     """Each extra has a section and a folder. `scored` is the folder of the findings' tables."""
-    found, facts = Findings.read(findings), read_stored(manifest)
+    found, study = Findings.read(findings), PublicStudy(read_stored(manifest))
     script = "\n".join((ASSETS / name).read_text(encoding="utf-8") for name in SCRIPTS)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
     )
     templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     extras = [
-        read_section(section) | {"images": _images(folders[extra])}
+        _public_section(section, study) | {"images": _images(folders[extra])}
         for extra, section in sections.items()
     ]
     failing = failing_models(*(own / Workspace.FAITHFULNESS for own in (scored, *folders.values())))
     words, quotations = (
-        word_data(read_stored(word_pages), extras, failing) if word_pages else ({}, {})
+        word_data(_public_pages(word_pages, study), extras, failing) if word_pages else ({}, {})
     )
     page = templates.get_template("report.html").render(
         outline=outline,
-        manifest=facts,
+        manifest=study.manifest,
         two_answers=list(answer.two_answers(found)),
         headline=answer.headline(found, outline),
         advice=list(answer.by_task(found)),
         predictive=answer.predictive(found),
         dependent=found.dependent,
-        methods=methods.paragraph(facts, outline),
+        methods=methods.paragraph(study.manifest, outline),
         references=[
             *methods.REFERENCES,
             *dict.fromkeys(t.citation for t in outline.testsets if t.citation),

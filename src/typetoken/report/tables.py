@@ -7,7 +7,7 @@ from typing import Any
 ONE_WORD = ("word", "word1", "word2", "neighbour", "label")
 # With spaces between them.
 SEVERAL_WORDS = ("neighbours", "gained", "lost", "kept", "markers", "missing")
-QUOTING = "sentence"
+QUOTING = ("sentence", "source")  # a quotation, and the document that it comes from
 _CHANCES = ("p", "q", "controlled_p")
 
 

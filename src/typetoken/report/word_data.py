@@ -22,12 +22,14 @@ def word_data(
     pages: Mapping[str, Any], sections: Sequence[Mapping[str, Any]], failing: Collection[str]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The stored word pages with each word's rows of the sections' tables; and the quotations."""
-    words, plain = set(pages["words"]), dict(pages)
-    quotations = {key: plain.pop(key) for key in ("sentences", "sources")}
+    words = set(pages["words"])
+    plain = {key: pages[key] for key in ("words", "full", "parts")}
+    quotations = {key: pages[key] for key in ("sentences", "sources")}
     plain["tables"], quotations["tables"] = [], []
     plain["cautions"] = {model: caution([model], failing) for model in failing}
     for block in (block for section in sections for block in section["blocks"]):
         if block["by_word"]:
             table = _by_word(block, words)
-            (quotations if QUOTING in table["columns"] else plain)["tables"].append(table)
+            quotes = any(column in QUOTING for column in table["columns"])
+            (quotations if quotes else plain)["tables"].append(table)
     return plain, quotations
