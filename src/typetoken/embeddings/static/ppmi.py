@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import svds
+from scipy.sparse.linalg import ArpackError, svds
 
 from typetoken.core.errors import InputError
 from typetoken.core.signs import with_fixed_signs
@@ -14,6 +14,7 @@ from typetoken.embeddings.static.algorithms import ALGORITHMS
 from typetoken.embeddings.static.training import Training
 
 LINES_AT_ONCE = 100_000
+SUBSPACE_ROUNDS = 20
 
 
 def cooccurrences(text: Path, words: list[str], window: int) -> sparse.csr_array:
@@ -35,11 +36,27 @@ def cooccurrences(text: Path, words: list[str], window: int) -> sparse.csr_array
 
 def positive_pmi(counts: sparse.csr_array, smoothing: float, shift: float) -> sparse.csr_array:
     cells, sums = counts.tocoo(), counts.sum(axis=1)
-    contexts = sums**smoothing / (sums**smoothing).sum()
-    pmi = np.log(cells.data / sums[cells.row] / contexts[cells.col] / shift)
+    # Unless the counts are symmetric, a word can be others' context and have none itself.
+    weights = np.where(sums > 0, sums, counts.sum(axis=0)) ** smoothing
+    pmi = np.log(cells.data / sums[cells.row] / (weights / weights.sum())[cells.col] / shift)
     positive = pmi > 0
     places = cells.row[positive], cells.col[positive]
     return sparse.csr_array((pmi[positive].astype(np.float32), places), shape=counts.shape)
+
+
+def truncated_svd(matrix: sparse.csr_array, rank: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
+    """The leading left singular vectors, as columns, and their values, in ascending order."""
+    random = np.random.default_rng(seed)
+    start = random.normal(size=matrix.shape[0]).astype(np.float32)
+    try:
+        left, values, _ = svds(matrix, rank, v0=start, return_singular_vectors="u")
+    except ArpackError:  # on many equal values; subspace iteration is slower but cannot fail
+        basis = random.normal(size=(len(start), 2 * rank)).astype(np.float32)
+        for _ in range(SUBSPACE_ROUNDS):
+            basis = np.linalg.qr(matrix @ (matrix.T @ basis))[0]
+        rotation, values, _ = np.linalg.svd(basis.T @ matrix, full_matrices=False)
+        left, values = basis @ rotation[:, rank - 1 :: -1], values[rank - 1 :: -1]
+    return with_fixed_signs(left.T).T, values
 
 
 def train_ppmi(training: Training) -> Vectors:
@@ -51,13 +68,15 @@ def train_ppmi(training: Training) -> Vectors:
     matrix = positive_pmi(
         cooccurrences(text, words, model.window), options["smoothing"], options["shift"]
     )
+    if not np.isfinite(matrix.data).all():
+        raise InputError(
+            f"{model.name}: its options give infinite values. "
+            "Set 'shift' above 0, and 'smoothing' to 1 or less."
+        )
     if len(words) <= model.dim or not matrix.nnz:
         raise InputError(
             f"{model.name}: {len(words)} words are too few for {model.dim} dimensions. "
             "Lower 'dim' or 'min_count'."
         )
-    start = np.random.default_rng(training.seed).normal(size=len(words)).astype(np.float32)
-    left, values, _ = svds(matrix, model.dim, v0=start, return_singular_vectors="u")
-    return Vectors(
-        words, (with_fixed_signs(left.T).T * values ** options["power"])[:, np.argsort(-values)]
-    )
+    left, values = truncated_svd(matrix, model.dim, training.seed)
+    return Vectors(words, (left * values ** options["power"])[:, np.argsort(-values)])

@@ -8,14 +8,12 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 from scipy import sparse
-from scipy.sparse.linalg import svds
 
-from typetoken.core.signs import with_fixed_signs
 from typetoken.core.streams import Stream
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.shards import Shards
-from typetoken.embeddings.static.ppmi import positive_pmi
+from typetoken.embeddings.static.ppmi import positive_pmi, truncated_svd
 from typetoken.extras.change.chosen import Chosen
 from typetoken.extras.change.groups import Groups
 from typetoken.extras.change.planting import SHARES
@@ -87,11 +85,8 @@ def _vectors(counts: sparse.csr_array, seed: int) -> np.ndarray:
     size = counts.shape[0]
     if not counts.nnz or not (matrix := positive_pmi(counts, smoothing=0.75, shift=1)).nnz:
         return np.zeros((size, 1), np.float32)
-    start = np.random.default_rng(seed).normal(size=size).astype(np.float32)
-    left, values, _ = svds(
-        matrix, min(DIMENSIONS, size // 2), v0=start, return_singular_vectors="u"
-    )
-    rows = unit(with_fixed_signs(left.T).T * np.sqrt(values))
+    left, values = truncated_svd(matrix, min(DIMENSIONS, size // 2), seed)
+    rows = unit(left * np.sqrt(values))
     shares = counts.sum(axis=0) / counts.sum()
     weights = COMMON / (COMMON + shares)
     rows -= np.average(rows, axis=0, weights=shares * weights)
