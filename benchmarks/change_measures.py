@@ -36,7 +36,7 @@ def measured(graphs: UsageGraphs, states: np.ndarray) -> pd.DataFrame:
     found: dict[str, list[float]] = {}
     for layers, centred in itertools.product(LAYERS, (True, False)):
         rows = states[known, LAYERS[layers]].sum(axis=1)
-        rows = unit(rows - centred * group_centres(rows, words, groups)[groups])
+        rows = unit(rows - centred * group_centres(rows, words, groups, 2)[groups])
         for number, own in enumerate(dealt):
             for name, value in _distances(rows[words == number], own):
                 way = f"layers {layers}, {'centred' if centred else 'plain'}, {name}"

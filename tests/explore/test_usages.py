@@ -3,8 +3,10 @@
 import itertools
 import re
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 import toy
 import transformers
@@ -24,6 +26,9 @@ from typetoken.explore.clusters import clusters
 from typetoken.explore.difference import Pooled, contrast, group_centres
 from typetoken.explore.usage_graphs import read_usage_graphs
 from typetoken.explore.usage_text import UsageReader
+from typetoken.explore.usages import EncodedUsages
+from typetoken.extras.change.distilled import measure_distilled
+from typetoken.extras.change.ranking import Ranking
 
 
 def usages(word, group, topic, seed, count=30, form=None):
@@ -107,11 +112,32 @@ def test_the_contrast_equals_its_plain_definitions():
     assert 10 * ratio == pytest.approx(f_oneway(rows[:6, 0], rows[6:, 0]).statistic)
 
 
+def test_measure_change_gives_the_workflows_scores_if_each_usage_is_a_text(monkeypatch):
+    """With four usages a group, both go through all divisions."""
+    words, groups = np.repeat(range(12), 8), np.tile(np.repeat([0, 1], 4), 12)
+    rows = np.random.default_rng(0).normal(size=(96, 16)) + 2 * groups[:, None] * words[:, None] % 3
+    monkeypatch.setattr(EncodedUsages, "_states", np.stack([rows, rows], axis=1))
+    usages = [
+        Usage(f"w{word}", group, "a", 0, 1) for word, group in zip(words, groups, strict=True)
+    ]
+    names = [f"w{word}" for word in range(12)]
+    measured = measure_distilled(
+        rows,
+        pd.DataFrame({"word": words, "group": groups, "stretch": np.tile(range(8), 12)}),
+        {},
+        SimpleNamespace(words=names, donors={}),
+        SimpleNamespace(names=["early", "late"], units=np.arange(8)),
+        divisions(groups[:8], 999, 1),
+    )
+    table = Ranking(measured, names, 0.05, 35).table
+    assert measure_change(usages) == pytest.approx(table.set_index("word")["score"].to_dict())
+
+
 def test_a_groups_centre_is_its_style_however_often_it_has_each_word():
     random = np.random.default_rng(0)
     meanings, styles = random.normal(size=(12, 5)), random.normal(size=(2, 5))
     words, groups = random.integers(12, size=400), random.integers(2, size=400)
-    first, second = group_centres(meanings[words] + styles[groups], words, groups)
+    first, second = group_centres(meanings[words] + styles[groups], words, groups, 2)
     assert first - second == pytest.approx(styles[0] - styles[1])
 
 

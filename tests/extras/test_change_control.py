@@ -8,8 +8,8 @@ from scipy.stats import binom
 
 from typetoken.core.divisions import count_divisions, divisions
 from typetoken.core.vectors import Vectors, unit
-from typetoken.explore.difference import Pooled
-from typetoken.extras.change.measured import measure_pooled
+from typetoken.explore.difference import Differences, Pooled
+from typetoken.extras.change.measured import Measured
 from typetoken.extras.change.ranking import Ranking
 
 WORDS, CHANGED, WIDTH, RATE = 60, 10, 16, 0.05
@@ -30,7 +30,8 @@ def ranked(side, seed, shuffles=200, share=0.0):
         rows = np.where(moved[:, None], new, usual) + habits + random.normal(size=habits.shape)
         words.append(Pooled.of(unit(rows), units))
     vectors = [Vectors([], np.empty((0, 0)))] * 2
-    measured = measure_pooled(words, {}, divisions(groups, shuffles, seed), vectors)
+    labels = divisions(groups, shuffles, seed)
+    measured = Measured.with_planted(Differences.of(words, labels), {}, labels, vectors)
     return Ranking(measured, list(range(WORDS)), RATE, count_divisions(groups)).table
 
 

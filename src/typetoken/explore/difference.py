@@ -1,8 +1,12 @@
 """How far a word's occurrences differ between groups, as they are and shuffled."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
+
+from typetoken.core.vectors import unit
 
 MIN_WORDS = 10  # the mean of fewer would be the words' own meaning, not their group's style
 UNLIKENESS_POWER = 1.5  # best on DWUG DE; 2 is best on DWUG EN (benchmarks/change_measures.py)
@@ -31,14 +35,67 @@ class Contrast(NamedTuple):
     unlikeness: float  # the mean cosine distance of occurrences from different true groups
 
 
-def group_centres(rows: np.ndarray, words: np.ndarray, groups: np.ndarray) -> np.ndarray:
+@dataclass(frozen=True)
+class Differences:
+    """Arrays start with the divisions, the true one first, and end with the words."""
+
+    distances: np.ndarray
+    from_first: np.ndarray  # (divisions, groups, words)
+    statistics: np.ndarray  # that the test goes by
+    unlikeness: np.ndarray  # of each word's occurrences; 1 where a model does not tell
+
+    @staticmethod
+    def of(words: Sequence[Pooled | None], divisions: np.ndarray) -> "Differences":
+        """Contrasts each word in each division. A word given as None gets NaN."""
+        distances, statistics = np.full((2, len(divisions), len(words)), np.nan)
+        shape = len(divisions), divisions[0].max() + 1, len(words)
+        from_first, unlikeness = np.full(shape, np.nan, np.float32), np.full(len(words), np.nan)
+        for n, word in enumerate(words):
+            if word:
+                measures = contrast(word, divisions)
+                distances[:, n], from_first[..., n], statistics[:, n], unlikeness[n] = measures
+        return Differences(distances, from_first, statistics, unlikeness)
+
+    @property
+    def scores(self) -> np.ndarray:
+        """The size of each word's change, beyond what the shuffles give."""
+        return size_of_change(self.distances[0] - by_chance(self.distances), self.unlikeness)
+
+
+class Occurrences:
+    """An encoder's vectors without their group's style. Zeros are those that it could not read."""
+
+    def __init__(self, rows: np.ndarray, words: np.ndarray, groups: np.ndarray, count: int) -> None:
+        """`words` and `groups` have a number for each row, and there are `count` groups."""
+        self.known, self._words = rows.any(axis=1), words
+        self.centres = group_centres(rows[self.known], words[self.known], groups[self.known], count)
+        self.rows = unit(rows - self.centres[groups])
+
+    def of_word(self, word: int) -> np.ndarray:
+        """The numbers of its readable rows."""
+        return np.flatnonzero(self.known & (self._words == word))
+
+    def measure(
+        self, words: Iterable[int], units: np.ndarray, divisions: np.ndarray
+    ) -> Differences:
+        """`units` has each row's unit, and `divisions` each unit's group, as for `contrast`."""
+        pooled = [
+            Pooled.of(self.rows[indices], units[indices]) if len(indices) else None
+            for indices in map(self.of_word, words)
+        ]
+        return Differences.of(pooled, divisions)
+
+
+def group_centres(
+    rows: np.ndarray, words: np.ndarray, groups: np.ndarray, count: int
+) -> np.ndarray:
     """Each group's mean over words. Without it, a group's general style would count as change."""
-    centres = np.zeros((groups.max(initial=0) + 1, rows.shape[1]), rows.dtype)
-    having = [set(words[groups == group].tolist()) for group in range(len(centres))]
+    centres = np.zeros((count, rows.shape[1]), rows.dtype)
+    having = [set(words[groups == group].tolist()) for group in range(count)]
     if len(everywhere := set.intersection(*having)) >= MIN_WORDS:
         for group, centre in enumerate(centres):
-            own = (groups == group) & np.isin(words, list(everywhere))
-            centre[:] = Pooled.of(rows[own], words[own]).means.mean(axis=0)
+            shared = (groups == group) & np.isin(words, list(everywhere))
+            centre[:] = Pooled.of(rows[shared], words[shared]).means.mean(axis=0)
     return centres
 
 

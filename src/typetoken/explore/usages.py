@@ -15,9 +15,8 @@ from typetoken.core.cells import state_names
 from typetoken.core.divisions import divisions
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.progress import log
-from typetoken.core.vectors import unit
 from typetoken.explore.clusters import clusters
-from typetoken.explore.difference import Pooled, by_chance, contrast, group_centres, size_of_change
+from typetoken.explore.difference import Occurrences
 from typetoken.explore.usage_text import UsageReader
 
 ENCODER, LANGUAGE = "deepset/gbert-base", "german"
@@ -97,21 +96,18 @@ class EncodedUsages:
             raise InputError(
                 f"All usages are in the group {self.usages[0].group!r}. Give two or more."
             )
-        rows, words = self._states[:, 1], _numbered(own.word for own in self.usages)
-        known = rows.any(axis=1)
-        centres = np.zeros((groups.max() + 1, rows.shape[1]), np.float32)
-        if len(np.unique(groups[known])) == len(centres):
-            centres = group_centres(rows[known], words[known], groups[known])
-        found = {}
-        for word, own in self._by_word():
-            own = own[np.argsort(groups[own], kind="stable")]
-            if not (dealt := _numbered(groups[own])).any():
+        words = _numbered(usage.word for usage in self.usages)
+        occurrences = Occurrences(self._states[:, 1], words, groups, groups.max() + 1)
+        scores, units = {}, np.zeros(len(words), int)
+        for word, indices in self._by_word():
+            indices = indices[np.argsort(groups[indices], kind="stable")]
+            if not (labels := _numbered(groups[indices])).any():
                 log.warning(f"warning: '{word}' is left out, since only one group has it.")
                 continue
-            pooled = Pooled.of(unit(rows[own] - centres[groups[own]]), np.arange(len(own)))
-            distance, _, _, unlikeness = contrast(pooled, divisions(dealt, SHUFFLES, seed=1))
-            found[word] = float(size_of_change(distance[0] - by_chance(distance), unlikeness))
-        return found
+            units[indices] = range(len(indices))  # no document is known, so usages are shuffled
+            shuffles = divisions(labels, SHUFFLES, seed=1)
+            scores[word] = occurrences.measure([words[indices[0]]], units, shuffles).scores.item()
+        return scores
 
     def senses(self) -> list[int]:
         labels = np.zeros(len(self.usages), np.int64)

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from typetoken.explore.difference import Pooled, group_centres
+from typetoken.explore.difference import Differences, Pooled, group_centres
 from typetoken.extras.change.collocates import COMPANY, GROUP, UNITS
 from typetoken.extras.change.groups import MIN_LIMIT, MIN_SOURCES, Groups
-from typetoken.extras.change.measured import Measured, measure_pooled
+from typetoken.extras.change.measured import Measured
 from typetoken.files.arrow import read_table
 from typetoken.files.vectors import read_vectors
 
@@ -19,15 +19,16 @@ def measure_collocates(folder: Path, words: int, groups: Groups, divisions: np.n
     if len(table):
         means, group = np.vstack(table["mean"]), groups.of_unit[table["unit"]]
         plain = (table["share"] == 0).to_numpy()
-        centres = group_centres(means[plain], table["word"].to_numpy()[plain], group[plain])
-        means -= centres[np.minimum(group, len(centres) - 1)]
+        centres = group_centres(means[plain], table["word"].to_numpy()[plain], group[plain], count)
+        means -= centres[group]
         sources = min(len(groups.of_unit), count * MIN_SOURCES)
         for (share, word), own in table.groupby(["share", "word"]):
             weights = np.minimum(own["count"], max(own["count"].sum() / sources, MIN_LIMIT))
             found = Pooled(own["unit"].to_numpy(), weights.to_numpy(), means[own.index])
             pooled.setdefault(share, {})[word] = found
     vectors = [read_vectors(folder / GROUP.format(number)) for number in range(count)]
-    return measure_pooled(list(map(pooled.pop(0).get, range(words))), pooled, divisions, vectors)
+    differences = Differences.of(list(map(pooled.pop(0).get, range(words))), divisions)
+    return Measured.with_planted(differences, pooled, divisions, vectors)
 
 
 def company_rows(folder: Path, companies: Iterable[Iterable[str]]) -> np.ndarray:

@@ -8,10 +8,10 @@ import pandas as pd
 from typetoken.core.cells import state_names
 from typetoken.core.vectors import Vectors, unit
 from typetoken.embeddings.distil.selected import StoredSample
-from typetoken.explore.difference import Pooled, group_centres
+from typetoken.explore.difference import Occurrences, Pooled
 from typetoken.extras.change.chosen import Chosen
 from typetoken.extras.change.groups import Groups
-from typetoken.extras.change.measured import Measured, measure_pooled
+from typetoken.extras.change.measured import Measured
 from typetoken.extras.change.planting import SHARES, exchanged
 from typetoken.files.arrow import read_table
 
@@ -40,29 +40,25 @@ def measure_distilled(
     divisions: np.ndarray,
 ) -> Measured:
     """`planted` has the vectors of the donors' quotes."""
-    names, known = list(chosen.words), rows.any(axis=1)
+    names, units = list(chosen.words), groups.units[quotes["stretch"]]
     word, group = quotes["word"].to_numpy(), quotes["group"].to_numpy()
-    units = groups.units[quotes["stretch"]]
-    centres = np.zeros((len(groups.names), rows.shape[1]), np.float32)
-    if len(np.unique(group[known])) == len(centres):
-        centres = group_centres(rows[known], word[known], group[known])
-    rows = unit(rows - centres[group])
-    places = [np.flatnonzero(known & (word == n)) for n in range(len(names))]
+    occurrences = Occurrences(rows, word, group, len(groups.names))
+    rows, centre = occurrences.rows, occurrences.centres[-1]
     changed: dict[float, dict[int, Pooled]] = {share: {} for share in SHARES}
-    for share, own in changed.items():
+    for share, pooled in changed.items():
         for n, donor in chosen.donors.items():
             lost, given = exchanged(quotes, n, donor, share)
-            if gained := [place for place in given if place in planted]:
-                kept = np.setdiff1d(places[n], lost)
-                added = unit(np.array([planted[place] for place in gained]) - centres[-1])
-                own[n] = Pooled.of(np.vstack([rows[kept], added]), units[[*kept, *gained]])
+            if gained := [quote for quote in given if quote in planted]:
+                kept = np.setdiff1d(occurrences.of_word(n), lost)
+                added = unit(np.array([planted[quote] for quote in gained]) - centre)
+                pooled[n] = Pooled.of(np.vstack([rows[kept], added]), units[[*kept, *gained]])
     vectors = []
-    for number in range(len(centres)):
-        inside = known & (group == number)
+    for number in range(len(groups.names)):
+        inside = occurrences.known & (group == number)
         having, _, means = Pooled.of(rows[inside], word[inside])
         vectors.append(Vectors([names[n] for n in having], unit(means)))
-    pooled = [Pooled.of(rows[own], units[own]) if len(own) else None for own in places]
-    return measure_pooled(pooled, changed, divisions, vectors)
+    differences = occurrences.measure(range(len(names)), units, divisions)
+    return Measured.with_planted(differences, changed, divisions, vectors)
 
 
 def read_planted(path: Path, cell: str) -> dict[int, np.ndarray]:

@@ -25,7 +25,7 @@ class Ranking:
         with np.errstate(divide="ignore", invalid="ignore"):
             self._reach = edge / control
         table = pd.DataFrame(
-            {"word": words, "score": self._size(distance - control), "distance": distance}
+            {"word": words, "score": measured.scores, "distance": distance}
             | {"control": control, "p": verdict.p, "q": verdict.q, "flagged": self._flags(verdict)}
             | {"chance": self._size(edge - control), "deviations": verdict.deviations}
         )
