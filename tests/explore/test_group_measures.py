@@ -6,11 +6,11 @@ from scipy import stats
 from sklearn.decomposition import PCA
 
 from typetoken.config.evidence import Evidence
-from typetoken.core.divisions import count_divisions, divisions
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.languages import CODES
-from typetoken.corpus.selections.halves import Units
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.stretches import Stretches
 from typetoken.explore.associations import project
 from typetoken.explore.draws import Draws
 from typetoken.explore.gender import MIN_NOUNS
@@ -25,28 +25,33 @@ TRUTH = np.vstack([np.random.default_rng(0).normal(size=(40, 30)) / 5, np.eye(2,
 TRUTH[:20, 1] += 0.8  # so that vaguer vectors move these words
 
 
+def grouped_authors(groups):
+    """Each has written one document of one stretch."""
+    each = np.arange(len(groups))
+    stretches = Stretches(each, each, each, ["{}"] * len(groups))
+    return Groups(stretches, "", ["a", "b"][: groups.max() + 1], groups, "authors", each)
+
+
 def authors(sizes, seed, shift=0.0, shuffles=5):
     """A group's vectors are the mean of its authors', so a smaller group has vaguer ones."""
     groups = np.repeat(np.arange(len(sizes)), sizes)
     own = TRUTH + np.random.default_rng(seed).normal(size=(len(groups), *TRUTH.shape)) * 0.35
     own[groups == 1, 30:33, 1] += shift
-    units = Units(["a", "b"], "authors", np.arange(len(groups)), groups)
+    units = grouped_authors(groups)
 
-    def vectors(dealt):
-        return [
-            Vectors([*WORDS, "he", "she"], own[mine].mean(0)) for mine in units.stretches_in(dealt)
-        ]
+    def vectors(labels):
+        return [Vectors([*WORDS, "he", "she"], own[labels == n].mean(0)) for n in (0, 1)]
 
-    true, *shuffled = map(vectors, divisions(groups, shuffles, seed))
-    halves = [vectors(units.half(draw, seed)) for draw in range(10)]
-    return Draws(units.names, true, halves, units.sizes, shuffled, count_divisions(groups))
+    true, *shuffled = map(vectors, units.shuffles(shuffles, seed))
+    halves = [vectors(np.where(units.half(draw, seed), groups, -1)) for draw in range(10)]
+    return Draws(["a", "b"], true, halves, list(sizes), shuffled, units.distinct_divisions)
 
 
 @pytest.mark.parametrize("units", [4, 7, 40])
 def test_halves_give_a_mean_the_interval_that_covers_it(units):
     values = np.random.default_rng(units).normal(size=(units, 4000))
-    drawn = Units([""], "documents", np.arange(units), np.zeros(units, int))
-    halves = np.array([values[drawn.half(draw, 1) == 0].mean(axis=0) for draw in range(10)])
+    drawn = grouped_authors(np.zeros(units, int))
+    halves = np.array([values[drawn.half(draw, 1) == 1].mean(axis=0) for draw in range(10)])
     margin = margins(halves, units)
     assert 0.94 < np.mean(abs(values.mean(axis=0)) < margin) < 0.98
     textbook = stats.t.ppf(0.975, units - 1) * stats.sem(values)

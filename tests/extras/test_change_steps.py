@@ -9,6 +9,7 @@ import toy
 from compared import Compared
 
 from typetoken.core.vectors import Vectors, unit
+from typetoken.corpus.selections.selection import each_group
 from typetoken.extras.change.neighbourhoods import SHARED, Neighbourhoods
 from typetoken.extras.change.senses import Senses
 
@@ -53,7 +54,8 @@ def test_no_author_dominates_a_sample_and_shuffles_keep_authors_whole(tmp_path, 
     assert own["group"].tolist() == [0] * 30 + [1] * 30
     assert max(Counter(groups.authors[own["stretch"]]).values()) == 3
     assert {r.printed[r.printed_start : r.printed_end] for r in own.itertuples()} == {"gogo"}
-    first, second = (set(groups.authors[s.weights > 0]) for s in groups.selections(1, 1))
+    shuffled = each_group(groups, 1, groups.shuffles(1, 1)[1])
+    first, second = (set(groups.authors[s.weights > 0]) for s in shuffled)
     assert (groups.unit, len(first), first & second) == ("authors", 12, set())
 
 

@@ -16,12 +16,12 @@ from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.sampling.sample import sampled
 from typetoken.corpus.sampling.selected import sample_selections
 from typetoken.corpus.selections.counts import count_words
-from typetoken.corpus.selections.selection import Corpus, Selection, within_share
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus, Selection, each_group, within_share
 from typetoken.corpus.selections.stretches import list_stretches
 from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
 from typetoken.extras.change.divide import divide
-from typetoken.extras.change.groups import Groups
 from typetoken.extras.curves.scores import context_counts, crossing, told
 from typetoken.extras.stability.runs import selection_of
 from typetoken.extras.stability.summary import next_run_interval
@@ -60,7 +60,7 @@ def words_of(record):
 def grouped(corpus, conditions=(), width=None, by="year", unit="auto"):
     path = corpus.stretch_file.with_name("groups")
     divide(corpus.stretch_file, path, by, list(conditions), width, unit)
-    return Groups.read(path)
+    return Groups.read(path, corpus.stretches)
 
 
 def test_stretches_add_up_to_their_documents(corpus):
@@ -73,7 +73,7 @@ def test_stretches_add_up_to_their_documents(corpus):
 
 
 def test_a_resample_counts_each_document_as_often_as_it_is_drawn(corpus):
-    assert corpus.stretches.unit_to_draw("auto") == "documents"
+    assert Groups.whole(corpus.stretches).unit == "documents"
     selection = selection_of("resample-2", corpus.stretches, "auto", 1)
     times = dict(zip(corpus.stretches.document.tolist(), selection.weights.tolist(), strict=True))
     assert (sum(times.values()), min(times.values()), selection.seed) == (12, 0, 3)
@@ -98,7 +98,7 @@ def test_samples_are_nested_and_hold_the_stored_contexts(corpus, tmp_path):
 
 def test_each_group_is_sampled_as_if_it_were_the_corpus(corpus, tmp_path, punkt):
     groups = grouped(corpus, width=50)
-    sample_selections(corpus, groups.selections(1), toy.WORDS, 3, tmp_path / "a", tmp_path / "b")
+    sample_selections(corpus, each_group(groups, 1), toy.WORDS, 3, tmp_path / "a", tmp_path / "b")
     union, members = Sample.read(tmp_path / "a"), read_table(tmp_path / "b", "members").to_pandas()
     for number, records in enumerate((RECORDS[:6], RECORDS[6:])):
         (tmp_path / str(number)).mkdir()
@@ -117,8 +117,8 @@ def test_a_shuffle_moves_whole_documents_within_the_groups(corpus):
     assert (groups.names, groups.unit) == (["–1820", "1850, 186, 1891"], "documents")
     documents = corpus.stretches.document.tolist()
     dealt = (
-        sum(number * own.weights for number, own in enumerate(groups.selections(1, shuffle), 1)) - 1
-        for shuffle in (0, 1)
+        sum(n * one.weights for n, one in enumerate(each_group(groups, 1, labels), 1)) - 1
+        for labels in groups.shuffles(1, 1)
     )
     true, mixed = (sorted(set(zip(documents, own.tolist(), strict=True))) for own in dealt)
     assert [group for _, group in true] == [0, 0, 0, -1, -1, -1, 1, -1, 1, -1, -1, 1]

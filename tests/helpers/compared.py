@@ -8,7 +8,8 @@ from typetoken.config.change import COLLOCATES, Comparison
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.punkt import SentenceSplitter, read_parameters
-from typetoken.corpus.selections.stretches import list_stretches
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.stretches import Stretches, list_stretches
 from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.word_classes import FUNCTION
@@ -16,7 +17,6 @@ from typetoken.extras.change.asked import Asked
 from typetoken.extras.change.chosen import Chosen
 from typetoken.extras.change.collocates import count_collocates
 from typetoken.extras.change.divide import divide
-from typetoken.extras.change.groups import Groups
 from typetoken.extras.change.quotes import quote_groups
 from typetoken.extras.change.summary import Files, summarise
 from typetoken.extras.change.words import choose_words
@@ -32,6 +32,7 @@ class Compared:
         own = Comparison(**{"by": "year", "width": 50} | keys)
         self._asked = Asked(options=own, models=[COLLOCATES], shown=own.words, ratings={})
         shard, self._folder = Shard(folder / "sentences", folder / "types"), folder
+        self.shard, self._deduplicate = shard, deduplicate
         passages = (
             Passage(line, json.dumps({"file": "f"} | {k: v for k, v in r.items() if k != "text"}))
             for r in records
@@ -55,12 +56,16 @@ class Compared:
         self.files = Files(
             groups=groups, words=words, quotes=quotes, collocates=collocates, trained={}, planted={}
         )
-        self.groups, self.chosen = Groups.read(groups), Chosen.read(words)
+        self.groups, self.chosen = (
+            Groups.read(groups, Stretches.read(stretches)),
+            Chosen.read(words),
+        )
         self.quotes = read_table(quotes, "quotes").to_pandas()
 
     def summarise(self):
         paths = (self._folder / name for name in ("stretches", "classes", "out", "section"))
-        summarise({"": self.files}, {}, *paths, [], {"": self._asked}, 1, TEXT)
+        settings = [], {"": self._asked}, 1, self._deduplicate, TEXT
+        summarise({"": self.files}, {}, [self.shard], *paths, *settings)
         return read_section(self._folder / "section")
 
     def table(self, name):

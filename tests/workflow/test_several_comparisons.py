@@ -29,7 +29,6 @@ def test_a_second_comparison_leaves_the_first_as_it_was(extras, tmp_path):
     assert after == pytest.approx({row["word"]: float(row["score"]) for row in before}, abs=1e-4)
     index = folder.path / Workspace.GROUPS_INDEX
     late = find_group(read_groups(index), "ends/1870-")
-    assert late.where == {"year": {"min": 1870}}
     texts = [row["id"] for row in folder.table(f"change/{late.texts}") if row["group"] == late.name]
     assert texts == [record["id"] for record in toy.chronicle() if record["year"] >= 1870]
     assert "baba" in read_vectors(index.parent / late.vectors["toy-sum-median-median"]).words
@@ -56,7 +55,7 @@ def test_a_list_survives_the_manifest():
 
 
 def test_a_name_that_two_comparisons_share_needs_the_comparisons():
-    groups = [Group(comparison=c, name="Goethe", where={}, texts="", vectors={}) for c in "ab"]
+    groups = [Group(comparison=c, name="Goethe", texts="", vectors={}) for c in "ab"]
     assert find_group(groups[:1], "goethe") is find_group(groups, "a/Goethe")
     with pytest.raises(InputError, match="Write one of: a/Goethe, b/Goethe"):
         find_group(groups, "Goethe")

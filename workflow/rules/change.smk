@@ -220,7 +220,7 @@ rule sample_groups:
 
 rule summarise_change:
     input:
-        unpack(by_name(terms=TERMS, classes=W.CLASSES)),
+        unpack(by_name(terms=TERMS, classes=W.CLASSES, shards=shards())),
         unpack(by_name(compared={f"change{key}": compared_files(key) for key in comparisons})),
         unpack(by_name(encoded=of_passes(change.passes, index=W.INDEX, sample=W.SAMPLE, members=W.MEMBERS))),
         stretches=W.STRETCHES,
@@ -241,6 +241,7 @@ rule summarise_change:
             text=settings.text_settings,
             models=outline.named(change.models),
             comparisons={f"change{key}": own for key, own in comparisons.items()},
+            deduplicate=settings.deduplicate,
             seed=settings.seed,
         ),
         files=files,

@@ -139,9 +139,9 @@ rule summarise_evidence:
         unpack(by_name(vectors=each(W.VECTORS, model=settings.vector_files))),
         unpack(by_name(senses=SENSES if evidence.options.senses else None)),
         unpack(by_name(groups=GROUPS_OF, resampled=RESAMPLED, trained=GROUP_MODELS if change.on else {})),
-        unpack(by_name(stretches=W.STRETCHES if evidence.options.halves else None)),
         unpack(by_name(compared=COMPARED_GROUPS if evidence.options.fields else None)),
         counts=W.COUNTS,
+        stretches=W.STRETCHES,
         words=listed_words,
         shared_by_all=SHARED_BY_ALL,
     output:

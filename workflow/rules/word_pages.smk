@@ -8,7 +8,7 @@ rule word_pages:
         unpack(by_name(shards=shards(), classes=CLASSES)),
         unpack(by_name(vectors=each(W.VECTORS, model=settings.vector_files))),
         unpack(by_name(shares=W.NEIGHBOUR_SHARES if extras["stability"].on else None)),
-        unpack(by_name(compared=COMPARED_GROUPS, stretches=W.STRETCHES if change.on else None)),
+        unpack(by_name(compared=COMPARED_GROUPS, groups=GROUPS_OF, stretches=W.STRETCHES if change.on else None)),
         sections=[W.SECTION.format(extra=extra.name) for extra in SHOWING_WORDS],
         counts=W.COUNTS,
         shared_by_all=SHARED_BY_ALL,

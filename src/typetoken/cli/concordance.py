@@ -37,8 +37,9 @@ def arguments(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> None:
     from typetoken.corpus.normalise import Normaliser
+    from typetoken.corpus.selections.fields import width_for
     from typetoken.explore.concordance import ORDERS, every_line, sample
-    from typetoken.explore.periods import Group, group_of, no_such_field, width_for
+    from typetoken.explore.periods import Group, group_of, no_such_field
     from typetoken.explore.search import documents_in
     from typetoken.files.fresh import fresh_file
 

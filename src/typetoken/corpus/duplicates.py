@@ -59,11 +59,11 @@ def _runs(shards: Sequence[Shard]) -> Iterator[np.ndarray]:
 
 
 def first_occurrences(
-    shards: Sequence[Shard], among: Callable[[np.ndarray], np.ndarray] | None = None
+    shards: Sequence[Shard], group_of: Callable[[np.ndarray], np.ndarray] | None = None
 ) -> Flags:
     """Sorted runs of hashes wait on disk, so that memory holds little more than the result.
 
-    `among` tells of sentences, by their places, whether they count.
+    `group_of` gives the groups of sentences at some positions. Each group keeps its own first.
     """
     edges = np.arange(_RANGES, dtype=np.uint64) * np.uint64(2**64 // _RANGES)
     cuts, done = [], 0  # for each run, where its ranges start in the file
@@ -82,7 +82,9 @@ def first_occurrences(
                 file.seek(first)
                 found += file.read(end - first)
             entries = np.frombuffer(found, _ENTRY)
-            entries = entries[among(entries["place"])] if among else entries
-            entries = entries[np.argsort(entries["hash"], kind="stable")]
-            flags.clear(entries["place"][1:][entries["hash"][1:] == entries["hash"][:-1]])
+            groups = group_of(entries["place"]) if group_of else np.zeros(len(entries), bool)
+            order = np.lexsort((groups, entries["hash"]))
+            hashes, groups = entries["hash"][order], groups[order]
+            repeats = (hashes[1:] == hashes[:-1]) & (groups[1:] == groups[:-1])
+            flags.clear(entries["place"][order][1:][repeats])
     return flags

@@ -11,8 +11,9 @@ import numpy as np
 from typetoken.core.hashing import key_factor
 from typetoken.corpus.documents import Metadata
 from typetoken.corpus.normalise import Normaliser
+from typetoken.corpus.selections.fields import number_in, value_of
 from typetoken.corpus.sentence import quoted
-from typetoken.explore.periods import Group, number_in, value_of
+from typetoken.explore.periods import Group
 from typetoken.explore.search import Block
 from typetoken.explore.sentences import Context
 

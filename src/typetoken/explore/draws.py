@@ -6,9 +6,8 @@ from itertools import count, takewhile
 from pathlib import Path
 
 from typetoken.core.centring import centred
-from typetoken.core.divisions import count_divisions
 from typetoken.core.vectors import Vectors
-from typetoken.corpus.selections.halves import Units
+from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.stretches import Stretches
 from typetoken.files.vectors import read_vectors
 from typetoken.files.workspace import Workspace
@@ -44,11 +43,12 @@ def of_corpus(
     ]
     if not (halves and stretches):
         return Draws([""], [true])
-    return Draws([""], [true], halves, Units.of_corpus(Stretches.read(stretches)).sizes)
+    whole = Groups.whole(Stretches.read(stretches))
+    return Draws([""], [true], halves, whole.sizes(whole.units))
 
 
 def of_groups(
-    units: Units, words: Collection[str], trained: list[Path], resampled: Path | None
+    units: Groups, words: Collection[str], trained: list[Path], resampled: Path | None
 ) -> Draws:
     """`trained` are a static model's folders, the true groups first. A distilled one has none."""
 
@@ -56,7 +56,7 @@ def of_groups(
         files = (folder / str(group) / "vectors.bin" for group in range(len(units.names)))
         return [own.only(words) for own in centred(list(map(read_vectors, files)))]
 
-    divisions = count_divisions(units.groups)
+    divisions = units.distinct_divisions
     true, *shuffled = map(read, trained[:divisions] or _folders(resampled, Workspace.SHUFFLE))
     halves = list(map(read, _folders(resampled, Workspace.HALF)))
-    return Draws(units.names, true, halves, units.sizes, shuffled, divisions)
+    return Draws(units.names, true, halves, units.sizes(units.units), shuffled, divisions)

@@ -11,8 +11,9 @@ import pandas as pd
 from typetoken.core.errors import InputError
 from typetoken.core.streams import Stream
 from typetoken.corpus.documents import Metadata
+from typetoken.corpus.selections.fields import value_of, width_for
 from typetoken.explore.labels import short_label
-from typetoken.explore.periods import Group, group_of, no_such_field, value_of, width_for
+from typetoken.explore.periods import Group, group_of, no_such_field
 from typetoken.explore.search import Block
 from typetoken.explore.sentences import Context
 

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from typetoken.core.errors import InputError
+from typetoken.corpus.selections.fields import number_in
 from typetoken.explore.frequency import Frequencies
-from typetoken.explore.periods import number_in
 from typetoken.report.style import COLOURS, legend_above, panels
 
 MOST_GROUPS, MANY_DOCUMENTS = 40, 5000

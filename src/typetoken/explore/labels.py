@@ -1,7 +1,7 @@
 """A document's name where there is little room."""
 
 from typetoken.corpus.documents import Metadata
-from typetoken.explore.periods import value_of
+from typetoken.corpus.selections.fields import value_of
 
 
 def short_label(metadata: Metadata) -> str:

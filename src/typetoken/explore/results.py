@@ -1,6 +1,7 @@
 """A finished study, for notebooks and the command line."""
 
 import itertools
+import json
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import chdir
@@ -9,14 +10,16 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from typetoken.config.base import Condition
 from typetoken.config.load import validate
 from typetoken.config.schema import LeaveOut
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.counts import read_counts
-from typetoken.corpus.documents import field_named
-from typetoken.corpus.selections.halves import Units
+from typetoken.corpus.documents import is_wanted
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.stretches import Stretches
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms
 from typetoken.corpus.terms.word_classes import WordClasses
@@ -141,21 +144,15 @@ class Results:
         word, encoders = self.term(word), self._config.encoders
         count = _checked(count if count is not None else encoders[0].contexts if encoders else 10)
         wanted = checked_where({} if where is None else where)
-        if group is not None:
-            own = checked_where(self._group(group)[0].where)
-            if both := [name for name in wanted if field_named(name, own)]:
-                raise InputError(
-                    f"The group already chooses by '{both[0]}'. Leave one of them out."
-                )
-            wanted |= own
+        chosen = wanted if group is None else self._documents(word, group, wanted)
         found = (
-            self._phrase(word, count, wanted)[0]
+            self._phrase(word, count, chosen)[0]
             if " " in word
-            else find_contexts(self._shards, [word], count, self._config.seed, self._text, wanted)[
+            else find_contexts(self._shards, [word], count, self._config.seed, self._text, chosen)[
                 word
             ]
         )
-        if not found and wanted and self.count(word):
+        if not found and chosen and self.count(word):
             raise InputError(why_none(word, self._shards, wanted))
         if not found:
             raise self._unknown(word)
@@ -246,10 +243,21 @@ class Results:
                 "For a distilled model, name the axis or association under 'evidence'."
             )
         model = self._chosen(model, usable, scope)
-        units = Units.read(
-            self._file(Workspace.GROUPS.format(comparison=scope.removeprefix("change")))
+        return of_groups(
+            self._divided(scope), words, self._trained(scope, model), self._resampled(scope, model)
         )
-        return of_groups(units, words, self._trained(scope, model), self._resampled(scope, model))
+
+    def _divided(self, scope: str) -> Groups:
+        file = self._file(Workspace.GROUPS.format(comparison=scope.removeprefix("change")))
+        return Groups.read(file, Stretches.read(self._file(Workspace.STRETCHES)))
+
+    def _documents(self, word: str, name: str, where: Mapping[str, Condition]) -> frozenset[str]:
+        group = self._group(name)[0]
+        divided = self._divided(Workspace.scope_of(group.comparison))
+        members = divided.described(divided.names.index(group.name))
+        if not (chosen := frozenset(d for d in members if is_wanted(json.loads(d), where))):
+            raise InputError(why_none(word, self._shards, where))
+        return chosen
 
     def _scope(self, comparison: bool | str) -> str:
         names = list(dict.fromkeys(group.comparison for group, _ in self._exported))

@@ -24,7 +24,8 @@ from typetoken.corpus.terms.phrases import PhraseFinder
 from typetoken.corpus.terms.table import Terms
 
 SENSE_CONTEXTS = 100
-Where = Mapping[str, Condition] | None
+# Conditions on the metadata, or the documents themselves as the shards describe them.
+Where = Mapping[str, Condition] | frozenset[str] | None
 
 
 @dataclass(frozen=True)
@@ -99,13 +100,19 @@ def _context(
     return Context(*printed, json.loads(row["document"]), None if read == printed else read)
 
 
+def _is_chosen(document: str, where: Mapping[str, Condition] | frozenset[str]) -> bool:
+    if isinstance(where, frozenset):
+        return document in where
+    return is_wanted(json.loads(document), where)
+
+
 def sentences_where(shard: Shard, where: Where) -> Iterator[pa.RecordBatch]:
     """Those of the documents that meet the conditions."""
     for batch in read_sentences(shard.sentences):
         if where:
             opens = batch["document"].is_valid().to_numpy(zero_copy_only=False)
             documents = batch["document"].drop_null().to_pylist()
-            wanted = np.array([is_wanted(json.loads(own), where) for own in documents], bool)
+            wanted = np.array([_is_chosen(document, where) for document in documents], bool)
             batch = batch.filter(wanted[np.cumsum(opens) - 1])
         if len(batch):
             yield batch

@@ -8,14 +8,18 @@ from typing import Any
 from typetoken.config.schema import TextSettings
 from typetoken.core.neighbours import Neighbour
 from typetoken.corpus.counts import read_counts
+from typetoken.corpus.selections.counts import count_words
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus, each_group
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.word_classes import WordClasses
-from typetoken.explore.groups import checked_where, counts_where, exported_groups
+from typetoken.explore.groups import exported_groups
 from typetoken.explore.neighbours import nearest_in_files, neighbour_candidates
 from typetoken.explore.sentences import Context, Where, find_contexts, varied
 from typetoken.explore.shares import read_shares
 from typetoken.files.arrow import read_facts
 from typetoken.files.stored import write_stored
+from typetoken.files.workspace import Workspace
 from typetoken.report.section import read_section
 
 SENTENCES = 3  # from the corpus; groups share twice as many between them
@@ -46,6 +50,7 @@ def write_word_pages(
     text: TextSettings,
     deduplicate: bool,
     stretches: Path | None = None,
+    groups: dict[str, Path] | None = None,
     compared: Path | None = None,
     shares: Path | None = None,
     classes: Path | None = None,
@@ -55,12 +60,15 @@ def write_word_pages(
     among = WordClasses(classes).wanted(neighbour_candidates(counts, shared_by_all))
     near, total = nearest_in_files(vectors, full, among), read_facts(counts, "counts")["words"]
     parts = [Part("whole corpus", None, total, read_counts(counts, [*full, *among]), near)]
-    if compared and stretches:
+    if compared and groups:
+        corpus = Corpus(shards, stretches)
         for group, files in exported_groups(compared):
-            where = checked_where(group.where)
-            own = counts_where(shards, stretches, where, deduplicate)
+            divided = Groups.read(groups[Workspace.scope_of(group.comparison)], corpus.stretches)
+            number = divided.names.index(group.name)
+            in_group = count_words(corpus, each_group(divided, seed)[number], deduplicate)
             near = nearest_in_files(files, full, among)
-            parts.append(Part(group.label, where, sum(own.values()), own, near))
+            documents = divided.described(number)
+            parts.append(Part(group.label, documents, sum(in_group.values()), in_group, near))
     lists = (own for part in parts for model in part.neighbours.values() for own in model.values())
     words = list(dict.fromkeys([*full, *(other.word for own in lists for other in own)]))
     returning = read_shares(shares) if shares else {}

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 
@@ -15,7 +14,6 @@ class Group(BaseModel):
 
     comparison: str  # empty if that has no name
     name: str
-    where: dict[str, Any]  # the condition that its documents meet
     texts: str
     vectors: dict[str, str]  # by model
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from typetoken.corpus.documents import field_named
 from typetoken.corpus.selections.counts import count_words
-from typetoken.corpus.selections.selection import Corpus
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus, each_group
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms
-from typetoken.extras.change.groups import Groups
 from typetoken.extras.change.spec import GROUPS, ChangeSpec
 from typetoken.files.workspace import Workspace
 from typetoken.plan.study import Study
@@ -23,15 +23,16 @@ def group_sizes(study: Study, terms: Terms, listed: Sequence[str]) -> Iterator[s
     for key, asked in change.comparisons.items() if change.on else ():
         if not (path := Path(GROUPS.format(comparison=key))).exists():
             continue
-        groups, corpus = Groups.read(path), _corpus(study)
+        corpus = _corpus(study)
+        groups = Groups.read(path, corpus.stretches)
         words = terms.each([*asked.named, *listed])
         counts, totals = [], []
-        for selection in groups.selections(study.config.seed):
+        for selection in each_group(groups, study.config.seed):
             own = count_words(corpus, selection, study.config.deduplicate)
             counts.append([own.get(word, 0) for word in words])
             totals.append(sum(own.values()))
         sizes = {"documents": groups.sizes(groups.documents)}
-        if any(field_named("author", metadata) for metadata in corpus.stretches.metadata):
+        if field_named("author", corpus.stretches.fields):
             sizes["authors"] = groups.sizes(groups.authors)
         name = f"'{asked.options.name}'" if asked.options.name else "change"
         yield from ("", f"The groups of {name}, by {groups.field}:")

@@ -14,7 +14,7 @@ class SelectedWords:
 
     def __init__(self, corpus: Corpus, selection: Selection, deduplicate: bool) -> None:
         self._corpus, self._selection = corpus, selection
-        self._first = corpus.first_occurrences_in(selection) if deduplicate else None
+        self._first = corpus.first_occurrences(selection.group) if deduplicate else None
         self._counts: Counter[str] | None = None
 
     def __iter__(self) -> Iterator[tuple[pa.ListArray, pa.Array]]:
@@ -24,7 +24,7 @@ class SelectedWords:
             for block in blocks:
                 times = self._selection.times(block)
                 if self._first is not None:
-                    times *= self._first[block.first : block.first + len(times)]
+                    times *= self._first[block.positions]
                 for repeat in range(times.max(initial=0)):  # so that copies lie apart
                     words = block.batch["words"].filter(times > repeat)
                     if counts is not None:

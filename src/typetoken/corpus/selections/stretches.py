@@ -1,18 +1,21 @@
 """The corpus as a series of stretches: sentences of one document, about 1,000 words in all."""
 
 import json
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pyarrow as pa
 
+from typetoken.corpus.documents import Metadata
+from typetoken.corpus.selections.fields import author_numbers
 from typetoken.corpus.shards import read_sentences
 from typetoken.files.arrow import read_table, table_writer
 
 STRETCH_WORDS = 1000
-MIN_DOCUMENTS = 10  # of fewer, a resample is another corpus
 _SCHEMA = pa.schema(
     [
         ("sentences", pa.int64()),
@@ -23,17 +26,22 @@ _SCHEMA = pa.schema(
 
 
 def list_stretches(sentences: list[Path], stretches: Path) -> None:
-    """The step. No stretch reaches beyond a shard's block."""
     with table_writer(stretches, "stretches", _SCHEMA) as writer:
-        for shard in sentences:
-            for batch in filter(len, read_sentences(shard, ["words", "document"])):
-                before = batch["words"].offsets.to_numpy()
-                opens = batch["document"].is_valid().to_numpy(zero_copy_only=False)
-                inside = before[:-1] - np.maximum.accumulate(np.where(opens, before[:-1], 0))
-                firsts = np.flatnonzero(opens | (np.diff(inside // STRETCH_WORDS, prepend=0) > 0))
-                edges = np.append(firsts, len(batch))
-                columns = [np.diff(edges), np.diff(before[edges]), batch["document"].take(firsts)]
-                writer.write_batch(pa.record_batch(columns, schema=_SCHEMA))
+        for batch in _stretches_in(sentences):
+            writer.write_batch(batch)
+
+
+def _stretches_in(sentences: Iterable[Path]) -> Iterator[pa.RecordBatch]:
+    """No stretch reaches beyond a shard's block."""
+    for shard in sentences:
+        for batch in filter(len, read_sentences(shard, ["words", "document"])):
+            before = batch["words"].offsets.to_numpy()
+            opens = batch["document"].is_valid().to_numpy(zero_copy_only=False)
+            inside = before[:-1] - np.maximum.accumulate(np.where(opens, before[:-1], 0))
+            firsts = np.flatnonzero(opens | (np.diff(inside // STRETCH_WORDS, prepend=0) > 0))
+            edges = np.append(firsts, len(batch))
+            columns = [np.diff(edges), np.diff(before[edges]), batch["document"].take(firsts)]
+            yield pa.record_batch(columns, schema=_SCHEMA)
 
 
 @dataclass(frozen=True)
@@ -41,11 +49,19 @@ class Stretches:
     sentences: np.ndarray
     words: np.ndarray
     document: np.ndarray  # the number of each stretch's document
-    described: list[str]  # documents with equal metadata count as one
+    described: list[str]  # each document's metadata as JSON; equal ones count as one document
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        table = read_table(path, "stretches")
+        return cls._from_table(read_table(path, "stretches"))
+
+    @classmethod
+    def scan(cls, sentences: Iterable[Path]) -> Self:
+        """From the shards themselves, where no run has stored the stretches."""
+        return cls._from_table(pa.Table.from_batches(_stretches_in(sentences), _SCHEMA))
+
+    @classmethod
+    def _from_table(cls, table: pa.Table) -> Self:
         column = table["document"].combine_chunks()
         documents = column.drop_null().dictionary_encode()
         latest = np.cumsum(column.is_valid().to_numpy(zero_copy_only=False)) - 1
@@ -56,15 +72,24 @@ class Stretches:
             documents.dictionary.to_pylist(),
         )
 
-    @property
-    def metadata(self) -> list[dict[str, Any]]:
+    @cached_property
+    def metadata(self) -> list[Metadata]:
         return list(map(json.loads, self.described))
 
-    def unit_to_draw(self, unit: str) -> str:
-        if unit != "auto":
-            return unit
-        return "documents" if len(self.described) >= MIN_DOCUMENTS else "stretches"
+    @cached_property
+    def fields(self) -> set[str]:
+        return {field for document in self.metadata for field in document}
 
-    def units(self, unit: str) -> np.ndarray:
-        """For each stretch, the number of the document or stretch that is drawn or shuffled."""
+    def numbers_of(self, unit: str) -> np.ndarray:
+        """For each stretch, the number of its author, of its document, or of itself."""
+        if unit == "authors":
+            return author_numbers(self.metadata)[self.document]
         return self.document if unit == "documents" else np.arange(len(self.words))
+
+    def holding(self, sentences: np.ndarray) -> np.ndarray:
+        """The stretch of each sentence, given by its position in the corpus."""
+        return np.searchsorted(self._ends, sentences, side="right")
+
+    @cached_property
+    def _ends(self) -> np.ndarray:
+        return np.cumsum(self.sentences)

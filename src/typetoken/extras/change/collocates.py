@@ -11,11 +11,11 @@ from scipy import sparse
 
 from typetoken.core.streams import Stream
 from typetoken.core.vectors import Vectors, unit
+from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.shards import Shards
 from typetoken.embeddings.static.ppmi import positive_pmi, truncated_svd
 from typetoken.extras.change.chosen import Chosen
-from typetoken.extras.change.groups import Groups
 from typetoken.extras.change.planting import SHARES
 from typetoken.extras.change.tokens import REACH, Tokens, grouped_tokens
 from typetoken.files.arrow import write_table
@@ -35,7 +35,8 @@ def count_collocates(
     deduplicate: bool,
     seed: int,
 ) -> None:
-    corpus, divided, chosen = Corpus(shards, stretches), Groups.read(groups), Chosen.read(words)
+    corpus, chosen = Corpus(shards, stretches), Chosen.read(words)
+    divided = Groups.read(groups, corpus.stretches)
     names = list(dict.fromkeys([*chosen.words, *chosen.context]))
     is_context, size = np.isin(names, chosen.context), len(names)
     counts = [sparse.csr_array((size, size), dtype=np.float32) for _ in divided.names]

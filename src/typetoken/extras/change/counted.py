@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
+from typetoken.corpus.selections.groups import Groups
 from typetoken.explore.difference import Differences, Pooled, group_centres
 from typetoken.extras.change.collocates import COMPANY, GROUP, UNITS
-from typetoken.extras.change.groups import MIN_LIMIT, MIN_SOURCES, Groups
 from typetoken.extras.change.measured import Measured
+from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES
 from typetoken.files.arrow import read_table
 from typetoken.files.vectors import read_vectors
 

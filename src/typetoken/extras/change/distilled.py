@@ -7,10 +7,10 @@ import pandas as pd
 
 from typetoken.core.cells import state_names
 from typetoken.core.vectors import Vectors, unit
+from typetoken.corpus.selections.groups import Groups
 from typetoken.embeddings.distil.selected import StoredSample
 from typetoken.explore.difference import Occurrences, Pooled
 from typetoken.extras.change.chosen import Chosen
-from typetoken.extras.change.groups import Groups
 from typetoken.extras.change.measured import Measured
 from typetoken.extras.change.planting import SHARES, exchanged
 from typetoken.files.arrow import read_table

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from typetoken.core.vectors import Vectors
-from typetoken.corpus.selections.stretches import Stretches
-from typetoken.extras.change.groups import Groups
+from typetoken.corpus.selections.groups import Groups
 from typetoken.files.groups import Group
 from typetoken.files.workspace import Workspace
 from typetoken.report.section import write_frame
@@ -18,11 +17,11 @@ def export_groups(
     folder: Path,
     comparison: str,
     groups: Groups,
-    stretches: Stretches,
+    document_words: np.ndarray,
     vectors: Mapping[str, Sequence[Vectors]],
 ) -> Iterator[Group]:
     texts = Path(comparison, Workspace.GROUP_TEXTS)
-    for number, (name, condition) in enumerate(zip(groups.names, groups.conditions, strict=True)):
+    for number, name in enumerate(groups.names):
         files = {
             model: Path(comparison, Workspace.GROUP_VECTORS.format(model=model, number=number + 1))
             for model in vectors
@@ -33,20 +32,17 @@ def export_groups(
         yield Group(
             comparison=comparison,
             name=name,
-            where={groups.field: condition},
             texts=texts.as_posix(),
             vectors={model: file.as_posix() for model, file in files.items()},
         )
-    write_frame(folder / texts, _texts(groups, stretches))
+    write_frame(folder / texts, _texts(groups, document_words))
 
 
-def _texts(groups: Groups, stretches: Stretches) -> pd.DataFrame:
-    metadata, words = stretches.metadata, np.bincount(stretches.document, stretches.words)
+def _texts(groups: Groups, document_words: np.ndarray) -> pd.DataFrame:
     rows = []
     for number, name in enumerate(groups.names):
-        for document in np.unique(stretches.document[groups.of_stretch == number]):
-            own = {"group": name, "words": int(words[document])}
-            rows.append(
-                own | {f"its_{k}" if k in own else k: v for k, v in metadata[document].items()}
-            )
+        for document in groups.members(number):
+            row = {"group": name, "words": int(document_words[document])}
+            fields = groups.stretches.metadata[document].items()
+            rows.append(row | {f"its_{key}" if key in row else key: value for key, value in fields})
     return pd.DataFrame(rows, dtype=object)

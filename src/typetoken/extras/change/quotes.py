@@ -11,12 +11,12 @@ import pyarrow as pa
 from typetoken.config.schema import TextSettings
 from typetoken.core.hashing import key_factor
 from typetoken.corpus.normalise import Normaliser
+from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.sentence import end_of_term, for_encoder, quoted
 from typetoken.corpus.shards import Shards
 from typetoken.extras.change.chosen import Chosen
-from typetoken.extras.change.groups import MIN_LIMIT, MIN_SOURCES, Groups
-from typetoken.extras.change.tokens import REACH, grouped_tokens
+from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES, REACH, grouped_tokens
 from typetoken.files.arrow import write_table
 
 _CHARACTERS = 2000  # kept on each side; a text without full stops is one sentence
@@ -63,7 +63,7 @@ def quote_groups(
     corpus, listed = Corpus(shards, stretches), Chosen.read(words)
     chosen = list(listed.words)
     wanted = np.where(np.isin(chosen, listed.named), named_contexts, contexts)
-    sample = draw_sample(corpus, Groups.read(groups), chosen, wanted, seed)
+    sample = draw_sample(corpus, Groups.read(groups, corpus.stretches), chosen, wanted, seed)
     texts = pd.DataFrame.from_dict(dict(_texts(corpus, sample, chosen, text)), orient="index")
     table = pa.Table.from_pandas(sample.join(texts), preserve_index=False)
     write_table(quotes, "quotes", dict(zip(table.column_names, table.columns, strict=True)))

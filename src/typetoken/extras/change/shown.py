@@ -9,10 +9,10 @@ import pandas as pd
 from typetoken.config.change import Comparison
 from typetoken.core.outline import ModelInfo
 from typetoken.core.prose import listing
+from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.terms.word_classes import WordClasses
 from typetoken.extras.change import figures, wording
 from typetoken.extras.change.chosen import Chosen
-from typetoken.extras.change.groups import Groups
 from typetoken.extras.change.neighbourhoods import Neighbourhoods
 from typetoken.extras.change.ranking import Ranking
 from typetoken.extras.change.senses import Senses

@@ -9,8 +9,8 @@ from scipy.linalg import orthogonal_procrustes
 
 from typetoken.core.centring import anchors_of, centred
 from typetoken.core.vectors import Vectors
+from typetoken.corpus.selections.groups import Groups
 from typetoken.extras.change.control import at_true_rarity
-from typetoken.extras.change.groups import Groups
 from typetoken.extras.change.measured import Measured
 from typetoken.files.stored import read_stored
 from typetoken.files.vectors import read_vectors

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy import sparse
 
+from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
-from typetoken.extras.change.groups import Groups
 from typetoken.extras.change.tokens import grouped_tokens
 
 

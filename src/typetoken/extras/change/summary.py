@@ -7,10 +7,12 @@ from pydantic import BaseModel
 
 from typetoken.config.change import COLLOCATES
 from typetoken.config.schema import TextSettings
-from typetoken.core.divisions import divisions
 from typetoken.core.errors import InputError
 from typetoken.core.outline import ModelInfo
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.stretches import Stretches
+from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import Terms
 from typetoken.corpus.terms.word_classes import WordClasses
 from typetoken.embeddings.distil.selected import PassFiles, StoredSample
@@ -24,7 +26,6 @@ from typetoken.extras.change.distilled import (
     sense_cell,
 )
 from typetoken.extras.change.exports import export_groups
-from typetoken.extras.change.groups import Groups
 from typetoken.extras.change.measured import FREE_SHUFFLES
 from typetoken.extras.change.ranking import Ranking
 from typetoken.extras.change.senses import Senses
@@ -50,6 +51,7 @@ class Files(BaseModel):
 def summarise(
     compared: dict[str, Files],
     encoded: dict[str, PassFiles],
+    shards: Shards,
     stretches: Path,
     classes: Path,
     folder: Path,
@@ -57,12 +59,13 @@ def summarise(
     models: list[ModelInfo],
     comparisons: dict[str, Asked],
     seed: int,
+    deduplicate: bool,
     text: TextSettings,
     terms: Path | None = None,
 ) -> None:
     out, term_of = Section("change", "Periods or authors", folder), Terms(text, terms)
     stored = {encoder: StoredSample(files) for encoder, files in encoded.items()}
-    texts, kinds = Stretches.read(stretches), WordClasses(classes)
+    corpus, kinds = Corpus(shards, stretches), WordClasses(classes)
     # The kind that agrees best with people comes first.
     models = [*(m for m in models if m.distilled), *(m for m in models if not m.distilled)]
     if all(model.name != COLLOCATES for model in models):
@@ -71,7 +74,7 @@ def summarise(
         )
     index: list[Group] = []
     for key, asked in comparisons.items():
-        study = _Compared(key, compared[key], asked, stored, texts, seed)
+        study = _Compared(key, compared[key], asked, stored, corpus.stretches, seed)
         used = [model for model in models if model.name in asked.models]
         rankings = study.rankings(used)
         used = [model for model in used if model.name in rankings]
@@ -84,7 +87,8 @@ def summarise(
         shown.words(term_of.each(asked.shown), study.senses(used[0]), used[0].distilled, kinds)
         shown.controls()
         vectors = {name: own.measured.vectors for name, own in rankings.items()}
-        index += export_groups(folder, asked.options.name or "", study.groups, texts, vectors)
+        words = corpus.words_by_document(study.groups, deduplicate)
+        index += export_groups(folder, asked.options.name or "", study.groups, words, vectors)
     write_groups(folder / Path(Workspace.GROUPS_INDEX).name, index)
     out.write(section)
 
@@ -100,8 +104,8 @@ class _Compared:
         seed: int,
     ) -> None:
         self._key, self._files, self._asked, self._stored = key, files, asked, stored
-        self.groups, self.chosen = Groups.read(files.groups), Chosen.read(files.words)
-        self._divisions = divisions(self.groups.of_unit, FREE_SHUFFLES, seed)
+        self.groups, self.chosen = Groups.read(files.groups, texts), Chosen.read(files.words)
+        self._divisions = self.groups.shuffles(FREE_SHUFFLES, seed)
         quotes, metadata = read_table(files.quotes, "quotes").to_pandas(), texts.metadata
         self._quotes: pd.DataFrame = quotes.assign(
             metadata=[metadata[document] for document in texts.document[quotes["stretch"]]]

@@ -7,12 +7,15 @@ import numpy as np
 import pyarrow as pa
 
 from typetoken.corpus.sampling.sample import COLUMNS, places_in
+from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
-from typetoken.extras.change.groups import Groups
 
 # A sentence of fewer words is mostly a heading, a stage direction or a call.
 SHORT = 5
 REACH = 10  # words on each side that count as an occurrence's company
+# No author or document gives a word more than its share of that many, unless the group has fewer.
+MIN_SOURCES = 10
+MIN_LIMIT = 3  # occurrences that one may always give
 
 
 class Tokens(NamedTuple):
@@ -33,14 +36,13 @@ def grouped_tokens(
     corpus: Corpus, groups: Groups, words: Sequence[str], deduplicate: bool = False
 ) -> Iterator[Tokens]:
     wanted = pa.array(words, pa.large_string())
-    firsts = [corpus.first_occurrences_in(own) for own in groups.selections(0) if deduplicate]
+    first = corpus.first_occurrences(groups.of_stretch) if deduplicate else None
     for types, blocks in corpus.shards(COLUMNS):
         place = places_in(wanted, types)
         for block in blocks:
-            group = groups.of_stretch[block.stretch]
-            kept = group >= 0
-            for number, first in enumerate(firsts):
-                kept &= (group != number) | first[block.first : block.first + len(kept)]
+            kept = groups.of_stretch[block.stretch] >= 0
+            if first is not None:
+                kept &= first[block.positions]
             if len(batch := block.batch.filter(kept)):
                 sentence = batch["words"].value_parent_indices().to_numpy()
                 yield Tokens(

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from typetoken.config.schema import StaticModel
-from typetoken.corpus.selections.selection import Corpus
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus, each_group
 from typetoken.corpus.shards import Shards
 from typetoken.embeddings.static.selected import train_selection
-from typetoken.extras.change.groups import Groups
 
 
 def train_groups(
@@ -23,6 +23,10 @@ def train_groups(
 ) -> None:
     corpus = Corpus(shards, stretches)
     folder.mkdir()  # which stays empty if there are fewer divisions than shuffles
-    for number, selection in enumerate(Groups.read(groups).selections(seed, shuffle)):
+    divided = Groups.read(groups, corpus.stretches)
+    if shuffle >= divided.distinct_divisions:
+        return
+    labels = divided.shuffles(shuffle, seed)[shuffle]
+    for number, selection in enumerate(each_group(divided, seed, labels)):
         own = folder / str(number), saved and saved / str(number)
         train_selection(corpus, selection, model, deduplicate, threads, *own)

@@ -6,8 +6,8 @@ from typing import Any
 from typetoken.config.change import COLLOCATES, Comparison
 from typetoken.core.outline import ModelInfo
 from typetoken.core.prose import listing
+from typetoken.corpus.selections.groups import Groups
 from typetoken.extras.change.control import can_flag
-from typetoken.extras.change.groups import Groups
 
 
 def introduction(groups: Groups, rate: float) -> str:

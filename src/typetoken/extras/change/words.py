@@ -10,12 +10,12 @@ from typetoken.config.schema import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.progress import log
 from typetoken.corpus.selections.counts import count_words
-from typetoken.corpus.selections.selection import Corpus
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus, each_group
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import Terms
 from typetoken.corpus.terms.word_classes import WordClasses
 from typetoken.extras.change.chosen import Chosen, Presence
-from typetoken.extras.change.groups import Groups
 from typetoken.extras.change.planting import choose_donors
 from typetoken.extras.change.spread import spread_of
 
@@ -40,8 +40,9 @@ def choose_words(
     terms: Path | None = None,
 ) -> None:
     """The commonest words, each by the group in which it is rarest, and the named ones."""
-    corpus, divided, kinds = Corpus(shards, stretches), Groups.read(groups), WordClasses(classes)
-    counts = [count_words(corpus, own, deduplicate) for own in divided.selections(0)]
+    corpus, kinds = Corpus(shards, stretches), WordClasses(classes)
+    divided = Groups.read(groups, corpus.stretches)
+    counts = [count_words(corpus, own, deduplicate) for own in each_group(divided, seed)]
     least = {word: min(own.get(word, 0) for own in counts) for word in counts[0]}
     frequent = [word for word in kinds.wanted(least) if least[word] >= options.min_count]
     frequent.sort(key=lambda word: (-least[word], word))

@@ -8,10 +8,9 @@ from pathlib import Path
 import numpy as np
 
 from typetoken.config.schema import TextSettings
-from typetoken.core.divisions import divisions
 from typetoken.corpus.sampling.selected import sample_selections, stretches_of
-from typetoken.corpus.selections.halves import Units
-from typetoken.corpus.selections.selection import Corpus, Selection
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus, Selection, each_group
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import Terms
 from typetoken.embeddings.distil.selected import PassFiles, StoredSample
@@ -33,13 +32,11 @@ def sample_lists(
     terms: Path | None = None,
 ) -> None:
     """The words' contexts in each group of each comparison."""
-    selections = [
-        Selection(seed, taken.astype(np.int64))
-        for units in map(Units.read, groups)
-        for taken in units.stretches_in(units.groups)
-    ]
+    corpus = Corpus(shards, stretches)
+    divided = (Groups.read(file, corpus.stretches) for file in groups)
+    selections = [selection for one in divided for selection in each_group(one, seed)]
     listed = Terms(text, terms).each(words)
-    sample_selections(Corpus(shards, stretches), selections, listed, contexts, sample, members)
+    sample_selections(corpus, selections, listed, contexts, sample, members)
 
 
 def distil_draws(
@@ -58,23 +55,27 @@ def distil_draws(
 ) -> None:
     """`earlier` are the comparisons whose groups stand before these in the encoder's sample."""
     stored, corpus = StoredSample(encoded), Corpus(shards, stretches)
-    units = Units.read(groups) if groups else Units.of_corpus(corpus.stretches)
-    draws = {Workspace.HALF.format(draw=n): units.half(n, seed) for n in range(resamples)}
+    units = Groups.read(groups, corpus.stretches) if groups else Groups.whole(corpus.stretches)
+    draws = {
+        Workspace.HALF.format(draw=n): each_group(units, seed, times=units.half(n, seed))
+        for n in range(resamples)
+    }
     if groups:
-        first = sum(len(Units.read(file).names) for file in earlier or ())
+        first = sum(len(Groups.read(file, corpus.stretches).names) for file in earlier or ())
         members = stored.members.to_pandas()
         own = members[members["selection"].between(first, first + len(units.names) - 1)]
         occurrences, places = own["occurrence"].to_numpy(), own["stretch"].to_numpy()
-        for number, dealt in enumerate(divisions(units.groups, SHUFFLES, seed)):
-            draws[Workspace.SHUFFLE.format(draw=number)] = dealt
+        for number, dealt in enumerate(units.shuffles(SHUFFLES, seed)):
+            draws[Workspace.SHUFFLE.format(draw=number)] = each_group(units, seed, dealt)
     else:
         occurrences = np.arange(len(stored.known))
         (places,) = stretches_of(corpus, [Selection(seed)], [stored.sample])
     wanted = set(Terms(text, terms).each(words))
     folder.mkdir()
     for name, dealt in draws.items():
-        for group, taken in enumerate(units.stretches_in(dealt)):
+        for group, taken in enumerate(dealt):
+            assert taken.weights is not None
             chosen = np.zeros(len(stored.known), bool)
-            chosen[occurrences[taken[places]]] = True
+            chosen[occurrences[taken.weights[places] > 0]] = True
             (place := folder / name / str(group)).mkdir(parents=True)
             stored.distil(cell, chosen, wanted).write(place / "vectors.bin")

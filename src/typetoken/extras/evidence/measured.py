@@ -7,7 +7,7 @@ import pandas as pd
 
 from typetoken.config.evidence import Association, Axis, Evidence
 from typetoken.core.prose import listing
-from typetoken.corpus.selections.halves import Units
+from typetoken.corpus.selections.groups import Groups
 from typetoken.explore.associations import weat
 from typetoken.explore.draws import Draws
 from typetoken.explore.measures import (
@@ -93,10 +93,10 @@ def methods(options: Evidence, by_group: bool) -> str:
 def by_group(
     out: Section,
     options: Evidence,
-    units: Units,
+    groups: Groups,
     draws: Mapping[str, Draws],
 ) -> None:
-    groups, controlled = answers.groups_in_words(units.names), False
+    named, controlled = answers.groups_in_words(groups.names), False
     kinds: dict[str, Sequence[Axis | Association]]
     kinds = {"axis": options.axes, "association": options.associations}
     for kind, entries in kinds.items():
@@ -109,16 +109,16 @@ def by_group(
             controlled |= any(own.control for own in found.by_model.values())
             if isinstance(entry, Axis):
                 between = " and ".join(side[0] for side in entry.poles)
-                question = f"Do {groups} place the words differently between {between}?"
+                question = f"Do {named} place the words differently between {between}?"
                 answer, words = answers.axis_by_group(found.differences)
             else:
-                question = f"Do {groups} differ in how they link {_pairing(entry)}?"
+                question = f"Do {named} differ in how they link {_pairing(entry)}?"
                 answer, words = answers.association_by_group(found.differences), []
             out.asks(question, answer, words, found.by_model)
             out.heading(f"The {kind} “{entry.name}” by group")
             out.rests_on(found.by_model)
             _notes(out, entry.name, found, options)
-            lines = f" The lines are 95 % intervals from random halves of its {units.kind}."
+            lines = f" The lines are 95 % intervals from random halves of its {groups.unit}."
             out.figure(
                 f"{kind}-{entry.name}",
                 f"The value in each group.{lines if options.halves else ''}",
@@ -126,7 +126,7 @@ def by_group(
             )
             out.figure(
                 f"{kind}-{entry.name}+differences",
-                f"Each difference, against those that arise when the {units.kind} are shuffled "
+                f"Each difference, against those that arise when the {groups.unit} are shuffled "
                 "between the groups. q is p corrected for the number of words and groups.",
                 partial(figures.differences, found.differences, _meaning(entry)),
             )

@@ -11,7 +11,8 @@ from typetoken.config.evidence import Evidence
 from typetoken.config.schema import TextSettings
 from typetoken.core.neighbours import as_rows
 from typetoken.corpus.counts import read_counts
-from typetoken.corpus.selections.halves import Units
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.stretches import Stretches
 from typetoken.corpus.terms.table import Terms
 from typetoken.corpus.terms.word_classes import WordClasses
 from typetoken.explore.draws import of_corpus, of_groups
@@ -37,6 +38,7 @@ _MAP = (
 
 def summarise(
     counts: Path,
+    stretches: Path,
     words: Path,
     vectors: dict[str, Path],
     shared_by_all: list[Path],
@@ -50,7 +52,6 @@ def summarise(
     measured: list[str],
     seed: int,
     text: TextSettings,
-    stretches: Path | None = None,
     compared: Path | None = None,
     senses: Path | None = None,
     terms: Path | None = None,
@@ -61,7 +62,8 @@ def summarise(
     named, options = term_of.each(named), with_words(options, lambda words, _: term_of.each(words))
     if measured := term_of.each(measured):
         for scope, file in groups.items():
-            units, static, drawn = Units.read(file), trained[scope], resampled[scope]
+            units = Groups.read(file, Stretches.read(stretches))
+            static, drawn = trained[scope], resampled[scope]
             draws = {
                 model: of_groups(
                     units, measured, list(static.get(model, {}).values()), drawn.get(model)

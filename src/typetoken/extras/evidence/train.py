@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import numpy as np
-
 from typetoken.config.schema import StaticModel
-from typetoken.corpus.selections.halves import Units
-from typetoken.corpus.selections.selection import Corpus, Selection
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus, each_group
 from typetoken.corpus.shards import Shards
 from typetoken.embeddings.static.selected import train_selection
 from typetoken.files.workspace import Workspace
@@ -26,11 +24,11 @@ def train_halves(
 ) -> None:
     """Each draw has its own seed, so that the intervals also cover the chances of training."""
     corpus = Corpus(shards, stretches)
-    units = Units.read(groups) if groups else Units.of_corpus(corpus.stretches)
+    divided = Groups.read(groups, corpus.stretches) if groups else Groups.whole(corpus.stretches)
     folder.mkdir()
     for draw in range(resamples):
-        for group, taken in enumerate(units.stretches_in(units.half(draw, seed))):
+        halves = each_group(divided, seed + 1 + draw, times=divided.half(draw, seed))
+        for group, selection in enumerate(halves):
             place = Path(Workspace.HALF.format(draw=draw), str(group))
-            selection = Selection(seed + 1 + draw, taken.astype(np.int64))
             own = folder / place, saved and saved / f"{draw}-{group}"
             train_selection(corpus, selection, model, deduplicate, threads, *own)

@@ -1,10 +1,8 @@
 """Which text and seed each of the repeated runs has."""
 
-import numpy as np
-
 from typetoken.config.extra import Unit
-from typetoken.core.streams import Stream
-from typetoken.corpus.selections.selection import Selection
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Selection, each_group
 from typetoken.corpus.selections.stretches import Stretches
 
 
@@ -14,7 +12,5 @@ def selection_of(run: str, stretches: Stretches, unit: Unit, seed: int) -> Selec
     seed += int(number)
     if kind == "seed":
         return Selection(seed)
-    units = stretches.units(stretches.unit_to_draw(unit))
-    count = units.max() + 1
-    drawn = Stream.RESAMPLED_TEXT.generator(seed).integers(count, size=count)
-    return Selection(seed, np.bincount(drawn, minlength=count)[units])
+    whole = Groups.whole(stretches, unit)
+    return each_group(whole, seed, times=whole.resample(seed))[0]

@@ -14,6 +14,7 @@ from typetoken.config.extra import Unit
 from typetoken.core.neighbours import NEIGHBOURS, as_rows, nearest
 from typetoken.core.outline import ModelInfo
 from typetoken.core.vectors import Vectors
+from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.stretches import Stretches
 from typetoken.corpus.terms.word_classes import WordClasses
 from typetoken.embeddings.distil.selected import PassFiles, StoredSample
@@ -82,8 +83,8 @@ def summarise(
     out = Section("stability", "Stability", folder)
     out.say(
         f"Each model was made again with {kinds['seed']} other seeds, and on {kinds['resample']} "
-        f"resamples of the corpus's {Stretches.read(stretches).unit_to_draw(unit)} with those "
-        "seeds."
+        f"resamples of the corpus's {Groups.whole(Stretches.read(stretches), unit).unit} with "
+        "those seeds."
     )
     _report(out, pd.DataFrame(_scores(items, kept, seed)), neighbours)
     out.write(section)
