@@ -23,8 +23,8 @@ testsets:
 
 # With one thread, training repeats exactly. More threads are quicker on a large machine.
 static:
-  - {name: word2vec, algorithm: word2vec, engine: fast, epochs: auto, dim: 300, window: 5, threads: 1}
-  - {name: fasttext, algorithm: fasttext, engine: fast, epochs: auto, dim: 300, window: 5, threads: 1}
+  - {name: word2vec, algorithm: word2vec, dim: 300, window: 5, threads: 1}
+  - {name: fasttext, algorithm: fasttext, dim: 300, window: 5, threads: 1}
   - {name: ppmi, algorithm: ppmi, dim: 300, window: 5, threads: 1} # counts of neighbouring words
 
 encoders:

@@ -76,6 +76,6 @@ def scores() -> Iterator[str]:
 
     yield HEADER
     for algorithm in training.EPOCHS:
-        library = StaticModel(name="m", algorithm=algorithm, threads=1)
+        library = StaticModel(name="m", algorithm=algorithm, engine="library", epochs=5, threads=1)
         models = library, library.model_copy(update={"engine": "fast"})
         yield from compared(algorithm, testsets, *([trained(m, s) for s in SEEDS] for m in models))

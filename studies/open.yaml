@@ -27,10 +27,10 @@ testsets:
 synonyms: [openthesaurus]
 
 static:
-  - {name: word2vec-300, algorithm: word2vec, engine: fast, epochs: auto, dim: 300, window: 5}
-  - {name: word2vec-768, algorithm: word2vec, engine: fast, epochs: auto, dim: 768, window: 5}
-  - {name: fasttext-300, algorithm: fasttext, engine: fast, epochs: auto, dim: 300, window: 5}
-  - {name: fasttext-768-w2, algorithm: fasttext, engine: fast, epochs: auto, dim: 768, window: 2}
+  - {name: word2vec-300, algorithm: word2vec, dim: 300, window: 5}
+  - {name: word2vec-768, algorithm: word2vec, dim: 768, window: 5}
+  - {name: fasttext-300, algorithm: fasttext, dim: 300, window: 5}
+  - {name: fasttext-768-w2, algorithm: fasttext, dim: 768, window: 2}
   - {name: ppmi, algorithm: ppmi, dim: 300, window: 5}
 
 encoders:

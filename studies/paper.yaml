@@ -7,7 +7,7 @@
 #   disk    1.1 TB: 60 GB of OSCAR, 160 GB of shards, 155 GB of training text,
 #           285 GB of encoder states and 460 GB of static vectors
 # The static models use the libraries, as the paper does. The longest takes 86 hours on 32 cores,
-# in one piece. With 'engine: fast' on each of them:
+# in one piece. With 'engine: fast' in their place:
 #   time    640 core-hours of static training; the longest takes 10 hours, and can resume
 #   memory  220 GB for the largest static model
 #   disk    no training text, but up to 170 GB for the saved state of each model in training
@@ -44,14 +44,14 @@ testsets:
 synonyms: [germanet, duden] # with the paths given above
 
 static:
-  - {name: word2vec-300, algorithm: word2vec, dim: 300, window: 5, threads: 32}
-  - {name: word2vec-300-w2, algorithm: word2vec, dim: 300, window: 2, threads: 32}
-  - {name: word2vec-768, algorithm: word2vec, dim: 768, window: 5, threads: 32}
-  - {name: word2vec-768-w2, algorithm: word2vec, dim: 768, window: 2, threads: 32}
-  - {name: fasttext-300, algorithm: fasttext, dim: 300, window: 5, threads: 32}
-  - {name: fasttext-300-w2, algorithm: fasttext, dim: 300, window: 2, threads: 32}
-  - {name: fasttext-768, algorithm: fasttext, dim: 768, window: 5, threads: 32}
-  - {name: fasttext-768-w2, algorithm: fasttext, dim: 768, window: 2, threads: 32}
+  - {name: word2vec-300, algorithm: word2vec, engine: library, epochs: 5, dim: 300, window: 5, threads: 32}
+  - {name: word2vec-300-w2, algorithm: word2vec, engine: library, epochs: 5, dim: 300, window: 2, threads: 32}
+  - {name: word2vec-768, algorithm: word2vec, engine: library, epochs: 5, dim: 768, window: 5, threads: 32}
+  - {name: word2vec-768-w2, algorithm: word2vec, engine: library, epochs: 5, dim: 768, window: 2, threads: 32}
+  - {name: fasttext-300, algorithm: fasttext, engine: library, epochs: 5, dim: 300, window: 5, threads: 32}
+  - {name: fasttext-300-w2, algorithm: fasttext, engine: library, epochs: 5, dim: 300, window: 2, threads: 32}
+  - {name: fasttext-768, algorithm: fasttext, engine: library, epochs: 5, dim: 768, window: 5, threads: 32}
+  - {name: fasttext-768-w2, algorithm: fasttext, engine: library, epochs: 5, dim: 768, window: 2, threads: 32}
 
 encoders:
   - name: gbert

@@ -85,7 +85,9 @@ def test_training_keeps_what_it_starts_from(tmp_path, algorithm):
     (tmp_path / "text").write_text(text, encoding="utf-8")
     counts = {word: text.split().count(word) for word in toy.WORDS}
     start = Vectors(toy.WORDS, random_model(64, 30).matrix)
-    model = StaticModel(name="m", algorithm=algorithm, dim=20, buckets=99, epochs=1, min_count=1)
+    model = StaticModel(
+        name="m", algorithm=algorithm, engine="library", dim=20, buckets=99, epochs=1, min_count=1
+    )
     first, pairs, agreement = first_values(start, 20), np.triu_indices(64, 1), []
     for given in (first, None):
         found = trained(

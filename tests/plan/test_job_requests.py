@@ -23,7 +23,10 @@ def minutes(cost, threads):
 
 
 def test_only_what_shares_its_work_asks_for_less_time_with_threads():
-    counted, trained = (StaticModel(name="m", algorithm=name) for name in ("ppmi", "word2vec"))
+    counted, trained = (
+        StaticModel(name="m", algorithm=name, engine="library", epochs=5)
+        for name in ("ppmi", "word2vec")
+    )
     for cost in (costs.training(counted, 1e9), costs.extraction(1e6, on_gpu=True)):
         assert minutes(cost, 16) == minutes(cost, 1)
     for cost in (costs.training(trained, 1e9), costs.extraction(1e6)):

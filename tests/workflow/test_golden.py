@@ -101,7 +101,9 @@ def test_trained_vectors(shard, tmp_path, algorithm):
     text, counts, vectors = (tmp_path / name for name in ("text", "counts", "vectors"))
     write_text([shard], text, False)
     merge_counts([shard], counts, False)
-    model = StaticModel(name="m", algorithm=algorithm, dim=6, buckets=100)
+    model = StaticModel(
+        name="m", algorithm=algorithm, engine="library", epochs=5, dim=6, buckets=100
+    )
     train(text, counts, vectors, tmp_path / "subwords", model, 1, 1)
     output = read_vectors(vectors).of(["baba", "nülö"]).astype(float).round(5).ravel().tolist()
     assert_unchanged(algorithm, STEPS["static.train.train"].version, output, 2e-3)

@@ -32,8 +32,8 @@ testsets:
   # - {name: mine, task: relatedness, path: mine.tsv}
 
 static: # add 'threads: 1' to make training repeat exactly
-  - {name: word2vec, algorithm: word2vec, engine: fast, epochs: auto, dim: 300, window: 5}
-  - {name: fasttext, algorithm: fasttext, engine: fast, epochs: auto, dim: 300, window: 5}
+  - {name: word2vec, algorithm: word2vec, dim: 300, window: 5}
+  - {name: fasttext, algorithm: fasttext, dim: 300, window: 5}
   - {name: ppmi, algorithm: ppmi, dim: 300, window: 5} # counts of neighbouring words
 
 encoders:

@@ -81,10 +81,10 @@ def _as_condition(value: Any) -> Any:
         return list(map(_as_condition, value))
     if isinstance(value, dict):
         try:
-            ends = {end: _as_number(number) for end, number in value.items()}
-            if ends.keys() - {"min", "max"} or not all(
-                isinstance(n, int | float) for n in ends.values()
-            ):
+            ends = {end: _as_number(number) for end, number in value.items() if number is not None}
+            if value.keys() - {"min", "max"} or not ends:
+                raise ValueError
+            if not all(isinstance(number, int | float) for number in ends.values()):
                 raise ValueError
         except ValueError:
             raise ValueError("write a range with numbers, like {min: 1800, max: 1850}.") from None

@@ -14,7 +14,7 @@ Scale = Literal["none", "centre", "standardize"]
 class Derived(Keys):
     """Its steps apply in the order of the keys."""
 
-    name: Name = key("The name in the results.")
+    name: Name = key("The name in the results; not `recommended`, `faithful` or `collocates`.")
     of: Texts = key(
         "A model, or a list of models to stack. Derived ones must be listed earlier.", []
     )

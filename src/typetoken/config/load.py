@@ -1,17 +1,37 @@
 """From the YAML's plain values to a checked config."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
-from pydantic import ValidationError
+from pydantic import ValidationError, model_validator
 
 from typetoken.config.schema import Config
 from typetoken.core.errors import InputError
 
 
-def validate(values: Mapping[str, Any], origin: str = "config") -> Config:
+class _StoredConfig(Config):
+    """The config of a finished run. Until 0.3.0, a model could have a reserved name."""
+
+    @model_validator(mode="after")
+    def _no_reserved_names(self) -> Self:
+        return self
+
+    @property
+    def recommends_faithful(self) -> bool:
+        return super().recommends_faithful and "faithful" not in map(str.casefold, self.exported)
+
+
+def stored_config(values: Mapping[str, Any], origin: str) -> Config:
+    """The config in a manifest of any release. 0.2.0 had no disguise and no fast engine."""
+    static = [{"engine": "library"} | model for model in values.get("static", [])]
+    return validate({"faithfulness": False, **values, "static": static}, origin, _StoredConfig)
+
+
+def validate(
+    values: Mapping[str, Any], origin: str = "config", schema: type[Config] = Config
+) -> Config:
     try:
-        return Config.model_validate(dict(values))
+        return schema.model_validate(dict(values))
     except ValidationError as error:
         faults = [_describe(fault, origin) for fault in error.errors()]
         raise InputError("\n".join(faults)) from None

@@ -26,12 +26,15 @@ from typetoken.config.base import (
     Whole,
     key,
 )
+from typetoken.config.change import COLLOCATES
 from typetoken.config.derived import Derived, check_derived
+from typetoken.config.engines import fast_engine_obstacle
 from typetoken.config.extra import Words
 from typetoken.config.faithfulness import Faithfulness
 from typetoken.core.cells import Cell, check_vectorization
 
 MAX_SHARDS = 200  # of one file: all are open at once, and macOS allows 256 open files
+RESERVED_NAMES = ("recommended", "faithful", COLLOCATES)  # of the models that extras make
 
 Language = Literal[
     "czech", "danish", "dutch", "english", "estonian", "finnish", "french", "german", "greek",
@@ -236,7 +239,7 @@ class TestSet(Source):
 
 
 class StaticModel(Keys):
-    name: Name = key("The name in the results.")
+    name: Name = key("The name in the results; not `recommended`, `faithful` or `collocates`.")
     algorithm: str | None = key("One of {algorithms}.", None)
     path: str | None = key(
         "Instead of an algorithm: [vectors to import](data.md#pretrained-vectors).", None
@@ -244,7 +247,7 @@ class StaticModel(Keys):
     engine: Literal["library", "fast"] = key(
         "`library` trains with gensim or fastText. `fast` is [typetoken's own skip-gram]"
         "(method.md#the-fast-engine), which is several times as fast and resumes after a stop.",
-        "library",
+        shown="`fast` if it can train the model",
     )
     architecture: Literal["skipgram", "cbow"] = key("`skipgram` or `cbow`.", "skipgram")
     dim: Count = key("The numbers in a vector.", 300)
@@ -252,7 +255,7 @@ class StaticModel(Keys):
     min_count: Count = key("The occurrences that a word needs to get a vector.", 5)
     epochs: Count | Literal["auto"] = key(
         "The passes over the corpus. `auto` makes [more of them on a small one](method.md#epochs).",
-        5,
+        shown="`auto` if the fast engine can train the model, else 5",
     )
     buckets: Count = key(
         "fastText's table of n-grams. It takes 4 bytes × `dim` × `buckets` of memory; with the "
@@ -269,6 +272,17 @@ class StaticModel(Keys):
         False,
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _default_engine_and_epochs(cls, data: Any) -> Any:
+        """Both depend on the other keys, so they are filled in here and every dump holds them."""
+        if not isinstance(data, dict):
+            return data
+        options = data["options"] if isinstance(data.get("options"), dict) else {}
+        if fast_engine_obstacle(data.get("algorithm"), data.get("architecture"), options):
+            return {"engine": "library", "epochs": 5} | data
+        return {"engine": "fast", "epochs": "auto"} | data
+
     @field_validator("epochs", mode="wrap")
     @classmethod
     def _number_or_auto(cls, value: Any, check: Any) -> Any:
@@ -284,7 +298,7 @@ class StaticModel(Keys):
             raise ValueError("give either an 'algorithm' to train or a 'path' to import.")
         if self.path and self.options:
             raise ValueError("imported vectors are not trained. Remove 'options'.")
-        if self.path and self.engine != type(self).model_fields["engine"].default:
+        if self.path and self.engine == "fast":
             raise ValueError("imported vectors are not trained. Remove 'engine'.")
         return self
 
@@ -414,14 +428,13 @@ class Config(extras.Extras):
     @property
     def vector_files(self) -> list[str]:
         """The exported models, and those that the extras add."""
-        added = [name for own in self.extras.values() if own.run for name in own.exports]
-        return self.exported + ["faithful"] * self.recommends_faithful + added
+        faithful = ["faithful"] if self.recommends_faithful else []
+        added = [name for extra in self.extras.values() if extra.run for name in extra.exports]
+        return self.exported + faithful + added
 
     @property
     def recommends_faithful(self) -> bool:
-        """A model of the config keeps that name, if it has it."""
-        free = "faithful" not in map(str.casefold, self.exported)
-        return bool(self.recommend.run and self.faithfulness.run and free)
+        return bool(self.recommend.run and self.faithfulness.run)
 
     @property
     def text_settings(self) -> TextSettings:
@@ -430,9 +443,9 @@ class Config(extras.Extras):
     @property
     def plain(self) -> dict[str, Any]:
         """As values that give this config again."""
-        runs = {name: extra.run for name, extra in self.extras.items()}
+        switches = self.extras | {"faithfulness": self.faithfulness}
         values = self.model_dump(mode="json", exclude_none=True)
-        return values | {name: values[name] | {"run": run} for name, run in runs.items()}
+        return values | {name: values[name] | {"run": e.run} for name, e in switches.items()}
 
     @model_validator(mode="after")
     def _distinct_names(self) -> Self:
@@ -449,6 +462,16 @@ class Config(extras.Extras):
             for name, count in Counter(name.casefold() for name in names).items():
                 if count > 1:
                     raise ValueError(f"two {kind} are named '{name}'. Give each its own name.")
+        return self
+
+    @model_validator(mode="after")
+    def _no_reserved_names(self) -> Self:
+        for name in self.exported:
+            if name.casefold() in RESERVED_NAMES:
+                raise ValueError(
+                    f"the name '{name}' is reserved for a model that typetoken makes itself. "
+                    f"Rename yours, for example to 'my-{name}'."
+                )
         return self
 
     @model_validator(mode="after")

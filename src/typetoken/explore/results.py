@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from typetoken.config.base import Condition
-from typetoken.config.load import validate
+from typetoken.config.load import stored_config
 from typetoken.config.schema import LeaveOut
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour
@@ -65,7 +65,7 @@ class Results:
         self._recipes: dict[str, str] = {}
         manifest = self._file(Workspace.MANIFEST)
         facts = read_stored(manifest)
-        self._config = validate({"faithfulness": False} | facts["config"], str(manifest))
+        self._config = stored_config(facts["config"], str(manifest))
         self._recipes = {job["output"]: job.get("recipe", UNPROVEN) for job in facts["jobs"]}
         self._shard_files = facts.get("shards") or [
             (name, name.removesuffix("sentences.arrow") + "counts.arrow")

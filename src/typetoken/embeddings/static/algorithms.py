@@ -1,12 +1,13 @@
 """Every static algorithm, with what the rest of the study needs to know about it."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
+from typetoken.config.engines import fast_engine_obstacle
 from typetoken.config.schema import StaticModel
 from typetoken.core.errors import InputError, suggestion
 
@@ -21,10 +22,7 @@ class Engine:
 
     trainer: str
     libraries: tuple[str, ...]
-    options: Collection[str]
     credit: str = "{release}"  # in the methods paragraph, with the library's release
-    architectures: tuple[str, ...] = ("skipgram", "cbow")
-    limits: Mapping[str, tuple[float, float]] = field(default_factory=dict)  # of some options
     reads_shards: bool = False  # and no written text
 
     @property
@@ -32,12 +30,12 @@ class Engine:
         return resolve_name(self.trainer)
 
 
-_FAST_LIMITS = {
-    "negatives": (1, 1000),
-    "common": (0, 1),
-    "shortest": (0, 1000),
-    "longest": (0, 1000),
-}
+_FAST_ENGINE = Engine(
+    "typetoken.embeddings.static.fast.train:train_fast",
+    ("numba",),
+    "typetoken's fast engine with {release}",
+    reads_shards=True,
+)
 
 
 @dataclass(frozen=True)
@@ -53,19 +51,7 @@ class Algorithm:
     iterative: bool = True  # it has epochs and an architecture, and can start from given vectors
     patience: float = 50_000  # over the root of the words, for `epochs: auto`; see docs/method.md
     subwords: bool = False
-    fast_options: Mapping[str, str] = field(default_factory=dict)  # with the fast engine's names
-
-    @property
-    def engines(self) -> dict[str, Engine]:
-        library = {"library": Engine(self.trainer, self.libraries, self.options)}
-        if not (names := self.fast_options):
-            return library
-        limits = {name: _FAST_LIMITS[own] for name, own in names.items() if own in _FAST_LIMITS}
-        fast = Engine(
-            "typetoken.embeddings.static.fast.train:train_fast", ("numba",), names,
-            "typetoken's fast engine with {release}", ("skipgram",), limits, reads_shards=True,
-        )  # fmt: skip
-        return library | {"fast": fast}
+    rate_option: str | None = None  # the one that sets the learning rate
 
 
 ALGORITHMS = {
@@ -77,10 +63,7 @@ ALGORITHMS = {
             "max_final_vocab": 0, "sorted_vocab": 1,
         },
         seconds_per_word=9e-6, fast_seconds_per_word=1.6e-6,
-        fast_options={
-            "alpha": "rate", "min_alpha": "last_rate", "sample": "common", "negative": "negatives",
-            "ns_exponent": "exponent", "shrink_windows": "shrink",
-        },
+        rate_option="alpha",
     ),
     "fasttext": Algorithm(
         "fastText", "typetoken.embeddings.static.fasttext:train_fasttext",
@@ -91,9 +74,7 @@ ALGORITHMS = {
         },
         choices={"loss": ("ns", "hs", "softmax", "ova")}, files=("pretrainedVectors",),
         seconds_per_word=26e-6, fast_seconds_per_word=3e-6, patience=30_000, subwords=True,
-        fast_options={
-            "lr": "rate", "minn": "shortest", "maxn": "longest", "neg": "negatives", "t": "common",
-        },
+        rate_option="lr",
     ),
     "ppmi": Algorithm(
         "PPMI reduced by SVD", "typetoken.embeddings.static.ppmi:train_ppmi", ("scipy",),
@@ -110,10 +91,10 @@ def algorithm_of(name: str | None) -> Algorithm:
 
 
 def engine_of(model: StaticModel) -> Engine:
-    engines = algorithm_of(model.algorithm).engines
-    if model.engine not in engines:
-        raise InputError(f"{model.algorithm} has no {model.engine} engine. Remove 'engine'.")
-    return engines[model.engine]
+    algorithm = algorithm_of(model.algorithm)
+    if model.engine == "fast":
+        return _FAST_ENGINE
+    return Engine(algorithm.trainer, algorithm.libraries)
 
 
 def epochs_of(model: StaticModel, words: float) -> int:
@@ -126,13 +107,10 @@ def epochs_of(model: StaticModel, words: float) -> int:
 def divergence_error(model: StaticModel) -> InputError:
     """For a training that gave NaN; names the learning rate as the config does."""
     algorithm, message = algorithm_of(model.algorithm), f"{model.name}: training diverged to NaN."
-    for option, setting in algorithm.fast_options.items():
-        if setting == "rate":
-            rate = model.options.get(option, algorithm.options[option])
-            return InputError(
-                f"{message} Lower the learning rate: '{option}' under 'options', now {rate}."
-            )
-    return InputError(f"{message} Check its 'options'.")
+    if not (option := algorithm.rate_option):
+        return InputError(f"{message} Check its 'options'.")
+    rate = model.options.get(option, algorithm.options[option])
+    return InputError(f"{message} Lower the learning rate: '{option}' under 'options', now {rate}.")
 
 
 def checked_options(model: StaticModel) -> dict[str, Any]:
@@ -155,22 +133,7 @@ def checked_options(model: StaticModel) -> dict[str, Any]:
             raise InputError(
                 f"'{key}' cannot be '{value}'. {suggestion('', algorithm.choices[key])}"
             )
-    _check_engine(model, checked)
+    obstacle = fast_engine_obstacle(model.algorithm, model.architecture, checked)
+    if model.engine == "fast" and obstacle:
+        raise InputError(obstacle)
     return checked
-
-
-def _check_engine(model: StaticModel, options: Mapping[str, Any]) -> None:
-    engine, subject = engine_of(model), f"the {model.engine} engine"
-    if model.architecture not in engine.architectures:
-        raise InputError(f"{subject} cannot train '{model.architecture}'. Write 'engine: library'.")
-    for key, value in options.items():
-        if key not in engine.options:
-            raise InputError(
-                f"{subject} has no option '{key}', only {', '.join(engine.options)}. "
-                "Remove it, or write 'engine: library'."
-            )
-        least, most = engine.limits.get(key, (value, value))
-        if not least <= value <= most:
-            raise InputError(
-                f"with {subject}, '{key}' must be from {least} to {most}, not {value}."
-            )

@@ -7,6 +7,7 @@ from typetoken.config.derived import Derived
 from typetoken.config.schema import StaticModel
 
 Entry = StaticModel | Derived
+_IMPLIED = {"engine", "epochs"}  # the count model has no use for them
 
 
 def recipe_text(winner: str, steps: Sequence[Derived], added: Mapping[str, Entry]) -> str:
@@ -15,7 +16,11 @@ def recipe_text(winner: str, steps: Sequence[Derived], added: Mapping[str, Entry
     entries = [*(entry for name, entry in added.items() if name in used), *steps]
     text = ""
     for heading, kind in (("static: # beside your own", StaticModel), ("derived:", Derived)):
-        if own := [e.model_dump(exclude_defaults=True) for e in entries if isinstance(e, kind)]:
+        if own := [
+            e.model_dump(exclude_defaults=True, exclude=_IMPLIED)
+            for e in entries
+            if isinstance(e, kind)
+        ]:
             text += (
                 heading + "".join(f"\n  - {json.dumps(e, ensure_ascii=False)}" for e in own) + "\n"
             )

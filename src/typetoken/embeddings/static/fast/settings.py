@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from typetoken.config.engines import FAST_OPTIONS
 from typetoken.config.schema import StaticModel
 from typetoken.embeddings.static.algorithms import algorithm_of
 
@@ -13,7 +14,7 @@ class Settings:
 
     rate: float
     negatives: int
-    common: float  # words with a larger share of the text are thinned out
+    threshold: float  # words with a larger share of the text are thinned out
     last_rate: float = 0
     exponent: float = 0.5  # of the counts by which negatives are drawn
     shrink: bool = True  # each window gets a random width
@@ -22,6 +23,6 @@ class Settings:
 
     @classmethod
     def of(cls, model: StaticModel) -> Self:
-        algorithm = algorithm_of(model.algorithm)
-        options = {**algorithm.options, **model.options}
-        return cls(**{own: options[name] for name, own in algorithm.fast_options.items()})
+        options = {**algorithm_of(model.algorithm).options, **model.options}
+        settings = FAST_OPTIONS[str(model.algorithm)]
+        return cls(**{setting: options[option] for option, setting in settings.items()})

@@ -22,7 +22,7 @@ _ROWS_AT_ONCE = 4096
 
 def odds_of(training: Training, settings: Settings) -> Odds:
     counts = np.fromiter(training.frequent.values(), np.float64)
-    rarity = (settings.common or 1) * training.words / counts
+    rarity = (settings.threshold or 1) * training.words / counts
     return Odds(
         keep=(np.sqrt(rarity) + rarity).astype(np.float32),
         aliases=alias_table((counts / counts.max()) ** settings.exponent),
