@@ -33,16 +33,14 @@ include: "workflow/rules/curves.smk"
 include: "workflow/rules/stability.smk"
 include: "workflow/rules/change.smk"
 include: "workflow/rules/evidence.smk"
-include: "workflow/rules/word_pages.smk"
 include: "workflow/rules/report.smk"
-include: "workflow/rules/limits.smk"
 
 
 rule all:
     default_target: True
     input:
         study.results,
-        USAGE,
+        rules.note_usage.output,
     localrule: True
 
 
@@ -52,13 +50,13 @@ rule prepare:
         rules.fetch.input,
         W.COUNTS,
         expand(W.TALLY, shard=corpus.shards),
-        expand(W.ITEMS, testset=planned),
-        expand(GROUPS, comparison=comparisons) if change.on else [],
+        expand(W.ITEMS, testset=study.testsets.planned),
+        list(inputs.groups.values()),
     localrule: True
 
 
 # Naming an extra adds it to the study, so each of these targets is the whole study.
-for extra in extras:
+for extra in study.extras:
 
     rule:
         name:
@@ -66,3 +64,7 @@ for extra in extras:
         input:
             rules.all.input,
         localrule: True
+
+
+for limited in workflow.rules:
+    limit_time(limited, partial(estimates.resumes, limited.name))

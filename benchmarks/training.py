@@ -42,7 +42,7 @@ def trainer(corpus: str, model: str, seed: int = 1) -> Callable[[], Any]:
     engine = engine_of(settings)
     resolve_name(engine.trainer)  # imported before the clock starts
     text = inputs.shards(corpus) if engine.reads_shards else Path(f"{corpus}.txt")
-    files = Path(f"{corpus}.total"), vectors_of(corpus, settings, seed), Path("subwords")
+    files = Path(f"{corpus}.total"), vectors_of(corpus, settings, seed)
     return lambda: train(text, *files, settings, seed, settings.threads)
 
 

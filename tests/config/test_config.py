@@ -1,12 +1,9 @@
 import re
 import shutil
 import subprocess
-import sys
 import tomllib
-from importlib import metadata
 from types import SimpleNamespace
 
-import imports
 import pytest
 import write_key_reference
 import yaml
@@ -22,7 +19,6 @@ from typetoken.core.errors import InputError
 from typetoken.corpus.documents import is_wanted
 from typetoken.plan import costs
 from typetoken.plan.models import check_models
-from typetoken.runner.table import STEPS
 
 DEFAULT = yaml.safe_load((ROOT / "config.yaml").read_text())
 W2V = {"name": "w2v", "algorithm": "word2vec"}
@@ -79,62 +75,6 @@ def test_the_manual_has_every_key_as_the_schema_describes_it():
     assert unlisted == {"formerly", "comparisons"}  # which only the catalogue uses
 
 
-def rule_environments():
-    rules = "".join(path.read_text() for path in sorted((ROOT / "workflow/rules").iterdir()))
-    found = re.findall(
-        r'conda:\s+(?:ENVS / "(\w+).yaml"|(\w+)_environment).*?step\(\s*"([\w.]+)"',
-        rules,
-        re.S,
-    )
-    assert len(found) == rules.count("COMMAND\n")
-    return sorted(
-        {
-            (fixed or chosen, imports.module_of(STEPS[name].function))
-            for fixed, chosen, name in found
-        }
-    )
-
-
-CONDA_NAMES = {
-    "pytorch-cpu": "torch", "pytorch-gpu": "torch", "matplotlib-base": "matplotlib",
-    "fasttext": "fasttext-community", "huggingface_hub": "huggingface-hub",
-    "msgpack-python": "msgpack",
-}  # fmt: skip
-
-
-def pins(environment):
-    spec = yaml.safe_load((ROOT / f"envs/{environment}.yaml").read_text())
-    assert spec["channels"] == ["conda-forge"]
-    listed = (
-        own for d in spec["dependencies"] for own in (d["pip"] if isinstance(d, dict) else [d])
-    )
-    pairs = (re.split("==?", dependency) for dependency in listed)
-    return {CONDA_NAMES.get(name, name): version for name, version in pairs if name != "python"}
-
-
-@pytest.mark.parametrize("environment", [path.stem for path in (ROOT / "envs").iterdir()])
-def test_environments_hold_what_their_rules_import_within_the_projects_bounds(environment):
-    modules = [m for name, m in rule_environments() if name == environment.removesuffix("-cuda")]
-    imported = {name for module in [*modules, "runner.job"] for name in imports.libraries(module)}
-    imported -= {*sys.stdlib_module_names, "stan"}
-    providers = metadata.packages_distributions()
-    needed = {providers[name][0].lower().replace("_", "-") for name in imported}
-    pinned = pins(environment)
-    assert pinned.keys() - {"pip"} == needed
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    bounds = {r.name: r.specifier for r in map(Requirement, project["dependencies"])}
-    # conda-forge has fastText's own last release, and PyPI has wheels only of its continuation.
-    assert [n for n, v in pinned.items() if v not in bounds[n] and n != "fasttext-community"] == []
-
-
-def test_only_local_rules_download():
-    rules = re.split(r"\nrule ", (ROOT / "workflow/rules/fetch.smk").read_text())[1:]
-    assert all("localrule: True" in rule for rule in rules)
-    for environment, module in rule_environments():
-        online = {"requests", "huggingface_hub"} & imports.libraries(module)
-        assert environment == "fetch" or not online
-
-
 def test_one_line_of_the_profile_chooses_how_to_ask_for_a_gpu():
     class Resources(dict):
         __getattr__ = dict.get
@@ -152,12 +92,8 @@ def test_one_line_of_the_profile_chooses_how_to_ask_for_a_gpu():
 def test_estimates_grow_with_the_input_and_on_retry():
     model = schema.StaticModel(**W2V)
     small, large = (costs.training(model, size) for size in (1e7, 1e11))
-    memory = [
-        costs.memory(cost)(None, None, attempt) for cost in (small, large) for attempt in (1, 2)
-    ]
-    minutes = [
-        costs.minutes(cost)(None, None, 1, attempt) for cost in (small, large) for attempt in (1, 2)
-    ]
+    memory = [cost.memory_request(attempt) for cost in (small, large) for attempt in (1, 2)]
+    minutes = [cost.minutes_request(1, attempt) for cost in (small, large) for attempt in (1, 2)]
     assert memory == sorted(set(memory))
     assert minutes == sorted(set(minutes))
 

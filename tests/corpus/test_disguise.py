@@ -122,7 +122,7 @@ def test_the_disguised_score_is_that_of_a_really_renamed_corpus(corpora, algorit
 
     def made_from(name, seed):
         text = shards[name] if engine_of(model).reads_shards else Path(f"{name}.txt")
-        train(text, Path(f"{name}.counts"), Path("out"), Path("subwords"), model, seed, 1)
+        train(text, Path(f"{name}.counts"), Path("out"), model, seed, 1)
         return read_vectors(Path("out"))
 
     if algorithm == "word2vec":  # its disguised score is its plain one

@@ -164,11 +164,11 @@ def test_no_dtd_is_loaded_and_no_inclusion_passes_in_silence(monkeypatch, caplog
 
 
 def test_odd_vector_files(tmp_path):
-    folder, outputs = case("vectors-misleading-errors"), (tmp_path / "v", tmp_path / "s", False)
-    import_vectors(folder / "cut-key.vec", *outputs)
+    folder = case("vectors-misleading-errors")
+    import_vectors(folder / "cut-key.vec", tmp_path / "v")
     assert list(read_vectors(tmp_path / "v").words) == ["Tür", "T\ufffd", "Kater"]
     with pytest.raises(InputError, match="fastText model in an old layout"):
-        import_vectors(folder / "old-fasttext.bin", *outputs)
+        import_vectors(folder / "old-fasttext.bin", tmp_path / "v")
 
 
 def test_the_word_tagged_novel_has_the_plain_ones_words():

@@ -15,8 +15,7 @@ from typetoken.config.schema import StaticModel, TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.derived.derive import derived
-from typetoken.embeddings.derived.warm import first_values
-from typetoken.embeddings.static.train import trained
+from typetoken.embeddings.static.train import first_values, trained
 from typetoken.embeddings.static.training import Training
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
@@ -88,7 +87,7 @@ def test_training_keeps_what_it_starts_from(tmp_path, algorithm):
     model = StaticModel(
         name="m", algorithm=algorithm, engine="library", dim=20, buckets=99, epochs=1, min_count=1
     )
-    first, pairs, agreement = first_values(start, 20), np.triu_indices(64, 1), []
+    first, pairs, agreement = first_values(start, model), np.triu_indices(64, 1), []
     for given in (first, None):
         found = trained(
             Training(tmp_path / "text", counts, len(text.split()), model, 1, 1, start=given)
@@ -131,7 +130,6 @@ def test_the_choice_finds_the_right_setting_without_the_reported_ratings(tmp_pat
         Items("relatedness", own, 400).write(tmp_path / "items")
         outputs = [
             tmp_path / f"{name}.bin",
-            tmp_path / "none",
             tmp_path / name,
             tmp_path / "section",
         ]

@@ -87,7 +87,7 @@ def test_requests_and_environments_follow_the_device(found, device, expected):
     encoder = Encoder(name="e", model="e", device=device)
     assert (
         found.on_gpu(encoder),
-        found.needs_cuda(encoder),
+        found.environment(encoder) == "encoder-cuda.yaml",
         found.gpu_resource(encoder),
     ) == expected
 

@@ -22,14 +22,13 @@ from typetoken.corpus.selections.selection import Corpus, Selection
 from typetoken.corpus.selections.stretches import list_stretches
 from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
-from typetoken.embeddings.derived.warm import first_values, train_warm
 from typetoken.embeddings.static.algorithms import epochs_of
 from typetoken.embeddings.static.fast import pieces
 from typetoken.embeddings.static.fast import train as fast
 from typetoken.embeddings.static.fast.state import restore_state, save_state
 from typetoken.embeddings.static.selected import train_selection
 from typetoken.embeddings.static.text import CorpusSentences, write_text
-from typetoken.embeddings.static.train import train
+from typetoken.embeddings.static.train import first_values, train
 from typetoken.evaluation.scoring.unseen import subword_vectors
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
@@ -40,7 +39,6 @@ from typetoken.plan.models import check_models
 from typetoken.report.methods import _static_method
 from typetoken.runner import job
 from typetoken.runner.call import Call
-from typetoken.runner.table import STEPS
 
 ALGORITHMS = ["word2vec", "fasttext"]
 TOPICS = [["hund", "katze", "pferd", "ziege"], ["tisch", "stuhl", "bett", "schrank"]]
@@ -75,7 +73,16 @@ def model_of(algorithm="fasttext", **keys):
 
 
 def trained(text, model, seed=1, threads=1, deduplicate=False):
-    train(text, Path("counts"), Path("m.bin"), Path("subwords"), model, seed, threads, deduplicate)
+    train(
+        text,
+        Path("counts"),
+        Path("m.bin"),
+        model,
+        seed,
+        threads,
+        deduplicate,
+        subwords=Path("subwords"),
+    )
     return read_vectors(Path("m.bin"))
 
 
@@ -143,21 +150,15 @@ sys.exit(job.main(["1", "log"]))
 
 
 def call_of(shards, **changes):
-    return {
-        "id": "static.train.train",
-        **STEPS["static.train.train"]._asdict(),
-        "settings": {"model": model_of(epochs=4).model_dump(), "seed": 1} | changes,
-    }, {
-        "input": {"text": [list(map(str, shard)) for shard in shards], "counts": "counts"},
-        "output": {"vectors": "results/m.bin", "subwords": "work/subwords"},
-    }
+    settings = {"model": model_of(epochs=4).model_dump(), "seed": 1} | changes
+    inputs = {"text": [list(map(str, shard)) for shard in shards], "counts": "counts"}
+    return "train", settings, {"input": inputs, "output": {"vectors": "results/m.bin"}}
 
 
 @pytest.mark.parametrize(("stop", "interval"), [(signal.SIGTERM, 300), (signal.SIGKILL, 0)])
 def test_a_killed_job_goes_on_to_the_same_vectors(shards, stop, interval, monkeypatch):
-    step, files = call_of(shards)
     command = [sys.executable, "-c", STOPPED_JOB, str(int(stop)), str(interval)]
-    assert subprocess.run(command, input=json.dumps([step, files]), text=True).returncode
+    assert subprocess.run(command, input=json.dumps(call_of(shards)), text=True).returncode
     (state,) = Path("work/saved").glob("*/state.bin")
     assert not Path("results/m.bin").exists()
     (state.parent / "notes.txt").write_text("the user's")
@@ -165,9 +166,9 @@ def test_a_killed_job_goes_on_to_the_same_vectors(shards, stop, interval, monkey
     calls, whole = [], fast.update
     monkeypatch.setattr(fast, "update", lambda *given: calls.append(whole(*given)))
     uninterrupted, all_calls = trained(shards, model_of(epochs=4)), len(calls)
-    job.run(Call(**call_of(shards, seed=2)[0], **files), 1)  # other settings start afresh
+    job.run(Call.of(*call_of(shards, seed=2)), 1)  # other settings start afresh
     assert len(calls) == 2 * all_calls
-    job.run(Call(**step, **files), 1)
+    job.run(Call.of(*call_of(shards)), 1)
     assert len(calls) <= 3 * all_calls - 7
     assert np.array_equal(read_vectors(Path("results/m.bin")).matrix, uninterrupted.matrix)
     assert os.listdir(state.parent) == ["notes.txt"]
@@ -210,8 +211,8 @@ def test_a_warm_start_begins_at_the_given_vectors(shards, algorithm):
     start = Vectors(toy.WORDS, np.random.default_rng(0).normal(size=(len(toy.WORDS), 30)))
     start.write(Path("start"))
     model = model_of(algorithm, epochs=1)
-    train_warm(shards, Path("counts"), Path("start"), Path("warm"), model, 1, 1)
-    first = first_values(read_vectors(Path("start")), 20).of(toy.WORDS)
+    train(shards, Path("counts"), Path("warm"), model, 1, 1, start=Path("start"))
+    first = first_values(read_vectors(Path("start")), model).of(toy.WORDS)
     warm, cold = read_vectors(Path("warm")), trained(shards, model)
     agreement = [(unit(m.of(toy.WORDS)) * unit(first)).sum(axis=1).mean() for m in (warm, cold)]
     assert agreement[0] > 0.7 > 0.2 > agreement[1]
@@ -275,6 +276,6 @@ def test_a_study_with_the_fast_engine_writes_no_training_text(fresh):
         curves={"sizes": [2500, 10**9]},
     )
     jobs = fresh.run().jobs
-    assert {"train", "train_warm", "train_sample", "unseen_vectors"} <= jobs.keys()
+    assert {"train_with_subwords", "train", "train_sample", "unseen_vectors"} <= jobs.keys()
     assert "training_text" not in jobs
     assert "for 50 epochs" in fresh.read("results/report.html")

@@ -24,7 +24,7 @@ def imported(tmp_path, monkeypatch):
 
     def load(content, name="v.bin", text=None):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        import_vectors(tmp_path / name, tmp_path / "out", tmp_path / "subwords", False, text)
+        import_vectors(tmp_path / name, tmp_path / "out", text)
         return KeyedVectors.load_word2vec_format(tmp_path / "out", binary=True)
 
     return load
@@ -111,11 +111,11 @@ def test_a_spacy_folder_gives_each_word_its_row(tmp_path):
     (vocab / "key2row").write_bytes(msgpack.packb(dict(zip(keys.values(), [1, 0, 1], strict=True))))
     (vocab / "strings.json").write_text(json.dumps([*keys, "without a vector"]))
     source, *_ = imported_files(StaticModel(name="m", path=str(tmp_path / "model")), Locator())
-    import_vectors(Path(source), tmp_path / "out", tmp_path / "subwords", False)
+    import_vectors(Path(source), tmp_path / "out")
     found = KeyedVectors.load_word2vec_format(tmp_path / "out", binary=True)
     assert {word: found[word].tolist() for word in found.index_to_key} == {
         "apple": [1, 2], "I": [3, 4], "coffee": [3, 4],
     }  # fmt: skip
     (vocab / "key2row").write_bytes(msgpack.packb({}))
     with pytest.raises(InputError, match="lists no word vectors"):
-        import_vectors(Path(source), tmp_path / "out", tmp_path / "subwords", False)
+        import_vectors(Path(source), tmp_path / "out")

@@ -41,7 +41,7 @@ def folder(tmp_path_factory, punkt):
 def trained(folder, algorithm, seed=1, **options):
     options = {"dim": 12, "min_count": 2, "buckets": 1000, "epochs": 15} | options
     model = StaticModel(name="m", algorithm=algorithm, engine="library", **options)
-    train(folder / "text", folder / "counts", folder / "m.bin", folder / "subwords", model, seed, 1)
+    train(folder / "text", folder / "counts", folder / "m.bin", model, seed, 1)
     return KeyedVectors.load_word2vec_format(folder / "m.bin", binary=True)
 
 

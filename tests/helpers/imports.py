@@ -41,10 +41,14 @@ def imported_by(module):
     return found
 
 
-def libraries(module):
+def modules(module):
     seen, waiting = set(), [f"typetoken.{module}"]
     while waiting:
         if (name := waiting.pop()) not in seen:
             seen.add(name)
             waiting += imported_by(module_of(name)) if name.startswith("typetoken.") else []
-    return {name.partition(".")[0] for name in seen} - {"typetoken"}
+    return seen
+
+
+def libraries(module):
+    return {name.partition(".")[0] for name in modules(module)} - {"typetoken"}

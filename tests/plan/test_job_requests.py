@@ -19,7 +19,7 @@ from typetoken.runner.limits import limit_minutes
 
 
 def minutes(cost, threads):
-    return costs.minutes(cost)(None, None, threads, 1)
+    return cost.minutes_request(threads, 1)
 
 
 def test_only_what_shares_its_work_asks_for_less_time_with_threads():
@@ -75,7 +75,9 @@ def test_a_time_limit_caps_requests_and_adds_attempts(tmp_path):
         "cost = costs.Cost(1000, 4600)\n"
         "rule train:\n"
         "    output: '{model}.done'\n"
-        "    resources: mem_mb=costs.memory(cost), runtime=costs.minutes(cost)\n"
+        "    resources:\n"
+        "        mem_mb=lambda wildcards, attempt: cost.memory_request(attempt),\n"
+        "        runtime=lambda wildcards, attempt: cost.minutes_request(1, attempt),\n"
         "    shell: 'echo {resources.runtime} {resources.mem_mb} >> {wildcards.model}; false'\n"
         "for own in workflow.rules:\n"
         "    limit_time(own, lambda w: w.model == 'fast')\n",

@@ -16,11 +16,9 @@ import toy
 
 from typetoken.core import progress
 from typetoken.runner.display import Display
-from typetoken.runner.durations import Duration
 from typetoken.runner.faults import explain
-from typetoken.runner.forecast import Waiting, seconds_left
+from typetoken.runner.forecast import Duration, Waiting, seconds_left
 from typetoken.runner.job_log import JobLog
-from typetoken.runner.stages import STAGES
 
 RUN = [sys.executable, "-m", "typetoken", "run"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(toy.CHECKOUT / "src")}
@@ -133,7 +131,7 @@ def test_the_run_reads_the_time_that_a_job_gives(tmp_path, monkeypatch, caplog):
         ([Waiting(Duration(900), spent=300), Waiting(Duration(10))], [], 600),
         ([Waiting(Duration(100)), Waiting(Duration(20), is_last=True)], [], 120),
         ([Waiting(Duration(100))], [(Duration(1e6), 2e6)], 200),  # on a machine half as fast
-        ([Waiting(Duration(10), spent=50, own_word=700)], [], 700),
+        ([Waiting(Duration(10), spent=50, reported=700)], [], 700),
         ([Waiting(Duration(10), spent=500)], [], 50),
     ],
 )
@@ -149,11 +147,6 @@ def test_without_a_terminal_a_long_run_gives_the_time_only_a_few_times(monkeypat
         display.update("Training", 36_000 - now, is_all=True)
     lines = capsys.readouterr().err.splitlines()
     assert (len(lines), lines[1]) == (5, "  2.0 h so far, about 8.0 h left")
-
-
-def test_each_file_of_rules_is_a_stage():
-    files = (toy.ROOT / "workflow/rules").glob("*.smk")
-    assert {file.stem for file in files if "COMMAND\n" in file.read_text()} == STAGES.keys()
 
 
 def test_the_installer_follows_pip():

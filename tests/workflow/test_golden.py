@@ -27,7 +27,7 @@ from typetoken.embeddings.states.plan import store_for
 from typetoken.embeddings.static.text import write_text
 from typetoken.embeddings.static.train import train
 from typetoken.files.vectors import read_vectors
-from typetoken.runner.table import STEPS
+from typetoken.plan.steps import STEPS
 
 GOLDEN = Path(__file__).with_name("golden.json")
 TEXT = """Dr. Müller sagte: »Das Waſſer iſt z. B. am 3. Mai 4,5 Grad kalt!« Geht's? O nein...
@@ -36,7 +36,7 @@ Der Nord-Süd-Weg (vgl. S. 12) kostet 3.000 Euro, d. h. zu viel; l'homme schläf
 
 
 def assert_unchanged(name, version, output, tolerance=0):
-    stored = json.loads(GOLDEN.read_text(encoding="utf-8"))
+    stored, version = json.loads(GOLDEN.read_text(encoding="utf-8")), str(version)
     if os.environ.get("TYPETOKEN_GOLDEN") == "write" and version not in stored.get(name, {}):
         stored[name] = {version: output}
         lines = (f"{json.dumps(k)}: {json.dumps(v, ensure_ascii=False)}" for k, v in stored.items())
@@ -70,7 +70,7 @@ def test_tokens(tmp_path, punkt, tokens):
         for batch in read_sentences(sentences)
         for row in batch.to_pylist()
     ]
-    assert_unchanged(f"tokens: {tokens}", STEPS["corpus.tokenise.tokenise"].version, output)
+    assert_unchanged(f"tokens: {tokens}", STEPS["tokenise"].version, output)
 
 
 def test_terms(tmp_path, punkt):
@@ -81,17 +81,17 @@ def test_terms(tmp_path, punkt):
         spelling="modern",
         lemmas=True,
     )
-    assert_unchanged("terms", STEPS["terms.choose"].version, " ".join(corpus.counts))
+    assert_unchanged("terms", STEPS["choose_terms"].version, " ".join(corpus.counts))
     hashes = [
         h for batch in read_sentences(corpus.shard.sentences) for h in batch["hash"].to_pylist()
     ]
-    assert_unchanged("sentences of terms", STEPS["terms.apply"].version, hashes)
+    assert_unchanged("sentences of terms", STEPS["apply_terms"].version, hashes)
 
 
 def test_the_sampling_order_and_the_occurrences_ids(shard):
     sample = sampled([shard], ["baba", "nülö"], 4, 1)
     order = np.transpose([sample.hashes.astype(object), sample.starts]).tolist()
-    assert_unchanged("sample", STEPS["contexts.sample.sample_shards"].version, order)
+    assert_unchanged("sample", STEPS["sample_contexts"].version, order)
     # Every store knows its states by these, so a change would need new versions of all families.
     assert_unchanged("occurrence ids", "1", sample.ids.tolist())
 
@@ -104,20 +104,19 @@ def test_trained_vectors(shard, tmp_path, algorithm):
     model = StaticModel(
         name="m", algorithm=algorithm, engine="library", epochs=5, dim=6, buckets=100
     )
-    train(text, counts, vectors, tmp_path / "subwords", model, 1, 1)
+    train(text, counts, vectors, model, 1, 1)
     output = read_vectors(vectors).of(["baba", "nülö"]).astype(float).round(5).ravel().tolist()
-    assert_unchanged(algorithm, STEPS["static.train.train"].version, output, 2e-3)
+    assert_unchanged(algorithm, STEPS["train"].version, output, 2e-3)
 
 
 @pytest.mark.parametrize("algorithm", ["word2vec", "fasttext"])
 def test_vectors_of_the_fast_engine(shard, tmp_path, algorithm):
-    """Saved states, warm starts and the extras' trainings depend on it too: raise all of them."""
     counts, vectors = tmp_path / "counts", tmp_path / "vectors"
     merge_counts([shard], counts, False)
     model = StaticModel(name="m", algorithm=algorithm, engine="fast", dim=6, epochs="auto")
-    train([shard], counts, vectors, tmp_path / "subwords", model, 1, 1)
+    train([shard], counts, vectors, model, 1, 1)
     output = read_vectors(vectors).of(["baba", "nülö"]).astype(float).round(5).ravel().tolist()
-    assert_unchanged(f"fast {algorithm}", STEPS["static.train.train"].version, output, 2e-3)
+    assert_unchanged(f"fast {algorithm}", STEPS["train"].version, output, 2e-3)
 
 
 def test_states_and_the_key_of_their_store(tmp_path):

@@ -1,4 +1,4 @@
-"""Each rule fits its function, and each path has one home."""
+"""Each rule fits its step and its environment and can be read alone, and each path has one home."""
 
 import inspect
 import json
@@ -6,11 +6,18 @@ import pkgutil
 import re
 import subprocess
 import sys
+import tomllib
+from importlib import metadata
 
+import imports
+import pytest
+import yaml
+from packaging.requirements import Requirement
 from toy import ROOT
 
+from typetoken.plan.estimates import Estimates
+from typetoken.plan.steps import STEPS, Stage
 from typetoken.runner.call import INDIRECT
-from typetoken.runner.table import STEPS
 
 # In a process of its own, since loading the workflow changes Snakemake and the environment.
 LIST_RULES = """
@@ -20,28 +27,106 @@ from snakemake.settings.types import ResourceSettings
 
 with SnakemakeApi() as api:
     loaded = api.workflow(ResourceSettings(cores=1), snakefile=pathlib.Path(sys.argv[1]))
-    found = {}
-    for rule in (rule for rule in loaded._workflow.rules if rule.output):
-        step, inputs = rule.params.step, [getattr(f, "_file", f) for f in rule.input]
-        functions = [getattr(f, "callable", None) for f in inputs]
-        named = [name for f in (step, *functions) for name in getattr(f, "arguments", ())]
-        found[rule.name] = step.step, [*rule.input.keys(), *rule.output.keys(), *named]
-    print(json.dumps(found))
+    workflow, rules = loaded._workflow, {}
+    for rule in (rule for rule in workflow.rules if rule.output):
+        functions = [getattr(getattr(f, "_file", f), "callable", None) for f in rule.input]
+        functions.append(rule.params.arguments)
+        named = [name for f in functions for name in getattr(f, "arguments", ())]
+        rules[rule.name] = {
+            "given": [*rule.input.keys(), *rule.output.keys(), *named],
+            "conda": "encoder" if callable(rule.conda_env) else pathlib.Path(rule.conda_env).stem,
+            "local": rule.name in workflow._localrules,
+            "checkpoint": rule.is_checkpoint,
+        }
+    print(json.dumps(rules))
 """
 
 
-def test_each_rule_gives_its_function_just_what_it_takes(tmp_path):
-    command = [sys.executable, "-c", LIST_RULES, ROOT / "Snakefile"]
-    rules = json.loads(subprocess.check_output(command, cwd=tmp_path))
-    assert {step for step, _ in rules.values()} == STEPS.keys()
-    for rule, (step, given) in rules.items():
-        taken = inspect.signature(pkgutil.resolve_name(STEPS[step].function)).parameters
-        needed = {name for name, own in taken.items() if own.default is own.empty} - {"threads"}
-        assert needed <= set(given) - {INDIRECT} <= taken.keys(), rule
-        assert len(set(given)) == len(given), rule
+@pytest.fixture(scope="module")
+def rules(once):
+    def list_rules(folder):
+        command = [sys.executable, "-c", LIST_RULES, ROOT / "Snakefile"]
+        (folder / "rules.json").write_bytes(subprocess.check_output(command, cwd=folder))
+
+    return json.loads((once("rules", list_rules) / "rules.json").read_text())
+
+
+def test_each_rule_gives_its_function_just_what_it_takes(rules):
+    assert rules.keys() == STEPS.keys()
+    for name, step in STEPS.items():
+        given = rules[name]["given"]
+        taken = inspect.signature(pkgutil.resolve_name(f"typetoken.{step.function}")).parameters
+        needed = {key for key, value in taken.items() if value.default is value.empty} - {"threads"}
+        assert needed <= set(given) - {INDIRECT} <= taken.keys(), name
+        assert len(set(given)) == len(given), name
+        assert list(inspect.signature(getattr(Estimates, step.cost)).parameters) == ["self", "job"]
+        assert (step.stage == Stage.PLANNING) == rules[name]["checkpoint"], name
+        assert step.resumes == ("saved" in taken or name == "extract"), name
+
+
+def test_steps_that_train_share_the_trainers_version():
+    trainers = [
+        step.version
+        for step in STEPS.values()
+        if "typetoken.embeddings.static.train" in imports.modules(imports.module_of(step.function))
+    ]
+    assert len(trainers) >= 4
+    assert set(trainers) == {STEPS["train"].version}
+
+
+CONDA_NAMES = {
+    "pytorch-cpu": "torch", "pytorch-gpu": "torch", "matplotlib-base": "matplotlib",
+    "fasttext": "fasttext-community", "huggingface_hub": "huggingface-hub",
+    "msgpack-python": "msgpack",
+}  # fmt: skip
+
+
+def pins(environment):
+    spec = yaml.safe_load((ROOT / f"envs/{environment}.yaml").read_text())
+    assert spec["channels"] == ["conda-forge"]
+    listed = (
+        own for d in spec["dependencies"] for own in (d["pip"] if isinstance(d, dict) else [d])
+    )
+    pairs = (re.split("==?", dependency) for dependency in listed)
+    return {CONDA_NAMES.get(name, name): version for name, version in pairs if name != "python"}
+
+
+@pytest.mark.parametrize("environment", [path.stem for path in (ROOT / "envs").iterdir()])
+def test_environments_hold_what_their_rules_import_within_the_projects_bounds(rules, environment):
+    used = [name for name in rules if rules[name]["conda"] == environment.removesuffix("-cuda")]
+    modules = [imports.module_of(STEPS[name].function) for name in used]
+    imported = {name for module in [*modules, "runner.job"] for name in imports.libraries(module)}
+    imported -= {*sys.stdlib_module_names, "stan"}
+    providers = metadata.packages_distributions()
+    needed = {providers[name][0].lower().replace("_", "-") for name in imported}
+    pinned = pins(environment)
+    assert pinned.keys() - {"pip"} == needed
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    bounds = {r.name: r.specifier for r in map(Requirement, project["dependencies"])}
+    # conda-forge has fastText's own last release, and PyPI has wheels only of its continuation.
+    assert [n for n, v in pinned.items() if v not in bounds[n] and n != "fasttext-community"] == []
+
+
+def test_only_local_rules_download(rules):
+    for name, step in STEPS.items():
+        if {"requests", "huggingface_hub"} & imports.libraries(imports.module_of(step.function)):
+            assert (rules[name]["conda"], rules[name]["local"]) == ("fetch", True), name
+
+
+def test_a_file_of_rules_uses_only_its_own_names_and_the_common_ones():
+    texts = {file.stem: file.read_text() for file in ROOT.glob("workflow/rules/*.smk")}
+    defined = {}
+    for stem, text in texts.items():
+        lines = re.findall(r"^(?:from \S+ )?import (.*)|^def (\w+)|^([\w, ]+) = ", text, re.M)
+        defined[stem] = set(re.findall(r"\w+", " ".join(map("".join, lines))))
+    assert {"study", "inputs", "by_name"} <= defined["common"]
+    for stem, text in texts.items():
+        code = re.sub(r'#.*|"[^"\n]*"', "", text)
+        used = set(re.findall(r"(?<![.\w])\w+\b(?!=)", code))
+        assert not (used & set().union(*defined.values())) - defined[stem] - defined["common"], stem
 
 
 def test_only_the_workspace_knows_the_paths():
     files = [ROOT / "Snakefile", *ROOT.glob("workflow/*/*.smk"), *ROOT.glob("src/**/*.py")]
-    knowing = [file.name for file in files if re.search(r'"(work|results)/', file.read_text())]
-    assert knowing == ["workspace.py"]
+    knowing = {file.name for file in files if re.search(r'"(work|results)/', file.read_text())}
+    assert knowing - {"older_releases.py"} == {"workspace.py"}

@@ -1,77 +1,46 @@
 # Metadata → groups → each group's vectors, true and shuffled → the words ranked by change.
 
-from typetoken.extras.change.spec import GROUPS
-
-change = extras["change"]
+change = study.extras["change"]
 comparisons = change.comparisons
-COMPARED = W.of_extra("compared{comparison}.json")
-IN_GROUPS = W.IN_GROUPS
-QUOTES = W.of_extra("quotes{comparison}.arrow")
-COLLOCATES = W.of_extra("collocates{comparison}")
-PLANTED = W.of_extra("planted{comparison}/{encoder}.arrow")
-PLANTING = costs.extraction(5 * max(own.options.usual_contexts for own in comparisons.values()))
-GROUP_MODELS = {
-    f"change{key}": each(
-        IN_GROUPS.replace("{comparison}", key),
-        model=[model for model in change.trained if model in own.models],
-        shuffle=range(own.options.shuffles + 1),
-    )
-    for key, own in comparisons.items()
-}
 
 
 wildcard_constraints:
-    comparison="|".join([*map(re.escape, comparisons), "(?!)"]),  # it may be empty
+    comparison=one_of(comparisons),
 
 
-rule divide_corpus:
+use rule _step as divide_corpus with:
     input:
         stretches=W.STRETCHES,
     output:
-        groups=GROUPS,
+        groups=W.GROUPS,
     log:
         "logs/divide_corpus{comparison}.log",
     priority: 8
     conda:
         ENVS / "corpus.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.count),
-        runtime=costs.minutes(estimates.count),
     params:
-        step=step(
-            "change.divide.divide",
+        arguments=values(
             by=lambda w: comparisons[w.comparison].options.by,
             conditions=lambda w: comparisons[w.comparison].options.groups,
             width=lambda w: comparisons[w.comparison].options.width,
             unit=lambda w: comparisons[w.comparison].options.unit,
             place=lambda w: comparisons[w.comparison].place,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule choose_words:
+use rule _step as choose_words with:
     input:
-        unpack(by_name(terms=TERMS, classes=W.CLASSES)),
-        unpack(by_name(shards=shards())),
+        by_name(terms=inputs.terms, classes=W.CLASSES),
+        by_name(shards=inputs.shards),
         stretches=W.STRETCHES,
-        groups=GROUPS,
+        groups=W.GROUPS,
     output:
-        words=COMPARED,
+        words=W.COMPARED,
     log:
         "logs/choose_words{comparison}.log",
     priority: 8
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.groups),
-        runtime=costs.minutes(estimates.groups),
     params:
-        step=step(
-            "change.words.choose_words",
+        arguments=values(
             text=settings.text_settings,
             named=lambda w: comparisons[w.comparison].named,
             options=lambda w: comparisons[w.comparison].choice,
@@ -79,171 +48,114 @@ rule choose_words:
             seed=settings.seed,
             deduplicate=settings.deduplicate,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule train_groups:
+use rule _step as train_groups with:
     input:
-        unpack(by_name(shards=shards())),
+        by_name(shards=inputs.shards),
         stretches=W.STRETCHES,
-        groups=GROUPS,
+        groups=W.GROUPS,
     output:
-        folder=directory(IN_GROUPS),
+        folder=directory(W.IN_GROUPS),
     log:
         "logs/train_groups{comparison}/{model}+{shuffle}.log",
     conda:
         ENVS / "static.yaml"
-    threads: lambda w: static[w.model].threads
-    resources:
-        mem_mb=costs.memory(estimates.train),
-        runtime=costs.minutes(estimates.train),
+    threads: lambda w: study.trained[w.model].threads
     params:
-        step=step(
-            "change.train.train_groups",
-            model=lambda w: static[w.model],
+        arguments=values(
+            model=lambda w: study.trained[w.model],
             shuffle=lambda w: int(w.shuffle),
             seed=settings.seed,
             deduplicate=settings.deduplicate,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule count_collocates:
+use rule _step as count_collocates with:
     input:
-        unpack(by_name(shards=shards())),
+        by_name(shards=inputs.shards),
         stretches=W.STRETCHES,
-        groups=GROUPS,
-        words=COMPARED,
+        groups=W.GROUPS,
+        words=W.COMPARED,
     output:
-        folder=directory(COLLOCATES),
+        folder=directory(W.COLLOCATES),
     log:
         "logs/count_collocates{comparison}.log",
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.groups),
-        runtime=costs.minutes(estimates.groups),
     params:
-        step=step(
-            "change.collocates",
+        arguments=values(
             deduplicate=settings.deduplicate,
             seed=settings.seed,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule quote_groups:
+use rule _step as quote_groups with:
     input:
-        unpack(by_name(shards=shards())),
+        by_name(shards=inputs.shards),
         stretches=W.STRETCHES,
-        groups=GROUPS,
-        words=COMPARED,
+        groups=W.GROUPS,
+        words=W.COMPARED,
     output:
-        quotes=QUOTES,
+        quotes=W.QUOTES,
     log:
         "logs/quote_groups{comparison}.log",
     priority: 8
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.groups),
-        runtime=costs.minutes(estimates.groups),
     params:
-        step=step(
-            "change.quotes",
+        arguments=values(
             contexts=lambda w: comparisons[w.comparison].options.usual_contexts,
             named_contexts=lambda w: comparisons[w.comparison].options.named_contexts,
             seed=settings.seed,
             text=settings.text_settings,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule plant_changes:
+use rule _step as plant_changes with:
     input:
-        quotes=QUOTES,
-        words=COMPARED,
+        quotes=W.QUOTES,
+        words=W.COMPARED,
         card=W.CARD,
-        indirect=lambda w: weights(w.encoder),
+        indirect=lambda w: inputs.weights(w.encoder),
     output:
-        planted=PLANTED,
+        planted=W.PLANTED,
     log:
         "logs/plant_changes{comparison}/{encoder}.log",
     conda:
         ENVS / "senses.yaml"
-    threads: EXTRACTION_THREADS
-    resources:
-        mem_mb=costs.memory(PLANTING),
-        runtime=costs.minutes(PLANTING),
+    threads: ENCODER_THREADS
     params:
-        step=step(
-            "change.plant",
-            cells=lambda w: encoders[w.encoder].cells,
+        arguments=values(
+            cells=lambda w: study.encoders[w.encoder].cells,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule sample_groups:
+use rule _step as sample_groups with:
     input:
-        unpack(by_name(quotes=in_pass(QUOTES), words=in_pass(COMPARED))),
+        by_name(quotes=lambda w: inputs.read_in(passes[w.encoder_pass], W.QUOTES)),
+        by_name(words=lambda w: inputs.read_in(passes[w.encoder_pass], W.COMPARED)),
     output:
         sample=W.SAMPLE,
         members=W.MEMBERS,
     log:
-        "logs/sample_groups/{encoder}-{words}.log",
+        "logs/sample_groups/{encoder_pass}-{key}.log",
     wildcard_constraints:
-        encoder=one_of(change.passes.values()),
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.scan),
-        runtime=costs.minutes(estimates.scan),
-    params:
-        step=step("change.sample.sample_groups"),
-        files=files,
-    shell:
-        COMMAND
+        encoder_pass=one_of(passes.names("change")),
 
 
-rule summarise_change:
+use rule _step as summarise_change with:
     input:
-        unpack(by_name(terms=TERMS, classes=W.CLASSES, shards=shards())),
-        unpack(by_name(compared={f"change{key}": compared_files(key) for key in comparisons})),
-        unpack(by_name(encoded=of_passes(change.passes, index=W.INDEX, sample=W.SAMPLE, members=W.MEMBERS))),
+        by_name(terms=inputs.terms, classes=W.CLASSES, shards=inputs.shards),
+        by_name(compared=inputs.compared),
+        by_name(encoded=lambda w: inputs.encoded_by_each("change")),
         stretches=W.STRETCHES,
     output:
         folder=directory(W.EXTRA.format(extra="change")),
         section=W.SECTION.format(extra="change"),
     log:
         "logs/summarise_change.log",
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.groups),
-        runtime=costs.minutes(estimates.groups),
     params:
-        step=step(
-            "change.summary.summarise",
+        arguments=values(
             text=settings.text_settings,
             models=outline.named(change.models),
             comparisons={f"change{key}": own for key, own in comparisons.items()},
-            deduplicate=settings.deduplicate,
             seed=settings.seed,
+            deduplicate=settings.deduplicate,
         ),
-        files=files,
-    shell:
-        COMMAND

@@ -1,85 +1,44 @@
-# Test sets → the words to distil → each word's sampled occurrences.
-#
-# What follows the word list is named after its content: a new rating
-# rewrites the items, but leaves samples and states as they are.
+# A pass's words → the sample of their occurrences that its encoder reads.
 
 
-checkpoint list_words:
+use rule _step as sample_contexts with:
     input:
-        unpack(by_name(terms=TERMS)),
-        testsets=expand(W.ITEMS, testset=planned),
-        lists=[file.path for file in study.word_lists],
-    output:
-        key=W.WORDS_KEY,
-    log:
-        "logs/list_words.log",
-    priority: 8
-    localrule: True
-    conda:
-        ENVS / "testsets.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(costs.SMALL),
-        runtime=costs.minutes(costs.SMALL),
-    params:
-        step=step(
-            "contexts.words.list_words",
-            text=settings.text_settings,
-            named=study.named_words,
-        ),
-        files=files,
-    shell:
-        COMMAND
-
-
-rule sample_contexts:
-    input:
-        unpack(by_name(shards=lambda w: shards(corpus.bundles[w.bundle]))),
-        words=words_to_sample,
+        by_name(shards=lambda w: inputs.bundle(w.bundle)),
+        words=lambda w: passes[w.encoder_pass].word_list(w.key),
     output:
         sample=W.BUNDLE,
     log:
-        "logs/sample_contexts/{encoder}-{words}-{bundle}.log",
+        "logs/sample_contexts/{encoder_pass}-{key}-{bundle}.log",
     priority: 8
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.sample),
-        runtime=costs.minutes(estimates.sample),
     params:
-        step=step(
-            "contexts.sample.sample_shards",
-            contexts=lambda w: passes[w.encoder].contexts,
-            seed=settings.seed,
-        ),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(contexts=lambda w: passes[w.encoder_pass].encoder.contexts, seed=settings.seed),
 
 
-rule merge_contexts:
+use rule _step as merge_contexts with:
     input:
         bundles=expand(W.BUNDLE, bundle=corpus.bundles, allow_missing=True),
     output:
         sample=W.SAMPLE,
     log:
-        "logs/merge_contexts/{encoder}-{words}.log",
+        "logs/merge_contexts/{encoder_pass}-{key}.log",
     wildcard_constraints:
-        encoder=one_of([*encoders, *extras["vocabulary"].passes.values()]),
+        encoder_pass=one_of(passes.names("main", "vocabulary")),
     priority: 8
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.merge),
-        runtime=costs.minutes(estimates.merge),
     params:
-        step=step(
-            "contexts.sample.merge_samples",
-            contexts=lambda w: passes[w.encoder].contexts,
-            seed=settings.seed,
-        ),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(contexts=lambda w: passes[w.encoder_pass].encoder.contexts, seed=settings.seed),
+
+
+use rule _step as isolate_words with:
+    input:
+        by_name(words=lambda w: passes[w.encoder_pass].word_list(w.key)),
+        by_name(counts=lambda w: W.COUNTS if passes[w.encoder_pass].kind == "lexicon" else None),
+    output:
+        sample=W.SAMPLE,
+        sentences=W.REWRITTEN,
+    log:
+        "logs/isolate_words/{encoder_pass}-{key}.log",
+    wildcard_constraints:
+        encoder_pass=one_of(passes.names("alone", "lexicon")),
+    priority: 8
+    params:
+        arguments=values(min_count=study.disguise.min_count),

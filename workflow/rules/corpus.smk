@@ -1,36 +1,28 @@
 # Corpus files → shards of tokenised sentences → word counts, and the documents' stretches.
 
 
-rule split:
+use rule _step as split with:
     input:
         raw=lambda w: corpus.files[w.file].paths[0],
-        side_tables=lambda w: side_tables(w.file),
+        side_tables=lambda w: corpus.files[w.file].side_table_paths,
     output:
         portions=temp(directory(W.PORTIONS)),
     log:
         "logs/split/{file}.log",
     conda:
         ENVS / "corpus.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.split),
-        runtime=costs.minutes(estimates.split),
     params:
-        step=step(
-            "corpus.split.split",
+        arguments=values(
             reading=lambda w: corpus.files[w.file].reading,
             folders=lambda w: corpus.files[w.file].folders,
             text=settings.text_settings.for_tokens,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule tokenise:
+use rule _step as tokenise with:
     input:
-        raw=raw_text,
-        side_tables=lambda w: side_tables(corpus.shards[w.shard].file),
+        raw=lambda w: inputs.raw_text(w.shard),
+        side_tables=lambda w: corpus.file_of(w.shard).side_table_paths,
         punkt=study.punkt.path,
     output:
         sentences=W.SENTENCES,
@@ -40,58 +32,34 @@ rule tokenise:
         "logs/tokenise/{shard}.log",
     conda:
         ENVS / "corpus.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.tokenise),
-        runtime=costs.minutes(estimates.tokenise),
     params:
-        step=step(
-            "corpus.tokenise.tokenise",
-            reading=lambda w: corpus.files[corpus.shards[w.shard].file].reading,
-            folders=lambda w: corpus.files[corpus.shards[w.shard].file].folders,
+        arguments=values(
+            reading=lambda w: corpus.file_of(w.shard).reading,
+            folders=lambda w: corpus.file_of(w.shard).folders,
             portion=lambda w: corpus.shards[w.shard].portion,
             text=settings.text_settings.for_tokens,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule count_words:
+use rule _step as count_words with:
     input:
-        unpack(by_name(shards=shards())),
+        by_name(shards=inputs.shards),
     output:
         counts=W.COUNTS,
     log:
         "logs/count_words.log",
     conda:
         ENVS / "corpus.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.count),
-        runtime=costs.minutes(estimates.count),
     params:
-        step=step("corpus.counts.merge_counts", deduplicate=settings.deduplicate),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(deduplicate=settings.deduplicate),
 
 
-rule list_stretches:
+use rule _step as list_stretches with:
     input:
-        sentences=expand(SENTENCES, shard=corpus.shards),
+        sentences=inputs.sentences,
     output:
         stretches=W.STRETCHES,
     log:
         "logs/list_stretches.log",
     conda:
         ENVS / "corpus.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.scan),
-        runtime=costs.minutes(estimates.scan),
-    params:
-        step=step("subcorpus.stretches.list_stretches"),
-        files=files,
-    shell:
-        COMMAND

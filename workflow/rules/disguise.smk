@@ -2,13 +2,10 @@
 #
 # What follows the disguise is named after its content, so a new rating trains and encodes nothing.
 
-hidden = study.disguise
-RETRAINED = {name: static[own] for name, own in hidden.retrained.items()}
-
 
 checkpoint choose_disguise:
     input:
-        unpack(by_name(testsets=each(W.ITEMS, testset=study.testsets.scored))),
+        by_name(testsets=each(W.ITEMS, testset=study.testsets.scored)),
         counts=W.COUNTS,
         classes=W.CLASSES,
     output:
@@ -18,15 +15,13 @@ checkpoint choose_disguise:
     priority: 8
     conda:
         ENVS / "terms.yaml"
-    threads: 1
     resources:
-        mem_mb=costs.memory(estimates.count),
-        runtime=costs.minutes(estimates.count),
+        mem_mb=estimates.memory,
+        runtime=estimates.minutes,
     params:
-        step=step(
-            "disguise.choose",
-            bounds=hidden.bounds,
-            min_count=hidden.min_count,
+        arguments=values(
+            bounds=study.disguise.bounds,
+            min_count=study.disguise.min_count,
             language=settings.language,
             seed=settings.seed,
         ),
@@ -35,197 +30,110 @@ checkpoint choose_disguise:
         COMMAND
 
 
-rule disguise_contexts:
+use rule _step as disguise_contexts with:
     input:
-        unpack(by_name(shards=shards())),
-        original=lambda w: W.SAMPLE.format(encoder=passes[w.encoder].name, words=word_key()),
-        disguise=W.DISGUISE,
+        by_name(shards=inputs.shards),
+        original=lambda w: inputs.sample(passes[w.encoder_pass].encoder.name),
+        disguise=lambda w: W.DISGUISE.format(disguise=w.key),
     output:
         sample=W.SAMPLE,
         sentences=W.REWRITTEN,
     log:
-        "logs/disguise_contexts/{encoder}-{words}.log",
+        "logs/disguise_contexts/{encoder_pass}-{key}.log",
     wildcard_constraints:
-        encoder=one_of(hidden.disguised.values()),
+        encoder_pass=one_of(passes.names("disguised")),
     priority: 8
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.scan),
-        runtime=costs.minutes(estimates.scan),
-    params:
-        step=step("disguise.contexts"),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule isolate_words:
+use rule _step as distil_alone with:
     input:
-        words=words_to_sample,
-    output:
-        sample=W.SAMPLE,
-        sentences=W.REWRITTEN,
-    log:
-        "logs/isolate_words/{encoder}-{words}.log",
-    wildcard_constraints:
-        encoder=one_of(ALONE),
-    priority: 8
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(costs.SMALL),
-        runtime=costs.minutes(costs.SMALL),
-    params:
-        step=step("contexts.isolate"),
-        files=files,
-    shell:
-        COMMAND
-
-
-rule distil_alone:
-    input:
-        index_file=lambda w: encoded(hidden.alone[distilled[w.model].encoder], W.INDEX),
+        index_file=lambda w: inputs.index(study.distilled[w.model].encoder, "alone"),
     output:
         vectors=W.ALONE,
     log:
         "logs/distil_alone/{model}.log",
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.distil),
-        runtime=costs.minutes(estimates.distil),
     params:
-        step=step("grid.export.export_cell", cell=lambda w: distilled[w.model].cell),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(cell=lambda w: study.distilled[w.model].cell),
 
 
-rule distil_disguised:
+use rule _step as distil_disguised with:
     input:
-        index_file=lambda w: encoded(hidden.disguised[distilled[w.model].encoder], W.INDEX),
+        index_file=lambda w: inputs.index(study.distilled[w.model].encoder, "disguised"),
         plain=W.VECTORS,
         disguise=W.DISGUISE,
     output:
         vectors=W.DISGUISED,
     log:
-        "logs/distil_disguised/{model}-{words}.log",
+        "logs/distil_disguised/{model}-{disguise}.log",
     wildcard_constraints:
-        model=one_of(hidden.distilled),
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.distil),
-        runtime=costs.minutes(estimates.distil),
+        model=one_of(study.distilled),
     params:
-        step=step("disguise.distil", cell=lambda w: distilled[w.model].cell),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(cell=lambda w: study.distilled[w.model].cell),
 
 
-rule train_disguised:
+use rule _step as train_disguised with:
     input:
-        unpack(by_name(shards=shards(), sources=lambda w: in_disguise(started_from(w.model), w.words))),
+        by_name(shards=inputs.shards, sources=lambda w: inputs.disguised(study.starts(w.model), w.disguise)),
         counts=W.COUNTS,
         disguise=W.DISGUISE,
-        indirect=lambda w: study.training_files[RETRAINED[w.model].name],
+        indirect=lambda w: inputs.option_files(w.model),
     output:
         vectors=W.DISGUISED,
     log:
-        "logs/train_disguised/{model}-{words}.log",
+        "logs/train_disguised/{model}-{disguise}.log",
     wildcard_constraints:
-        model=one_of(hidden.trained),
+        model=one_of(study.disguise.trained),
     priority: 4
     conda:
         ENVS / "static.yaml"
-    threads: lambda w: RETRAINED[w.model].threads
-    resources:
-        mem_mb=costs.memory(estimates.train),
-        runtime=costs.minutes(estimates.train),
+    threads: lambda w: study.trained[w.model].threads
     params:
-        step=step(
-            "disguise.train",
-            model=lambda w: RETRAINED[w.model],
-            imported=lambda w: [m for m in started_from(w.model) if m in outline.imported],
+        arguments=values(
+            model=lambda w: study.trained[w.model],
+            imported=lambda w: [start for start in study.starts(w.model) if start in study.imported],
             seed=settings.seed,
             deduplicate=settings.deduplicate,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule derive_disguised:
+use rule _step as derive_disguised with:
     input:
-        unpack(by_name(sources=lambda w: in_disguise(derived[w.model].of, w.words))),
-        unpack(by_name(thesaurus=lambda w: THESAURUS if derived[w.model].retrofit else None)),
+        by_name(sources=lambda w: inputs.disguised(study.derived[w.model].of, w.disguise)),
+        by_name(thesaurus=lambda w: W.THESAURUS if study.derived[w.model].retrofit else None),
         disguise=W.DISGUISE,
     output:
         vectors=W.DISGUISED,
     log:
-        "logs/derive_disguised/{model}-{words}.log",
+        "logs/derive_disguised/{model}-{disguise}.log",
     wildcard_constraints:
-        model=one_of(hidden.derived),
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.whole_models),
-        runtime=costs.minutes(estimates.whole_models),
+        model=one_of(study.disguise.derived),
     params:
-        step=step("disguise.derive", model=lambda w: derived[w.model], imported=outline.imported),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(model=lambda w: study.derived[w.model], imported=outline.imported),
 
 
-rule score_disguised:
+use rule _step as score_disguised with:
     input:
-        unpack(by_name(vectors=VECTORS, indexes=OFFSETS, disguised=lambda w: in_disguise(VECTORS, w.words))),
-        unpack(by_name(alone=each(W.ALONE, model=hidden.distilled))),
-        unpack(by_name(shared=each(W.SHARED, testset=study.testsets.scored))),
+        by_name(vectors=inputs.vectors, indexes=inputs.offsets, alone=each(W.ALONE, model=study.distilled)),
+        by_name(disguised=lambda w: inputs.disguised(settings.exported, w.disguise)),
+        by_name(shared=each(W.SHARED, testset=study.testsets.scored)),
         disguise=W.DISGUISE,
     output:
         trial=W.TRIAL,
     log:
-        "logs/score_disguised/{words}.log",
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.score_disguised),
-        runtime=costs.minutes(estimates.score_disguised),
+        "logs/score_disguised/{disguise}.log",
     params:
-        step=step("disguise.score", outline=outline),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(outline=outline),
 
 
-rule score_disguised_grid:
+use rule _step as score_disguised_grid with:
     input:
         trial=W.TRIAL,
         disguise=W.DISGUISE,
-        plain=lambda w: encoded(w.encoder, W.INDEX),
-        disguised=lambda w: encoded(hidden.disguised[w.encoder], W.INDEX),
+        plain=lambda w: inputs.index(w.encoder),
+        disguised=lambda w: inputs.index(w.encoder, "disguised"),
     output:
         scores=W.DISGUISED_GRID,
     log:
-        "logs/score_disguised_grid/{encoder}-{words}.log",
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.disguised_grid),
-        runtime=costs.minutes(estimates.disguised_grid),
+        "logs/score_disguised_grid/{encoder}-{disguise}.log",
     params:
-        step=step("disguise.score_grid", extent=settings.grid),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(extent=settings.grid),

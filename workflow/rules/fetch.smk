@@ -1,15 +1,16 @@
-# Everything that needs the network. These rules run where Snakemake runs, never on a compute node.
+# Addresses and model names → downloads, and a card for each encoder.
+# Only these rules need the network. They run where Snakemake runs, never on a compute node.
 
 
 rule fetch:
     """All downloads, for a login node."""
     input:
         list(study.downloads),
-        expand(W.CHECKED, encoder=encoders),
+        expand(W.CHECKED, encoder=study.encoders),
     localrule: True
 
 
-rule download:
+use rule _step as download with:
     output:
         file=W.DOWNLOAD,
     log:
@@ -21,22 +22,13 @@ rule download:
     localrule: True
     conda:
         ENVS / "fetch.yaml"
-    threads: 1
-    resources:
-        mem_mb=500,
     params:
-        step=step(
-            "sources.fetch.fetch",
-            source=lambda w: study.downloads[W.DOWNLOAD.format(**w)],
-        ),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(source=lambda w: study.downloads[W.DOWNLOAD.format(**w)]),
 
 
-rule fetch_encoder:
+use rule _step as fetch_encoder with:
     input:
-        indirect=lambda w: weights(w.encoder),
+        indirect=lambda w: inputs.weights(w.encoder),
     output:
         card=W.CARD,
     log:
@@ -45,23 +37,16 @@ rule fetch_encoder:
     localrule: True
     conda:
         ENVS / "fetch.yaml"
-    threads: 1
-    resources:
-        mem_mb=1000,
     params:
-        step=step(
-            "encoder.fetch.fetch_encoder",
+        arguments=values(
             model=lambda w: study.encoder_sources[w.encoder].path,
-            revision=lambda w: encoders[w.encoder].revision,
+            revision=lambda w: study.encoders[w.encoder].revision,
             content=lambda w: study.encoder_sources[w.encoder].identity,
-            allow_pickle=lambda w: encoders[w.encoder].allow_pickle,
+            allow_pickle=lambda w: study.encoders[w.encoder].allow_pickle,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule check_cells:
+use rule _step as check_cells with:
     input:
         card=W.CARD,
     output:
@@ -72,12 +57,5 @@ rule check_cells:
     localrule: True
     conda:
         ENVS / "fetch.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(costs.SMALL),
-        runtime=costs.minutes(costs.SMALL),
     params:
-        step=step("encoder.check.check_cells", encoder=lambda w: encoders[w.encoder]),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(encoder=lambda w: study.encoders[w.encoder]),

@@ -1,81 +1,49 @@
 # Vectors and rated items → the recommended model, and the faithful one.
 
-from typetoken.extras.recommend.wide import WIDE_COUNTS
-
-FAITHFUL = extras["recommend"].searches_faithful
-WIDE = W.of_extra("recommend/wide-counts.bin")
-PLACED = W.of_extra("recommend/through-{encoder}.bin")
+from typetoken.extras.recommend.recipes import WIDE_COUNTS
 
 
-rule count_widely:
+use rule _step as count_widely with:
     input:
         text=W.TRAINING_TEXT,
         counts=W.COUNTS,
     output:
-        vectors=WIDE,
+        vectors=W.WIDE_COUNTS,
     log:
         "logs/count_widely.log",
     conda:
         ENVS / "static.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.wide_counts),
-        runtime=costs.minutes(estimates.wide_counts),
     params:
-        step=step("recommend.counts", min_count=hidden.min_count, seed=settings.seed),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(model=WIDE_COUNTS, min_count=study.disguise.min_count, seed=settings.seed),
 
 
-rule place_candidate:
+use rule _step as place_candidate with:
     input:
-        unpack(by_name(disguise=current_disguise)),
-        sample=lambda w: lexicon_of(w.encoder)["sample"],
-        index_file=lambda w: lexicon_of(w.encoder)["index_file"],
+        by_name(lexicon=lambda w: inputs.encoded(w.encoder, "lexicon")),
+        by_name(disguise=lambda w: inputs.of_disguise(W.DISGUISE)),
         text=W.TRAINING_TEXT,
     output:
-        vectors=PLACED,
+        vectors=W.PLACED,
     log:
         "logs/place_candidate/{encoder}.log",
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.wide_counts),
-        runtime=costs.minutes(estimates.wide_counts),
     params:
-        step=step("improve.carte.place_words", window=WIDE_COUNTS.window),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(window=WIDE_COUNTS.window),
 
 
-rule choose_model:
-    """Unless it is asked for, it leaves the name free for a model of the config."""
+use rule _step as choose_model with:
     input:
-        unpack(by_name(sources=VECTORS, thesaurus=THESAURUS, disguised=for_faithful)),
-        unpack(by_name(shared=each(W.SHARED, testset=extras["recommend"].testsets))),
+        by_name(sources=inputs.vectors, thesaurus=W.THESAURUS if settings.thesaurus else None),
+        by_name(disguised=lambda w: inputs.faithful_candidates()),
+        by_name(shared=each(W.SHARED, testset=study.extras["recommend"].testsets)),
     output:
-        vectors=W.VECTORS.format(model="recommended") if extras["recommend"].on else W.of_extra("unasked.bin"),
-        faithful=W.VECTORS.format(model="faithful") if FAITHFUL else W.of_extra("unasked-faithful.bin"),
+        **each(W.VECTORS, model=study.extras["recommend"].chosen_models),
         folder=directory(W.EXTRA.format(extra="recommend")),
         section=W.SECTION.format(extra="recommend"),
     log:
         "logs/choose_model.log",
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.whole_models),
-        runtime=costs.minutes(estimates.whole_models),
     params:
-        step=step(
-            "improve.recommend.recommend",
+        arguments=values(
             outline=outline,
             choose_on=settings.recommend.choose_on,
-            min_count=hidden.min_count,
+            min_count=study.disguise.min_count,
         ),
-        files=files,
-    shell:
-        COMMAND

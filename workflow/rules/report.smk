@@ -1,16 +1,16 @@
-# Scores → analyses and claims → figures → the manifest and the report.
+# Scores → analyses and claims → figures and the words' pages → the manifest and the report.
 
-USAGE = W.USAGE.format(study=fingerprint(session.configs))
-PASSES_USED = [*encoders, *hidden.passes, *(name for extra in study.extras_on for name in extra.passes.values())]
-EXTRAS_ON = [extra.name for extra in study.extras_on]
+from importlib import metadata
+
+from typetoken.core.hashing import fingerprint
 
 
-rule analyse:
+use rule _step as analyse with:
     input:
-        unpack(by_name(evaluations=EVALUATIONS, grids=GRIDS)),
-        unpack(by_name(synonym_lists={planned[name].info.name: W.EVALUATION.format(testset=name) for name in study.testsets.synonyms})),
-        unpack(by_name(trial=lambda w: of_the_disguise(W.TRIAL) if hidden.on else None)),
-        unpack(by_name(disguised_grids=lambda w: {e: of_the_disguise(W.DISGUISED_GRID, encoder=e) for e in outline.grids if hidden.on})),
+        by_name(evaluations=each(W.EVALUATION, testset=study.testsets.scored)),
+        by_name(grids=each(W.GRID, encoder=outline.grids, testset=outline.grid_testsets)),
+        by_name(synonym_lists=inputs.synonym_lists),
+        by_name(trial=lambda w: inputs.of_disguise(W.TRIAL), disguised_grids=lambda w: inputs.disguised_grids()),
         comparisons=W.COMPARISONS,
         counts=W.COUNTS,
     output:
@@ -18,22 +18,13 @@ rule analyse:
         tables=directory(W.TABLES),
     log:
         "logs/analyse.log",
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(costs.ANALYSIS),
-        runtime=costs.minutes(costs.ANALYSIS),
     params:
-        step=step("analysis.analyse.analyse", outline=outline),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(outline=outline),
 
 
-rule state_answer:
+use rule _step as state_answer with:
     input:
-        unpack(by_name(sections=each(W.SECTION, extra=EXTRAS_ON), folders=each(W.EXTRA, extra=EXTRAS_ON))),
+        by_name(sections=inputs.of_extras(W.SECTION), folders=inputs.of_extras(W.EXTRA)),
         findings=W.FINDINGS,
         scored=W.TABLES,
     output:
@@ -41,43 +32,44 @@ rule state_answer:
     log:
         "logs/state_answer.log",
     localrule: True
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(costs.SMALL),
-        runtime=costs.minutes(costs.SMALL),
-    params:
-        step=step("report.answer.write_answer"),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule plot:
+use rule _step as plot with:
     input:
         findings=W.FINDINGS,
     output:
         figures=directory(W.FIGURES),
     log:
         "logs/plot.log",
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(costs.SMALL),
-        runtime=costs.minutes(costs.SMALL),
-    params:
-        step=step("report.figures.draw_figures"),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule manifest:
+use rule _step as word_pages with:
     input:
-        unpack(by_name(shards=shards(), cards=each(W.CARD, encoder=encoders))),
-        unpack(by_name(summaries=of_passes(MAIN_PASSES, W.SUMMARY))),
+        by_name(shards=inputs.shards, classes=inputs.classes),
+        by_name(vectors=each(W.VECTORS, model=settings.vector_files)),
+        by_name(shares=W.NEIGHBOUR_SHARES if settings.stability.run else None),
+        by_name(compared=W.EXTRA.format(extra="change") if settings.change.run else None),
+        by_name(groups=inputs.groups, stretches=W.STRETCHES if settings.change.run else None),
+        sections=[W.SECTION.format(extra=extra.name) for extra in study.extras_showing_words],
+        counts=W.COUNTS,
+        shared_by_all=inputs.neighbour_sources,
+    output:
+        pages=W.WORD_PAGES,
+    log:
+        "logs/word_pages.log",
+    params:
+        arguments=values(
+            text=settings.text_settings,
+            quotes=any(extra.quotes for extra in study.extras_showing_words),
+            deduplicate=settings.deduplicate,
+            seed=settings.seed,
+        ),
+
+
+use rule _step as manifest with:
+    input:
+        by_name(shards=inputs.shards, cards=each(W.CARD, encoder=study.encoders)),
+        by_name(summaries=lambda w: inputs.of_passes("main", W.SUMMARY)),
         counts=W.COUNTS,
         results=[path for path in study.results if path not in (W.MANIFEST, W.REPORT)],
     output:
@@ -85,30 +77,20 @@ rule manifest:
     log:
         "logs/manifest.log",
     localrule: True
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(costs.SMALL),
-        runtime=costs.minutes(costs.SMALL),
     params:
-        step=step(
-            "running.manifest.write_manifest",
+        arguments=values(
             config=settings.plain,
             given=study.sha256,
             downloads=list(study.downloads),
             corpus=corpus.paths,
             snakemake=metadata.version("snakemake"),
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule report:
+use rule _step as report with:
     input:
-        unpack(by_name(sections=each(W.SECTION, extra=EXTRAS_ON), folders=each(W.EXTRA, extra=EXTRAS_ON))),
-        unpack(by_name(word_pages=W.WORD_PAGES if SHOWING_WORDS else None)),
+        by_name(sections=inputs.of_extras(W.SECTION), folders=inputs.of_extras(W.EXTRA)),
+        by_name(word_pages=W.WORD_PAGES if study.extras_showing_words else None),
         findings=W.FINDINGS,
         scored=W.TABLES,
         figures=W.FIGURES,
@@ -118,36 +100,18 @@ rule report:
     log:
         "logs/report.log",
     localrule: True
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(costs.SMALL),
-        runtime=costs.minutes(costs.SMALL),
     params:
-        step=step("report.page.write_report", outline=outline),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(outline=outline),
 
 
-rule note_usage:
+use rule _step as note_usage with:
     input:
-        unpack(by_name(passes=of_passes({name: name for name in PASSES_USED}, sample=W.SAMPLE, summary=W.SUMMARY))),
-        results=[*study.results, *expand(W.CHECKED, encoder=encoders)],
+        by_name(passes=lambda w: inputs.samples_in_use()),
+        results=[*study.results, *expand(W.CHECKED, encoder=study.encoders)],
     output:
-        usage=USAGE,
+        usage=W.USAGE.format(study=fingerprint(session.configs)),
     log:
         "logs/note_usage.log",
     localrule: True
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(costs.SMALL),
-        runtime=costs.minutes(costs.SMALL),
     params:
-        step=step("running.usage.note_usage", configs=session.configs, given=list(study.sha256)),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(configs=session.configs, given=list(study.sha256)),

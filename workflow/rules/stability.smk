@@ -1,12 +1,12 @@
 # Other seeds and resampled documents → every model again → the range of scores and neighbours.
 
-stability = extras["stability"]
+stability = study.extras["stability"]
 IN_RUN = W.of_extra("stability/{model}+{repeat}")
 
 
-rule train_run:
+use rule _step as train_run with:
     input:
-        unpack(by_name(shards=shards())),
+        by_name(shards=inputs.shards),
         stretches=W.STRETCHES,
     output:
         folder=directory(IN_RUN),
@@ -14,64 +14,47 @@ rule train_run:
         "logs/train_run/{model}+{repeat}.log",
     conda:
         ENVS / "static.yaml"
-    threads: lambda w: static[w.model].threads
-    resources:
-        mem_mb=costs.memory(estimates.train),
-        runtime=costs.minutes(estimates.train),
+    threads: lambda w: study.trained[w.model].threads
     params:
-        step=step(
-            "stability.train.train_run",
-            model=lambda w: static[w.model],
+        arguments=values(
+            model=lambda w: study.trained[w.model],
             run=lambda w: w.repeat,
             unit=settings.stability.unit,
             seed=settings.seed,
             deduplicate=settings.deduplicate,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule sample_runs:
+use rule _step as sample_runs with:
     input:
-        unpack(by_name(shards=shards(), further=lambda w: FURTHER_WORDS.format(**w) if extras["vocabulary"].on else None)),
+        by_name(shards=inputs.shards, further=lambda w: W.FURTHER_WORDS.format(word_list=w.key) if settings.vocabulary.run else None),
         stretches=W.STRETCHES,
-        words=W.WORDS,
+        words=lambda w: passes[w.encoder_pass].word_list(w.key),
     output:
         sample=W.SAMPLE,
         members=W.MEMBERS,
     log:
-        "logs/sample_runs/{encoder}-{words}.log",
+        "logs/sample_runs/{encoder_pass}-{key}.log",
     wildcard_constraints:
-        encoder=one_of(stability.passes.values()),
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.whole_models),
-        runtime=costs.minutes(estimates.whole_models),
+        encoder_pass=one_of(passes.names("stability")),
     params:
-        step=step(
-            "stability.sample.sample_runs",
+        arguments=values(
             runs=stability.runs,
             unit=settings.stability.unit,
-            contexts=lambda w: passes[w.encoder].contexts,
+            contexts=lambda w: passes[w.encoder_pass].encoder.contexts,
             seed=settings.seed,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule summarise_stability:
+use rule _step as summarise_stability with:
     input:
-        unpack(by_name(classes=CLASSES)),
-        unpack(by_name(trained=each(IN_RUN, model=stability.trained, repeat=stability.runs))),
-        unpack(by_name(encoded=of_passes(stability.passes, index=W.INDEX, sample=W.SAMPLE, members=W.MEMBERS))),
-        unpack(by_name(vectors=each(W.VECTORS, model=stability.models))),
-        unpack(by_name(shared=each(W.SHARED, testset=outline.grid_testsets))),
-        shared_by_all=SHARED_BY_ALL,
-        words=listed_words,
+        by_name(classes=inputs.classes),
+        by_name(trained=each(IN_RUN, model=stability.trained, repeat=stability.runs)),
+        by_name(encoded=lambda w: inputs.encoded_by_each("stability")),
+        by_name(vectors=each(W.VECTORS, model=stability.models)),
+        by_name(shared=each(W.SHARED, testset=outline.grid_testsets)),
+        shared_by_all=inputs.neighbour_sources,
+        words=lambda w: inputs.word_list(),
         counts=W.COUNTS,
         stretches=W.STRETCHES,
     output:
@@ -80,20 +63,10 @@ rule summarise_stability:
         shares=W.NEIGHBOUR_SHARES,
     log:
         "logs/summarise_stability.log",
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.whole_models),
-        runtime=costs.minutes(estimates.whole_models),
     params:
-        step=step(
-            "stability.summary.summarise",
+        arguments=values(
             seed=settings.seed,
             models=outline.named(stability.models),
             runs=stability.runs,
             unit=settings.stability.unit,
         ),
-        files=files,
-    shell:
-        COMMAND

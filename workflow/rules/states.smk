@@ -1,7 +1,5 @@
 # Sampled occurrences → requests for those not yet stored → states → an index by word.
 
-EXTRACTION_THREADS = devices.threads(workflow.resource_settings.cores or 8)
-
 if devices.here and "gpu" not in workflow.global_resources:
     workflow.register_resource("gpu", devices.here)
 if devices.cuda and not devices.here:
@@ -11,80 +9,61 @@ if devices.cuda and not devices.here:
 checkpoint plan_extraction:
     input:
         sample=W.SAMPLE,
-        sentences=sentences_of_pass,
-        card=card,
+        sentences=lambda w: inputs.sentences_read(passes[w.encoder_pass], w.key),
+        card=lambda w: passes[w.encoder_pass].card,
     output:
         plan=W.PLAN,
     log:
-        "logs/plan_extraction/{encoder}-{words}.log",
+        "logs/plan_extraction/{encoder_pass}-{key}.log",
     priority: 8
     conda:
         ENVS / "analysis.yaml"
-    threads: 1
     resources:
-        mem_mb=costs.memory(estimates.sampled),
-        runtime=costs.minutes(estimates.sampled),
+        mem_mb=estimates.memory,
+        runtime=estimates.minutes,
     params:
-        step=step(
-            "states.plan.plan_extraction",
-            precision=lambda w: passes[w.encoder].precision,
-            keep=lambda w: passes[w.encoder].keep,
-            forward_versions={name: family.forward_version for name, family in FAMILIES.items()},
-            jobs=lambda w: passes[w.encoder].jobs,
+        arguments=values(
+            precision=lambda w: passes[w.encoder_pass].encoder.precision,
+            keep=lambda w: passes[w.encoder_pass].keep,
+            forward_versions=study.forward_versions,
+            jobs=lambda w: passes[w.encoder_pass].encoder.jobs,
         ),
         files=files,
     shell:
         COMMAND
 
 
-rule extract:
-    """The only rule that uses a GPU. Its states go to the store; its output is a receipt."""
+# The only rule that asks for a GPU. Its states go to the store; its output is a receipt.
+use rule _step as extract with:
     input:
         request=W.REQUEST,
-        card=card,
-        indirect=lambda w: weights(passes[w.encoder].name),
+        card=lambda w: passes[w.encoder_pass].card,
+        indirect=lambda w: inputs.weights(passes[w.encoder_pass].encoder.name),
     output:
         receipt=W.RECEIPT,
     log:
-        "logs/extract/{encoder}-{words}-{request}.log",
+        "logs/extract/{encoder_pass}-{key}-{request}.log",
     wildcard_constraints:
         request="request-[0-9a-f]+",
     conda:
-        encoder_environment
-    threads: EXTRACTION_THREADS
+        lambda wildcards: str(ENVS / devices.environment(passes[wildcards.encoder_pass].encoder))
+    threads: ENCODER_THREADS
     resources:
-        mem_mb=costs.memory(estimates.extract),
-        runtime=costs.minutes(estimates.extract),
-        gpu=lambda w: devices.gpu_resource(passes[w.encoder]),
+        mem_mb=estimates.memory,
+        runtime=estimates.minutes,
+        gpu=lambda w: devices.gpu_resource(passes[w.encoder_pass].encoder),
     params:
-        step=step(
-            "encoder.extract.extract",
-            device=lambda w: passes[w.encoder].device,
-        ),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(device=lambda w: passes[w.encoder_pass].encoder.device),
 
 
-rule index_states:
+use rule _step as index_states with:
     input:
         sample=W.SAMPLE,
         plan=W.PLAN,
-        indirect=receipts,
+        indirect=lambda w: inputs.receipts(passes[w.encoder_pass], w.key),
     output:
         index_file=W.INDEX,
         summary=W.SUMMARY,
     log:
-        "logs/index_states/{encoder}-{words}.log",
+        "logs/index_states/{encoder_pass}-{key}.log",
     localrule: True
-    conda:
-        ENVS / "analysis.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.sampled),
-        runtime=costs.minutes(estimates.sampled),
-    params:
-        step=step("states.index.write_index"),
-        files=files,
-    shell:
-        COMMAND

@@ -1,91 +1,77 @@
 # Tokenised shards → a vector file per static model; or imported vectors.
 # The libraries read one training text, and the fast engine the shards themselves.
 
-static = {model.name: model for model in settings.static if model.algorithm}
-with_unseen = [model.name for model in settings.static if model.unseen]
 
-
-rule training_text:
+use rule _step as training_text with:
     input:
-        unpack(by_name(shards=shards())),
+        by_name(shards=inputs.shards),
     output:
         text=W.TRAINING_TEXT,
     log:
         "logs/training_text.log",
     conda:
         ENVS / "static.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.scan),
-        runtime=costs.minutes(estimates.scan),
     params:
-        step=step("static.text.write_text", deduplicate=settings.deduplicate),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(deduplicate=settings.deduplicate),
 
 
-rule train:
+use rule _step as train with:
     input:
-        unpack(by_name(text=lambda w: text_for(static[w.model]))),
+        by_name(text=lambda w: inputs.training_text(w.model), start=lambda w: inputs.start(w.model)),
         counts=W.COUNTS,
-        indirect=lambda w: study.training_files[w.model],
+        indirect=lambda w: inputs.option_files(w.model),
     output:
         vectors=W.VECTORS,
-        subwords=W.SUBWORDS,
     log:
         "logs/train/{model}.log",
     wildcard_constraints:
-        model=one_of(static),
+        model=one_of(study.trained.keys() - study.with_unseen),
     priority: 5
     conda:
         ENVS / "static.yaml"
-    threads: lambda w: static[w.model].threads
-    resources:
-        mem_mb=costs.memory(estimates.train),
-        runtime=costs.minutes(estimates.train),
+    threads: lambda w: study.trained[w.model].threads
     params:
-        step=step(
-            "static.train.train",
-            model=lambda w: static[w.model],
+        arguments=values(
+            model=lambda w: study.trained[w.model],
             seed=settings.seed,
             deduplicate=settings.deduplicate,
         ),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule import_vectors:
+use rule train as train_with_subwords with:
+    output:
+        vectors=W.VECTORS,
+        subwords=W.SUBWORDS,
+    wildcard_constraints:
+        model=one_of(study.trained.keys() & study.with_unseen),
+
+
+use rule _step as import_vectors with:
     input:
         source=lambda w: study.imported[w.model][0],
         indirect=lambda w: study.imported[w.model][1:],
     output:
         vectors=W.VECTORS,
-        subwords=W.SUBWORDS,
     log:
         "logs/import_vectors/{model}.log",
     wildcard_constraints:
-        model=one_of(study.imported),
+        model=one_of(study.imported.keys() - study.with_unseen),
     priority: 9
     conda:
         ENVS / "static.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.load),
-        runtime=costs.minutes(estimates.load),
     params:
-        step=step(
-            "static.pretrained.import_vectors",
-            unseen=lambda w: w.model in with_unseen,
-            text=settings.text_settings.for_tokens,
-        ),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(text=settings.text_settings.for_tokens),
 
 
-rule unseen_vectors:
+use rule import_vectors as import_with_subwords with:
+    output:
+        vectors=W.VECTORS,
+        subwords=W.SUBWORDS,
+    wildcard_constraints:
+        model=one_of(study.imported.keys() & study.with_unseen),
+
+
+use rule _step as unseen_vectors with:
     input:
         subwords=W.SUBWORDS,
         testsets=expand(W.ITEMS, testset=study.testsets.scored),
@@ -95,12 +81,3 @@ rule unseen_vectors:
         "logs/unseen_vectors/{model}.log",
     conda:
         ENVS / "static.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.load),
-        runtime=costs.minutes(estimates.load),
-    params:
-        step=step("static.unseen.subword_vectors"),
-        files=files,
-    shell:
-        COMMAND

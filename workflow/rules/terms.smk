@@ -1,9 +1,9 @@
 # Shards of word forms → each form's term → shards of terms; and the word classes.
 
 
-rule choose_terms:
+use rule _step as choose_terms with:
     input:
-        unpack(by_name(shards=form_shards())),
+        by_name(shards=inputs.form_shards),
     output:
         terms=W.TERMS,
     log:
@@ -11,25 +11,13 @@ rule choose_terms:
     priority: 8
     conda:
         ENVS / "terms.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.whole_models),
-        runtime=costs.minutes(estimates.whole_models),
     params:
-        step=step(
-            "terms.choose",
-            text=settings.text_settings,
-            merged=study.terms.merged,
-            phrases=study.terms.phrases,
-        ),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(text=settings.text_settings, merged=study.terms.merged, phrases=study.terms.phrases),
 
 
-rule apply_terms:
+use rule _step as apply_terms with:
     input:
-        unpack(by_name(forms=lambda w: form_shards([w.shard])[w.shard])),
+        by_name(forms=lambda w: inputs.form_shards[w.shard]),
         terms=W.TERMS,
     output:
         sentences=W.TERM_SENTENCES,
@@ -39,20 +27,13 @@ rule apply_terms:
     priority: 8
     conda:
         ENVS / "terms.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.count),
-        runtime=costs.minutes(estimates.count),
     params:
-        step=step("terms.apply", text=settings.text_settings),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(text=settings.text_settings),
 
 
-rule list_terms:
+use rule _step as list_terms with:
     input:
-        unpack(by_name(shards=shards())),
+        by_name(shards=inputs.shards),
         terms=W.TERMS,
     output:
         table=W.TERMS_TABLE,
@@ -61,20 +42,11 @@ rule list_terms:
     priority: 8
     conda:
         ENVS / "terms.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.count),
-        runtime=costs.minutes(estimates.count),
-    params:
-        step=step("terms.export"),
-        files=files,
-    shell:
-        COMMAND
 
 
-rule classify_words:
+use rule _step as classify_words with:
     input:
-        unpack(by_name(shards=form_shards(), terms=TERMS)),
+        by_name(shards=inputs.form_shards, terms=inputs.terms),
         indirect=W.COUNTS,  # which an empty corpus lacks
     output:
         classes=W.CLASSES,
@@ -83,12 +55,5 @@ rule classify_words:
         "logs/classify_words.log",
     conda:
         ENVS / "terms.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.whole_models),
-        runtime=costs.minutes(estimates.whole_models),
     params:
-        step=step("terms.classes", text=settings.text_settings, leave_out=study.terms.leave_out),
-        files=files,
-    shell:
-        COMMAND
+        arguments=values(text=settings.text_settings, leave_out=study.terms.leave_out),

@@ -1,11 +1,13 @@
-# Sources → each test set's items.
+# Sources → each test set's items → the words to distil; and the thesaurus.
+#
+# What follows the word list is named after its content: a new rating
+# rewrites the items, but leaves samples and states as they are.
 
 
-rule build_testset:
+use rule _step as build_testset with:
     input:
-        unpack(by_name(terms=TERMS)),
-        unpack(by_name(sources=lambda w: {role: file.path for role, file in planned[w.testset].sources.items()})),
-        unpack(by_name(counts=lambda w: W.COUNTS if planned[w.testset].recipe.min_count else None)),
+        by_name(terms=inputs.terms, sources=lambda w: study.testsets.planned[w.testset].paths),
+        by_name(counts=lambda w: W.COUNTS if study.testsets.planned[w.testset].recipe.min_count else None),
     output:
         items_file=W.ITEMS,
     log:
@@ -13,17 +15,46 @@ rule build_testset:
     priority: 8
     conda:
         ENVS / "testsets.yaml"
-    threads: 1
-    resources:
-        mem_mb=costs.memory(estimates.build),
-        runtime=costs.minutes(estimates.build),
     params:
-        step=step(
-            "testsets.build.build_testset",
-            recipe=lambda w: planned[w.testset].recipe,
+        arguments=values(
+            recipe=lambda w: study.testsets.planned[w.testset].recipe,
             seed=settings.seed,
             text=settings.text_settings,
         ),
+
+
+checkpoint list_words:
+    input:
+        by_name(terms=inputs.terms),
+        testsets=expand(W.ITEMS, testset=study.testsets.planned),
+        lists=[file.path for file in study.word_lists],
+    output:
+        key=W.WORDS_KEY,
+    log:
+        "logs/list_words.log",
+    priority: 8
+    localrule: True
+    conda:
+        ENVS / "testsets.yaml"
+    resources:
+        mem_mb=estimates.memory,
+        runtime=estimates.minutes,
+    params:
+        arguments=values(text=settings.text_settings, named=study.named_words),
         files=files,
     shell:
         COMMAND
+
+
+use rule _step as read_thesaurus with:
+    input:
+        by_name(terms=inputs.terms, testsets=each(W.ITEMS, testset=study.testsets.planned)),
+        source=lambda w: study.testsets.thesaurus.paths["source"],
+    output:
+        entries=W.THESAURUS,
+    log:
+        "logs/read_thesaurus.log",
+    conda:
+        ENVS / "testsets.yaml"
+    params:
+        arguments=values(recipe=lambda w: study.testsets.thesaurus.recipe, text=settings.text_settings),

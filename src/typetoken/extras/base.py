@@ -1,28 +1,27 @@
 """What an extra's `spec.py` defines. A spec is read before any job starts, so it stays light."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar, NoReturn
+from typing import NoReturn
 
-from typetoken.config.schema import Config
+from typetoken.config.schema import Config, Source
 from typetoken.core.errors import InputError, suggestion
-from typetoken.core.steps import Step
 from typetoken.corpus.normalise import Normaliser
 from typetoken.evaluation.tasks.task import Task
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.files.inputs import InputFile
+from typetoken.sources.locate import Locator
 
 
 @dataclass(frozen=True)
 class Given:
     config: Config
     tasks: Mapping[str, Task]  # of the scored test sets
-    locate: Callable[[str, str], InputFile]  # a file that the config names, and where it does
+    locator: Locator
 
 
 class Spec:
-    steps: ClassVar[Mapping[str, Step]]
     has_pass = False  # it needs other occurrences than the test words', and encodes them apart
     shows_words = False  # in its section, so the report needs their pages
     quotes = False  # the corpus, and so may those pages
@@ -41,11 +40,9 @@ class Spec:
         self.models = [model for model in usable if model in wanted]
         self.trained = [m.name for m in self.config.static if m.algorithm and m.name in wanted]
         self.encoders = [e.name for e in self.config.encoders if set(e.models) & set(wanted)]
-        # By encoder. No name in a config has a plus.
-        self.passes = {encoder: f"{encoder}+{name}" for encoder in self.encoders if self.has_pass}
+        self.encoders_with_pass = self.encoders if self.has_pass else []
         self.named_words: list[str] = []  # those that it needs a distilled vector of
         self.testsets: list[str] = []  # those that it needs whole in disguise
-        self.further_layers: list[str] = []  # that its pass keeps
         self.prepare()
 
     def wanted(self, usable: list[str]) -> list[str]:
@@ -71,7 +68,8 @@ class Spec:
         raise InputError(f"config, {self.name}: {reason}")
 
     def file(self, path: str, key: str) -> InputFile:
-        return self._given.locate(path, f"config, {self.name}, {key}")
+        file = self._given.locator.locate_one(Source(path=path), f"config, {self.name}, {key}")
+        return InputFile(Path(file.path), language=self.config.language)
 
     def words(self, given: list[str] | str, key: str) -> list[str]:
         words = read_word_list(self.file(given, key)) if isinstance(given, str) else given

@@ -33,17 +33,18 @@ class Workspace:
     THESAURUS = "work/thesaurus.json"
 
     WORDS_KEY = "work/words.json"  # names the current list
-    WORDS = "work/words/{words}.json"
+    WORDS = "work/words/{word_list}.json"
     CHECKED = "work/encoded/{encoder}/cells-checked"
-    BUNDLE = "work/encoded/{encoder}/{words}/bundle-{bundle}.arrow"
-    SAMPLE = "work/encoded/{encoder}/{words}/sample.arrow"
-    MEMBERS = "work/encoded/{encoder}/{words}/members.arrow"
-    REWRITTEN = "work/encoded/{encoder}/{words}/sentences.arrow"
-    PLAN = "work/encoded/{encoder}/{words}/plan.json"
-    REQUEST = "work/encoded/{encoder}/{words}/{request}.arrow"
-    RECEIPT = "work/encoded/{encoder}/{words}/{request}.json"
-    INDEX = "work/encoded/{encoder}/{words}/index.arrow"
-    SUMMARY = "work/encoded/{encoder}/{words}/summary.json"
+    # `key` names what the pass reads: the word list, the disguise, or 0 if it has its own words.
+    BUNDLE = "work/encoded/{encoder_pass}/{key}/bundle-{bundle}.arrow"
+    SAMPLE = "work/encoded/{encoder_pass}/{key}/sample.arrow"
+    MEMBERS = "work/encoded/{encoder_pass}/{key}/members.arrow"
+    REWRITTEN = "work/encoded/{encoder_pass}/{key}/sentences.arrow"
+    PLAN = "work/encoded/{encoder_pass}/{key}/plan.json"
+    REQUEST = "work/encoded/{encoder_pass}/{key}/{request}.arrow"
+    RECEIPT = "work/encoded/{encoder_pass}/{key}/{request}.json"
+    INDEX = "work/encoded/{encoder_pass}/{key}/index.arrow"
+    SUMMARY = "work/encoded/{encoder_pass}/{key}/summary.json"
     STORES = "work/states"
 
     ITEMS = "work/testsets/{testset}/items.json"
@@ -52,11 +53,11 @@ class Workspace:
     GRID = "work/testsets/{testset}/grid-{encoder}.arrow"
     COMPARISONS = "work/comparisons.json"
     DISGUISE_KEY = "work/disguise.json"  # names the current one
-    DISGUISE = "work/disguised/{words}/disguise.json"
-    DISGUISED = "work/disguised/{words}/{model}.bin"
+    DISGUISE = "work/disguised/{disguise}/disguise.json"
+    DISGUISED = "work/disguised/{disguise}/{model}.bin"
     ALONE = "work/static/{model}.alone.bin"  # distilled from the words alone
-    TRIAL = "work/disguised/{words}/scores.json"
-    DISGUISED_GRID = "work/disguised/{words}/grid-{encoder}.json"
+    TRIAL = "work/disguised/{disguise}/scores.json"
+    DISGUISED_GRID = "work/disguised/{disguise}/grid-{encoder}.json"
     FINDINGS = "work/findings.json"
 
     VECTORS = "results/vectors/{model}.bin"
@@ -82,6 +83,13 @@ class Workspace:
     WHOLE_CORPUS = "corpus"  # a scope, as is each comparison of groups
     RESAMPLED = "work/extras/evidence/{scope}/{model}"
     HALF, SHUFFLE = "half-{draw}", "shuffle-{draw}"
+    COMPARED = "work/extras/compared{comparison}.json"
+    QUOTES = "work/extras/quotes{comparison}.arrow"
+    COLLOCATES = "work/extras/collocates{comparison}"
+    PLANTED = "work/extras/planted{comparison}/{encoder}.arrow"
+    FURTHER_WORDS = "work/extras/vocabulary/{word_list}.json"
+    WIDE_COUNTS = "work/extras/recommend/wide-counts.bin"
+    PLACED = "work/extras/recommend/through-{encoder}.bin"
     WORD_PAGES = "work/extras/word-pages.json"
     NEIGHBOUR_SHARES = "work/extras/stability.arrow"
 

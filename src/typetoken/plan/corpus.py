@@ -36,6 +36,10 @@ class CorpusFile:
         return [member.located.path for member in self.members]
 
     @property
+    def side_table_paths(self) -> list[str]:
+        return [table.path for table in self.side_tables]
+
+    @property
     def folders(self) -> list[str]:
         return [member.folder for member in self.members]
 
@@ -123,6 +127,9 @@ class CorpusPlan:
         if count == 1:
             return [Shard(name, name, None, file.text_bytes)]
         return [Shard(f"{name}.{n}", name, n, file.text_bytes // count) for n in range(count)]
+
+    def file_of(self, shard: str) -> CorpusFile:
+        return self.files[self.shards[shard].file]
 
     @property
     def paths(self) -> list[str]:

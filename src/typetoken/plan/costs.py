@@ -1,10 +1,7 @@
 """Memory, time and disk to expect, from the rates in docs/performance.md."""
 
-import inspect
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from typetoken.config.schema import StaticModel
 from typetoken.embeddings.encoders.card import Card
@@ -26,8 +23,22 @@ SHARED_WORK = 0.85  # n threads work like n to this power
 @dataclass(frozen=True)
 class Cost:
     megabytes: float
-    core_seconds: float
+    core_seconds: float  # what is likely
     threaded: bool = False
+    reserve: float = 0  # further seconds to ask a cluster for, where jobs vary widely
+
+    def seconds(self, threads: int) -> float:
+        return self.core_seconds / (threads**SHARED_WORK if self.threaded else 1)
+
+    def memory_request(self, attempt: int) -> int:
+        return round(self.megabytes * (1 + 0.5 * (attempt - 1)))
+
+    def minutes_request(self, threads: int, attempt: int) -> int:
+        return round((10 + HEADROOM * (self.seconds(threads) + self.reserve) / 60) * attempt)
+
+
+SMALL = Cost(1500, 2, reserve=60)
+ANALYSIS = Cost(4000, 6, reserve=600)
 
 
 def types_in(words: float) -> float:
@@ -113,12 +124,12 @@ def grid(word_uses: float, contexts: int) -> Cost:
 
 
 def building(builder: str, text_bytes: float) -> Cost:
-    seconds = {"wiktionary": 900, "duden": 300, "germanet": 120}.get(builder, 30)
-    return Cost(1000 + counting(text_bytes).megabytes, seconds)
+    seconds = {"wiktionary": 900, "duden": 300, "germanet": 120}.get(builder, 2)
+    return Cost(1000 + counting(text_bytes).megabytes, seconds, reserve=30)
 
 
 def loading(file_bytes: float) -> Cost:
-    return Cost(1500 + file_bytes / 500_000, 30 + file_bytes / 10_000_000)
+    return Cost(1500 + file_bytes / 500_000, JOB_SECONDS + file_bytes / 10_000_000, reserve=30)
 
 
 def indexing(file_bytes: float) -> Cost:
@@ -142,51 +153,19 @@ def evaluation(word_uses: float, models: int, table_bytes: float = 0) -> Cost:
 
 def holding(text_bytes: float, held_bytes: float, read_bytes: float) -> Cost:
     """A job that reads the corpus and some vector files, and holds a few copies of some of them."""
-    seconds = 600 + 10 * scanning(text_bytes).core_seconds + held_bytes / 600_000
-    return Cost(2000 + 6 * held_bytes / 1e6, seconds + indexing(read_bytes).core_seconds)
+    scan = scanning(text_bytes).core_seconds
+    seconds = ANALYSIS.core_seconds + scan + indexing(read_bytes).core_seconds
+    reserve = ANALYSIS.reserve + 9 * scan + held_bytes / 600_000
+    return Cost(2000 + 6 * held_bytes / 1e6, seconds, reserve=reserve)
 
 
 def every_word(text_bytes: float) -> Cost:
     """A job that holds all distinct words as Python's strings, and does something with each."""
     types = types_in(text_bytes / BYTES_PER_WORD)
-    return Cost(2000 + types / 2000, holding(text_bytes, 0, 0).core_seconds + types / 1000)
+    base = holding(text_bytes, 0, 0)
+    return Cost(2000 + types / 2000, base.core_seconds, reserve=base.reserve + types / 1000)
 
 
 def comparison(models: int, engine: str) -> Cost:
     pairs = models * (models - 1) / 2
     return Cost(3000 + pairs, 3 * JOB_SECONDS + pairs * (120 if engine == "stan" else 0.4))
-
-
-Estimate = Cost | Callable[..., Cost]  # a function takes the wildcards, and may take the input
-
-
-def _estimated(cost: Estimate, wildcards: Any, input: Any) -> Cost:
-    if isinstance(cost, Cost):
-        return cost
-    return (
-        cost(wildcards, input) if "input" in inspect.signature(cost).parameters else cost(wildcards)
-    )
-
-
-def memory(cost: Estimate) -> Callable[..., int]:
-    """A `mem_mb` resource that grows with each attempt."""
-
-    def megabytes(wildcards: Any, input: Any, attempt: int) -> int:
-        return round(_estimated(cost, wildcards, input).megabytes * (1 + 0.5 * (attempt - 1)))
-
-    return megabytes
-
-
-def minutes(cost: Estimate) -> Callable[..., int]:
-    """A `runtime` resource that grows with each attempt."""
-
-    def runtime(wildcards: Any, input: Any, threads: int, attempt: int) -> int:
-        own = _estimated(cost, wildcards, input)
-        seconds = own.core_seconds / (threads**SHARED_WORK if own.threaded else 1)
-        return round((10 + HEADROOM * seconds / 60) * attempt)
-
-    return runtime
-
-
-SMALL = Cost(1500, 60)
-ANALYSIS = Cost(4000, 600)

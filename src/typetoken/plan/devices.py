@@ -31,8 +31,10 @@ class Devices:
     def on_gpu(self, encoder: Encoder) -> bool:
         return bool(self.here or self.cuda) if encoder.device == "auto" else encoder.device != "cpu"
 
-    def needs_cuda(self, encoder: Encoder) -> bool:
-        return self.cuda if encoder.device == "auto" else encoder.device == "cuda"
+    def environment(self, encoder: Encoder) -> str:
+        """The file in envs/ that the encoder needs under conda."""
+        cuda = self.cuda if encoder.device == "auto" else encoder.device == "cuda"
+        return "encoder-cuda.yaml" if cuda else "encoder.yaml"
 
     def gpu_resource(self, encoder: Encoder) -> int | None:
         """None on a cluster, where the profile says in which words to ask for one."""

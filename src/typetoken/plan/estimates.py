@@ -1,11 +1,18 @@
-"""The cost of each of a study's jobs, as functions of a rule's wildcards and input."""
+"""The one estimate of what each of a study's jobs costs.
+
+A cluster is asked for it with some headroom, the progress bar counts it down, and `check` adds it
+up. Each step names the method that gives its cost.
+"""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from typetoken.config.schema import Encoder
 from typetoken.embeddings.encoders.card import Card
-from typetoken.extras.recommend.wide import WIDE_COUNTS
+from typetoken.extras.evidence.spec import EvidenceSpec
+from typetoken.extras.recommend.recipes import WIDE_COUNTS
 from typetoken.files.arrow import read_facts
 from typetoken.files.records import files_below
 from typetoken.files.stored import read_stored
@@ -13,124 +20,185 @@ from typetoken.files.workspace import Workspace
 from typetoken.plan import costs
 from typetoken.plan.costs import Cost
 from typetoken.plan.devices import Devices
+from typetoken.plan.steps import STEPS
 from typetoken.plan.study import Study
 
 SAMPLE_BYTES_PER_OCCURRENCE = 5  # at least; compressed
 LIST_BYTES_PER_WORD = 10
 CANDIDATE_BYTES = 650_000_000  # of a model's commonest words, among which neighbours are sought
+_COUNTS = Path(Workspace.COUNTS)
+
+
+class Job(NamedTuple):
+    """With Snakemake's named lists. An input that is not made yet counts as empty."""
+
+    rule: str
+    wildcards: Any
+    input: Any
+    threads: int = 1
 
 
 class Estimates:
-    def __init__(self, study: Study, devices: Devices) -> None:
-        self._study, self._corpus, config = study, study.corpus, study.config
-        self._devices = devices
-        self.static = {model.name: model for model in config.static}
-        self.static |= {m.name: self.static[m.of[0]] for m in config.derived if m.start}
-        self.count = costs.counting(self._corpus.text_bytes)
-        self.scan = costs.scanning(self._corpus.text_bytes)
-        self.wide_counts = costs.training(WIDE_COUNTS, self._corpus.text_bytes)
-        self._every_word = costs.every_word(self._corpus.text_bytes)
-        self.compare = costs.comparison(len(config.models), config.comparison.engine)
+    def __init__(self, study: Study, devices: Devices, counted: bool = False) -> None:
+        """Until the corpus is `counted`, its size is guessed from its files."""
+        self._study, self._corpus, self._devices = study, study.corpus, devices
+        self.text_bytes: float = study.corpus.text_bytes
+        if counted:
+            self.text_bytes = read_facts(_COUNTS, "counts")["words"] * costs.BYTES_PER_WORD
 
-    def split(self, wildcards: Any) -> Cost:
-        return costs.scanning(self._corpus.files[wildcards.file].text_bytes)
+    def cost(self, job: Job) -> Cost:
+        return getattr(self, STEPS[job.rule].cost)(job)
 
-    def tokenise(self, wildcards: Any) -> Cost:
-        return costs.tokenising(self._corpus.shards[wildcards.shard].text_bytes)
+    def memory(self, wildcards: Any, input: Any, attempt: int, rulename: str) -> int:
+        """A rule's resource `mem_mb`."""
+        return self.cost(Job(rulename, wildcards, input)).memory_request(attempt)
 
-    def train(self, wildcards: Any) -> Cost:
-        return costs.training(self.static[wildcards.model], self._corpus.text_bytes)
+    def minutes(self, wildcards: Any, input: Any, threads: int, attempt: int, rulename: str) -> int:
+        """A rule's resource `runtime`."""
+        return self.cost(Job(rulename, wildcards, input)).minutes_request(threads, attempt)
 
-    def halves(self, wildcards: Any) -> Cost:
-        half = costs.training(self.static[wildcards.model], self._corpus.text_bytes / 2)
-        return Cost(half.megabytes, half.core_seconds * self._study.config.evidence.halves)
+    def resumes(self, rule: str, wildcards: Any) -> bool:
+        """Of the trainers, only the fast engine does."""
+        model = self._study.trained.get(wildcards.get("model"))
+        return STEPS[rule].resumes and (model is None or costs.resumes(model))
 
-    def resumes(self, wildcards: Any) -> bool:
-        return costs.resumes(self.static[wildcards.model])
+    def training(self, model: str, share: float = 1) -> Cost:
+        return costs.training(self._study.trained[model], share * self.text_bytes)
 
-    def load(self, wildcards: Any, input: Any) -> Cost:
-        return costs.loading(max(map(_size, input)))
+    def encoding(self, encoder: Encoder, sentences: float, stored: float = 0) -> Cost:
+        """`stored` are the occurrences that the encoder's store will hold."""
+        pieces: float = costs.PIECES_PER_SENTENCE
+        if _COUNTS.exists():
+            facts = read_facts(_COUNTS, "counts")
+            pieces = costs.pieces_per_sentence(facts["words"], facts["sentences"])
+        path = Path(Workspace.CARD.format(encoder=encoder.name))
+        card = Card.read(path) if path.exists() else None
+        return costs.extraction(sentences, pieces, card, self._devices.on_gpu(encoder), stored)
 
-    def build(self, wildcards: Any) -> Cost:
-        recipe = self._study.testsets.planned[wildcards.testset].recipe
-        return costs.building(recipe.builder, self._corpus.text_bytes if recipe.min_count else 0)
+    def _encoder(self, job: Job) -> Encoder:
+        return self._study.passes[job.wildcards.encoder_pass].encoder
 
-    def sample(self, wildcards: Any, input: Any) -> Cost:
-        shards = self._corpus.bundles[wildcards.bundle]
+    # The steps' costs
+
+    def small(self, job: Job) -> Cost:
+        return costs.SMALL
+
+    def analyse(self, job: Job) -> Cost:
+        return costs.ANALYSIS
+
+    def count(self, job: Job) -> Cost:
+        return costs.counting(self.text_bytes)
+
+    def scan(self, job: Job) -> Cost:
+        return costs.scanning(self.text_bytes)
+
+    def every_word(self, job: Job) -> Cost:
+        return costs.every_word(self.text_bytes)
+
+    def wide_counts(self, job: Job) -> Cost:
+        return costs.training(WIDE_COUNTS, self.text_bytes)
+
+    def compare(self, job: Job) -> Cost:
+        config = self._study.config
+        return costs.comparison(len(config.models), config.comparison.engine)
+
+    def plant(self, job: Job) -> Cost:
+        comparisons = self._study.config.change.each.values()
+        return costs.extraction(5 * max(comparison.usual_contexts for comparison in comparisons))
+
+    def senses(self, job: Job) -> Cost:
+        evidence = self._study.extras["evidence"]
+        assert isinstance(evidence, EvidenceSpec)
+        return costs.extraction(100 * len(evidence.options.senses))
+
+    def split(self, job: Job) -> Cost:
+        return costs.scanning(self._corpus.files[job.wildcards.file].text_bytes)
+
+    def tokenise(self, job: Job) -> Cost:
+        return costs.tokenising(self._corpus.shards[job.wildcards.shard].text_bytes)
+
+    def train(self, job: Job) -> Cost:
+        return self.training(job.wildcards.model)
+
+    def halves(self, job: Job) -> Cost:
+        half = self.training(job.wildcards.model, 0.5)
+        return replace(half, core_seconds=half.core_seconds * self._study.config.evidence.halves)
+
+    def load(self, job: Job) -> Cost:
+        return costs.loading(max(map(_size, job.input)))
+
+    def build(self, job: Job) -> Cost:
+        recipe = self._study.testsets.planned[job.wildcards.testset].recipe
+        return costs.building(recipe.builder, self.text_bytes if recipe.min_count else 0)
+
+    def sample(self, job: Job) -> Cost:
+        shards = self._corpus.bundles[job.wildcards.bundle]
         text_bytes = sum(self._corpus.shards[shard].text_bytes for shard in shards)
-        words = _size(input.words) / LIST_BYTES_PER_WORD
-        return costs.scanning(text_bytes, words * self._study.passes[wildcards.encoder].contexts)
+        words = _size(job.input.words) / LIST_BYTES_PER_WORD
+        return costs.scanning(text_bytes, words * self._encoder(job).contexts)
 
-    def merge(self, wildcards: Any, input: Any) -> Cost:
-        sizes = [_size(bundle) / SAMPLE_BYTES_PER_OCCURRENCE for bundle in input.bundles]
+    def merge(self, job: Job) -> Cost:
+        sizes = [_size(bundle) / SAMPLE_BYTES_PER_OCCURRENCE for bundle in job.input.bundles]
         held = costs.scanning(0, min(sum(sizes), 4 * max(sizes)))  # later ones add ever fewer
         return Cost(held.megabytes, costs.scanning(0, sum(sizes)).core_seconds)
 
-    def sampled(self, wildcards: Any) -> Cost:
-        return costs.scanning(self._corpus.text_bytes, _occurrences(wildcards))
+    def sampled(self, job: Job) -> Cost:
+        return costs.scanning(self.text_bytes, _occurrences(job.wildcards))
 
-    def extract(self, wildcards: Any, input: Any) -> Cost:
-        plan, card, counts = map(
-            Path, (Workspace.PLAN.format(**wildcards), input.card, Workspace.COUNTS)
-        )
+    def extract(self, job: Job) -> Cost:
+        plan = Path(Workspace.PLAN.format(**job.wildcards))
         requests = read_stored(plan)["requests"] if plan.exists() else {}
-        pieces: float = costs.PIECES_PER_SENTENCE
-        if counts.exists():
-            facts = read_facts(counts, "counts")
-            pieces = costs.pieces_per_sentence(facts["words"], facts["sentences"])
-        return costs.extraction(
-            requests.get(wildcards.request, 0),
-            pieces,
-            Card.read(card) if card.exists() else None,
-            self._devices.on_gpu(self._study.passes[wildcards.encoder]),
-            _occurrences(wildcards),
-        )
+        sentences = requests.get(job.wildcards.request, 0)
+        return self.encoding(self._encoder(job), sentences, _occurrences(job.wildcards))
 
-    def distil(self, wildcards: Any, input: Any) -> Cost:
-        return costs.exporting(sum(_size(path) for path in input if path != Workspace.COUNTS))
+    def distil(self, job: Job) -> Cost:
+        return costs.exporting(sum(_size(path) for path in job.input if path != Workspace.COUNTS))
 
-    def grid(self, wildcards: Any) -> Cost:
-        contexts = self._study.passes[wildcards.encoder].contexts
-        return costs.grid(_word_uses(Workspace.SHARED.format(**wildcards)), contexts)
+    def grid(self, job: Job) -> Cost:
+        contexts = self._study.encoders[job.wildcards.encoder].contexts
+        return costs.grid(_word_uses(Workspace.SHARED.format(**job.wildcards)), contexts)
 
-    def index(self, wildcards: Any, input: Any) -> Cost:
-        return costs.indexing(_size(input.vectors))
+    def index(self, job: Job) -> Cost:
+        return costs.indexing(_size(job.input.vectors))
 
-    def share(self, wildcards: Any, input: Any) -> Cost:
-        return costs.searching(_word_uses(input.items_file), sum(_sizes(input, "indexes")))
+    def share(self, job: Job) -> Cost:
+        return costs.searching(_word_uses(job.input.items_file), sum(_sizes(job.input, "indexes")))
 
-    def evaluate(self, wildcards: Any, input: Any) -> Cost:
-        tables = sum(_sizes(input, "indexes", "counts"))
+    def evaluate(self, job: Job) -> Cost:
+        tables = sum(_sizes(job.input, "indexes", "counts"))
         return costs.evaluation(
-            _word_uses(input.items_file), len(self._study.config.models), tables
+            _word_uses(job.input.items_file), len(self._study.config.models), tables
         )
 
-    def score_disguised(self, wildcards: Any, input: Any) -> Cost:
-        uses = 2 * _word_uses(input.disguise)
-        read = sum(_sizes(input, "indexes")) + sum(_sizes(input, "disguised", "alone")) / 5
+    def score_disguised(self, job: Job) -> Cost:
+        uses = 2 * _word_uses(job.input.disguise)
+        read = sum(_sizes(job.input, "indexes")) + sum(_sizes(job.input, "disguised", "alone")) / 5
         return costs.evaluation(uses, 5 * len(self._study.config.exported), read)
 
-    def disguised_grid(self, wildcards: Any, input: Any) -> Cost:
+    def disguised_grid(self, job: Job) -> Cost:
         return costs.grid(
-            4 * _word_uses(input.disguise), self._study.passes[wildcards.encoder].contexts
+            4 * _word_uses(job.input.disguise), self._study.encoders[job.wildcards.encoder].contexts
         )
 
-    def whole_models(self, wildcards: Any, input: Any) -> Cost:
+    def whole_models(self, job: Job) -> Cost:
         """`sources` are held whole; of other models only the commonest words, one at a time."""
-        whole, partly = _sizes(input, "sources"), _sizes(input, "vectors", "trained")
+        whole, partly = _sizes(job.input, "sources"), _sizes(job.input, "vectors", "trained")
         if not whole + partly:  # it works on the corpus's own words
-            return self._every_word
+            return self.every_word(job)
         held = sum(whole) + min(max(partly, default=0), CANDIDATE_BYTES)
-        held += 20 * sum(_sizes(input, "encoded", "samples", "further"))
-        return costs.holding(self._corpus.text_bytes, held, sum(whole + partly))
+        held += 20 * sum(_sizes(job.input, "encoded", "samples", "further"))
+        return costs.holding(self.text_bytes, held, sum(whole + partly))
 
-    def groups(self, wildcards: Any, input: Any) -> Cost:
+    def groups(self, job: Job) -> Cost:
         """It holds the groups' counts, or every model's true groups and one shuffle's."""
-        trained, comparisons = _sizes(input, "compared"), self._study.config.change.each.values()
-        runs = 1 + min(own.shuffles for own in comparisons)
-        held = sum(trained) / runs + 100 * sum(_sizes(input, "encoded"))
-        cost = costs.holding(self._corpus.text_bytes, held, 10 * sum(trained))
-        return Cost(cost.megabytes + self._every_word.megabytes, cost.core_seconds)
+        trained, comparisons = (
+            _sizes(job.input, "compared"),
+            self._study.config.change.each.values(),
+        )
+        runs = 1 + min(comparison.shuffles for comparison in comparisons)
+        held = sum(trained) / runs + 100 * sum(_sizes(job.input, "encoded"))
+        cost = costs.holding(self.text_bytes, held, 10 * sum(trained))
+        return replace(cost, megabytes=cost.megabytes + self.every_word(job).megabytes)
 
 
 def _size(path: str) -> int:
@@ -139,8 +207,12 @@ def _size(path: str) -> int:
 
 def _sizes(input: Any, *names: str) -> list[int]:
     """Of each file or folder that a job has under one of these names."""
-    chosen: Iterable[Any] = (own for key, own in input.items() if str(key).split("/")[0] in names)
-    return [_size(path) for own in chosen for path in ([own] if isinstance(own, str) else own)]
+    chosen: Iterable[Any] = (
+        files for key, files in input.items() if str(key).split("/")[0] in names
+    )
+    return [
+        _size(path) for files in chosen for path in ([files] if isinstance(files, str) else files)
+    ]
 
 
 def _occurrences(wildcards: Any) -> float:

@@ -1,18 +1,22 @@
 """Everything that the rules need to know, worked out from the config before any job starts."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
+from pkgutil import resolve_name
+from typing import cast
 
 from typetoken.config.schema import Config, Encoder, Source
 from typetoken.core.outline import BayesianSettings, ModelInfo, Outline
 from typetoken.embeddings.encoders.families import FAMILIES, family_in
 from typetoken.embeddings.static.algorithms import algorithm_of
+from typetoken.extras.base import Given, Spec
 from typetoken.files.digests import Digests
 from typetoken.files.workspace import Workspace
 from typetoken.plan.corpus import CorpusPlan
 from typetoken.plan.disguise import DisguisePlan
-from typetoken.plan.extras import plan_extras, plan_passes
 from typetoken.plan.models import check_models, imported_files, training_files
+from typetoken.plan.passes import Kind, Pass, Passes
 from typetoken.plan.terms import TermsPlan
 from typetoken.plan.testsets import TestSetPlan
 from typetoken.sources.locate import Located, Locator, relative
@@ -33,6 +37,12 @@ def _encoder_source(encoder: Encoder, locator: Locator) -> Located:
     return locator.locate_folder(encoder.model, place, FAMILIES[family_in(folder)].files_in(folder))
 
 
+def _extras(config: Config, testsets: TestSetPlan, locator: Locator) -> dict[str, Spec]:
+    given = Given(config, testsets.tasks, locator)
+    specs = {name: f"typetoken.extras.{name}.spec:{name.title()}Spec" for name in config.extras}
+    return {name: resolve_name(spec)(name, given) for name, spec in specs.items()}
+
+
 class Study:
     def __init__(self, config: Config, root: Path, digests: Digests | None = None) -> None:
         self.config = config
@@ -41,13 +51,20 @@ class Study:
         self.corpus = CorpusPlan(config.corpus, locator, config.language)
         self.terms = TermsPlan(config, locator)
         self.testsets = TestSetPlan(config, root / "resources/catalogue.yaml", locator)
-        self.extras = plan_extras(config, self.testsets, locator)
+        self.extras = _extras(config, self.testsets, locator)
         self.extras_on = [extra for extra in self.extras.values() if extra.on]
+        self.extras_showing_words = [extra for extra in self.extras_on if extra.shows_words]
         self.named_words = sorted({w for extra in self.extras.values() for w in extra.named_words})
         whole = [name for extra in self.extras_on for name in extra.testsets]
         self.disguise = DisguisePlan(config, self.testsets.tasks, whole)
-        self.faithfulness = self.disguise.on
-        self.passes = plan_passes(config, self.extras) | self.disguise.passes
+        self.encoders = {encoder.name: encoder for encoder in config.encoders}
+        self.forward_versions = {name: family.forward_version for name, family in FAMILIES.items()}
+        self.distilled = {model.name: model for model in self.outline.models if model.distilled}
+        self.derived = {model.name: model for model in config.derived}
+        self.with_unseen = [model.name for model in config.static if model.unseen]
+        # A derived model with a `start` is trained with the settings of the one that it is `of`.
+        self.trained = {model.name: model for model in config.static if model.algorithm}
+        self.trained |= {m.name: self.trained[m.of[0]] for m in config.derived if m.start}
         self.punkt = locator.locate_one(PUNKT, "Punkt")
         self.word_lists = [
             file
@@ -69,7 +86,20 @@ class Study:
         """What tells this study from others in the same folder."""
         return [relative(str(path)) for path in paths or ()]
 
-    @property
+    def starts(self, model: str) -> list[str]:
+        """The model whose vectors its training starts from, if there is one."""
+        start = self.derived[model].start if model in self.derived else None
+        return [start] if start else []
+
+    @cached_property
+    def passes(self) -> Passes:
+        passes = [Pass(encoder, "main") for encoder in self.config.encoders]
+        for extra in self.extras_on:
+            kind = cast(Kind, extra.name)
+            passes += [Pass(self.encoders[name], kind) for name in extra.encoders_with_pass]
+        return Passes({each.name: each for each in (*passes, *self.disguise.passes)})
+
+    @cached_property
     def outline(self) -> Outline:
         config, planned = self.config, self.testsets.planned
         static = [

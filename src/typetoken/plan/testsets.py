@@ -27,6 +27,10 @@ class Planned:
     recipe: Recipe
     sources: dict[str, Located]  # by role
 
+    @property
+    def paths(self) -> dict[str, str]:
+        return {role: file.path for role, file in self.sources.items()}
+
 
 def _check_has_synonyms(entry: Entry, place: str) -> None:
     if entry.builder not in THESAURI:

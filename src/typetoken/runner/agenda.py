@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from typetoken.files.workspace import Workspace
-from typetoken.runner.stages import stage_of
+from typetoken.plan.estimates import Job
 
 Key = tuple[str, frozenset[tuple[str, str]]]  # outlasts a checkpoint, as a job's number does not
 
@@ -14,23 +14,16 @@ def key_of(rule: str, wildcards: Mapping[str, str]) -> Key:
     return rule, frozenset(wildcards.items())
 
 
-class Planned(NamedTuple):
-    rule: str
-    stage: str
-    wildcards: Any
-    input: Any
-
-
 @dataclass(frozen=True)
 class Agenda:
-    jobs: Mapping[Key, Planned]
+    jobs: Mapping[Key, Job]
     outputs: frozenset[str]  # also of the jobs that are done already
 
     @classmethod
     def of(cls, dag: Any) -> Self:
         jobs = {
-            key_of(job.rule.name, job.wildcards_dict): Planned(
-                job.rule.name, stage_of(job.rule), job.wildcards, job.input
+            key_of(job.rule.name, job.wildcards_dict): Job(
+                job.rule.name, job.wildcards, job.input, job.threads
             )
             for job in dag.needrun_jobs()
             if job.output

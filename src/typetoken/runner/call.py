@@ -6,14 +6,16 @@ import typing
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import TypeAdapter
 
+from typetoken import __version__
 from typetoken.core.hashing import fingerprint
 from typetoken.files.clutter import is_clutter
 from typetoken.files.digests import Digests
 from typetoken.files.records import Record, files_below
+from typetoken.plan.steps import STEPS
 
 # Inputs under this name count for the recipe, but the function finds them by itself.
 INDIRECT = "indirect"
@@ -39,12 +41,18 @@ def _paths(files: Any) -> Iterator[str]:
 class Call:
     id: str
     function: str
-    version: str
+    version: int | str
     disposable: bool
     adopts: str | None
     settings: dict[str, Any]
     input: dict[str, Any]
     output: dict[str, str]
+
+    @classmethod
+    def of(cls, rule: str, settings: dict[str, Any], files: dict[str, Any]) -> Self:
+        step = STEPS[rule]
+        version = __version__ if step.version is None else step.version
+        return cls(rule, step.function, version, step.disposable, step.adopts, settings, **files)
 
     @property
     def inputs(self) -> list[str]:
@@ -66,7 +74,7 @@ class Call:
 
 def call_with(function: str, values: Mapping[str, Any], **offered: Any) -> Any:
     """Converts the values to the annotated types. Of `offered` it gets those that it names."""
-    called = pkgutil.resolve_name(function)
+    called = pkgutil.resolve_name(f"typetoken.{function}")
     types = typing.get_type_hints(called, include_extras=True)
     values = {**values, **{name: value for name, value in offered.items() if name in types}}
     return called(

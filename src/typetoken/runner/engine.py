@@ -21,7 +21,7 @@ from typetoken.runner.session import Session, failing_plainly
 
 def _call(job: Any) -> Call:
     files = json.loads(wiring.files(job.wildcards, job.input, job.output))
-    return Call(**json.loads(job.params.step), **files)
+    return Call.of(job.rule.name, json.loads(job.params.arguments), files)
 
 
 async def _no_date(job: Any) -> None:

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from typetoken.core.errors import InputError
 from typetoken.files.workspace import Workspace
-from typetoken.runner.agenda import Agenda, Key, Planned
+from typetoken.plan.estimates import Estimates, Job
+from typetoken.plan.steps import STEPS, Stage
+from typetoken.runner.agenda import Agenda, Key
 from typetoken.runner.display import Display
-from typetoken.runner.durations import Duration, Durations
 from typetoken.runner.faults import explain
-from typetoken.runner.forecast import Waiting, seconds_left
+from typetoken.runner.forecast import Duration, Waiting, seconds_left
 from typetoken.runner.job_log import JobLog
 from typetoken.runner.session import Session
-from typetoken.runner.stages import PLANNING, title_of
 
 WARNINGS_SHOWN = 12
 
@@ -31,7 +31,7 @@ class Follower:
         self._running: dict[int, Started] = {}
         self._failed: dict[Key, tuple[Started, str]] = {}
         self._took: dict[Key, float] = {}
-        self._planned: dict[Key, Planned] = {}
+        self._planned: dict[Key, Job] = {}
         self._agenda: Agenda | None = None
         self._likely: dict[Key, Duration] = {}
         self._said: list[str] = []
@@ -53,8 +53,8 @@ class Follower:
         self._running[number] = Started(key, name, log, time.monotonic())
         self._failed.pop(key, None)  # a further attempt
         self._read_agenda()
-        if (job := self._planned.get(key)) and job.stage != PLANNING:
-            self.say_once(title_of(job.stage))
+        if (job := self._planned.get(key)) and (stage := STEPS[job.rule].stage):
+            self.say_once(stage)
 
     def finish(self, number: int) -> None:
         if job := self._running.pop(number, None):
@@ -92,34 +92,39 @@ class Follower:
             return
         waiting = {key: job for key, job in self._agenda.jobs.items() if key not in self._took}
         running = {job.key: job for job in self._running.values()}
-        doing = [title_of(waiting[key].stage) for key in running if key in waiting]
+        stages = {key: STEPS[job.rule].stage for key, job in waiting.items()}
+        doing = [stages[key] or "Planning" for key in running if key in waiting]
         if self._failed:
             doing = ["A job has failed; others go on"]
         if doing:
             self._display.update(
                 "; ".join(dict.fromkeys(doing)),
                 self._seconds_left(session, waiting, running),
-                is_all=not any(job.stage == PLANNING for job in waiting.values()),
+                is_all=Stage.PLANNING not in stages.values(),
             )
 
     def _seconds_left(
-        self, session: Session, waiting: dict[Key, Planned], running: dict[Key, Started]
+        self, session: Session, waiting: dict[Key, Job], running: dict[Key, Started]
     ) -> float | None:
         if any(job.rule == "count_words" for job in waiting.values()):
             return None
-        durations = Durations(session.study, session.devices, session.cores)
         try:
+            estimates = Estimates(session.study, session.devices, counted=True)
             for key in self._planned.keys() - self._likely.keys():
-                self._likely[key] = durations(self._planned[key])
+                cost = estimates.cost(job := self._planned[key])
+                threads = job.threads if cost.threaded else 1
+                self._likely[key] = Duration(cost.seconds(threads), threads)
         except (OSError, InputError):  # a target that needs no corpus
             return None
 
         def state(key: Key) -> Waiting:
-            known = Waiting(self._likely[key], is_last=waiting[key].stage == "report")
+            known = Waiting(
+                self._likely[key], is_last=STEPS[waiting[key].rule].stage == Stage.REPORT
+            )
             if not (job := running.get(key)):
                 return known
             spent = time.monotonic() - job.at
-            return known._replace(spent=spent, own_word=JobLog(job.log).seconds_left)
+            return known._replace(spent=spent, reported=JobLog(job.log).seconds_left)
 
         finished = [(self._likely[k], took) for k, took in self._took.items() if k in self._likely]
         return seconds_left(map(state, waiting), finished, session.cores)

@@ -28,8 +28,7 @@ from typetoken.runner.ownership import refuse_foreign_files
 def main(arguments: Sequence[str]) -> int:
     gc.set_threshold(100_000)  # by default, imports and large tables set off thousands of sweeps
     threads, log_file = int(arguments[0]), Path(arguments[1])
-    step, files = json.load(sys.stdin)
-    call = Call(**step, **files)
+    call = Call.of(*json.load(sys.stdin))
     for stop in (signal.SIGINT, signal.SIGTERM):  # unwind, so that finished states are kept
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     terminal = os.fdopen(os.dup(2), "w", errors="replace")  # before the log takes its place

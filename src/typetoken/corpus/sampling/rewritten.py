@@ -4,7 +4,7 @@ Each gives a sample and, in place of the corpus's shards, one table with the sam
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -32,17 +32,18 @@ def _write(contexts: Contexts, sample: Path, sentences: Path) -> None:
     write_table(sentences, "sentences", {"text": pa.array(texts, pa.string()), "hash": hashes})
 
 
-def _alone(words: Iterable[str]) -> Contexts:
-    return {word: [(word.replace("_", " "), 0)] for word in words}
-
-
-def isolate_words(words: Path, sample: Path, sentences: Path) -> None:
-    _write(_alone(read_words(words)), sample, sentences)
-
-
-def isolate_frequent(counts: Path, sample: Path, sentences: Path, min_count: int) -> None:
-    words = list(read_counts(counts, at_least=min_count))[:MAX_FREQUENT]
-    _write(_alone(words), sample, sentences)
+def isolate_words(
+    sample: Path,
+    sentences: Path,
+    min_count: int,
+    words: Path | None = None,
+    counts: Path | None = None,
+) -> None:
+    """Makes a sentence of each of the listed `words`, or of each frequent word in `counts`."""
+    listed = read_words(words) if words else []
+    if counts:
+        listed += list(read_counts(counts, at_least=min_count))[:MAX_FREQUENT]
+    _write({word: [(word.replace("_", " "), 0)] for word in listed}, sample, sentences)
 
 
 def in_disguise(row: Mapping[str, Any], start: int, word: str, spelling: str) -> tuple[str, int]:

@@ -15,6 +15,7 @@ from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.disguise import Disguise
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.embeddings.distil.one_cell import OneCell
+from typetoken.embeddings.distil.selected import PassFiles
 from typetoken.embeddings.states.index import WordStates
 from typetoken.embeddings.static.ppmi import cooccurrences, positive_pmi
 
@@ -54,14 +55,13 @@ def placed(
 
 def place_words(
     text: Path,
-    sample: Path,
-    index_file: Path,
+    lexicon: PassFiles,
     vectors: Path,
     window: int,
     disguise: Path | None = None,
 ) -> None:
-    """The step. The sample lists the words, and the index has the states of each alone."""
-    words, states = Sample.read(sample).words, WordStates(index_file)
+    """`lexicon` is the encoder's pass over each frequent word alone."""
+    words, states = Sample.read(lexicon.sample).words, WordStates(lexicon.index)
     if len(words) < LEAST_WORDS:
         raise InputError(f"Only {len(words)} words are frequent enough for 'through'. Add text.")
     one = OneCell(states.store, CELL)

@@ -11,11 +11,10 @@ from typetoken.core.vectors import Vectors
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.disguise import Disguise
 from typetoken.corpus.shards import Shards
-from typetoken.embeddings.derived.warm import first_values
 from typetoken.embeddings.disguised.reading import DisguisedModels
 from typetoken.embeddings.static.algorithms import engine_of
 from typetoken.embeddings.static.text import CorpusSentences, Sentences, write_lines
-from typetoken.embeddings.static.train import trained
+from typetoken.embeddings.static.train import first_values, trained
 from typetoken.embeddings.static.training import Training
 from typetoken.files.arrow import read_facts
 
@@ -53,7 +52,7 @@ def train_disguised(
     start = None
     for name in sources:
         given = DisguisedModels(masks, sources, imported).read(name, frequent)
-        start = first_values(Vectors(masks.written(given.words), given.matrix), model.dim)
+        start = first_values(Vectors(masks.written(given.words), given.matrix), model)
     sentences = DisguisedSentences(CorpusSentences(shards, deduplicate), masks)
     text: Path | Sentences = sentences
     if not engine_of(model).reads_shards:

@@ -31,22 +31,21 @@ Rows = Iterator[tuple[str, np.ndarray]]
 def import_vectors(
     source: Path,
     vectors: Path,
-    subwords: Path,
-    unseen: bool,
     text: TextSettings | None = None,
+    subwords: Path | None = None,
 ) -> None:
+    """`subwords` gets fastText's whole model, for words that it never saw."""
     file = InputFile(source, language=text.language if text else "")
     with file.open() as stream:
         start = stream.read(1 << 16)
-    subwords.touch()
     if start.startswith(_FASTTEXT):
-        rows = _fasttext_rows(file, subwords if unseen else None)
+        rows = _fasttext_rows(file, subwords)
     elif _is_old_fasttext(start):
         raise InputError(
             f"{file} is a fastText model in an old layout, which fastText itself no longer "
             "reads. Name the .vec file that came with it."
         )
-    elif unseen:
+    elif subwords:
         raise InputError(f"{file} is no fastText .bin, which 'unseen' needs. Remove that key.")
     elif start.startswith(b"\x93NUMPY") and source.name == "vectors":
         rows = spacy_rows(source)

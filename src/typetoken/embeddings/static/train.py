@@ -7,31 +7,46 @@ import numpy as np
 
 from typetoken.config.schema import StaticModel
 from typetoken.core.errors import InputError
-from typetoken.core.vectors import Vectors
+from typetoken.core.pca import Space
+from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.counts import read_counts
 from typetoken.embeddings.static.algorithms import checked_options, divergence_error, engine_of
 from typetoken.embeddings.static.text import Text, opened
 from typetoken.embeddings.static.training import Training
 from typetoken.files.arrow import read_facts
+from typetoken.files.vectors import read_vectors
+
+# About that of a trained skip-gram vector. Much shorter ones would be overwritten.
+START_LENGTH = 3
 
 
 def train(
     text: Text,
     counts: Path,
     vectors: Path,
-    subwords: Path,
     model: StaticModel,
     seed: int,
     threads: int,
     deduplicate: bool = False,
+    start: Path | None = None,
+    subwords: Path | None = None,
     saved: Path | None = None,
 ) -> None:
-    """`subwords` is fastText's whole model if the config asks for unseen words, else empty."""
-    subwords.touch()
+    """`start` has vectors to begin with, and `subwords` gets what unseen words need."""
     frequent = read_counts(counts, at_least=model.min_count)
+    first = first_values(read_vectors(start, frequent), model) if start else None
     words = read_facts(counts, "counts")["words"]
     given = opened(text, deduplicate), frequent, words, model, seed, threads
-    trained(Training(*given, subwords=subwords, saved=saved)).write(vectors)
+    trained(Training(*given, subwords=subwords, start=first, saved=saved)).write(vectors)
+
+
+def first_values(start: Vectors, model: StaticModel) -> Vectors:
+    """Another model's leading principal components, filled up with zeros."""
+    if not start.words:
+        raise InputError(f"{model.name}: its 'start' has none of its words. Name another model.")
+    rows = unit(Space(start.matrix, standardize=True)(start.matrix, pca=model.dim))
+    padding = (0, 0), (0, model.dim - rows.shape[1])
+    return Vectors(start.words, START_LENGTH * np.pad(rows, padding))
 
 
 def trained(training: Training) -> Vectors:

@@ -64,7 +64,7 @@ def choose_disguise(
         exchanged({w: _class_of(w, kinds, language) for w in words}, together, seed)
     )
     name = fingerprint(disguise.spellings)
-    if not (stored := Path(Workspace.DISGUISE.format(words=name))).exists():
+    if not (stored := Path(Workspace.DISGUISE.format(disguise=name))).exists():
         disguise.write(stored)
         records.register(stored)
     write_key(key, name)

@@ -26,7 +26,7 @@ def list_words(
     words = {word for path in testsets for word in Items.read(path).words}
     words.update(term for term in Terms(text, terms).each([*named, *listed]) if " " not in term)
     name = fingerprint(sorted(words))
-    if not (stored := Path(Workspace.WORDS.format(words=name))).exists():
+    if not (stored := Path(Workspace.WORDS.format(word_list=name))).exists():
         write_words(stored, sorted(words))
         records.register(stored)
     write_key(key, name)

@@ -5,8 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from typetoken.config.change import COLLOCATES, Comparison
-from typetoken.core.cells import LAST_LAYER
-from typetoken.core.steps import Step
 from typetoken.corpus.selections.stretches import Stretches
 from typetoken.extras.base import Spec
 from typetoken.extras.change.asked import Asked
@@ -18,16 +16,6 @@ GROUPS = Workspace.GROUPS
 
 
 class ChangeSpec(Spec):
-    steps = {
-        "change.divide.divide": Step("typetoken.extras.change.divide:divide", "3"),
-        "change.words.choose_words": Step("typetoken.extras.change.words:choose_words", "4"),
-        "change.train.train_groups": Step("typetoken.extras.change.train:train_groups", "4"),
-        "change.sample.sample_groups": Step("typetoken.extras.change.sample:sample_groups", "4"),
-        "change.quotes": Step("typetoken.extras.change.quotes:quote_groups", "2"),
-        "change.collocates": Step("typetoken.extras.change.collocates:count_collocates", "1"),
-        "change.plant": Step("typetoken.extras.change.plant:encode_planted", "1"),
-        "change.summary.summarise": Step("typetoken.extras.change.summary:summarise", "5"),
-    }
     has_pass = remakes_models = shows_words = quotes = True
 
     def wanted(self, usable: list[str]) -> list[str]:
@@ -35,8 +23,6 @@ class ChangeSpec(Spec):
         return [model for model in named if model != COLLOCATES or model in usable]
 
     def prepare(self) -> None:
-        # For senses. Without terms, the states that 0.2.0 has stored must stay in use.
-        self.further_layers = [LAST_LAYER] if self.config.text_settings.has_terms else []
         # By what their files' names end in.
         self.comparisons = {
             name and f"+{name}": self._asked(own) for name, own in self.config.change.each.items()

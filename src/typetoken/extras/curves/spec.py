@@ -2,17 +2,11 @@
 
 from pathlib import Path
 
-from typetoken.core.steps import Step
 from typetoken.extras.base import Spec
 from typetoken.extras.curves.sizes import share_of
 
 
 class CurvesSpec(Spec):
-    steps = {
-        "curves.train.train_sample": Step("typetoken.extras.curves.train:train_sample", "3"),
-        "curves.summary.summarise": Step("typetoken.extras.curves.summary:summarise", "3"),
-    }
-
     def trainings(self, counts: Path) -> list[float]:
         shares = (share_of(size, counts) for size in self.config.curves.sizes)
         most = self.config.curves.max_epochs / 5  # times the usual epochs

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from typetoken.core.steps import Step
 from typetoken.explore.gendered_nouns import nouns_for
 from typetoken.extras.base import Spec
 from typetoken.extras.evidence.word_lists import with_words
@@ -12,13 +11,6 @@ CORPUS = Workspace.WHOLE_CORPUS
 
 
 class EvidenceSpec(Spec):
-    steps = {
-        "evidence.senses.find_senses": Step("typetoken.extras.evidence.senses:find_senses", "3"),
-        "evidence.train_halves": Step("typetoken.extras.evidence.train:train_halves", "1"),
-        "evidence.sample_lists": Step("typetoken.extras.evidence.distil:sample_lists", "1"),
-        "evidence.distil_draws": Step("typetoken.extras.evidence.distil:distil_draws", "1"),
-        "evidence.summary.summarise": Step("typetoken.extras.evidence.summary:summarise", "5"),
-    }
     has_pass = shows_words = quotes = True
 
     def prepare(self) -> None:
@@ -54,8 +46,7 @@ class EvidenceSpec(Spec):
             for scope, models in ({CORPUS: remade} | self.compared).items()
         }
         by_group = {model for scope in self.compared for model in self.resampled[scope]}
-        needed = [own.name for own in self.config.encoders if by_group & set(own.models)]
-        self.passes = {encoder: self.passes[encoder] for encoder in needed}
+        self.encoders_with_pass = [e.name for e in self.config.encoders if by_group & set(e.models)]
 
     def trainings(self, counts: Path) -> list[float]:
         return [0.5] * self.options.halves * len(self.resampled)

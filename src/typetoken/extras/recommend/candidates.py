@@ -9,8 +9,7 @@ from pydantic import BaseModel
 from typetoken.config.derived import Derived
 from typetoken.corpus.disguise import Disguise
 from typetoken.embeddings.disguised.reading import DisguisedModels
-from typetoken.extras.recommend.recipes import Entry
-from typetoken.extras.recommend.wide import WIDE_COUNTS
+from typetoken.extras.recommend.recipes import WIDE_COUNTS, Entry
 from typetoken.files.vectors import read_vectors
 
 

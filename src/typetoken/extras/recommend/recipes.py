@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from typetoken.config.derived import Derived
 from typetoken.config.schema import StaticModel
 
+# A count model that joins the search, as does one model `through` each encoder.
+WIDE_COUNTS = StaticModel(name="wide-counts", algorithm="ppmi", window=15)
 Entry = StaticModel | Derived
 _IMPLIED = {"engine", "epochs"}  # the count model has no use for them
 

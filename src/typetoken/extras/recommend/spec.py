@@ -1,23 +1,19 @@
 """One model to use, made from the others."""
 
 from typetoken.core.errors import suggestion
-from typetoken.core.steps import Step
 from typetoken.extras.base import Spec
 
 
 class RecommendSpec(Spec):
-    steps = {
-        "improve.recommend.recommend": Step("typetoken.extras.recommend.summary:recommend", "2"),
-        "recommend.counts": Step("typetoken.extras.recommend.counts:count_widely", "1"),
-    }
-
     def prepare(self) -> None:
         if self.on and "recommended" in map(str.casefold, self.config.exported):
             self.refuse(
                 "its result is called 'recommended', and so is one of the models. Rename that."
             )
         self.testsets = self._testsets() if self.on else []
-        self.searches_faithful = self.config.recommends_faithful
+        self.chosen_models = ["recommended"]
+        if self.config.recommends_faithful:
+            self.chosen_models.append("faithful")
 
     def _testsets(self) -> list[str]:
         options, tasks = self.config.recommend, self._given.tasks

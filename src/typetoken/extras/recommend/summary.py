@@ -25,8 +25,7 @@ Sides = tuple[TestSets, TestSets]
 def recommend(
     sources: dict[str, Path],
     shared: dict[str, Path],
-    vectors: Path,
-    faithful: Path,
+    recommended: Path,
     folder: Path,
     section: Path,
     outline: Outline,
@@ -34,6 +33,7 @@ def recommend(
     min_count: int,
     thesaurus: Path | None = None,
     disguised: DisguiseFiles | None = None,
+    faithful: Path | None = None,
 ) -> None:
     sides = divided(
         {name: Items.read(path) for name, path in shared.items()}, choose_on, outline.seed
@@ -54,7 +54,7 @@ def recommend(
     )
     gains = Gains(search, "recommended", sides, outline.seed)
     best = search.models[gains.winner]
-    best.write(vectors)
+    best.write(recommended)
     out.say(gains.sentence(outline.baseline, len(best.words)))
     if any(step.retrofit for step in search.recipe(gains.winner)):
         out.say(
@@ -69,13 +69,11 @@ def recommend(
         gains,
         outline.baseline,
     )
-    if disguised:
+    if faithful:
         in_masks = search.remade(
             gains.winner, models.disguised, list(map(models.disguise.meant, entries))
         )
         _faithful(out, folder, models, sides, outline, (best, in_masks)).write(faithful)
-    else:
-        faithful.touch()
     out.write(section)
 
 

@@ -2,16 +2,10 @@
 
 from pathlib import Path
 
-from typetoken.core.steps import Step
 from typetoken.extras.base import Spec
 
 
 class StabilitySpec(Spec):
-    steps = {
-        "stability.train.train_run": Step("typetoken.extras.stability.train:train_run", "2"),
-        "stability.sample.sample_runs": Step("typetoken.extras.stability.sample:sample_runs", "2"),
-        "stability.summary.summarise": Step("typetoken.extras.stability.summary:summarise", "4"),
-    }
     has_pass = remakes_models = shows_words = True
 
     def prepare(self) -> None:

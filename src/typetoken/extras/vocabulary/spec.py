@@ -3,20 +3,11 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from typetoken.core.steps import Step
 from typetoken.corpus.counts import read_counts
 from typetoken.extras.base import Spec
 
 
 class VocabularySpec(Spec):
-    steps = {
-        "vocabulary.words.list_vocabulary": Step(
-            "typetoken.extras.vocabulary.words:list_vocabulary", "0817c9b94039"
-        ),
-        "vocabulary.summary.summarise": Step(
-            "typetoken.extras.vocabulary.summary:summarise", "79ca451250d6"
-        ),
-    }
     has_pass = True
 
     def prepare(self) -> None:

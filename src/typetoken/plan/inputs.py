@@ -1,0 +1,225 @@
+"""Which files the rules read, wherever that depends on the study or on a checkpoint."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from typetoken.embeddings.static.algorithms import engine_of
+from typetoken.extras.change.spec import ChangeSpec
+from typetoken.files.stored import read_stored
+from typetoken.files.word_lists import read_key
+from typetoken.files.workspace import Workspace as W
+from typetoken.plan.passes import Kind, Pass
+from typetoken.plan.study import Study
+
+Files = dict[str, Any]  # paths by name, nested as a step's argument is
+
+
+def each(pattern: str, **wildcards: Iterable[Any]) -> Files:
+    """A path for each value of a wildcard, by that value. Several wildcards nest."""
+    (name, values), *inner = wildcards.items()
+    filled = {value: pattern.replace(f"{{{name}}}", str(value)) for value in values}
+    if not inner:
+        return filled
+    return {value: each(path, **dict(inner)) for value, path in filled.items()}
+
+
+class Inputs:
+    """A method that needs a checkpoint makes Snakemake run that first, and call it again."""
+
+    def __init__(self, study: Study, checkpoints: Any) -> None:
+        self._study, self._checkpoints, config = study, checkpoints, study.config
+        self.terms = W.TERMS if config.text_settings.has_terms else None
+        self.classes = W.CLASSES if study.terms.leaves_out else None
+        self.form_shards = self._shards(W.SENTENCES, W.TYPES)
+        self.shards = self.form_shards
+        if self.terms:
+            self.shards = self._shards(W.TERM_SENTENCES, W.TERM_TYPES)
+        self.sentences = [shard["sentences"] for shard in self.shards.values()]
+        self.vectors = each(W.VECTORS, model=config.exported)
+        self.offsets = each(W.OFFSETS, model=config.exported)
+        # With the whole vocabulary, neighbours come from the words that all these files have.
+        self.neighbour_sources = list(self.vectors.values()) if config.vocabulary.run else []
+        self.synonym_lists = {
+            study.testsets.planned[name].info.name: W.EVALUATION.format(testset=name)
+            for name in study.testsets.synonyms
+        }
+
+    def _shards(self, sentences: str, types: str) -> Files:
+        return {
+            shard: {"sentences": sentences.format(shard=shard), "types": types.format(shard=shard)}
+            for shard in self._study.corpus.shards
+        }
+
+    def bundle(self, name: str) -> Files:
+        return {shard: self.shards[shard] for shard in self._study.corpus.bundles[name]}
+
+    def raw_text(self, name: str) -> str | list[str]:
+        shard = self._study.corpus.shards[name]
+        if shard.portion is None:
+            return self._study.corpus.file_of(name).paths
+        return W.PORTIONS.format(file=shard.file)
+
+    def of_extras(self, pattern: str) -> Files:
+        return each(pattern, extra=[extra.name for extra in self._study.extras_on])
+
+    # Static models
+
+    def training_text(self, model: str) -> Files | str:
+        reads_shards = engine_of(self._study.trained[model]).reads_shards
+        return self.shards if reads_shards else W.TRAINING_TEXT
+
+    def option_files(self, model: str) -> list[str]:
+        """Those that the model's options name, such as fastText's `pretrainedVectors`."""
+        return self._study.training_files[self._study.trained[model].name]
+
+    def start(self, model: str) -> str | None:
+        return next((self.vectors[start] for start in self._study.starts(model)), None)
+
+    # Encoders' passes
+
+    def weights(self, encoder: str) -> list[str]:
+        """The files of a local encoder."""
+        return list(self._study.encoder_sources[encoder].files)
+
+    def word_list(self) -> str:
+        return W.WORDS.format(word_list=_key_of(self._checkpoints.list_words))
+
+    def _key(self, encoder_pass: Pass) -> str:
+        if encoder_pass.keyed_by == "disguise":
+            return _key_of(self._checkpoints.choose_disguise)
+        return _key_of(self._checkpoints.list_words) if encoder_pass.keyed_by else "0"
+
+    def _plan(self, encoder_pass: Pass, key: str) -> Path:
+        job = self._checkpoints.plan_extraction.get(encoder_pass=encoder_pass.name, key=key)
+        return Path(job.output.plan)
+
+    def _of_pass(self, encoder_pass: Pass, pattern: str) -> str:
+        key = self._key(encoder_pass)
+        # Snakemake resolves a finished checkpoint behind another only if it is asked for here.
+        self._plan(encoder_pass, key)
+        return encoder_pass.path(pattern, key)
+
+    def of_passes(self, kind: Kind, pattern: str) -> Files:
+        """By encoder."""
+        passes = self._study.passes.of_kind(kind)
+        return {encoder: self._of_pass(passes[encoder], pattern) for encoder in passes}
+
+    def sample(self, encoder: str) -> str:
+        """That of the test words."""
+        main = self._study.passes[encoder]
+        return main.path(W.SAMPLE, self._key(main))
+
+    def index(self, encoder: str, kind: Kind = "main") -> str | None:
+        """None if the study makes no such pass."""
+        encoder_pass = self._study.passes.of_kind(kind).get(encoder)
+        return self._of_pass(encoder_pass, W.INDEX) if encoder_pass else None
+
+    def encoded(self, encoder: str, kind: Kind = "main") -> Files:
+        """What a step takes as `PassFiles`."""
+        patterns = {"index": W.INDEX, "sample": W.SAMPLE}
+        if kind in ("stability", "change", "evidence"):
+            patterns["members"] = W.MEMBERS
+        encoder_pass = self._study.passes.of_kind(kind)[encoder]
+        return {name: self._of_pass(encoder_pass, pattern) for name, pattern in patterns.items()}
+
+    def encoded_by_each(self, kind: Kind) -> Files:
+        return {name: self.encoded(name, kind) for name in self._study.passes.of_kind(kind)}
+
+    def sentences_read(self, encoder_pass: Pass, key: str) -> list[str]:
+        if encoder_pass.reads_corpus:
+            return self.sentences
+        return [encoder_pass.path(W.REWRITTEN, key)]
+
+    def receipts(self, encoder_pass: Pass, key: str) -> list[str]:
+        requests = read_stored(self._plan(encoder_pass, key))["requests"]
+        return [encoder_pass.path(W.RECEIPT, key, request=request) for request in requests]
+
+    def samples_in_use(self) -> Files:
+        return {
+            name: {
+                "sample": self._of_pass(encoder_pass, W.SAMPLE),
+                "summary": self._of_pass(encoder_pass, W.SUMMARY),
+            }
+            for name, encoder_pass in self._study.passes.items()
+        }
+
+    # The disguise
+
+    def of_disguise(self, pattern: str, **wildcards: str) -> str | None:
+        """A file of the current disguise, if the study has one."""
+        if not self._study.disguise.on:
+            return None
+        return pattern.format(disguise=_key_of(self._checkpoints.choose_disguise), **wildcards)
+
+    def disguised(self, models: Iterable[str], disguise: str) -> Files:
+        """A model that is blind to spelling is not made again, and has its plain vectors here."""
+        remade = each(W.DISGUISED, disguise=[disguise], model=self._study.disguise.remade)[disguise]
+        return {model: remade.get(model, self.vectors[model]) for model in models}
+
+    def disguised_grids(self) -> Files:
+        encoders = self._study.outline.grids if self._study.disguise.on else []
+        return {name: self.of_disguise(W.DISGUISED_GRID, encoder=name) for name in encoders}
+
+    def faithful_candidates(self) -> Files | None:
+        if not self._study.config.recommends_faithful:
+            return None
+        return {
+            "disguise": self.of_disguise(W.DISGUISE),
+            "models": self.disguised(self.vectors, _key_of(self._checkpoints.choose_disguise)),
+            "wide": W.WIDE_COUNTS,
+            "placed": each(W.PLACED, encoder=self._study.encoders),
+        }
+
+    # Comparisons of groups
+
+    @property
+    def _change(self) -> ChangeSpec:
+        spec = self._study.extras["change"]
+        assert isinstance(spec, ChangeSpec)
+        return spec
+
+    @property
+    def groups(self) -> Files:
+        keys = self._change.comparisons if self._change.on else {}
+        return {f"change{key}": W.GROUPS.format(comparison=key) for key in keys}
+
+    @property
+    def group_models(self) -> Files:
+        return {scope: files["trained"] for scope, files in self.compared.items()}
+
+    @property
+    def compared(self) -> Files:
+        keys = self._change.comparisons if self._change.on else {}
+        return {f"change{key}": self._compared(key) for key in keys}
+
+    def _compared(self, key: str) -> Files:
+        change, asked = self._change, self._change.comparisons[key]
+        models = [model for model in change.trained if model in asked.models]
+        shuffles = range(asked.options.shuffles + 1)
+        encoders = [name for name in change.encoders if key in change.read_by(name)]
+        return {
+            "groups": W.GROUPS.format(comparison=key),
+            "words": W.COMPARED.format(comparison=key),
+            "quotes": W.QUOTES.format(comparison=key),
+            "collocates": W.COLLOCATES.format(comparison=key),
+            "trained": each(W.IN_GROUPS, comparison=[key], model=models, shuffle=shuffles)[key],
+            "planted": each(W.PLANTED, comparison=[key], encoder=encoders)[key],
+        }
+
+    def read_in(self, encoder_pass: Pass, pattern: str) -> Files:
+        """A file of each comparison that the pass is for."""
+        keys = self._change.read_by(encoder_pass.encoder.name)
+        return {f"change{key}": pattern.format(comparison=key) for key in keys}
+
+    def drawn_from(self, model: str, scope: str) -> Files:
+        encoder = str(self._study.distilled[model].encoder)
+        return self.encoded(encoder, "evidence" if scope in self.groups else "main")
+
+    def sampled_before(self, scope: str) -> list[str]:
+        scopes = list(self.groups)
+        return list(self.groups.values())[: scopes.index(scope)] if scope in scopes else []
+
+
+def _key_of(checkpoint: Any) -> str:
+    return read_key(Path(checkpoint.get().output.key))

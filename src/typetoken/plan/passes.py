@@ -1,0 +1,72 @@
+"""An encoder's passes: each is its reading of one sample of occurrences."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from typetoken.config.schema import Encoder
+from typetoken.core.cells import LAST_LAYER, Cell
+from typetoken.files.workspace import Workspace
+
+# The test words; an extra's sample; the test words in disguise, and without a sentence; and all
+# frequent words without a sentence.
+Kind = Literal[
+    "main", "vocabulary", "stability", "change", "evidence", "disguised", "alone", "lexicon"
+]
+
+
+@dataclass(frozen=True)
+class Pass:
+    encoder: Encoder
+    kind: Kind
+    scores_grid: bool = False
+
+    @property
+    def name(self) -> str:
+        """No name in a config has a plus."""
+        return self.encoder.name if self.kind == "main" else f"{self.encoder.name}+{self.kind}"
+
+    @property
+    def keep(self) -> list[str]:
+        """The vectorizations that its store must serve. An empty list stands for all."""
+        if self.kind == "main" or self.scores_grid:
+            return self.encoder.keep
+        if self.kind == "lexicon":
+            return ["inputemb"]
+        of_cells = [Cell.parse(cell).vectorization for cell in self.encoder.cells]
+        return [*of_cells, LAST_LAYER] if self.kind == "change" else of_cells  # for senses
+
+    @property
+    def keyed_by(self) -> Literal["word list", "disguise"] | None:
+        """What its folder is named after, unless it chooses its words itself."""
+        if self.kind in ("change", "lexicon"):
+            return None
+        return "disguise" if self.kind == "disguised" else "word list"
+
+    @property
+    def reads_corpus(self) -> bool:
+        """The others read sentences that are written for them."""
+        return self.kind not in ("disguised", "alone", "lexicon")
+
+    @property
+    def card(self) -> str:
+        return Workspace.CARD.format(encoder=self.encoder.name)
+
+    def path(self, pattern: str, key: str, **wildcards: str) -> str:
+        return pattern.format(encoder_pass=self.name, key=key, **wildcards)
+
+    def word_list(self, key: str) -> str | None:
+        if self.keyed_by != "word list":
+            return None
+        pattern = Workspace.FURTHER_WORDS if self.kind == "vocabulary" else Workspace.WORDS
+        return pattern.format(word_list=key)
+
+
+class Passes(dict[str, Pass]):
+    """A study's passes by their names."""
+
+    def of_kind(self, kind: Kind) -> dict[str, Pass]:
+        """By their encoders."""
+        return {each.encoder.name: each for each in self.values() if each.kind == kind}
+
+    def names(self, *kinds: Kind) -> list[str]:
+        return [name for name, encoder_pass in self.items() if encoder_pass.kind in kinds]
