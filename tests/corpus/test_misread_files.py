@@ -17,7 +17,7 @@ from typetoken.evaluation.testsets.tables import read_items
 from typetoken.extras.change.ratings import read_ratings
 from typetoken.files.inputs import InputFile
 from typetoken.files.vectors import read_vectors
-from typetoken.sources.locate import matching_files
+from typetoken.sources.local import matching_files
 
 
 def case(path):

@@ -31,7 +31,7 @@ def main(options: Namespace) -> None:
 
 def write_starter(texts: str, config: Path) -> int:
     """Returns how many files the corpus has."""
-    from typetoken.sources.locate import matching_files
+    from typetoken.sources.local import matching_files
 
     if config.exists():
         raise InputError(f"{config} exists and is left as it is. Edit it, or give another name.")

@@ -75,7 +75,7 @@ class CorpusPlan:
         self.files: dict[str, CorpusFile] = {}
         self.shards: dict[str, Shard] = {}
         self.sources: list[PlannedSource] = []
-        seen: set[tuple[str, str]] = set()
+        seen: set[tuple[object, str]] = set()
         for number, source in enumerate(sources, 1):
             place = f"config, corpus, entry {number}"
             if source.format not in (formats := ["auto", *FORMATS]):
@@ -87,9 +87,11 @@ class CorpusPlan:
                 locator.locate_one(Source(path=p), place) for p in filter(None, [source.metadata])
             ]
             part, own = source.model_dump_json(include={"member", "field", "where"}), []
+            tables = [table.real_file for table in side]
             for located in locator.locate(source, place):
-                if (located.path, part) not in seen and located not in side:  # patterns may overlap
-                    seen.add((located.path, part))
+                file = located.real_file  # entries may overlap, also through links
+                if (file, part) not in seen and file not in tables:
+                    seen.add((file, part))
                     own.append(located)
             left_out = locator.left_out.get(source.path or "", [])
             self.sources.append(PlannedSource(source, own, tuple(side), left_out))

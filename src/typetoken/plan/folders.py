@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from typetoken.config.schema import Source
-from typetoken.sources.locate import relative
+from typetoken.sources.local import relative
 
 
 def folders_below(source: Source, paths: list[str]) -> dict[str, str]:

@@ -19,7 +19,8 @@ from typetoken.plan.models import check_models, imported_files, training_files
 from typetoken.plan.passes import Kind, Pass, Passes
 from typetoken.plan.terms import TermsPlan
 from typetoken.plan.testsets import TestSetPlan
-from typetoken.sources.locate import Located, Locator, relative
+from typetoken.sources.local import relative
+from typetoken.sources.locate import Located, Locator
 
 # NLTK's Punkt tables, from a package index instead of NLTK's own server.
 PUNKT = Source(

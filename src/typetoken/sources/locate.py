@@ -1,7 +1,6 @@
 """Which files a source stands for, and where they lie or will lie."""
 
 import fnmatch
-import glob
 import os
 import re
 from collections.abc import Sequence
@@ -16,6 +15,13 @@ from typetoken.files.clutter import is_clutter, is_paperwork
 from typetoken.files.digests import Digests
 from typetoken.files.stored import read_stored, write_stored
 from typetoken.files.workspace import Workspace
+from typetoken.sources.local import (
+    all_matching_files,
+    inode,
+    relative,
+    without_aliases,
+    without_paperwork,
+)
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,11 @@ class Located:
     size: int | None = None
     download: Source | None = None
     files: tuple[str, ...] = ()  # of a folder
+
+    @property
+    def real_file(self) -> object:
+        """Equal for all paths that lead to one file."""
+        return self.path if self.download else inode(self.path)
 
 
 def slug(name: str) -> str:
@@ -43,9 +54,9 @@ class Locator:
     def locate(self, source: Source, place: str) -> list[Located]:
         """The files of a source. `place` names it in messages."""
         if source.path:
-            paths = _without_paperwork(found := all_matching_files(source.path, place))
+            paths = without_paperwork(found := all_matching_files(source.path, place))
             self.left_out[source.path] = sorted(set(found) - set(paths))
-            return [self._local(path, source.sha256) for path in paths]
+            return [self._local(path, source.sha256) for path in without_aliases(paths)]
         if source.hf:
             return [file for pattern in source.files for file in self._on_hub(source, pattern)]
         if source.pypi:
@@ -117,35 +128,5 @@ class Locator:
         ]
 
 
-def relative(path: str) -> str:
-    """Paths inside the study's folder are relative, so that the folder can move."""
-    return os.path.normpath(path).removeprefix(os.getcwd() + os.sep)
-
-
 def _is_no_data(name: str) -> bool:
     return is_clutter(name) or is_paperwork(name)
-
-
-def matching_files(pattern: str, place: str) -> list[str]:
-    """Files named by a path, a folder or a glob, without a README and its like."""
-    return _without_paperwork(all_matching_files(pattern, place))
-
-
-def _without_paperwork(paths: list[str]) -> list[str]:
-    """If there is nothing else, it was asked for."""
-    return [path for path in paths if not is_paperwork(os.path.basename(path))] or paths
-
-
-def all_matching_files(pattern: str, place: str) -> list[str]:
-    expanded = os.path.expanduser(pattern)
-    found = [expanded] if os.path.exists(expanded) else glob.glob(expanded, recursive=True)
-    files: set[str] = set()
-    for path in found:
-        below = glob.glob(f"{glob.escape(path)}/**", recursive=True)
-        files.update(below if os.path.isdir(path) else [path])
-    clutter = {path for path in files - {expanded} if is_clutter(os.path.basename(path))}
-    paths = {relative(path) for path in files - clutter if not os.path.isdir(path)}
-    if not paths:
-        cause = "matches no file" if found or glob.has_magic(pattern) else "does not exist"
-        raise InputError(f"{place}: '{pattern}' {cause}. Relative paths start at {os.getcwd()}.")
-    return sorted(paths)
