@@ -1,9 +1,12 @@
 """Downloads that resume, retry and are verified."""
 
+import os
 import re
 import time
 from collections.abc import Mapping
+from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
+from urllib.parse import quote
 
 import requests
 
@@ -13,8 +16,9 @@ from typetoken.core.hashing import file_sha256
 from typetoken.core.progress import Progress, log
 
 PAUSES = (1, 3, 9, 27)  # seconds before each new attempt that follows a fruitless one
+MAX_PAUSE = 900  # that a server may ask for
 TIMEOUT = 120
-USER_AGENT = f"typetoken/{__version__} (a study of word vectors) requests/{requests.__version__}"
+CONTACT_VARIABLE = "TYPETOKEN_CONTACT"
 
 
 class RefusedError(InputError):
@@ -22,10 +26,31 @@ class RefusedError(InputError):
 
     def __init__(self, url: str, status: int) -> None:
         self.status = status
-        super().__init__(
+        message = (
             f"{url} answers with HTTP {status}. Check the address, or get the file by hand and "
             "name it with 'path'."
         )
+        if status == 403 and not os.environ.get(CONTACT_VARIABLE):
+            message += (
+                " Some servers, such as Wikimedia's, want to know who is asking: put your e-mail "
+                f"or web address into the environment variable {CONTACT_VARIABLE}."
+            )
+        super().__init__(message)
+
+
+def _user_agent() -> str:
+    contact = quote(os.environ.get(CONTACT_VARIABLE, "").strip(), safe=" @:/+?=&#%;,<>")
+    about = contact or "a study of word vectors"
+    return f"typetoken/{__version__} ({about}) requests/{requests.__version__}"
+
+
+def _requested_pause(response: requests.Response | None) -> float:
+    """The seconds of its Retry-After, which is a number or a date."""
+    value = "" if response is None else response.headers.get("Retry-After", "").strip()
+    if value.isdecimal():
+        return float(value)
+    date = parsedate_tz(value)
+    return mktime_tz(date) - time.time() if date and date[0] <= 9999 else 0
 
 
 def verify(path: Path, sha256: str | None, origin: str) -> None:
@@ -47,7 +72,7 @@ def download(
     partial.touch()
     earlier = partial.stat().st_size
     pauses, longest = iter(PAUSES), earlier
-    sent = {"user-agent": USER_AGENT, "Accept-Encoding": "identity", **(headers or {})}
+    sent = {"user-agent": _user_agent(), "Accept-Encoding": "identity", **(headers or {})}
     while True:
         try:
             _append_rest(url, partial, sent)
@@ -61,8 +86,13 @@ def download(
                     f"{url} cannot be downloaded ({type(error).__name__}). Check the connection "
                     "and run again, or get the file by hand and name it with 'path'."
                 ) from None
-            log.info(f"{url}: {type(error).__name__}; trying again in {pause} s")
-            time.sleep(pause)
+            seconds = max(pause, _requested_pause(error.response))
+            if seconds > MAX_PAUSE:
+                raise InputError(
+                    f"{url} asks for a pause of {seconds / 60:,.0f} minutes. Run again after that."
+                ) from None
+            log.info(f"{url}: {type(error).__name__}; trying again in {seconds:.0f} s")
+            time.sleep(seconds)
     try:
         verify(partial, sha256, url)
     except InputError:

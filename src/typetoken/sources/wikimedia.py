@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 from typetoken.core.errors import InputError
+from typetoken.core.progress import log
 from typetoken.sources.http import RefusedError, download
 
 
@@ -20,9 +21,14 @@ def download_export(url: str, target: Path) -> None:
         folder = f"{url}{date}/xml/bzip2/"
         try:
             download(f"{folder}SHA256SUMS", scratch, None)
-        except RefusedError:  # it is written last, so this export is unfinished
+        except RefusedError as refusal:
+            if refusal.status != 404:
+                raise
+            log.info(f"The export of {date} is unfinished.")  # that list is written last
             continue
         listed = re.findall(r"([0-9a-f]{64})\s+\*?(\S+\.bz2)", scratch.read_text(errors="replace"))
+        if not listed:
+            raise InputError(f"{folder}SHA256SUMS lists no files. Run again later.")
         with zipfile.ZipFile(target, "w") as archive:
             for sha256, name in listed:
                 scratch.unlink()
