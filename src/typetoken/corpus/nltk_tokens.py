@@ -7,7 +7,7 @@ from nltk.tokenize import NLTKWordTokenizer
 
 _HAS_WORD = re.compile(r"[^\W_]").search
 _CONTRACTION = re.compile(r"(?i)cannot|gimme|gonna|gotta|lemme|wanna").search
-_PLAIN = r"([(\[„“«»]*)([^\W_]+(?:[-/.][^\W_]+)*{inner})[)\]“”«»]*(?:[,;:!?]{final})?[)\]“”«»]*"
+_PLAIN = r"([(\[„“«»]*)([^\W_]+(?:[-/.][^\W_]+)*{inner})[)\]“”«»]*+(?:[,;:!?]{final})?[)\]“”«»]*"
 _PLAIN_INSIDE = re.compile(_PLAIN.format(inner=r"[-.]?", final=""))
 _PLAIN_AT_END = re.compile(_PLAIN.format(inner="-?", final=r"|\.(?=[)\]”»]*$)"))
 

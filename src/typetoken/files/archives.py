@@ -12,9 +12,10 @@ from pathlib import Path
 from typing import Self
 
 from typetoken.core.errors import InputError
+from typetoken.core.hashing import file_sha256
 from typetoken.core.progress import log
 from typetoken.files.clutter import is_clutter
-from typetoken.files.inputs import InputFile, zip_archive
+from typetoken.files.inputs import InputFile, ambiguous_member, zip_archive
 
 _TAR_MARKS = (b"ustar\0", b"ustar  \0")
 
@@ -53,7 +54,7 @@ def _zip_names(file: InputFile) -> list[str]:
     except zipfile.BadZipFile as error:
         raise InputError(f"{file.path} is damaged ({error}). Get it again.") from None
     file.check_expansion(sum(member.file_size for member in members))
-    names = sorted(member.filename for member in members)
+    names = sorted({member.filename for member in members})
     if file.member in names:
         return [file.member]
     if not (found := [name for name in names if _matches(name, file.member)]):
@@ -76,7 +77,8 @@ class _WholeHeader(tarfile.TarInfo):
 
 def _tar_members(file: InputFile) -> Iterator[InputFile]:
     """Through a copy of each, since a packed tar archive can only be read from its start."""
-    whole, found, size = dataclasses.replace(file, member=None), False, 0
+    whole, size = dataclasses.replace(file, member=None), 0
+    digests: dict[str, str] = {}
     with tempfile.TemporaryDirectory() as folder, whole.open() as stream:
         copy = Path(folder, "member")
         with tarfile.open(
@@ -92,9 +94,12 @@ def _tar_members(file: InputFile) -> Iterator[InputFile]:
                     continue
                 with copy.open("wb") as target:
                     shutil.copyfileobj(content, target)
-                found = True
-                yield dataclasses.replace(file, member=name, copy=copy)
+                if name not in digests:
+                    digests[name] = file_sha256(copy)
+                    yield dataclasses.replace(file, member=name, copy=copy)
+                elif digests[name] != file_sha256(copy):
+                    raise ambiguous_member(whole, name)
         while stream.read(1 << 20):  # the checksum comes last
             pass
-    if not found:
+    if not digests:
         raise _no_member(file)

@@ -109,6 +109,22 @@ def zip_archive(path: Path) -> zipfile.ZipFile:
     return _opened(path.absolute(), state.st_ino, state.st_size, state.st_mtime_ns)
 
 
+@lru_cache(maxsize=2)
+def _ambiguous_names(archive: zipfile.ZipFile) -> set[str]:
+    """Names that members of different content share. zipfile would open only the last of them."""
+    members = archive.infolist()
+    return {
+        member.filename for member in members if archive.getinfo(member.filename).CRC != member.CRC
+    }
+
+
+def ambiguous_member(archive: object, name: str) -> InputError:
+    return InputError(
+        f"{archive} has several members called '{name}', which differ. They may be versions of one "
+        "text or separate texts. Save or pack it again with one member of each name."
+    )
+
+
 @dataclass(frozen=True)
 class InputFile:
     path: Path
@@ -149,6 +165,8 @@ class InputFile:
         archive = zip_archive(self.path)
         if self.member not in archive.NameToInfo:
             raise InputError(f"{self.path} has no member '{self.member}'. Correct 'member'.")
+        if self.member in _ambiguous_names(archive):
+            raise ambiguous_member(self.path, self.member)
         self.check_expansion(archive.getinfo(self.member).file_size)
         try:
             member = archive.open(self.member)
@@ -196,4 +214,6 @@ class InputFile:
                 raise InputError(f"{self} is no whole {kind}. Save or download it again.")
             with zipfile.ZipFile(content) as archive:
                 self.check_expansion(sum(member.file_size for member in archive.infolist()))
+                if names := _ambiguous_names(archive):
+                    raise ambiguous_member(self, min(names))
                 yield archive

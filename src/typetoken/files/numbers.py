@@ -5,7 +5,7 @@ import re
 
 from typetoken.core.errors import InputError
 
-NUMBER = re.compile(r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
+NUMBER = re.compile(r"[+-]?(?:\d++[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?")
 
 
 def parse_number(cell: str) -> float:

@@ -4,7 +4,6 @@ import csv
 import itertools
 import re
 import warnings
-import zipfile
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -127,14 +126,9 @@ def _split(line: str, delimiter: str) -> list[str]:
 def sheet_rows(file: InputFile) -> Iterator[Row]:
     import openpyxl
 
-    with file.open() as stream, warnings.catch_warnings(action="ignore"):
+    with file.open_zipped("Excel workbook") as archive, warnings.catch_warnings(action="ignore"):
         try:
-            with zipfile.ZipFile(stream) as archive:
-                unpacked = sum(member.file_size for member in archive.infolist())
-            file.check_expansion(unpacked)
-            book = openpyxl.load_workbook(stream, read_only=True, data_only=True)
-        except InputError:
-            raise
+            book = openpyxl.load_workbook(archive.fp, read_only=True, data_only=True)
         except Exception as error:
             raise InputError(f"{file} is no Excel workbook ({error}). Save it again.") from None
         filled = [s for s in book.worksheets if any(any(r) for r in s.iter_rows(values_only=True))]

@@ -16,6 +16,7 @@ from typetoken.files.inputs import InputFile
 
 BLOCK_BYTES = 1 << 18
 MAX_OPENING_BYTES = 10_000_000  # before the first element that is looked for
+MAX_ELEMENTS = 2_000_000  # of a tree that is held in memory, where each takes 130 bytes or more
 _SAFE = {"resolve_entities": "internal", "no_network": True, "load_dtd": False}
 
 
@@ -52,8 +53,18 @@ def local_name(element: Any) -> str:
     return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
+def check_element_count(markup: bytes, origin: object) -> None:
+    """Refuses XML or HTML whose tree would fill the memory, before it is parsed."""
+    if markup.count(b"<") - markup.count(b"</") > MAX_ELEMENTS:
+        raise InputError(
+            f"{origin} has over {MAX_ELEMENTS:,} elements of markup. "
+            "Divide it, or save it as plain text."
+        )
+
+
 def parse(file: InputFile, content: bytes) -> Any:
     """A small part of the file, as a whole."""
+    check_element_count(content, file)
     with _failing_plainly(file):
         return etree.fromstring(content, etree.XMLParser(**_SAFE))
 

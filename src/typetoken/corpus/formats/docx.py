@@ -8,9 +8,12 @@ from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document
 from typetoken.corpus.formats.format import Format
 from typetoken.files.inputs import InputFile
+from typetoken.files.xml import check_element_count, parse
 
+_MAIN_PART = "string(*[substring-after(@Type, 'relationships/') = 'officeDocument']/@Target)"
+_BODY = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}body"
 # A text box comes twice, the second time for old programs.
-_PARAGRAPHS = ".//w:p[not(ancestor::*[local-name() = 'Fallback'])]"
+_PARAGRAPHS = ".//w:p[.//w:r][not(ancestor::*[local-name() = 'Fallback'])]"
 _RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom)]"
 _CONTENTS = ("TOC", "Verzeichnis")
 
@@ -24,15 +27,18 @@ def _lines(body: Any) -> Iterator[str]:
 
 
 def docx_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    import docx
+    from docx.oxml import parse_xml
 
     with file.open_zipped("Word document") as archive:
         try:
-            document = docx.Document(archive.fp)
-        except (KeyError, ValueError, SyntaxError, AttributeError, RuntimeError) as error:
+            name = parse(file, archive.read("_rels/.rels")).xpath(_MAIN_PART)
+            markup = archive.read(name.lstrip("/"))
+            check_element_count(markup, file)
+            (body,) = parse_xml(markup).iterfind(_BODY)
+        except (KeyError, ValueError, SyntaxError, RuntimeError) as error:
             raise InputError(f"{file} is no Word document ({error}). Save it again.") from None
     # Its author and dates are those of whoever typed it.
-    yield Document({}, _lines(document.element.body))
+    yield Document({}, _lines(body))
 
 
 DOCX = Format(docx_documents, (".docx",))

@@ -15,6 +15,7 @@ from typetoken.corpus.formats.html import page_lines, parse_page
 from typetoken.files.inputs import InputFile
 from typetoken.files.xml import parse
 
+MAX_PAGES = 20_000
 _APPARATUS = ("cover", "toc", "title-page", "copyright-page")
 
 
@@ -71,7 +72,10 @@ def epub_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
         name = "".join(container.xpath("(//@full-path)[1]"))
         package, folder = parse(file, _part(file, book, name)), posixpath.dirname(name)
         pages = [posixpath.normpath(posixpath.join(folder, page)) for page in _pages(package)]
-        lines = _lines(file, book, pages, skipped_elements(reading))
+        if len(pages) > MAX_PAGES:
+            raise InputError(f"{file} lists over {MAX_PAGES:,} pages. Export the book's text.")
+        distinct = list(dict.fromkeys(pages))
+        lines = _lines(file, book, distinct, skipped_elements(reading))
         yield without_licence(_metadata(package), lines)
 
 

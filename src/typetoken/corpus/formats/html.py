@@ -13,6 +13,7 @@ from typetoken.corpus.formats.format import PROLOGUE, Format, skipped_elements
 from typetoken.corpus.formats.gutenberg import without_licence
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines
+from typetoken.files.xml import check_element_count
 
 _SKIPPED = {
     "head", "title", "script", "style", "template", "noscript", "nav", "footer", "svg", "math",
@@ -40,7 +41,9 @@ def parse_page(text: str, place: object) -> Any:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
-    root = etree.fromstring((_TRAPS.sub("", text) + "<p>").encode(errors="replace"), parser)
+    markup = (_TRAPS.sub("", text) + "<p>").encode(errors="replace")
+    check_element_count(markup, place)
+    root = etree.fromstring(markup, parser)
     for error in parser.error_log.filter_from_fatals():
         raise InputError(
             f"{place}, line {error.line}: broken HTML ({error.message.strip()}). Export its text."

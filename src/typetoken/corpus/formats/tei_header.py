@@ -11,7 +11,7 @@ from typetoken.files.xml import local_name
 MAX_SPAN = 20  # years; a wider span, such as the author's life, dates nothing
 _SENT, _RECEIVED = (f".//{{*}}correspAction[@type='{act}']" for act in ("sent", "received"))
 _FIRST_PRINT = re.compile(r"(?:Erstdruck|Erstausgabe)\b.{0,200}?\b(1\d{3})\b")
-_LIFE_SPAN = re.compile(r"\s*\([^()]*\d[^()]*\)$|,\s*(?:[a-z]+\. )*\d{4}[^,]*$")
+_LIFE_SPAN = re.compile(r"\s*\([^()\d]*\d[^()]*\)$|,\s*(?:[a-z]+\. )*\d{4}[^,]*$")
 
 
 def text_of(element: Any) -> str:

@@ -11,7 +11,7 @@ from typetoken.corpus.paragraphs import HYPHEN, LETTER, rejoined
 LINE, JOIN, PAGE, TOKEN, OPENS, CLOSES, NOTE, GAP, LOST_LETTERS = map(chr, (*range(1, 9), 14))
 _MARK = re.compile(f"[{LINE}{JOIN}{PAGE}{OPENS}{CLOSES}{NOTE}{GAP}{LOST_LETTERS}]")
 _MEETING = re.compile(rf"{CLOSES}{NOTE}*{OPENS}")
-_AT_NOTE = re.compile(rf"(?<=([^\s{LINE}{PAGE}{JOIN}])){NOTE}+(?=(\w))")
+_AT_NOTE = re.compile(rf"(?<=([^\s{LINE}{PAGE}{JOIN}{NOTE}])){NOTE}++(?=(\w))")
 _BREAKS = f"[ {LINE}{PAGE}{JOIN}]"
 _UNBROKEN = re.compile(rf"{HYPHEN}?(?<!{_BREAKS})[ {LINE}{PAGE}]*{JOIN}{_BREAKS}*")
 _HYPHENATED = re.compile(rf"(?<={LETTER})({HYPHEN}) ?[{LINE}{PAGE}][ {LINE}{PAGE}]*+(?=(.{{1,8}}))")

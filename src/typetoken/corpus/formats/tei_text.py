@@ -151,7 +151,7 @@ class RunningText:
         if len(element):
             outer, self._pieces, self._in_word = self._pieces, [], True
             self._inside(element)
-            whole = re.sub(rf"\s*{marks.LINE}", marks.JOIN, "".join(self._pieces))
+            whole = re.sub(rf"(?<!\s)\s*{marks.LINE}", marks.JOIN, "".join(self._pieces))
             form, self._pieces, self._in_word = printed(whole), outer, False
         elif not (form := element.text or "").isalnum():
             form = " ".join(form.split())

@@ -21,7 +21,7 @@ _UNREADABLE = (
     _Unreadable("an OpenDocument file", rb"PK\x03\x04.{0,40}mimetypeapplication/vnd", (), _OFFICE),
     _Unreadable(
         "an archive that cannot be read here",
-        rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|[^\n]{1,200}[0-7 ]{30,}[^\n]{0,100}ustar",
+        rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|[^\n]{1,200}[0-7 ]{30,}+[^\n]{0,100}ustar",
         remedy="Unpack it.",
     ),
     _Unreadable("XML, but not TEI", rb"<\?xml|<!DOCTYPE"),

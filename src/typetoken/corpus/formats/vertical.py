@@ -17,8 +17,8 @@ from typetoken.files.text import read_lines
 
 LINES_EXAMINED = 2000
 PASSAGE_TOKENS = 1000  # a file that marks no sentences is cut at a stop after this many
-_STRUCTURE = re.compile(r"\s*<(/?)([\w:.-]+|[!?])([^\t]*?)(/?)>\s*")
-_ATTRIBUTE = re.compile(r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
+_STRUCTURE = re.compile(r"\s*<(/?)([\w:.-]++|[!?])([^\t]*?)(/?)>\s*")
+_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _ENTITY = re.compile(r"&#?\w+;")
 _DOCUMENTS, _PARAGRAPHS = ("text", "doc", "document"), ("p", "paragraph", "head", "div", "sp", "u")
 _SENTENCES = ("s", "sentence")
