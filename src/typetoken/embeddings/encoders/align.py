@@ -64,7 +64,7 @@ class Aligner:
         self._room = max_pieces - len(self._opening) - len(self._closing)
 
     def windows(self, sentences: Sequence[tuple[str, Sequence[Span]]]) -> list[Window]:
-        cropped = [piece for sentence in sentences for piece in _cropped(*sentence)]
+        cropped = [piece for sentence in sentences for piece in crop_long_sentence(*sentence)]
         found = self._splitter.split([text for text, _ in cropped])
         return [
             window
@@ -89,7 +89,8 @@ class Aligner:
             yield Window(self._opening + pieces[left : left + self._room] + self._closing, found)
 
 
-def _cropped(text: str, spans: Sequence[Span]) -> Iterator[tuple[str, Sequence[Span]]]:
+def crop_long_sentence(text: str, spans: Sequence[Span]) -> Iterator[tuple[str, Sequence[Span]]]:
+    """Yields a short sentence whole, and of a long one the surroundings of each span."""
     if len(text) <= MAX_CHARACTERS:
         yield text, spans
         return

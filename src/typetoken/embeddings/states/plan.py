@@ -16,6 +16,7 @@ from typetoken.core.progress import log
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.sentence import for_encoder
 from typetoken.corpus.shards import read_sentences
+from typetoken.embeddings.encoders.align import Span, crop_long_sentence
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.families import FAMILIES
 from typetoken.embeddings.states.store import Store
@@ -115,10 +116,11 @@ def requested_sentences(
 
 def _with_terms(sentences: pa.RecordBatch, *targets: pa.ListArray) -> pa.RecordBatch:
     """A target that is not written as its term gets a copy of the sentence in which it is."""
-    requested: defaultdict[str, list[tuple[int, int, int]]] = defaultdict(list)
+    requested: defaultdict[str, list[Span]] = defaultdict(list)
     for row, *own in zip(sentences.to_pylist(), *(t.to_pylist() for t in targets), strict=True):
         for occurrence, start, term in zip(*own, strict=True):
-            text, *span = for_encoder(row, start, term)
-            requested[text].append((occurrence, span[0], span[1]))
+            sentence, first, end = for_encoder(row, start, term)
+            for text, spans in crop_long_sentence(sentence, [Span(occurrence, first, end)]):
+                requested[text] += spans
     columns = [[[target[n] for target in own] for own in requested.values()] for n in range(3)]
     return pa.record_batch([list(requested), *columns], schema=REQUEST)
