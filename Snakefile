@@ -12,9 +12,6 @@ if (ROOT / "src").is_dir():  # a checkout; the installed package needs no help
     sys.path.insert(0, str(ROOT / "src"))
 
 
-configfile: ROOT / "config.yaml"
-
-
 include: "workflow/rules/common.smk"
 include: "workflow/rules/fetch.smk"
 include: "workflow/rules/corpus.smk"

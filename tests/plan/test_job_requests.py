@@ -15,7 +15,7 @@ from typetoken.files.arrow import write_table
 from typetoken.files.workspace import Workspace
 from typetoken.plan import costs, speed
 from typetoken.plan.study import Study
-from typetoken.runner.limits import limit_minutes
+from typetoken.runner.engine import limit_minutes
 
 
 def minutes(cost, threads):
@@ -71,7 +71,7 @@ def test_a_time_limit_caps_requests_and_adds_attempts(tmp_path):
     folder.write(
         "Snakefile",
         "from typetoken.plan import costs\n"
-        "from typetoken.runner.limits import limit_time\n"
+        "from typetoken.runner.engine import limit_time\n"
         "cost = costs.Cost(1000, 4600)\n"
         "rule train:\n"
         "    output: '{model}.done'\n"

@@ -14,9 +14,7 @@ import psutil
 import pytest
 import toy
 
-from typetoken.core import progress
 from typetoken.runner.display import Display
-from typetoken.runner.faults import explain
 from typetoken.runner.forecast import Duration, Waiting, seconds_left
 from typetoken.runner.job_log import JobLog
 
@@ -91,11 +89,11 @@ def test_a_slip_in_the_options_gets_one_line(quick):
     ("ending", "expected"),
     [
         (
-            "log.exception(BUG, exc_info=KeyError('x'))",
+            "tell(BUG, traceback=\"KeyError: 'x'\")",
             "KeyError: 'x'\nThis is a fault in typetoken",
         ),
         ("import ctypes; ctypes.string_at(0)", "Fatal Python error: Segmentation fault"),
-        ("log.debug(SIGNALLED)", "stopped from outside"),
+        ("tell('stopped', stopped=True)", "stopped from outside"),
         ("print('a library speaks')", "memory ran out"),
     ],
 )
@@ -109,18 +107,19 @@ def test_a_log_tells_how_its_job_ended(tmp_path, ending, expected):
         [sys.executable, "-c", code], cwd=tmp_path, env=environment, capture_output=True
     )
     assert done.stdout + done.stderr == b""
-    log = JobLog(tmp_path / "log")
+    log = JobLog.read(tmp_path / "log")
     assert log.warnings == ["one", "two"]
-    assert expected in explain("job", log, "")
+    assert expected in log.explain_failure("job", "")
 
 
-def test_the_run_reads_the_time_that_a_job_gives(tmp_path, monkeypatch, caplog):
-    clock = iter([0, 100])
-    monkeypatch.setattr(progress, "time", type("Clock", (), {"monotonic": lambda: next(clock)}))
-    with caplog.at_level("INFO", "typetoken"):
-        progress.Progress("words", 400).advance(100)
-    (tmp_path / "log").write_text(caplog.text)
-    assert JobLog(tmp_path / "log").seconds_left == pytest.approx(300, abs=5)
+def test_the_run_reads_the_time_that_a_job_gives(tmp_path):
+    code = (
+        "from typetoken.runner.job_log import *; from typetoken.core import progress; "
+        "start_log(Path('log')); time.monotonic = iter([0, 100]).__next__; "
+        "progress.Progress('words', 400).advance(100); log.info('one more, about 9 h left')"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=ENVIRONMENT, check=True)
+    assert 200 < JobLog.read(tmp_path / "log").seconds_left <= 300
 
 
 @pytest.mark.parametrize(

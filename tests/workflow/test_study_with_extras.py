@@ -19,6 +19,7 @@ from typetoken.embeddings.encoders import occurrences
 from typetoken.files.word_lists import read_words
 from typetoken.plan.study import Study
 from typetoken.runner import asked
+from typetoken.runner.engine import command_line
 
 DISTILLED = "toy-sum-median-median"
 
@@ -183,7 +184,7 @@ def test_an_extra_asked_for_by_name_stays_until_it_is_switched_off(finished):
 
 def test_only_targets_ask_for_extras():
     arguments = ["-d", "change", "curves", "results/vectors/recommended.bin", "-c", "2"]
-    assert asked.named_in(arguments) == {"curves", "recommend"}
+    assert asked.named_in(command_line(arguments).targets) == {"curves", "recommend"}
 
 
 PAIRS = {"name": "pairs", "task": "relatedness", "path": "pairs.tsv"}

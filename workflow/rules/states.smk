@@ -1,10 +1,5 @@
 # Sampled occurrences → requests for those not yet stored → states → an index by word.
 
-if devices.here and "gpu" not in workflow.global_resources:
-    workflow.register_resource("gpu", devices.here)
-if devices.cuda and not devices.here:
-    os.environ.setdefault("CONDA_OVERRIDE_CUDA", "12")  # conda builds on a login node, which has no GPU
-
 
 checkpoint plan_extraction:
     input:

@@ -16,10 +16,10 @@ def main(options: Namespace) -> int:
     from typetoken.plan.outlook import outlook
     from typetoken.plan.study import Study
     from typetoken.runner import asked
+    from typetoken.runner.engine import INTERRUPTED, command_line, run_snakemake
     from typetoken.runner.launch import ROOT
-    from typetoken.runner.start import INTERRUPTED, run_snakemake
 
-    named = asked.named_in(options.for_snakemake)  # to estimate, not to run
+    named = asked.named_in(command_line(options.for_snakemake).targets)  # to estimate, not to run
     rest = [argument for argument in options.for_snakemake if not asked.names_extra(argument)]
     folder = options.directory.absolute()
     failed, session = run_snakemake(run.for_snakemake(options, ["prepare", *rest]), options.verbose)

@@ -7,6 +7,8 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from typetoken.core.errors import InputError
+from typetoken.files.atomic import atomic
+from typetoken.files.fresh import fresh_file
 from typetoken.runner.launch import ROOT, STUDY
 
 
@@ -24,8 +26,9 @@ def main(options: Namespace) -> None:
     options.directory.mkdir(parents=True, exist_ok=True)
     os.chdir(options.directory)
     count = write_starter(options.texts, options.configfile)
-    if options.slurm and not Path("slurm").exists():
-        shutil.copytree(ROOT / "profiles/slurm", "slurm")
+    if options.slurm and not os.path.lexists("slurm"):
+        with atomic(Path("slurm")) as draft:
+            shutil.copytree(ROOT / "profiles/slurm", draft)
     print(f"Wrote {options.configfile} for {count:,} file(s). Next: typetoken check")
 
 
@@ -33,8 +36,7 @@ def write_starter(texts: str, config: Path) -> int:
     """Returns how many files the corpus has."""
     from typetoken.sources.local import matching_files
 
-    if config.exists():
-        raise InputError(f"{config} exists and is left as it is. Edit it, or give another name.")
+    fresh_file(config)
     files = matching_files(texts, "The folder of texts")
     if Path(texts).is_dir() and Path.cwd().is_relative_to(Path(texts).resolve()):
         raise InputError(
@@ -43,5 +45,6 @@ def write_starter(texts: str, config: Path) -> int:
         )
     quoted = json.dumps(texts, ensure_ascii=False)
     template = Path(__file__).with_name("starter.yaml").read_text(encoding="utf-8")
-    config.write_text(template.replace("TEXTS", quoted), encoding="utf-8")
+    with atomic(config) as draft:
+        draft.write_text(template.replace("TEXTS", quoted), encoding="utf-8")
     return len(files)

@@ -23,6 +23,7 @@ from typetoken.cli import (
     senses,
 )
 from typetoken.core.errors import STOPPED, InputError
+from typetoken.core.printable import harmless, say
 
 # Each has `arguments` and `main`, and imports what is slow only when it runs.
 COMMANDS = (
@@ -65,7 +66,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = _parser()
     options, rest = parser.parse_known_args(arguments)
     if rest and "for_snakemake" not in options:
-        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+        parser.error(harmless(f"unrecognized arguments: {' '.join(rest)}"))
     options.for_snakemake = rest
     try:
         return options.main(options) or 0
@@ -73,8 +74,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (InputError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
+        say(f"error: {error}")
         return 1
     except KeyboardInterrupt:
-        print(STOPPED, file=sys.stderr)
+        say(STOPPED)
         return 130

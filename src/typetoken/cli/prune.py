@@ -3,6 +3,8 @@
 import os
 from argparse import ArgumentParser, Namespace
 
+from typetoken.cli.terminal import show
+
 
 def arguments(parser: ArgumentParser) -> None:
     parser.add_argument("-n", "--dry-run", action="store_true", help="only list them")
@@ -19,6 +21,6 @@ def main(options: Namespace) -> None:
     lock()
     total = 0
     for path, freed in pruner.prune(options.states):
-        print(f"{size(freed):>10}  {path}")
+        show([f"{size(freed):>10}  {path}"])
         total += freed
     print(f"{size(total):>10}  {'would be ' if options.dry_run else ''}freed")

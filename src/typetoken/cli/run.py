@@ -1,11 +1,11 @@
 """Run the study, and end with its answer and the path of its report."""
 
 import os
-import sys
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from pathlib import Path
 
 from typetoken.cli.terminal import show
+from typetoken.core.printable import say
 from typetoken.files.workspace import Workspace
 from typetoken.runner.launch import STUDY, configs_in, snakemake_arguments
 
@@ -36,7 +36,7 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def for_snakemake(options: Namespace, rest: list[str]) -> list[str]:
-    debugging = ["--verbose"] * (options.verbose > 1)
+    debugging = ["--verbose"] if options.verbose > 1 else []
     return [*debugging, *snakemake_arguments(options.directory, options.configfile, rest)]
 
 
@@ -47,18 +47,18 @@ def main(options: Namespace) -> int:
     given = for_snakemake(options, rest)
     request = settled.request_of(folder, configs_in(folder, options.configfile), rest)
     if request and settled.is_settled(folder, request):
-        print("Nothing to be done: no file has changed since the last run.", file=sys.stderr)
+        say("Nothing to be done: no file has changed since the last run.")
         _show_answer(folder)
         return 0
-    from typetoken.runner.start import run_snakemake  # Snakemake is slow to import
+    from typetoken.runner.engine import run_snakemake  # Snakemake is slow to import
 
     os.environ[settled.WHOLE_RUN] = request
     status, session = run_snakemake(given, options.verbose)
     if not status and session and session.agenda:
         if not session.has_worked:
-            print("Nothing to be done: all is up to date.", file=sys.stderr)
+            say("Nothing to be done: all is up to date.")
         elif not session.agenda.has_report:
-            print("Done.", file=sys.stderr)
+            say("Done.")
         if session.agenda.has_report:
             _show_answer(folder)
     return status

@@ -1,12 +1,20 @@
 """Progress as occasional log lines, which read as well in a cluster log as in a terminal."""
 
 import logging
-import re
 import time
 
-log = logging.getLogger("typetoken")
+from typetoken.core.printable import harmless_text
 
 SECONDS_BETWEEN_LINES = 20
+
+
+def _make_harmless(record: logging.LogRecord) -> bool:
+    record.msg, record.args = harmless_text(record.getMessage()), None
+    return True
+
+
+log = logging.getLogger("typetoken")
+log.addFilter(_make_harmless)
 
 
 def duration(seconds: float) -> str:
@@ -27,16 +35,13 @@ class Progress:
             return
         self._shown = now
         if self.total:
-            left = duration((now - self._started) * max(self.total - self.done, 0) / self.done)
-            log.info(f"{self.done:,.0f} of {self.total:,.0f} {self.unit}, about {left} left")
+            left = (now - self._started) * max(self.total - self.done, 0) / self.done
+            log.info(
+                f"{self.done:,.0f} of {self.total:,.0f} {self.unit}, about {duration(left)} left",
+                extra={"status": {"ends_at": time.time() + left}},  # for the run's progress bar
+            )
         else:
             log.info(f"{self.done:,.0f} {self.unit}")
-
-
-def seconds_left_in(line: str) -> float | None:
-    """Reads a line that `Progress` wrote."""
-    found = re.search(r", about ([\d.]+) (s|min|h) left$", line)
-    return float(found[1]) * {"s": 1, "min": 60, "h": 3600}[found[2]] if found else None
 
 
 def size(count: float) -> str:

@@ -45,7 +45,7 @@ from typetoken.explore.shares import read_shares
 from typetoken.files import records, retired
 from typetoken.files.groups import Group, find_group
 from typetoken.files.inputs import InputFile
-from typetoken.files.records import UNPROVEN
+from typetoken.files.older_releases import UNPROVEN
 from typetoken.files.stored import read_stored
 from typetoken.files.vectors import VectorFile
 from typetoken.files.workspace import Workspace

@@ -4,11 +4,12 @@ import os
 from pathlib import Path
 
 from typetoken.core.errors import InputError
+from typetoken.files.atomic import foreign_files
 
 
-def fresh_file(named: Path, ending: str) -> Path:
-    """Its whole path, with that ending."""
+def fresh_file(named: Path, ending: str = "") -> Path:
+    """Its whole path, with that ending. It fails at once where writing would fail at the end."""
     path = Path(os.path.abspath(named).removesuffix(ending) + ending)
-    if os.path.lexists(path):
+    if foreign_files(path) or path.is_dir():
         raise InputError(f"{path} exists and is left as it is. Delete it, or give another name.")
     return path

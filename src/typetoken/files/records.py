@@ -13,13 +13,14 @@ from pydantic import BaseModel
 
 from typetoken.core.errors import DamagedFileError, InputError
 from typetoken.core.hashing import file_sha256, fingerprint
+from typetoken.files import older_releases
+from typetoken.files.atomic import claim, foreign_files, is_empty
 from typetoken.files.stored import read_stored, write_stored
 from typetoken.files.workspace import Workspace
 
 VERSION = 2
-UNPROVEN = "0.2.0"  # the recipe of what that release wrote, whose records name none
 MAX_REHASHED_BYTES = 20_000_000  # a result up to this size is checked by content, not by size
-_SNAKEMAKES_OWN = ".snakemake_timestamp"
+_TIMESTAMP = ".snakemake_timestamp"  # which Snakemake puts into each folder that is an output
 
 
 class Record(BaseModel):
@@ -32,6 +33,7 @@ class Record(BaseModel):
     disposable: bool = False  # large and quickly made, so not worth keeping once it is replaced
     place: str | None = None  # where its files lie while it is retired
     step: str | None = None
+    release: str | None = None  # of typetoken; 0.3.0 and earlier did not note it
     threads: int = 1
     seconds: float = 0
     core_seconds: float = 0
@@ -57,13 +59,21 @@ class Record(BaseModel):
 
     @property
     def own(self) -> dict[str, Path]:
-        """Those of its files that are there, as they were written."""
-        return {n: path for n, path in self.paths.items() if path.is_file() and not self.damage(n)}
+        """Those of its files that are there as they were written, and not behind a link."""
+        top = Path(self.place or self.output)
+        real_top = Path(os.path.realpath(top.parent), top.name)
+        return {
+            name: path
+            for name, path in self.paths.items()
+            if path.is_file() and path.resolve() == real_top / name and not self.damage(name)
+        }
 
 
 def files_below(path: Path) -> list[Path]:
-    found = [path, *path.rglob("*")] if path.is_dir() else [path] * os.path.lexists(path)
-    return sorted(file for file in found if not file.is_dir() and file.name != _SNAKEMAKES_OWN)
+    if not os.path.lexists(path):
+        return []
+    paths = path.rglob("*") if path.is_dir() else [path]
+    return sorted(file for file in paths if not file.is_dir() and file.name != _TIMESTAMP)
 
 
 def described(path: Path, hashed: bool = True) -> dict[str, tuple[int, str | None]]:
@@ -75,9 +85,9 @@ def described(path: Path, hashed: bool = True) -> dict[str, tuple[int, str | Non
 
 def locations(output: str | Path) -> list[Path]:
     """Where its record is written, and where 0.2.0 wrote it."""
-    tops = dict.fromkeys([Path(output).parts[0], Workspace.WORK])
+    folders = [Workspace.RECORDS.get(Path(output).parts[0]), older_releases.RECORDS]
     name = f"{fingerprint(str(output))}.json"
-    return [Path(Workspace.RECORDS[top], name) for top in tops if top in Workspace.RECORDS]
+    return [Path(folder, name) for folder in dict.fromkeys(folders) if folder]
 
 
 def read_file(path: Path) -> Record | None:
@@ -85,20 +95,23 @@ def read_file(path: Path) -> Record | None:
         facts = read_stored(path, VERSION)
     except FileNotFoundError:
         return None
-    if "sizes" in facts:  # version 1, which lists a subfolder like a file
-        output, facts["files"] = Path(facts["output"]), {}
-        for name, size in facts.pop("sizes").items():
-            sizes = {Path(name): size}
-            if Path(name).is_dir():
-                inside = (Path(name, own) for own in ("vectors.bin", "counts.json"))
-                sizes = {file: file.stat().st_size for file in inside if file.exists()}
-            facts["files"] |= {str(f.relative_to(output)): (n, None) for f, n in sizes.items()}
-        facts["recipe"] = UNPROVEN if "step" in facts else None
-    return Record(**facts)
+    try:
+        return Record(**older_releases.upgrade_record(facts))
+    except (ValueError, KeyError, AttributeError):
+        raise DamagedFileError(path, "it is no record of an output") from None
+
+
+def _is_record(path: Path) -> bool:
+    return read_file(path) is not None
 
 
 def write_file(path: Path, record: Record) -> None:
-    write_stored(path, record.model_dump(exclude_defaults=True), VERSION)
+    write_stored(path, record.model_dump(exclude_defaults=True), VERSION, is_ours=_is_record)
+
+
+def delete_file(path: Path) -> None:
+    claim(path, _is_record)
+    path.unlink(missing_ok=True)
 
 
 def read(output: str | Path, folder: Path = Path()) -> Record | None:
@@ -109,7 +122,7 @@ def write(record: Record) -> None:
     current, *older = locations(record.output)
     write_file(current, record)
     for path in older:
-        path.unlink(missing_ok=True)
+        delete_file(path)
 
 
 def register(path: Path) -> None:
@@ -119,7 +132,21 @@ def register(path: Path) -> None:
 
 def forget(output: str | Path) -> None:
     for path in locations(output):
-        path.unlink(missing_ok=True)
+        delete_file(path)
+
+
+def is_recorded(file: Path) -> bool:
+    """The proof that typetoken wrote a file which is an output by itself, or registered."""
+    record = read(file)
+    return bool(record and record.own)
+
+
+def in_the_way(output: str) -> list[Path]:
+    """What lies at an output's path, and its record does not vouch for."""
+    record = read(output)
+    vouched = set(record.own.values()) if record else set()
+    timestamps = foreign_files(Path(output, _TIMESTAMP), is_empty)
+    return foreign_files(Path(output), vouched.__contains__) + timestamps
 
 
 def named_by_hash(folder: str) -> list[Path]:
@@ -149,8 +176,9 @@ def delete_files(record: Record) -> None:
 
 
 def remove_empty(folder: Path) -> None:
-    if folder.is_dir():
-        (folder / _SNAKEMAKES_OWN).unlink(missing_ok=True)
+    if folder.is_dir() and not folder.is_symlink():
+        if not foreign_files(folder / _TIMESTAMP, is_empty):
+            (folder / _TIMESTAMP).unlink(missing_ok=True)
         for path in [*sorted(folder.rglob("*/"), reverse=True), folder]:
             with suppress(OSError):
                 path.rmdir()

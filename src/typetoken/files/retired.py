@@ -10,6 +10,7 @@ from pathlib import Path
 
 from typetoken.core.hashing import fingerprint
 from typetoken.files import records
+from typetoken.files.atomic import move
 from typetoken.files.records import Record
 from typetoken.files.workspace import Workspace
 
@@ -38,9 +39,7 @@ def _free_place(record: Record) -> Path:
 
 def _move(record: Record, to: Record) -> None:
     for name, path in record.own.items():
-        target = Path(to.place or to.output, name)
-        target.parent.mkdir(parents=True, exist_ok=True)
-        path.rename(target)
+        move(path, Path(to.place or to.output, name))
     records.remove_empty(Path(record.place or record.output))
 
 
@@ -63,6 +62,13 @@ def retire(output: str) -> None:
     records.forget(output)
 
 
+def relabel(old: Record, new: Record) -> None:
+    """Files a retired output under another recipe."""
+    records.write_file(location(new.output, new.recipe), new)
+    if new.recipe != old.recipe:
+        records.delete_file(location(old.output, old.recipe))
+
+
 def is_whole(record: Record) -> bool:
     return record.disposable or len(record.own) == len(record.files)
 
@@ -72,9 +78,9 @@ def restore(record: Record) -> None:
     back = record.model_copy(update={"place": None})
     records.write(back)
     _move(record, back)
-    location(record.output, record.recipe).unlink()
+    records.delete_file(location(record.output, record.recipe))
 
 
 def delete(record: Record) -> None:
     records.delete_files(record)
-    location(record.output, record.recipe).unlink()
+    records.delete_file(location(record.output, record.recipe))

@@ -99,7 +99,7 @@ class Workspace:
     SETTLED = "work/settled.json"
     PREPARED = "work/corpus.json"
     ASKED = "work/asked.json"
-    FAILURES = "work/failures"
+    PLANNED = "work/planned/{sha256}.pickle"  # the study as a run hands it to jobs on a cluster
     LOCK = "work/lock"
     GPU_LOCK = "work/gpus/{gpu}"
     CACHE = "work/cache"  # of libraries, where the home folder is read-only

@@ -3,7 +3,7 @@
 One that was asked for stays in the study, so that a later run keeps it up to date.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os.path import normpath
 from pathlib import Path
 from typing import Any
@@ -11,10 +11,10 @@ from typing import Any
 from typetoken.config.extras import Extras
 from typetoken.config.schema import Config
 from typetoken.core.hashing import fingerprint
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files import older_releases
+from typetoken.files.stored import Note
 from typetoken.files.workspace import Workspace
 
-ASKED, VERSION = Path(Workspace.ASKED), 2
 _TARGETS = {
     target: name
     for name, extra in Extras().extras.items()
@@ -26,40 +26,35 @@ _TARGETS = {
 }
 
 
+class AskedNote(Note):
+    VERSION = 3
+    studies: dict[str, list[str]]  # the extras, by a fingerprint of the study's config files
+
+    @classmethod
+    def upgrade(cls, facts: dict[str, Any]) -> dict[str, Any]:
+        return older_releases.upgrade_asked(facts)
+
+
 def names_extra(argument: str) -> bool:
     return normpath(argument) in _TARGETS
 
 
-def named_in(arguments: Sequence[str]) -> set[str]:
-    """Snakemake reads the workflow before it makes its targets known, so they are parsed here."""
-    if not any(map(names_extra, arguments)):
-        return set()
-    from snakemake.cli import get_argument_parser
-
-    targets = get_argument_parser().parse_known_args(list(arguments))[0].targets or ()
+def named_in(targets: Iterable[str]) -> set[str]:
     return {_TARGETS[normpath(target)] for target in targets if names_extra(target)}
 
 
-def _stored() -> dict[str, Any]:
-    """`extras` are those of the latest run, and `studies` has those of each config."""
-    stored = read_stored(ASKED, VERSION) if ASKED.exists() else {"configs": [], "extras": []}
-    stored.setdefault("studies", {fingerprint(stored.get("configs")): stored["extras"]})
-    return stored
+def _by_study() -> dict[str, list[str]]:
+    note = AskedNote.read(Path(Workspace.ASKED))
+    return note.studies if note else {}
 
 
 def asked_for(config: Config, configs: list[str], named: set[str]) -> list[str]:
-    earlier = _stored()["studies"].get(fingerprint(configs), [])
+    earlier = _by_study().get(fingerprint(configs), [])
     return sorted(named | {name for name in earlier if config.extras[name].run is None})
 
 
-def asked_of_this_run() -> list[str]:
-    """For a job on a cluster, which has a command line of its own."""
-    return _stored()["extras"]
-
-
 def remember(configs: list[str], asked: list[str]) -> None:
-    studies = _stored()["studies"] | {fingerprint(configs): asked}
-    write_stored(ASKED, {"extras": asked, "studies": studies}, VERSION)
+    AskedNote(studies=_by_study() | {fingerprint(configs): asked}).write(Path(Workspace.ASKED))
 
 
 def switched_on(config: Config, names: Sequence[str]) -> Config:

@@ -2,7 +2,6 @@
 
 import logging
 import re
-import sys
 import threading
 from pathlib import Path
 from typing import Any, ClassVar
@@ -11,6 +10,7 @@ from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
 from typetoken.core.errors import STOPPED
+from typetoken.core.printable import say
 from typetoken.runner.agenda import key_of
 from typetoken.runner.display import Display
 from typetoken.runner.follower import Follower
@@ -86,4 +86,4 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
                 faults = [f"error: {_plainly(error)}" for error in dict.fromkeys(self._errors)]
                 self._display.say("\n".join(faults) or STOPPED)
         elif not (Session.current and Session.current.running):
-            print("\n".join(self._account), file=sys.stderr)
+            say("\n".join(self._account))

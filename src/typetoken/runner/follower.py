@@ -10,7 +10,6 @@ from typetoken.plan.estimates import Estimates, Job
 from typetoken.plan.steps import STEPS, Stage
 from typetoken.runner.agenda import Agenda, Key
 from typetoken.runner.display import Display
-from typetoken.runner.faults import explain
 from typetoken.runner.forecast import Duration, Waiting, seconds_left
 from typetoken.runner.job_log import JobLog
 from typetoken.runner.session import Session
@@ -59,13 +58,13 @@ class Follower:
     def finish(self, number: int) -> None:
         if job := self._running.pop(number, None):
             self._took[job.key] = time.monotonic() - job.at
-            for warning in JobLog(job.log).warnings:
+            for warning in JobLog.read(job.log).warnings:
                 self.warn(f"{job.name}: {warning}")
 
     def fail(self, number: int, said_by_snakemake: str) -> None:
         if job := self._running.pop(number, None):
             self._failed[job.key] = job, said_by_snakemake
-            if message := JobLog(job.log).message:  # at once, since other jobs may go on for hours
+            if message := JobLog.read(job.log).error:  # at once: other jobs may go on for hours
                 self.say_once(f"error: {message}")
 
     def say_faults(self, errors: list[str]) -> bool:
@@ -73,7 +72,7 @@ class Follower:
         lines = []
         for job, said in self._failed.values():
             said = said or next((error for error in errors if str(job.log) in error), "")
-            lines.append(f"error: {explain(job.name, JobLog(job.log), said)}")
+            lines.append(f"error: {JobLog.read(job.log).explain_failure(job.name, said)}")
         faults = list(dict.fromkeys(lines))
         for line in faults:
             if line not in self._said[-len(faults) :]:
@@ -124,7 +123,7 @@ class Follower:
             if not (job := running.get(key)):
                 return known
             spent = time.monotonic() - job.at
-            return known._replace(spent=spent, reported=JobLog(job.log).seconds_left)
+            return known._replace(spent=spent, reported=JobLog.read(job.log).seconds_left)
 
         finished = [(self._likely[k], took) for k, took in self._took.items() if k in self._likely]
-        return seconds_left(map(state, waiting), finished, session.cores)
+        return seconds_left(map(state, waiting), finished, session.slots)

@@ -6,23 +6,24 @@ import os
 import signal
 import sys
 import time
+import traceback
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
+from typetoken import __version__
 from typetoken.core.errors import DISK_FULL, InputError
 from typetoken.core.libraries import library_versions
 from typetoken.core.memory import peak_megabytes
+from typetoken.core.printable import say
 from typetoken.core.progress import log
 from typetoken.files import records
-from typetoken.files.atomic import atomic, remove_drafts
+from typetoken.files.atomic import atomic, refuse, remove_drafts
 from typetoken.files.digests import Digests, changed_meanwhile, stamp
 from typetoken.files.retired import retire
 from typetoken.files.saved import discard_states, folder_of
 from typetoken.runner.call import INDIRECT, Call, call_with
-from typetoken.runner.failures import note_failure
-from typetoken.runner.job_log import BUG, SIGNALLED, start_log
-from typetoken.runner.ownership import refuse_foreign_files
+from typetoken.runner.job_log import BUG, JobLog, start_log, tell
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -44,19 +45,17 @@ def main(arguments: Sequence[str]) -> int:
         remedy = "Free some disk space and run again." if full else "Mend that and run again."
         message = f"{call.id}: {error}. {remedy}"
     except SystemExit:
-        log.debug(SIGNALLED)
+        tell("stopped by a signal", stopped=True)
         raise
     except Exception:
-        log.exception(BUG)
+        trace = traceback.format_exc().strip()
+        log.error(f"{BUG}\n{trace}", extra={"status": {"traceback": trace}})
         return 1
     else:
         return 0
-    try:
-        with log_file.open("a", encoding="utf-8", errors="backslashreplace") as file:
-            file.write(f"error: {message}\n")
-        note_failure(message)
-    except OSError:
-        print(f"error: {message}", file=terminal, flush=True)
+    tell(f"error: {message}", error=message)
+    if not JobLog.read(log_file).error:  # the log cannot be written either
+        say(f"error: {message}", terminal)
     return 1
 
 
@@ -74,7 +73,7 @@ def run(call: Call, threads: int) -> None:
         for path, before in stamps.items():
             if not os.path.exists(path) or stamp(path) != before:
                 raise changed_meanwhile(path)
-        refuse_foreign_files(call.output.values())
+        refuse(file for output in call.output.values() for file in records.in_the_way(output))
         seconds = time.monotonic() - started
         megabytes = round(peak_megabytes())
         for name, output in call.output.items():  # before they appear, so that none lacks a record
@@ -84,14 +83,14 @@ def run(call: Call, threads: int) -> None:
                 inputs=call.inputs, outputs=list(call.output.values()), needs=list(map(str, needs)),
                 disposable=call.disposable, step=call.id, threads=threads,
                 seconds=round(seconds, 1), peak_mb=megabytes, packages=library_versions(),
-                core_seconds=round(time.process_time(), 1),
+                core_seconds=round(time.process_time(), 1), release=__version__,
             )  # fmt: skip
             records.write(record)
     discard_states(saved)
-    log.debug(f"done in {seconds:.1f} s with {megabytes} MB")
+    tell(f"done in {seconds:.1f} s with {megabytes} MB", done=True)
 
 
-def _stamps_of_given_files(call: Call, digests: Digests) -> dict[str, list[int]]:
+def _stamps_of_given_files(call: Call, digests: Digests) -> dict[str, tuple[int, int, int]]:
     """Each must be as it was when the run was planned."""
     stamps = {}
     for path in (str(file) for given in call.inputs for file in records.files_below(Path(given))):

@@ -9,7 +9,7 @@ from typetoken import __version__
 from typetoken.core.hashing import fingerprint
 from typetoken.corpus.shards import Shards
 from typetoken.embeddings.encoders.card import Card
-from typetoken.files import records
+from typetoken.files import older_releases, records
 from typetoken.files.arrow import read_facts
 from typetoken.files.digests import Digests
 from typetoken.files.stored import read_stored, write_stored
@@ -39,8 +39,8 @@ def write_manifest(
     jobs = [record for record in made.values() if record.step]
     versions: dict[str, set[str]] = {"snakemake": {snakemake}}
     used = [release for job in jobs for release in job.packages.items()]
-    if any(not own["libraries"] for own in encoders.values()):  # states of 0.2.0 do not say
-        used += _releases_of_old_extractions()
+    if any(not own["libraries"] for own in encoders.values()):
+        used += older_releases.extraction_libraries([dict(job) for job in records.all_records()])
     used += [release for own in encoders.values() for release in own.pop("libraries", ())]
     for name, version in used:
         versions.setdefault(name, set()).add(version)
@@ -70,8 +70,3 @@ def write_manifest(
 def _hash_of_download(path: str) -> str | None:
     record = records.read(path)
     return (record and record.digest) or (Digests()(path) if Path(path).exists() else None)
-
-
-def _releases_of_old_extractions() -> list[tuple[str, str]]:
-    old = (record for record in records.all_records() if record.recipe == records.UNPROVEN)
-    return [release for job in old if "torch" in job.packages for release in job.packages.items()]

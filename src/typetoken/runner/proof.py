@@ -1,18 +1,40 @@
 """Whether a job's outputs are current. Only their records can prove it, never their dates."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
+from typetoken import __version__
 from typetoken.files import records, retired
 from typetoken.files.digests import Digests
-from typetoken.files.records import UNPROVEN, Record
+from typetoken.files.records import Record, in_the_way
 from typetoken.runner.call import Call, call_with
-from typetoken.runner.ownership import in_the_way
+
+
+class Inputs:
+    """Files that a study reads, known by their real paths, so that no link hides one."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._real_paths = set(map(os.path.realpath, paths))
+
+    def any_at(self, path: str | None) -> bool:
+        """Whether the path is one of them, or a folder with one."""
+        files = records.files_below(Path(path)) if path else []
+        return not self._real_paths.isdisjoint(map(os.path.realpath, files))
+
+
+def _fits(call: Call, name: str, file: str) -> bool:
+    """Whether the step takes this file for what it would write as its output of that name."""
+    assert call.adopts
+    try:
+        return os.path.isfile(file) and call_with(call.adopts, {name: file} | call.settings)
+    except (ValueError, KeyError):  # it is no file of that kind
+        return False
 
 
 class Prover:
-    def __init__(self, digests: Digests, given: Collection[str], may_write: bool) -> None:
+    def __init__(self, digests: Digests, given: Inputs, may_write: bool) -> None:
         """`given` are files that must stay where they are."""
         self._digests, self._given, self._may_write = digests, given, may_write
         self.restored: dict[str, Record] = {}  # also those that a dry run only would restore
@@ -40,21 +62,30 @@ class Prover:
         return record is not None and not all(map(os.path.exists, record.needs))
 
     def _adopted(self, call: Call, recipe: str) -> list[Record]:
+        """Gives today's recipe to a download or card of another release, if it still holds.
+
+        A retired one is only relabelled here, so that it is found and restored like any other.
+        """
         if not call.adopts:
             return []
-        (output,) = call.output.values()
-        old = records.read(output)
-        if not os.path.isfile(output) or (old and old.recipe != UNPROVEN):
-            return []
-        if not call_with(call.adopts, call.output | call.settings):
-            return []
-        facts = {".": (os.path.getsize(output), self._digests(output))}
-        record = (old or Record(output=output, files={})).model_copy(
-            update={"recipe": recipe, "files": facts}
-        )
-        if old and self._may_write:
-            records.write(record)
-        return [record]
+        ((name, output),) = call.output.items()
+        live = records.read(output)
+        earlier = (record for record in retired.all_retired() if record.output == output)
+        for old in chain([live or Record(output=output, files={})], earlier):
+            file = old.place or output
+            if old.release == __version__ or not _fits(call, name, file):
+                continue
+            files = {".": (os.path.getsize(file), self._digests(file))}
+            update = {"recipe": recipe, "files": files, "step": call.id, "release": __version__}
+            record = old.model_copy(update=update)
+            if not old.place:
+                if live and self._may_write:  # without a record, the file may be the user's
+                    records.write(record)
+                return [record]
+            if self._may_write:
+                retired.relabel(old, record)
+            break
+        return []
 
     def _restored(self, outputs: list[str], recipe: str, read_at_once: bool) -> list[Record]:
         kept = [own for output in outputs if (own := retired.find(output, recipe))]
@@ -62,7 +93,7 @@ class Prover:
             len(kept) < len(outputs)
             or not all(map(retired.is_whole, kept))
             or any(map(in_the_way, outputs))
-            or any(holds_any(path, self._given) for own in kept for path in (own.output, own.place))
+            or any(self._given.any_at(path) for own in kept for path in (own.output, own.place))
             or (read_at_once and not self._may_write)
         ):
             return []
@@ -72,8 +103,3 @@ class Prover:
         for own in kept:
             retired.restore(own)
         return [own.model_copy(update={"place": None}) for own in kept]
-
-
-def holds_any(path: str | None, files: Collection[str]) -> bool:
-    """Whether it is one of the files, or a folder with one."""
-    return path is not None and any(str(f) in files for f in records.files_below(Path(path)))

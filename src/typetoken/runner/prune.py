@@ -12,9 +12,9 @@ from typetoken.embeddings.states.store import Store, parts_in
 from typetoken.embeddings.states.writer import PartWriter
 from typetoken.files import records, retired
 from typetoken.files.arrow import read_facts, read_table
-from typetoken.files.atomic import drafts_in, remove
+from typetoken.files.atomic import drafts_in, foreign_files, remove
 from typetoken.files.workspace import Workspace
-from typetoken.runner.proof import holds_any
+from typetoken.runner.proof import Inputs
 from typetoken.runner.usage import read_usages
 
 MIN_UNUSED_SHARE = 0.1  # of a part, for it to be worth rewriting
@@ -23,6 +23,11 @@ Freed = Iterator[tuple[Path, int]]
 
 def _size(files: Iterable[Path]) -> int:
     return sum(file.stat().st_size for file in files)
+
+
+def _is_part(file: Path) -> bool:
+    """A killed job leaves a part without a record, which is known by its random name alone."""
+    return not records.read(file) or records.is_recorded(file)
 
 
 class Pruner:
@@ -34,7 +39,7 @@ class Pruner:
         self._dry_run, self._noted = dry_run, usages[0].note.stat().st_mtime
         self._files = {name for usage in usages for name in usage.files}
         self._recipes = {recipe for usage in usages for recipe in usage.recipes}
-        self._given = {path for usage in usages for path in usage.given}
+        self._given = Inputs(path for usage in usages for path in usage.given)
         self._ids: defaultdict[str, list[np.ndarray]] = defaultdict(list)
         for table in (read_table(usage.note, "usage") for usage in usages):
             for store, ids in zip(table["store"].to_pylist(), table["ids"], strict=True):
@@ -48,7 +53,7 @@ class Pruner:
                 records.delete_files(record)
                 records.forget(record.output)
         for record in list(retired.all_retired()):
-            if record.recipe not in self._recipes and not holds_any(record.place, self._given):
+            if record.recipe not in self._recipes and not self._given.any_at(record.place):
                 if record.own:
                     yield Path(str(record.place)), _size(record.own.values())
                 if not self._dry_run:
@@ -63,7 +68,7 @@ class Pruner:
         return (
             any(map(output.is_relative_to, Workspace.PRUNABLE))
             and self._files.isdisjoint(map(str, (output, *output.parents)))
-            and not holds_any(record.output, self._given)
+            and not self._given.any_at(record.output)
             and any(path.stat().st_mtime <= self._noted for path in record.own.values())
         )
 
@@ -78,6 +83,8 @@ class Pruner:
         used = np.concatenate([np.empty(0, np.uint64), *self._ids[folder.name]])
         for part in parts_in(folder, ".states"):
             data, listing = folder / f"{part}.states", folder / f"{part}.arrow"
+            if foreign_files(data, _is_part) or foreign_files(listing, _is_part):
+                continue
             if all_states or not listing.exists():  # without a listing, its job was killed
                 yield data, self._remove(listing) + self._remove(data)
             elif data.stat().st_mtime <= self._noted:

@@ -1,32 +1,40 @@
 """What happens round a run: checks before it, a lock during it, and messages after it."""
 
+import hashlib
 import logging
 import os
+import pickle
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from typetoken.config.load import validate
 from typetoken.core.errors import InputError
-from typetoken.corpus.prepared import Prepared
+from typetoken.core.printable import say
+from typetoken.corpus.prepared import Prepared, PreparedNote
 from typetoken.files import records, retired
-from typetoken.files.atomic import drafts_in, remove
-from typetoken.files.digests import Digests, changed_meanwhile
+from typetoken.files.atomic import atomic, drafts_in, foreign_files, refuse, remove
+from typetoken.files.digests import Digests, DigestsNote, changed_meanwhile, stamp
+from typetoken.files.stored import Note
 from typetoken.files.workspace import Workspace
 from typetoken.plan.devices import Devices
 from typetoken.plan.study import Study
 from typetoken.runner import asked
 from typetoken.runner.agenda import Agenda
-from typetoken.runner.failures import take_failures
-from typetoken.runner.job_log import ONLY_TO_LOG
-from typetoken.runner.launch import PACKAGE
-from typetoken.runner.lock import lock
-from typetoken.runner.ownership import is_own_log
-from typetoken.runner.proof import Prover, holds_any
-from typetoken.runner.settled import note_settled
+from typetoken.runner.job_log import ONLY_TO_LOG, JobLog, is_log
+from typetoken.runner.lock import is_locked, lock
+from typetoken.runner.proof import Inputs, Prover
+from typetoken.runner.settled import SettledNote, note_settled
 from typetoken.runner.usage import read_usages
+
+NOTES: dict[str, type[Note]] = {
+    Workspace.ASKED: asked.AskedNote,
+    Workspace.DIGESTS: DigestsNote,
+    Workspace.PREPARED: PreparedNote,
+    Workspace.SETTLED: SettledNote,
+}
 
 
 @contextmanager
@@ -42,98 +50,150 @@ def failing_plainly() -> Iterator[None]:
         return
     logging.shutdown()  # which takes the progress bar down
     sys.stdout.flush()
-    print(f"error: {message}", file=sys.stderr, flush=True)
+    say(f"error: {message}")
     os._exit(1)
 
 
-def prepare_environment(root: Path, in_conda: bool) -> None:
-    """What the rules' one command needs to find the package."""
-    os.environ["TYPETOKEN_PYTHON"] = "python" if in_conda else sys.executable
-    os.environ["TYPETOKEN_CALL"] = str(root / "workflow/scripts/call.py")
-    os.environ["TYPETOKEN_PACKAGE"] = str(PACKAGE / "__init__.py")
+def _stamp_if_any(path: str) -> object:
+    return stamp(path) if os.path.exists(path) else None
 
 
 class Session:
     current: ClassVar["Session | None"] = None  # for the command that started Snakemake
 
     def __init__(
-        self, config: Mapping[str, Any], configs: list[str], root: Path, main_process: bool
+        self, study: Study, configs: Sequence[str] = (), extras: Sequence[str] = ()
     ) -> None:
-        settings, self.configs, self.running = validate(config), configs, False
+        """`configs` are the study's config files, and `extras` those asked for by name."""
+        self.study, self.configs, self._extras = study, list(configs), list(extras)
+        self.devices = Devices()
+        self.cores = 1  # the most that one job can have
+        self.slots = 1  # the cores of this machine, or the jobs that a cluster takes at once
+        self.running = self.has_worked = self._locked = False
         self.agenda: Agenda | None = None  # once a real run is planned
-        self.has_worked = False
-        self.devices, self.cores = Devices(), 1  # set by the workflow, which learns them
-        self._asked = (
-            asked.asked_for(settings, configs, asked.named_in(sys.argv[1:]))
-            if main_process
-            else asked.asked_of_this_run()
-        )
-        digests = Digests(as_planned=not main_process)
-        self.study = study = Study(asked.switched_on(settings, self._asked), root, digests)
-        self._given = set(study.sha256)
-        if not main_process:
-            return
-        for result in study.results:
-            if holds_any(result, self._given):
-                raise InputError(
-                    f"{result} is both an input and a result of this study. "
-                    "Copy the input elsewhere, or give the model another name."
-                )
+        self._inputs = self._all_inputs = Inputs(())  # of this study, and of all in the folder
+        self._logs: dict[str, object] = {}  # of the jobs to do, each with its stamp before that
+
+    @classmethod
+    def plan(
+        cls, config: Mapping[str, Any], configs: list[str], root: Path, targets: Iterable[str]
+    ) -> Self:
+        settings = validate(config)
+        extras = asked.asked_for(settings, configs, asked.named_in(targets))
+        study = Study(asked.switched_on(settings, extras), root)
+        session = cls(study, configs, extras)
+        session._inputs = Inputs(study.sha256)
+        session._refuse_inputs(study.results)
         study.testsets.check_own_tables()
-        Session.current = self
+        Session.current = session
         for name, reason in study.testsets.skipped.items():
-            print(f"warning: {name} is left out: {reason}", file=sys.stderr)
+            say(f"warning: {name} is left out: {reason}")
+        return session
+
+    def hand_over(self) -> Path:
+        """Stores the study for jobs on a cluster, which must not read the user's files anew."""
+        pickled = pickle.dumps((self.study, self.configs))
+        path = Path(Workspace.PLANNED.format(sha256=hashlib.sha256(pickled).hexdigest()))
+        for earlier in filter(records.is_recorded, list(path.parent.glob("*"))):
+            earlier.unlink()
+            records.forget(earlier)
+        with atomic(path, lambda existing: existing.read_bytes() == pickled) as draft:
+            draft.write_bytes(pickled)
+        records.register(path)
+        return path
+
+    @classmethod
+    def take_over(cls, path: Path) -> Self:
+        """The session of a job on a cluster. The hash in the file's name vouches for it."""
+        pickled = path.read_bytes() if path.is_file() else b""
+        if hashlib.sha256(pickled).hexdigest() != path.stem:
+            raise InputError("This job is left over from an earlier run, and does nothing.")
+        session = cls(*pickle.loads(pickled))
+        session.running = True
+        return session
 
     def begin(self, running: bool) -> Prover:
         """Nothing is moved or deleted before the lock is taken, and nothing in a dry run."""
         self.running = running
         if running:
-            lock()
-            take_failures()
+            self._lock()
         records.check_for_damage()
-        self.study.digests.save()
-        self._given.update(path for usage in read_usages() for path in usage.given)
-        return Prover(self.study.digests, self._given, may_write=running)
+        self._save_digests()
+        of_others = [path for usage in read_usages() for path in usage.given]
+        self._all_inputs = Inputs([*self.study.sha256, *of_others])
+        return Prover(self.study.digests, self._all_inputs, may_write=running)
+
+    def _lock(self) -> None:
+        if not self._locked:
+            lock()
+        self._locked = True
+
+    def _save_digests(self) -> None:
+        """Not beside a run, whose jobs check their inputs against the saved hashes."""
+        if self._locked or not is_locked():
+            self.study.digests.save()
+
+    def _refuse_inputs(self, outputs: Iterable[str]) -> None:
+        for output in filter(self._inputs.any_at, outputs):
+            raise InputError(
+                f"{output} is both an input and a result of this study. "
+                "Copy the input elsewhere, or give the model another name."
+            )
+
+    def claim(self, outputs: list[str], logs: list[str]) -> None:
+        """Fails unless the run may write all these, and its notes."""
+        foreign = [file for output in outputs for file in records.in_the_way(output)]
+        foreign += [file for log in logs for file in foreign_files(Path(log), is_log)]
+        for path, note in NOTES.items():
+            foreign += foreign_files(Path(path), note.is_ours)
+        refuse(foreign)
+        self._refuse_inputs([*outputs, *logs])
+        self._logs |= {log: _stamp_if_any(log) for log in logs}
 
     def planned(self, outputs: list[str]) -> None:
         """A run that makes results first retires those that the study no longer has."""
-        self.study.digests.save()
+        self._save_digests()
         if not self.running:
             return
-        asked.remember(self.configs, self._asked)
+        asked.remember(self.configs, self._extras)
         if any(map(Workspace.is_result, outputs)):
             wanted = set(self.study.results)
             for output in [record.output for record in records.all_records()]:
                 unwanted = Workspace.is_result(output) and output not in wanted
-                if unwanted and not holds_any(output, self._given):
+                if unwanted and not self._all_inputs.any_at(output):
                     retired.retire(output)
             for draft in drafts_in(Path(Workspace.RESULTS)):
                 remove(draft)
 
     def clear(self, path: str, temporary: bool) -> None:
-        """Where Snakemake would remove a job's log or output."""
+        """Takes Snakemake's place where it would remove a job's log or output."""
+        if not self.running:  # it was asked to delete all output
+            self._lock()
         if Path(path).parts[0] == Workspace.LOGS:
-            if is_own_log(Path(path)):
-                Path(path).unlink()
+            if not foreign_files(Path(path), is_log):
+                Path(path).unlink(missing_ok=True)
         elif self.running and not temporary:
             retired.retire(path)
-        elif record := records.read(path):
+        elif (record := records.read(path)) and not self._all_inputs.any_at(path):
             records.delete_files(record)
-            if not temporary:  # Snakemake was asked to delete all output
+            if not temporary:
                 records.forget(path)
 
     def end(self) -> None:
         digests = Digests()
         for path, sha256 in self.study.sha256.items():
             if not os.path.isfile(path) or digests(path) != sha256:
-                print(f"warning: {changed_meanwhile(path)}", file=sys.stderr)
-        if self.agenda and Workspace.COUNTS in self.agenda.outputs:
-            config = self.study.config
-            Prepared.of(list(self.study.corpus.shards), config.text_settings, config.seed).note()
-        note_settled(self.study)
+                say(f"warning: {changed_meanwhile(path)}")
+        with failing_plainly():
+            if self.agenda and Workspace.COUNTS in self.agenda.outputs:
+                config, shards = self.study.config, list(self.study.corpus.shards)
+                Prepared.of(shards, config.text_settings, config.seed, config.deduplicate).note()
+            note_settled(self.study)
 
-
-def show_failures() -> None:
-    for message in take_failures():
-        if not os.environ.get(ONLY_TO_LOG):  # else the run reads them in the logs
-            print(f"\nerror: {message}", file=sys.stderr)
+    def show_failures(self) -> None:
+        """Prints the jobs' messages last, below Snakemake's own account of the run."""
+        if not os.environ.get(ONLY_TO_LOG):  # else the run has shown them
+            written = [log for log, before in self._logs.items() if _stamp_if_any(log) != before]
+            errors = dict.fromkeys(JobLog.read(Path(log)).error for log in written)
+            for error in filter(None, errors):
+                say(f"\nerror: {error}")

@@ -9,13 +9,13 @@ import re
 from collections.abc import Iterable
 from contextlib import chdir
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from typetoken.config.file import read_config
 from typetoken.core.errors import InputError
 from typetoken.core.hashing import fingerprint
 from typetoken.files.digests import stamp
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.stored import Note
 from typetoken.files.workspace import Workspace
 from typetoken.runner.launch import PACKAGE, ROOT
 
@@ -23,6 +23,13 @@ if TYPE_CHECKING:
     from typetoken.plan.study import Study
 
 WHOLE_RUN = "TYPETOKEN_WHOLE_RUN"  # hands the request to the workflow
+
+
+class SettledNote(Note):
+    request: str
+    state: str
+    given: dict[str, str]  # the hash of each of the user's files
+    config: dict[str, Any]
 
 
 def _stamps(paths: Iterable[str | Path]) -> str:
@@ -57,20 +64,25 @@ def request_of(folder: Path, configs: list[Path], options: list[str]) -> str:
 
 def note_settled(study: "Study") -> None:
     if request := os.environ.get(WHOLE_RUN):
-        facts = {"request": request, "state": _state(study.sha256), "given": study.sha256}
-        write_stored(Path(Workspace.SETTLED), facts | {"config": study.config.plain})
+        note = SettledNote(
+            request=request,
+            state=_state(study.sha256),
+            given=study.sha256,
+            config=study.config.plain,
+        )
+        note.write(Path(Workspace.SETTLED))
 
 
 def is_settled(folder: Path, request: str) -> bool:
     try:
         with chdir(folder):
-            note = read_stored(Path(Workspace.SETTLED))
-            if (note["request"], note["state"]) != (request, _state(note["given"])):
+            note = SettledNote.read(Path(Workspace.SETTLED))
+            if not note or (note.request, note.state) != (request, _state(note.given)):
                 return False
             from typetoken.config.load import validate
             from typetoken.plan.study import Study
 
             # A pattern may match further files now.
-            return Study(validate(note["config"]), ROOT).sha256 == note["given"]
-    except (InputError, OSError, KeyError):  # the run will say what is wrong, if anything is
+            return Study(validate(note.config), ROOT).sha256 == note.given
+    except (InputError, OSError):  # the run will say what is wrong, if anything is
         return False

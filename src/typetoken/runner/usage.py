@@ -10,7 +10,7 @@ import pyarrow as pa
 from pydantic import BaseModel
 
 from typetoken.corpus.sampling.occurrences import Sample
-from typetoken.files import records
+from typetoken.files import older_releases, records
 from typetoken.files.arrow import read_facts, write_table
 from typetoken.files.stored import read_stored
 from typetoken.files.workspace import Workspace
@@ -58,7 +58,7 @@ def read_usages() -> list[Usage]:
     notes = [path for path in found if re.fullmatch("[0-9a-f]{12}", path.stem)]
     usages: list[Usage] = []
     for note in sorted(notes, key=os.path.getmtime, reverse=True):
-        facts = {"recipes": [records.UNPROVEN], "given": []} | read_facts(note, "usage")
+        facts = older_releases.USAGE_DEFAULTS | read_facts(note, "usage")
         if not usages or all(map(os.path.exists, facts["configs"])):
             usages.append(Usage(note, facts["files"], facts["recipes"], facts["given"]))
     return usages

@@ -6,14 +6,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import Any, Literal
 from urllib.parse import unquote, urlparse
 
 from typetoken.config.schema import Source
 from typetoken.core.errors import InputError
 from typetoken.core.hashing import fingerprint
+from typetoken.files import older_releases
 from typetoken.files.clutter import is_clutter, is_paperwork
 from typetoken.files.digests import Digests
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.stored import Note
 from typetoken.files.workspace import Workspace
 from typetoken.sources.local import (
     all_matching_files,
@@ -36,6 +38,13 @@ class Located:
     def real_file(self) -> object:
         """Equal for all paths that lead to one file."""
         return self.path if self.download else inode(self.path)
+
+
+class Listing(Note):
+    """The files of a data set on the hub."""
+
+    VERSION, BARE = 2, "files"
+    files: list[dict[Literal["path", "size", "sha256"], Any]]
 
 
 def slug(name: str) -> str:
@@ -103,13 +112,15 @@ class Locator:
         folder = re.split(r"[*?\[]", pattern)[0].rpartition("/")[0]
         # Kept, so that the study stays the same and compute nodes need no network.
         listing = Path(Workspace.LISTING.format(key=fingerprint(repo, source.revision, folder)))
-        if not listing.exists() or b"****" in listing.read_bytes():  # as 0.2.0 kept a refusal
+        listed = Listing.read(listing)
+        if not listed or older_releases.is_refusal(listed.files):
             from typetoken.sources.datasets import list_files
 
-            write_stored(listing, {"files": list_files(repo, source.revision, folder)}, 2)
+            listed = Listing.model_validate({"files": list_files(repo, source.revision, folder)})
+            listed.write(listing)
         entries = [
             e
-            for e in read_stored(listing, 2, "files")["files"]
+            for e in listed.files
             if fnmatch.fnmatchcase(e["path"], pattern)
             and (e["path"] == pattern or not _is_no_data(PurePosixPath(e["path"]).name))
         ]

@@ -7,6 +7,7 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+from typetoken.files.atomic import claim, is_empty
 from typetoken.files.workspace import Workspace
 
 # The most states of one batch. CUDA keeps a few such buffers pinned in the host's memory.
@@ -38,6 +39,7 @@ def claim_gpu(count: int, job: int) -> int:
     """A GPU that no other job of this folder has, until this process ends; else the job's turn."""
     for number in range(count) if count > 1 else ():
         path = Path(Workspace.GPU_LOCK.format(gpu=f"{platform.node()}-{number}"))
+        claim(path, is_empty)
         path.parent.mkdir(parents=True, exist_ok=True)
         descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
         with suppress(OSError):

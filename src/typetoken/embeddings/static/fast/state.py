@@ -14,7 +14,7 @@ _KIND = "saved state"
 
 
 def save_state(folder: Path, arrays: Mapping[str, np.ndarray]) -> None:
-    with atomic(folder / STATE) as draft:
+    with atomic(folder / STATE, records.is_recorded) as draft:
         write_arrays(draft, _KIND, arrays)
     records.register(folder / STATE)
 

@@ -1,0 +1,106 @@
+"""What a run does round its jobs: handing its plan over, and adopting older downloads."""
+
+import fcntl
+from pathlib import Path
+
+import pytest
+import toy
+
+from typetoken.config.file import read_config
+from typetoken.core.errors import InputError
+from typetoken.embeddings.encoders.card import Card
+from typetoken.files import records, retired
+from typetoken.files.digests import Digests
+from typetoken.files.stored import write_stored
+from typetoken.runner.call import Call
+from typetoken.runner.proof import Inputs, Prover
+from typetoken.runner.session import Session
+
+CARD, DOWNLOAD = "resources/encoders/e.json", "resources/downloads/0123456789ab/a.txt"
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Session, "current", None)
+    return toy.Folder(tmp_path)
+
+
+def planned(folder):
+    config = read_config(toy.ROOT / "config.yaml") | folder.config
+    return Session.plan(config, ["study.yaml"], toy.ROOT, [])
+
+
+def test_a_job_gets_the_study_whatever_became_of_its_files(folder):
+    toy.study_with_extras(folder.path)
+    folder.write("left.txt", "baba\n")
+    folder.configure(corpus=[{"path": "*.jsonl"}], leave_out={"words": "left.txt"})
+    session = planned(folder)
+    handed = session.hand_over()
+    folder.write("left.txt", "dede\n")
+    folder.write("new.jsonl", '{"text": "baba"}\n')
+    for name in ("study.yaml", "changed.csv", "chronicle.jsonl"):
+        Path(name).unlink()
+    study = Session.take_over(handed).study
+    assert study.config == session.study.config
+    assert (study.corpus.paths, study.terms.leave_out.words) == (["chronicle.jsonl"], ["baba"])
+
+
+def test_a_job_of_an_earlier_run_takes_no_other_plan(folder):
+    toy.toy_study(folder.path)
+    earlier = planned(folder).hand_over()
+    folder.configure(seed=2)
+    later = planned(folder).hand_over()
+    assert list(later.parent.iterdir()) == [later]
+    later.rename(earlier)
+    with pytest.raises(InputError, match="left over from an earlier run"):
+        Session.take_over(earlier)
+
+
+def test_a_dry_run_leaves_the_hashes_that_a_runs_jobs_go_by(folder):
+    toy.toy_study(folder.path)
+    planned(folder).begin(running=False)
+    before = Digests().planned("texts/a.txt")
+    folder.write("texts/a.txt", "Quorx")
+    with open("work/lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        planned(folder).begin(running=False)
+    assert Digests().planned("texts/a.txt") == before
+    planned(folder).begin(running=False)
+    assert Digests().planned("texts/a.txt") != before
+
+
+def record_as_0_3_0(output, step):
+    files = records.described(Path(output))
+    records.write(records.Record(output=output, files=files, recipe="of 0.3.0", step=step))
+
+
+def holds(package, settings, output):
+    adopts = f"{package}.fetch:is_fetched"
+    call = Call(
+        id="renamed", function="", version="9", disposable=False, adopts=adopts,
+        settings=settings, input={}, output=output,
+    )  # fmt: skip
+    return Prover(Digests(), Inputs([]), may_write=True).holds(call, read_at_once=False)
+
+
+def test_a_download_of_0_3_0_outlasts_a_new_recipe(folder):
+    folder.write(DOWNLOAD, "baba")
+    record_as_0_3_0(DOWNLOAD, "sources.fetch.fetch")
+    assert holds("sources", {"source": {"url": "http://127.0.0.1/a.txt"}}, {"file": DOWNLOAD})
+    assert records.read(DOWNLOAD).step == "renamed"
+
+
+@pytest.mark.parametrize("is_retired", [False, True])
+def test_a_card_of_0_3_0_keeps_its_revision(folder, toy_card, is_retired):
+    card = toy_card.model_copy(update={"model": "some/model", "revision": "resolved"})
+    write_stored(Path(CARD), card.model_dump())
+    record_as_0_3_0(CARD, "encoder.fetch.fetch_encoder")
+    if is_retired:
+        retired.retire(CARD)
+    settings = {"model": "some/model", "revision": None, "content": "", "allow_pickle": True}
+    assert not holds("embeddings.encoders", settings | {"model": "other"}, {"card": CARD})
+    assert holds("embeddings.encoders", settings, {"card": CARD})
+    assert Card.read(Path(CARD)).revision == "resolved"
+    # From then on, its recipe counts.
+    assert not holds("embeddings.encoders", settings | {"allow_pickle": False}, {"card": CARD})
