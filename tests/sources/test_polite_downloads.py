@@ -81,3 +81,12 @@ def test_the_users_contact_is_sent(serve, monkeypatch):
     url = serve(handler(lambda request: (200, {}, request.headers["User-Agent"].encode())))
     fetch(Path("file"), Source(url=url))
     assert " (ada@example.org) " in Path("file").read_text()
+
+
+@pytest.mark.parametrize("status", [200, 404, 503])
+def test_no_message_shows_the_secrets_of_an_address(serve, caplog, status):
+    caplog.set_level("INFO", "typetoken")
+    url = serve(handler(lambda _: (status, {}, b""))).replace("//", "//ada:secret@")
+    with pytest.raises(InputError, match=r"/a\.txt ") as error:
+        fetch(Path("file"), Source(url=f"{url}/a.txt?token=secret#secret", sha256="0" * 64))
+    assert "secret" not in f"{error.value} {caplog.text}"

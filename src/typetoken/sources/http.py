@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 import requests
 
@@ -21,13 +21,19 @@ TIMEOUT = 120
 CONTACT_VARIABLE = "TYPETOKEN_CONTACT"
 
 
+def shown(url: str) -> str:
+    """The address for messages and logs: its login, query or fragment may hold a secret."""
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"
+
+
 class RefusedError(InputError):
     """The server answered that there is no such file, or not for this user."""
 
     def __init__(self, url: str, status: int) -> None:
         self.status = status
         message = (
-            f"{url} answers with HTTP {status}. Check the address, or get the file by hand and "
+            f"{shown(url)} answers with HTTP {status}. Check the address, or get the file by hand and "
             "name it with 'path'."
         )
         if status == 403 and not os.environ.get(CONTACT_VARIABLE):
@@ -83,18 +89,18 @@ def download(
             pause = next(pauses, None)
             if pause is None:
                 raise InputError(
-                    f"{url} cannot be downloaded ({type(error).__name__}). Check the connection "
+                    f"{shown(url)} cannot be downloaded ({type(error).__name__}). Check the connection "
                     "and run again, or get the file by hand and name it with 'path'."
                 ) from None
             seconds = max(pause, _requested_pause(error.response))
             if seconds > MAX_PAUSE:
                 raise InputError(
-                    f"{url} asks for a pause of {seconds / 60:,.0f} minutes. Run again after that."
+                    f"{shown(url)} asks for a pause of {seconds / 60:,.0f} minutes. Run again after that."
                 ) from None
-            log.info(f"{url}: {type(error).__name__}; trying again in {seconds:.0f} s")
+            log.info(f"{shown(url)}: {type(error).__name__}; trying again in {seconds:.0f} s")
             time.sleep(seconds)
     try:
-        verify(partial, sha256, url)
+        verify(partial, sha256, shown(url))
     except InputError:
         if not earlier:
             raise

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from typetoken.core.errors import InputError
 from typetoken.core.progress import log
-from typetoken.sources.http import RefusedError, download
+from typetoken.sources.http import RefusedError, download, shown
 
 
 def is_export(url: str) -> bool:
@@ -28,7 +28,7 @@ def download_export(url: str, target: Path) -> None:
             continue
         listed = re.findall(r"([0-9a-f]{64})\s+\*?(\S+\.bz2)", scratch.read_text(errors="replace"))
         if not listed:
-            raise InputError(f"{folder}SHA256SUMS lists no files. Run again later.")
+            raise InputError(f"{shown(folder)}SHA256SUMS lists no files. Run again later.")
         with zipfile.ZipFile(target, "w") as archive:
             for sha256, name in listed:
                 scratch.unlink()
@@ -36,4 +36,6 @@ def download_export(url: str, target: Path) -> None:
                 archive.write(scratch, name)
         scratch.unlink()
         return
-    raise InputError(f"{url} has no finished export. Get one by hand and name it with 'path'.")
+    raise InputError(
+        f"{shown(url)} has no finished export. Get one by hand and name it with 'path'."
+    )
