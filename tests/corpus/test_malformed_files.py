@@ -164,5 +164,5 @@ def test_millions_of_empty_paragraphs_are_refused(read, name):
         parts = parts_of(docx.Document())
         body = parts["word/document.xml"].replace(b"<w:body>", b"<w:body>" + b"<w:p/>" * 2_000_001)
         content = zipped((parts | {"word/document.xml": body}).items())
-    with pytest.raises(InputError, match=f"{name}.* over 2,000,000 elements"):
+    with pytest.raises(InputError, match=rf"^\S*{name}( \(a.html\))? has over 2,000,000 elements"):
         read(name, content)

@@ -35,6 +35,8 @@ def docx_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
             markup = archive.read(name.lstrip("/"))
             check_element_count(markup, file)
             (body,) = parse_xml(markup).iterfind(_BODY)
+        except InputError:
+            raise
         except (KeyError, ValueError, SyntaxError, RuntimeError) as error:
             raise InputError(f"{file} is no Word document ({error}). Save it again.") from None
     # Its author and dates are those of whoever typed it.
