@@ -38,7 +38,10 @@ if [[ $(cat "$stamp" 2>/dev/null) != "$wanted" ]]; then
             exit 1
         }
     fi
-    "$venv/bin/python" "$root/scripts/install.py" "$root${extras:+[$extras]}" || exit 1
+    "$venv/bin/python" -m pip install --editable "$root${extras:+[$extras]}" >&2 || {
+        echo "error: pip could not install the libraries; its message is above. Run again to go on." >&2
+        exit 1
+    }
     echo "$wanted" | tee "$stamp" >"$venv/installed-base"
 fi
 export PATH=$venv/bin:$PATH

@@ -9,7 +9,6 @@ import sys
 import time
 from contextlib import suppress
 
-import install
 import psutil
 import pytest
 import toy
@@ -146,11 +145,3 @@ def test_without_a_terminal_a_long_run_gives_the_time_only_a_few_times(monkeypat
         display.update("Training", 36_000 - now, is_all=True)
     lines = capsys.readouterr().err.splitlines()
     assert (len(lines), lines[1]) == (5, "  2.0 h so far, about 8.0 h left")
-
-
-def test_the_installer_follows_pip():
-    said = "Collecting torch<2.14\n  Downloading torch-2.13.0-cp311-linux.whl (190.2 MB)\n"
-    assert install.state(said, set())[1] == "1 so far: torch (190.2 MB)"
-    said += "Installing collected packages: ruamel.yaml, PyYAML, torch, typetoken\n"
-    doing, detail = install.state(said, {"ruamel_yaml", "pyyaml", "pip"})
-    assert (doing, detail) == ("Installing 4 package(s)", f"[{'#' * 12}{'-' * 12}] 2")
