@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from nltk.tokenize.punkt import PunktLanguageVars, PunktParameters, PunktSentenceTokenizer
+from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.abbreviations import Abbreviations
@@ -39,16 +39,6 @@ _CLOSERS = "\"')]}‘’“”«»"
 _PLAIN_END = re.compile(rf"[»«“\"(]?([^\W\d_]{{2,}})([.?!])(?: \S|[{re.escape(_CLOSERS)}]$)")
 
 
-class _Language(PunktLanguageVars):  # type: ignore[misc]
-    """Spares short texts the clock with which NLTK guards its pattern."""
-
-    def __init__(self) -> None:
-        self._tokens = re.compile(self._word_tokenizer_re().pattern, re.VERBOSE).findall
-
-    def word_tokenize(self, text: str) -> list[str]:
-        return self._tokens(text) if len(text) < 200 else super().word_tokenize(text)
-
-
 class SentenceSplitter(PunktSentenceTokenizer):  # type: ignore[misc]
     """Splits exactly as NLTK does, except after the `common` abbreviations."""
 
@@ -60,12 +50,11 @@ class SentenceSplitter(PunktSentenceTokenizer):  # type: ignore[misc]
     ) -> None:
         self._common = common
         parameters.abbrev_types.update(word.lower().removesuffix(".") for word in abbreviations)
-        super().__init__(parameters, lang_vars=_Language())
+        super().__init__(parameters)
         self._doubtful = parameters.abbrev_types | {first for first, _ in parameters.collocations}
         self._decide = lru_cache(maxsize=1 << 16)(super().text_contains_sentbreak)
-        language = self._lang_vars
-        self._candidate = re.compile(language.period_context_re().pattern, re.VERBOSE)
-        self._closing = re.compile(language.re_boundary_realignment.pattern, re.MULTILINE)
+        self._candidate = self._lang_vars.period_context_re()
+        self._closing = self._lang_vars.re_boundary_realignment
 
     def split(self, text: str) -> list[str]:
         """The sentences of a line that has no space at either end."""
@@ -105,7 +94,8 @@ class SentenceSplitter(PunktSentenceTokenizer):  # type: ignore[misc]
         """Each possible end with the words round it; of several in one word, the last."""
         word_start = word_end = 0
         held = None
-        for match in self._candidate.finditer(text):
+        # At once, or NLTK's time limit on the search would count the work between the matches.
+        for match in list(self._candidate.finditer(text)):
             stop = match.start()
             space = max(text.rfind(" ", word_end, stop), text.rfind("\t", word_end, stop))
             start = space + 1 if space > word_end else word_start
