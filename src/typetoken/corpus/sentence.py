@@ -1,5 +1,6 @@
 """A stored sentence, as it was printed and as an encoder reads it."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from typing import Any
 
@@ -8,7 +9,9 @@ from typetoken.corpus.normalise import Normaliser
 
 def end_of_term(row: Mapping[str, Any], start: int, term: str) -> int:
     """Where the form of the term at `start` ends in the row's text."""
-    return start + (row["lengths"][row["starts"].index(start)] if "lengths" in row else len(term))
+    if "lengths" not in row:
+        return start + len(term)
+    return start + row["lengths"][bisect_left(row["starts"], start)]
 
 
 def quoted(

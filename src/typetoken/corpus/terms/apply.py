@@ -17,7 +17,7 @@ from typetoken.corpus.shards import (
     read_types,
     text_hashes,
 )
-from typetoken.corpus.terms.phrases import PhraseFinder
+from typetoken.corpus.terms.phrases import PhraseFinder, text_of_row
 from typetoken.corpus.terms.table import Terms, rows_of
 from typetoken.files.arrow import read_facts, table_writer, write_table
 
@@ -55,13 +55,13 @@ class _Conversion:
             [starts[respelled], lengths[respelled], self._spelling.take(forms[respelled])],
             fields=list(EDIT),
         )
-        kept = np.ones(len(forms), bool)
+        kept, text_of = np.ones(len(forms), bool), text_of_row(batch)
         for first, last, phrase in self._find(batch, lengths):
             end = starts[last] + lengths[last]
             words[first], lengths[first] = self._phrase[phrase], end - starts[first]
             marks[first] ^= self._phrase_mark[phrase]
             kept[first + 1 : last + 1] = False
-            text = batch["text"][np.searchsorted(bounds, first, "right") - 1].as_py()
+            text = text_of(int(np.searchsorted(bounds, first, "right")) - 1)
             self.phrase_forms[self._phrase_terms[phrase], text[starts[first] : end]] += 1
         marks = np.concatenate(
             [np.zeros(1, np.uint64), np.cumsum(marks * (2 * starts + 1).astype(np.uint64))]

@@ -1,12 +1,18 @@
 """Runs of words that stand side by side, with nothing but space between them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 
 from typetoken.corpus.terms.table import Terms
+
+
+def text_of_row(batch: pa.RecordBatch) -> Callable[[int], str]:
+    """Keeps the latest text, since a long line may hold thousands of phrases."""
+    return lru_cache(maxsize=1)(lambda row: batch["text"][row].as_py())
 
 
 class PhraseFinder:
@@ -31,7 +37,7 @@ class PhraseFinder:
 
     def _all(self, batch: pa.RecordBatch, lengths: np.ndarray) -> Iterator[tuple[int, int, int]]:
         words, bounds = batch["words"].values.to_numpy(), batch["words"].offsets.to_numpy()
-        starts = batch["starts"].values.to_numpy()
+        starts, text_of = batch["starts"].values.to_numpy(), text_of_row(batch)
         opens = np.zeros(self._size, bool)
         opens[[number for phrase in self._phrases for number in self._numbers[phrase[0]]]] = True
         openings = np.flatnonzero(opens[words])
@@ -42,7 +48,7 @@ class PhraseFinder:
             for first, row in zip(
                 firsts.tolist(), np.searchsorted(bounds, firsts, "right") - 1, strict=True
             ):
-                text, last = batch["text"][row].as_py(), first + len(phrase) - 1
+                text, last = text_of(row), first + len(phrase) - 1
                 if last < bounds[row + 1] and stand_together(text, starts, lengths, first, last):
                     yield first, last, number
 
