@@ -7,7 +7,7 @@ dependencies:
   - pyarrow=25.0.0
   - regex=2026.9.29
   - nltk=3.10.3
-  - zstandard=0.25.0
+  - backports.zstd=1.7.0
   - lxml=6.1.3
   - openpyxl=3.1.5
   - chardet=7.4.3

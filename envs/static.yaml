@@ -11,5 +11,5 @@ dependencies:
   - llvmlite=0.50.0
   - msgpack-python=1.2.3
   - scipy=1.17.1
-  - zstandard=0.25.0
+  - backports.zstd=1.7.0
   - chardet=7.4.3

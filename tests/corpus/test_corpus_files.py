@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import toy
-import zstandard
+from backports import zstd
 from hypothesis import given
 from hypothesis import strategies as st
 from toy import shared
@@ -24,7 +24,7 @@ from typetoken.corpus.reading import read_passages
 from typetoken.files import text
 from typetoken.files.inputs import InputFile
 
-PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstandard.compress}
+PACKERS = {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zst": zstd.compress}
 RECORD = {"content": "Ja\nNein", "warc_headers": {"warc-type": "conversion"}, "metadata": {}}
 
 

@@ -6,6 +6,7 @@ import zipfile
 import docx
 import openpyxl
 import pytest
+from backports import zstd
 
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.core.errors import InputError
@@ -166,3 +167,11 @@ def test_millions_of_empty_paragraphs_are_refused(read, name):
         content = zipped((parts | {"word/document.xml": body}).items())
     with pytest.raises(InputError, match=rf"^\S*{name}( \(a.html\))? has over 2,000,000 elements"):
         read(name, content)
+
+
+def test_zstandard_with_several_frames_a_long_window_or_no_end(read):
+    packer = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 28})
+    content = zstd.compress(b"One.\n") + packer.compress(b"Two.\n") + packer.flush()
+    assert texts(read("a.txt.zst", content)) == ["One.", "Two."]
+    with pytest.raises(InputError, match="cut short"):
+        read("a.txt.zst", content[:-2])

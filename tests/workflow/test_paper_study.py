@@ -10,7 +10,7 @@ import formats
 import pytest
 import toy
 import yaml
-import zstandard
+from backports import zstd
 from toy import WORDS, Folder
 
 HOSTILE = "<script>alert(1)</script>"
@@ -32,7 +32,7 @@ def write_oscar(folder):
         "de_meta_part_3.jsonl.gz": json.dumps(records[0]),
         "de_meta_part_4.jsonl.zst": json.dumps(records[1]),
     }.items():
-        pack = zstandard.compress if name.endswith("zst") else gzip.compress
+        pack = zstd.compress if name.endswith("zst") else gzip.compress
         (folder / name).write_bytes(pack(text.encode()))
 
 

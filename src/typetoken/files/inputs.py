@@ -13,9 +13,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import Any
 
-import zstandard
+from backports import zstd
 
 from typetoken.core.errors import DISK_FULL, InputError
 
@@ -30,36 +30,8 @@ UNPACKING_ERRORS = (
     lzma.LZMAError,
     tarfile.TarError,
     zipfile.BadZipFile,
-    zstandard.ZstdError,
+    zstd.ZstdError,
 )
-
-
-class _ZstdReader(io.RawIOBase):
-    """zstandard's own reader takes a file that was cut short for a shorter one."""
-
-    def __init__(self, file: IO[bytes]) -> None:
-        self._file = file
-        self._frame: Any = None
-        self._ready = memoryview(b"")
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        while not self._ready:
-            between_frames = self._frame is None or self._frame.eof
-            data = self._frame.unused_data if self._frame and between_frames else b""
-            data = data or self._file.read(2048)  # little, since it may unpack to a lot
-            if not data:
-                if between_frames:
-                    return 0
-                raise EOFError("the compressed data ends too early")
-            if between_frames:
-                self._frame = zstandard.ZstdDecompressor(max_window_size=2**31).decompressobj()
-            self._ready = memoryview(self._frame.decompress(data))
-        size = min(len(buffer), len(self._ready))
-        buffer[:size], self._ready = self._ready[:size], self._ready[size:]
-        return size
 
 
 class _Metered(io.RawIOBase):
@@ -94,7 +66,7 @@ def _decompressed(file: Any) -> Any:
     if magic.startswith(b"\xfd7zXZ"):
         return lzma.open(file)
     if magic.startswith((b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")):
-        return io.BufferedReader(_ZstdReader(file))
+        return zstd.open(file, options={zstd.DecompressionParameter.window_log_max: 31})
     return file
 
 

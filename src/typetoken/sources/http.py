@@ -33,8 +33,8 @@ class RefusedError(InputError):
     def __init__(self, url: str, status: int) -> None:
         self.status = status
         message = (
-            f"{shown(url)} answers with HTTP {status}. Check the address, or get the file by hand and "
-            "name it with 'path'."
+            f"{shown(url)} answers with HTTP {status}. Check the address, or get the file by "
+            "hand and name it with 'path'."
         )
         if status == 403 and not os.environ.get(CONTACT_VARIABLE):
             message += (
@@ -89,13 +89,13 @@ def download(
             pause = next(pauses, None)
             if pause is None:
                 raise InputError(
-                    f"{shown(url)} cannot be downloaded ({type(error).__name__}). Check the connection "
-                    "and run again, or get the file by hand and name it with 'path'."
+                    f"{shown(url)} cannot be downloaded ({type(error).__name__}). Check the "
+                    "connection and run again, or get the file by hand and name it with 'path'."
                 ) from None
             seconds = max(pause, _requested_pause(error.response))
             if seconds > MAX_PAUSE:
                 raise InputError(
-                    f"{shown(url)} asks for a pause of {seconds / 60:,.0f} minutes. Run again after that."
+                    f"{shown(url)} asks for a pause of {seconds / 60:,.0f} minutes. Run again then."
                 ) from None
             log.info(f"{shown(url)}: {type(error).__name__}; trying again in {seconds:.0f} s")
             time.sleep(seconds)
