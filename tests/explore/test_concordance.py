@@ -169,7 +169,7 @@ def test_the_interval_covers_the_rate_of_a_word_that_comes_in_bursts():
     [
         (["fehlt"], "'fehlt' does not occur in the corpus"),
         (["*"], "'*' is no word"),
-        (["baba", "--where", "yaer=1800"], "None has a 'yaer'. Did you mean 'year'?"),
+        (["baba", "--where", "yaer=1800"], "No document has a 'yaer'. Did you mean 'year'?"),
         (["baba", "--where", "year=-1700"], "'year' has values such as: 1800 | 1804"),
         (["baba", "--where", "year"], "write a field and a value"),
         (["baba", "--where", "year=1900-1800"], "ends before it begins"),

@@ -7,6 +7,7 @@ from typetoken.config.load import validate
 from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.normalise import as_printed
+from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.punkt import sentence_splitter
 from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
@@ -16,7 +17,8 @@ from typetoken.corpus.terms.classes import classify_words
 from typetoken.corpus.terms.export import write_terms
 from typetoken.corpus.terms.table import Terms
 from typetoken.corpus.terms.word_classes import WordClasses
-from typetoken.explore.sentences import find_contexts, find_phrase
+from typetoken.explore.query import Query
+from typetoken.explore.sentences import find_contexts
 from typetoken.plan.terms import TermsPlan
 from typetoken.sources.locate import Locator
 
@@ -51,7 +53,11 @@ class Termed:
         return find_contexts([self.shard], list(words), count, 1, self.text)
 
     def phrase(self, words):
-        return find_phrase([self.shard], words, 1000, 1, self.text, self.term_of)
+        from typetoken.explore.concordance import drawn_contexts
+
+        prepared = Prepared(text=self.text, seed=1, shards=[self.forms], terms=self.table)
+        contexts = drawn_contexts(prepared, Query(words, self.term_of), 1000, None)
+        return contexts, len(contexts)
 
     def listed(self):
         write_terms(self.table, [self.shard], self.folder / "terms.tsv")

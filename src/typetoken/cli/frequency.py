@@ -3,7 +3,6 @@
 import math
 import os
 import shutil
-import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -11,9 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from typetoken.cli.searching import QUERY, not_found, search_arguments, searcher
+from typetoken.cli.searching import QUERY, not_found, open_search, search_arguments
 from typetoken.cli.terminal import show
 from typetoken.core.errors import InputError
+from typetoken.core.printable import say
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,31 +35,26 @@ def arguments(parser: ArgumentParser) -> None:
 
 
 def main(options: Namespace) -> None:
-    from typetoken.explore.frequency import Counted, Frequencies
+    from typetoken.explore.frequency import Frequencies
     from typetoken.files.fresh import fresh_file
 
     if name := options.export and Path(os.path.abspath(options.export)):
         name = name.with_suffix("") if name.suffix in ENDINGS else name
         for ending in ENDINGS:
             fresh_file(Path(f"{name}{ending}"), ending)
-    words = list(dict.fromkeys(options.words))
-    corpus, blocks = searcher(options, words)
-    counted = Counted.in_blocks(blocks())
-    lacking = [
-        not_found(w, options) for w, n in zip(words, counted.hits, strict=True) if not n.any()
-    ]
-    if len(lacking) == len(words):
+    frequencies = Frequencies(*open_search(options, options.words, options.by or "year"))
+    by = frequencies.search.by
+    lacking = [not_found(word, options) for word, n in frequencies.hits.items() if not n.any()]
+    if len(lacking) == len(frequencies.hits):
         raise InputError(" ".join(lacking))
-    found = Frequencies.of(counted, words, options.by, options.width)
-    groups = found.of_groups(corpus.seed)
-    for word in words:
-        show([word, *_table(groups[groups["word"] == word], found.by), ""])
-    if found.ungrouped:
-        show([f"Left out: {found.ungrouped:,} document(s) without a usable '{found.by}'."])
+    for word, groups in frequencies.by_group.groupby("word", sort=False):
+        show([word, *_table(groups, by), ""])
+    if frequencies.ungrouped:
+        show([f"Left out: {frequencies.ungrouped:,} document(s) without a usable '{by}'."])
     for message in lacking:
-        print(f"warning: {message}", file=sys.stderr)
+        say(f"warning: {message}")
     if name:
-        _export(found, groups, name)
+        _export(frequencies, name)
         show([f"Wrote {name}{', '.join(ENDINGS[:-1])} and {name.name}{ENDINGS[-1]}"])
 
 
@@ -82,14 +77,15 @@ def _table(groups: "pd.DataFrame", by: str) -> Iterator[str]:
         yield f"{line}{top[: max(room - len(line), 8)]}".rstrip()
 
 
-def _export(found: "Frequencies", groups: "pd.DataFrame", name: Path) -> None:
+def _export(frequencies: "Frequencies", name: Path) -> None:
     from typetoken.explore.frequency_figure import frequency
+    from typetoken.files.atomic import move
     from typetoken.report.section import save_figure, write_frame
 
     name.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=name.parent, prefix=".") as drafts:  # all four or none
-        documents = save_figure(partial(frequency, found, groups), Path(drafts), name.name)
-        write_frame(Path(drafts, f"{name.name}.tsv"), groups)
+    with tempfile.TemporaryDirectory(dir=name.parent, prefix=".") as drafts:  # draw all, then move
+        documents = save_figure(partial(frequency, frequencies), Path(drafts), name.name)
+        write_frame(Path(drafts, f"{name.name}.tsv"), frequencies.by_group)
         write_frame(Path(drafts, f"{name.name}-documents.tsv"), documents)
         for file in Path(drafts).iterdir():
-            file.rename(name.with_name(file.name))
+            move(file, name.with_name(file.name))

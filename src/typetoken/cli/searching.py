@@ -3,15 +3,15 @@
 import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from typetoken.core.errors import InputError
 
 if TYPE_CHECKING:
     from typetoken.config.base import Condition
-    from typetoken.corpus.prepared import Prepared
-    from typetoken.explore.search import Block
+    from typetoken.explore.query import Query
+    from typetoken.explore.search import Search
 
 QUERY = "a word or a phrase, in quotes if it has spaces or * (any letters), ? (one) or | (or)"
 
@@ -65,21 +65,18 @@ def conditions_in(filters: Sequence[str]) -> dict[str, "Condition"]:
     return dict(where)
 
 
-def searcher(
-    options: Namespace, texts: Sequence[str]
-) -> tuple["Prepared", Callable[..., Iterator["Block"]]]:
+def open_search(
+    options: Namespace, texts: Sequence[str], by: str
+) -> tuple["Search", list["Query"]]:
     """Moves into the study's folder."""
     from typetoken.corpus.prepared import Prepared
-    from typetoken.corpus.terms.table import Terms
     from typetoken.explore.query import Query
-    from typetoken.explore.search import search
+    from typetoken.explore.search import Search
 
     where = conditions_in(options.where)
     os.chdir(options.directory)
-    corpus = Prepared.read()
-    terms = Terms(corpus.text, corpus.terms)
-    queries = [Query(text, terms, options.as_written) for text in texts]
-    return corpus, lambda searching=True: search(corpus, queries if searching else [], where)
+    search = Search(Prepared.read(), where, by, options.width)
+    return search, [Query(text, search.terms, options.as_written) for text in texts]
 
 
 def not_found(text: str, options: Namespace) -> str:

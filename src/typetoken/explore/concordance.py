@@ -1,32 +1,45 @@
-"""A word's occurrences, each with the text to its left and right."""
+"""A query's occurrences, each with the text to its left and right."""
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import compress, groupby
 from typing import Any
 
 import numpy as np
 
 from typetoken.core.hashing import key_factor
-from typetoken.corpus.documents import Metadata
-from typetoken.corpus.normalise import Normaliser
+from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.selections.fields import number_in, value_of
-from typetoken.corpus.sentence import quoted
-from typetoken.explore.periods import Group
-from typetoken.explore.search import Block
-from typetoken.explore.sentences import Context
+from typetoken.explore.query import Query
+from typetoken.explore.search import UNWANTED, Block, Search
+from typetoken.explore.sentences import EXCERPT, LONGEST_QUOTED, Context, Where, contexts_in
 
 CHARACTERS = 150  # on each side
+COLUMNS = ("left", "match", "right", "sentence")
 
 
 @dataclass(frozen=True)
 class Line:
-    """The sides reach into the sentences next to its own, but not into another document."""
+    """The sides reach into the neighbouring sentences, but not into another document."""
 
     left: str
     right: str
     context: Context
+    position: tuple[int, int]  # its block's number in the corpus, and its hit's in the block
+
+
+@dataclass(frozen=True)
+class GroupLines:
+    name: str | None  # None for the documents that fit no group
+    hits: int
+    documents: int  # with a hit
+    lines: list[Line]  # in the order of the draw, so that a larger sample starts with a smaller
+
+    def sorted_by(self, order: str) -> list[Line]:
+        return sorted(self.lines, key=lambda line: (ORDERS[order](line), line.position))
 
 
 def _words(text: str) -> list[str]:
@@ -46,27 +59,82 @@ ORDERS: dict[str, Callable[[Line], Any]] = {
 }
 
 
-def _beside(block: Block, row: int, step: int, lacking: int) -> list[str]:
-    found, other = [], row + step
-    while lacking > 0 and 0 <= other < len(block.document):
-        if block.document[other] != block.document[row]:
-            break
-        own = block.sentences.slice(other, 1)
-        printed = "printed" in own.schema.names and own["printed"][0].as_py()
-        found.append(printed or own["text"][0].as_py())
-        lacking, other = lacking - len(found[-1]) - 1, other + step
-    return found[::step]
+def concordance(search: Search, query: Query, count: int | None) -> list[GroupLines]:
+    """Up to `count` lines, or all, of each group that has any. They are drawn by lowest hash."""
+    drawn: dict[int, list[tuple[int, Line]]] = defaultdict(list)
+    totals = np.zeros(len(search.metadata), np.int64)
+    factor = np.uint64(key_factor(search.prepared.seed))
+    for number, block in enumerate(search.blocks()):
+        hits = block.hits(query)
+        documents = block.document[hits[:, 0]]
+        np.add.at(totals, documents, 1)
+        groups = search.group_of[documents]
+        ranks = (block.sentences["hash"].to_numpy()[hits[:, 0]] + hits[:, 1].astype("u8")) * factor
+        order = np.lexsort((ranks, groups))
+        nth_in_group = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+        chosen = np.sort(order[nth_in_group < (count or len(order))]).tolist()
+        for index, parts in zip(chosen, _lines(search, block, hits[chosen]), strict=True):
+            drawn[groups[index]].append((int(ranks[index]), Line(*parts, (number, index))))
+        for group in np.unique(groups):
+            drawn[group] = sorted(drawn[group], key=lambda entry: entry[0])[:count]
+    results = []
+    for group in sorted(drawn, key=lambda group: (group < 0, group)):
+        name = search.names[group] if group >= 0 else None
+        counts, lines = totals[search.group_of == group], [line for _, line in drawn[group]]
+        results.append(GroupLines(name, int(counts.sum()), int(np.count_nonzero(counts)), lines))
+    return results
 
 
-def line_of(block: Block, hit: np.ndarray, normalise: Normaliser) -> Line:
-    row, start, end = hit.tolist()
+def drawn_contexts(prepared: Prepared, query: Query, count: int, where: Where) -> list[Context]:
+    """The concordance's first draws. As in an encoder's sample, a sentence is not repeated."""
+    search = Search(prepared.model_copy(update={"deduplicate": True}), where)
+    return [line.context for group in concordance(search, query, count) for line in group.lines]
+
+
+def concordance_table(search: Search, query: Query) -> tuple[list[str], Iterator[list[Any]]]:
+    """The columns, and a row for every occurrence with its document's metadata."""
+    documents = compress(search.metadata, search.group_of != UNWANTED)
+    fields = list(dict.fromkeys(field for metadata in documents for field in metadata))
+    rows = (
+        [left, context.form, right, context.sentence]
+        + [_shortened(context.metadata.get(field)) for field in fields]
+        for block in search.blocks()
+        for left, right, context in _lines(search, block, block.hits(query))
+    )
+    names = [f"document_{field}" if field in COLUMNS else field for field in fields]
+    return [*COLUMNS, *names], rows
+
+
+def _shortened(value: Any) -> Any:
+    """A field may hold a whole text, which every row would repeat."""
+    is_long = isinstance(value, str) and len(value) > LONGEST_QUOTED
+    return f"{value[:EXCERPT]}…" if is_long else value
+
+
+def _lines(search: Search, block: Block, hits: np.ndarray) -> Iterator[tuple[str, str, Context]]:
+    """Each hit's left side, right side and context. A sentence is decoded only once."""
     names = [name for name in ("text", "printed") if name in block.sentences.schema.names]
-    own = {name: block.sentences[name][row].as_py() for name in names}
-    sentence, start, end = quoted(own, start, end, normalise)
-    left = " ".join([*_beside(block, row, -1, CHARACTERS - start), sentence[:start]])
-    right = " ".join([sentence[end:], *_beside(block, row, 1, CHARACTERS - len(sentence[end:]))])
-    context = Context(sentence, start, end, block.metadata[block.document[row]])
-    return Line(_cut(left[::-1])[::-1], _cut(right), context)
+
+    @cache
+    def sentence(row: int) -> dict[str, Any]:
+        return {name: block.sentences[name][row].as_py() for name in names}
+
+    def continued(side: str, row: int, step: int) -> str:
+        """A side reads away from the hit, so the left one backwards."""
+        while len(side) < CHARACTERS and 0 <= row + step < len(block.document):
+            if block.document[row + step] != block.document[row]:
+                break
+            row += step
+            text = sentence(row).get("printed") or sentence(row)["text"]
+            side += " " + (text[:CHARACTERS] if step > 0 else text[-CHARACTERS:][::-1])
+        return _cut(side)
+
+    for row, in_row in groupby(hits.tolist(), lambda hit: hit[0]):
+        spans = [(start, end, sentence(row)["text"][start:end]) for _, start, end in in_row]
+        metadata = search.metadata[block.document[row]]
+        for context in contexts_in(sentence(row), spans, metadata, search.terms.normalise):
+            left = continued(context.sentence[: context.start][::-1], row, -1)[::-1]
+            yield left, continued(context.sentence[context.end :], row, 1), context
 
 
 def _cut(side: str) -> str:
@@ -74,48 +142,3 @@ def _cut(side: str) -> str:
     if len(side) <= CHARACTERS:
         return side
     return side[: CHARACTERS + 1].rpartition(" ")[0] or side[:CHARACTERS]
-
-
-def every_line(blocks: Iterable[Block], normalise: Normaliser) -> Iterator[Line]:
-    return (line_of(block, hit, normalise) for block in blocks for hit in block.hits[0])
-
-
-@dataclass
-class Sampled:
-    """A group's occurrences: how many each document has, and some of them."""
-
-    hits: Counter[str] = field(default_factory=Counter)
-    ranked: list[tuple[int, int, Line]] = field(default_factory=list)  # by rank, with their places
-
-    @property
-    def lines(self) -> list[Line]:
-        """In the corpus's order."""
-        return [line for _, _, line in sorted(self.ranked, key=lambda entry: entry[1])]
-
-
-def sample(
-    blocks: Iterable[Block],
-    count: int | None,
-    group_of: Callable[[Metadata], Group | None],
-    normalise: Normaliser,
-    seed: int,
-) -> dict[Group | None, Sampled]:
-    """Up to `count` of each group, by lowest hash, so that a larger sample holds a smaller one."""
-    found: dict[Group | None, Sampled] = {}
-    factor, passed = np.uint64(key_factor(seed)), 0
-    for block in blocks:
-        (hits,), groups = block.hits, list(map(group_of, block.metadata))
-        ranks = (block.sentences["hash"].to_numpy()[hits[:, 0]] + hits[:, 1].astype("u8")) * factor
-        taken = Counter[Group | None]()
-        for place in np.argsort(ranks, kind="stable").tolist():
-            document = block.document[hits[place, 0]]
-            own = found.setdefault(group := groups[document], Sampled())
-            own.hits[block.described[document]] += 1
-            taken[group] += 1
-            if count is None or taken[group] <= count:
-                line = line_of(block, hits[place], normalise)
-                own.ranked.append((int(ranks[place]), passed + place, line))
-        for group in taken if count else ():
-            found[group].ranked = sorted(found[group].ranked, key=lambda entry: entry[:2])[:count]
-        passed += len(hits)
-    return found

@@ -22,15 +22,19 @@ def _edge(groups: pd.DataFrame, documents: pd.DataFrame) -> float:
     return 1.1 * float(np.fmax(highest, groups["high"].max())) or 1
 
 
-def _panel(axes: Any, found: Frequencies, groups: pd.DataFrame, documents: pd.DataFrame) -> None:
-    def placed(along: Any, rates: Any) -> tuple[Any, Any]:
-        return (along, rates) if found.width else (rates, along)
+def _panel(
+    axes: Any, frequencies: Frequencies, groups: pd.DataFrame, documents: pd.DataFrame
+) -> None:
+    width = frequencies.search.width
 
-    if found.width:
-        middles = np.array([group.first + (found.width - 1) / 2 for group in found.members])
+    def placed(along: Any, rates: Any) -> tuple[Any, Any]:
+        return (along, rates) if width else (rates, along)
+
+    if width:
         places = documents["value"].map(number_in).to_numpy(float)
+        middles = np.unique(places // width) * width + (width - 1) / 2
     else:
-        middles = np.arange(len(found.members), dtype=float)
+        middles = np.arange(len(frequencies.members), dtype=float)
         spread = (np.arange(len(documents)) * 0.618 % 1 - 0.5) / 2  # so that dots hide no others
         places = pd.factorize(documents["group"])[0] + spread
     edge, rates = _edge(groups, documents), documents["per_million"].to_numpy()
@@ -43,16 +47,16 @@ def _panel(axes: Any, found: Frequencies, groups: pd.DataFrame, documents: pd.Da
     )
     axes.plot(
         *placed(places[beyond], np.full(beyond.sum(), edge)),
-        marker="^" if found.width else ">", ms=3.6, label="one beyond the scale", **dots,
+        marker="^" if width else ">", ms=3.6, label="one beyond the scale", **dots,
     )  # fmt: skip
     rate, style = groups["per_million"].to_numpy(), {"color": COLOURS[0], "clip_on": False}
     errors = np.maximum([rate - groups["low"], groups["high"] - rate], 0)
     axes.errorbar(
-        *placed(middles, rate), **{"yerr" if found.width else "xerr": errors}, fmt="o", ms=4,
+        *placed(middles, rate), **{"yerr" if width else "xerr": errors}, fmt="o", ms=4,
         elinewidth=1.2, label="all together, with 95 % interval", **style,
     )  # fmt: skip
-    if found.width:
-        gaps = np.flatnonzero(np.diff(middles) > found.width) + 1  # no line through empty periods
+    if width:
+        gaps = np.flatnonzero(np.diff(middles) > width) + 1  # no line through empty periods
         axes.plot(np.insert(middles, gaps, np.nan), np.insert(rate, gaps, np.nan), lw=1.2, **style)
         axes.set(ylim=(0, edge), ylabel=_RATE)
         axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
@@ -61,24 +65,25 @@ def _panel(axes: Any, found: Frequencies, groups: pd.DataFrame, documents: pd.Da
         names = [name if len(name) <= 30 else f"{name[:29]}…" for name in groups["group"]]
         axes.set_yticks(middles, names)
         axes.set(xlim=(0, edge), xlabel=_RATE, ylim=(len(names) - 0.5, -0.5))
-    axes.grid(axis="y" if found.width else "x")
+    axes.grid(axis="y" if width else "x")
 
 
-def frequency(found: Frequencies, groups: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
-    count, documents = len(found.queries), found.of_documents()
-    if found.width:
+def frequency(frequencies: Frequencies) -> tuple[Figure, pd.DataFrame]:
+    groups, documents = frequencies.by_group, frequencies.by_document
+    count, by, width = len(frequencies.hits), frequencies.search.by, frequencies.search.width
+    if width:
         figure, each = panels(count, 1 if count < 4 else 2, 2.6 if count == 1 else 1.7, sharex=True)
-        figure.supxlabel(f"{found.by}, in periods of {found.width}", fontsize="medium")
-    elif len(found.members) <= MOST_GROUPS:
-        figure, each = panels(count, 3, 0.8 + 0.22 * len(found.members), sharey=True)
-        figure.supylabel(found.by, fontsize="medium")
+        figure.supxlabel(f"{by}, in periods of {width}", fontsize="medium")
+    elif len(frequencies.members) <= MOST_GROUPS:
+        figure, each = panels(count, 3, 0.8 + 0.22 * len(frequencies.members), sharey=True)
+        figure.supylabel(by, fontsize="medium")
     else:
         raise InputError(
-            f"'{found.by}' has {len(found.members):,} values, and a figure holds {MOST_GROUPS}. "
+            f"'{by}' has {len(frequencies.members):,} values, and a figure holds {MOST_GROUPS}. "
             "Choose some with --where."
         )
-    for axes, query in zip(each, found.queries, strict=True):
-        _panel(axes, found, *(table[table["word"] == query] for table in (groups, documents)))
+    for axes, query in zip(each, frequencies.hits, strict=True):
+        _panel(axes, frequencies, *(table[table["word"] == query] for table in (groups, documents)))
         axes.set_title(query, loc="left", style="italic")
     figure.align_ylabels()
     legend_above(figure, each[0])

@@ -2,22 +2,33 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache, reduce
+from functools import cache, cached_property, reduce
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from typetoken.core.errors import InputError
-from typetoken.corpus.terms.table import Terms
+from typetoken.corpus.terms.phrases import PhraseFinder
+from typetoken.corpus.terms.table import Terms, rows_of
 
 _SPECIAL = re.compile(r"[*?|]")
-_PUNCTUATION = re.compile(r"[,;:!]")
+_PUNCTUATION = re.compile(r"(?<!\d)[,;:!]|[,;:!](?!\d)")  # but not that in 4,5
 _AS_LIKE = str.maketrans({"*": "%", "?": "_", "%": r"\%", "_": r"\_", "\\": r"\\"})
 
 
 def _among(column: pa.ChunkedArray, values: Sequence[str]) -> np.ndarray:
     return pc.is_in(column, pa.array(values, column.type)).to_numpy()
+
+
+def is_one_term(text: str, terms: Terms) -> bool:
+    """Whether it is a plain word or a listed phrase, and so no pattern or other phrase."""
+    if _SPECIAL.search(text) or _PUNCTUATION.search(text):
+        return False
+    if terms(text) in terms.facts["phrases"].values():
+        return True
+    return len(text.split()) < 2 and len(terms.words_in(text)) < 2
 
 
 class Query:
@@ -31,28 +42,27 @@ class Query:
             )
         self._forms_of = cache(terms.forms_of)
         self.spans_punctuation = bool(_PUNCTUATION.search(text))
-        places = re.sub(r" ?\| ?", "|", _PUNCTUATION.sub(" ", self.text)).split()
-        divided = [word for place in places for word in self._words(place)]
-        self.runs = [places] if divided in (places, []) else [places, divided]
-        if not as_written:  # the user may have merged whole phrases into the term
-            term = terms(self.text)
-            listed = (words for words, own in terms.facts["phrases"].items() if own == term)
-            self.runs += [words.split("_") for words in listed]
+        self.listed_phrases: list[int] = []  # the numbers of those that count as its term
+        if is_one_term(self.text, terms) and not as_written:
+            self.runs, term = [[self.text]], terms(self.text)
+            listed = enumerate(terms.facts["phrases"].values())
+            self.listed_phrases = [number for number, its_term in listed if its_term == term]
+        else:
+            slots = re.sub(r" ?\| ?", "|", _PUNCTUATION.sub(" ", self.text)).split()
+            divided = [word for slot in slots for word in self._words(slot)]
+            self.runs = [slots] if divided in (slots, []) else [slots, divided]
 
-    def _words(self, place: str) -> list[str]:
-        return [place] if _SPECIAL.search(place) else self._terms.words_in(place)
+    def _words(self, slot: str) -> list[str]:
+        return [slot] if _SPECIAL.search(slot) else self._terms.words_in(slot)
 
     def masks(self, lexicon: pa.Table) -> list[list[np.ndarray]]:
-        """For each run of words and each place in it, the rows that may stand there.
+        """For each run of words and each slot in it, the lexicon's rows that may stand there."""
 
-        The lexicon has the columns form and term, and may have one for the modern spelling.
-        """
-
-        def at(place: str, alone: bool) -> np.ndarray:
-            each = (self._meeting(word, lexicon, alone) for word in place.split("|") if word)
+        def fitting(slot: str, alone: bool) -> np.ndarray:
+            each = (self._meeting(word, lexicon, alone) for word in slot.split("|") if word)
             return reduce(np.logical_or, each, np.zeros(len(lexicon), bool))
 
-        return [[at(place, len(run) == 1) for place in run] for run in self.runs]
+        return [[fitting(slot, len(run) == 1) for slot in run] for run in self.runs]
 
     def _meeting(self, word: str, lexicon: pa.Table, alone: bool) -> np.ndarray:
         written = self._terms.normalise(word)
@@ -67,7 +77,31 @@ class Query:
         forms = pc.utf8_lower(lexicon["form"])
         if self._as_written:
             return _among(forms, [written.lower()])
-        keys = tuple(self._terms(own).lower() for own in (written, written.lower()))
+        keys = tuple(self._terms(form).lower() for form in (written, written.lower()))
         of_term = _among(pc.utf8_lower(lexicon["term"]), keys)
         # A capital may come from the sentence, and then the form counts as its small twin does.
         return of_term | _among(forms, self._forms_of(keys))
+
+
+class Lexicon:
+    """A shard's words by their numbers: each one's form and term, and perhaps its spelling."""
+
+    def __init__(self, types: pa.Array, terms: Terms, table: Path | None) -> None:
+        if table:
+            self._table = rows_of(types, table).select(["form", "spelling", "term"])
+        else:
+            self._table = pa.table({"form": types, "term": types})
+        self._terms, self._masks = terms, dict[Query, list[list[np.ndarray]]]()
+        self.lengths: np.ndarray = pc.utf8_length(self._table["form"]).to_numpy()
+
+    def masks(self, query: Query) -> list[list[np.ndarray]]:
+        if query not in self._masks:
+            self._masks[query] = query.masks(self._table)
+        return self._masks[query]
+
+    @cached_property
+    def phrase_finder(self) -> PhraseFinder | None:
+        """For the phrases that the config lists, if it lists any."""
+        if not (phrases := [words.split("_") for words in self._terms.facts["phrases"]]):
+            return None
+        return PhraseFinder(self._table["form"].to_pylist(), phrases, self._terms)

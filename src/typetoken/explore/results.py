@@ -3,6 +3,7 @@
 import itertools
 import json
 import os
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import chdir
 from difflib import get_close_matches
@@ -18,6 +19,7 @@ from typetoken.core.neighbours import NEIGHBOURS, Neighbour
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.documents import is_wanted
+from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.stretches import Stretches
 from typetoken.corpus.shards import Shard
@@ -28,18 +30,18 @@ from typetoken.evaluation.faithfulness.caution import caution, failing_models
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.explore import associations
 from typetoken.explore.associations import Sides, Weat
+from typetoken.explore.concordance import drawn_contexts
 from typetoken.explore.draws import Draws, of_corpus, of_groups
 from typetoken.explore.gendered_nouns import nouns_for
 from typetoken.explore.groups import checked_where, exported_groups
 from typetoken.explore.neighbours import nearest_in_file, neighbour_candidates
+from typetoken.explore.query import Query, is_one_term
+from typetoken.explore.search import Search, why_none
 from typetoken.explore.sentences import (
     SENSE_CONTEXTS,
     Context,
     Sense,
-    Where,
     find_contexts,
-    find_phrase,
-    why_none,
 )
 from typetoken.explore.shares import read_shares
 from typetoken.files import records, retired
@@ -99,9 +101,10 @@ class Results:
         return caution(asked, failing_models(*tables))
 
     def count(self, word: str) -> int:
-        if " " in (term := self.term(word)):
-            return self._phrase(term, 1)[1]
-        return sum(read_counts(self._file(Workspace.COUNTS), [term]).values())
+        if self._is_term(word):
+            return sum(read_counts(self._file(Workspace.COUNTS), [self.term(word)]).values())
+        search, query = Search(self._prepared), Query(word, self._terms)
+        return sum(len(block.hits(query)) for block in search.blocks())
 
     def term(self, word: str) -> str:
         """What the word counts as."""
@@ -141,17 +144,15 @@ class Results:
         group: str | None = None,
     ) -> list[Context]:
         """By default those that the first encoder's vector is made of."""
-        word, encoders = self.term(word), self._config.encoders
+        encoders = self._config.encoders
         count = _checked(count if count is not None else encoders[0].contexts if encoders else 10)
         wanted = checked_where({} if where is None else where)
         chosen = wanted if group is None else self._documents(word, group, wanted)
-        found = (
-            self._phrase(word, count, chosen)[0]
-            if " " in word
-            else find_contexts(self._shards, [word], count, self._config.seed, self._text, chosen)[
-                word
-            ]
-        )
+        if self._is_term(word):
+            word, seed = self.term(word), self._config.seed
+            found = find_contexts(self._shards, [word], count, seed, self._text, chosen)[word]
+        else:
+            found = drawn_contexts(self._prepared, Query(word, self._terms), count, chosen)
         if not found and chosen and self.count(word):
             raise InputError(why_none(word, self._shards, wanted))
         if not found:
@@ -318,9 +319,26 @@ class Results:
         usual = [self.models[-1]] * bool(self._config.recommend.run) + self.models + list(among)
         return model or next(name for name in usual if name in among)
 
-    def _phrase(self, phrase: str, count: int, where: Where = None) -> tuple[list[Context], int]:
-        settings = self._config.seed, self._text, self._terms
-        return find_phrase(self._shards, phrase, count, *settings, where)
+    def _is_term(self, word: str) -> bool:
+        """Whether the study has counted it. Other phrases and patterns must be searched for."""
+        counts = self._file(Workspace.COUNTS)
+        return is_one_term(word, self._terms) or bool(read_counts(counts, [word]))
+
+    @property
+    def _prepared(self) -> Prepared:
+        """With the shards of word forms, from which those of terms were made."""
+        terms_infix = re.compile(r"\.terms(?=\.\w+\.arrow$)")
+        shards = [
+            Shard(*(self._file(terms_infix.sub("", name)) for name in names))
+            for names in self._shard_files
+        ]
+        return Prepared(
+            text=self._text,
+            seed=self._config.seed,
+            shards=shards,
+            terms=self._file(Workspace.TERMS) if self._text.has_terms else None,
+            deduplicate=self._config.deduplicate,
+        )
 
     @property
     def _shards(self) -> list[Shard]:

@@ -1,130 +1,179 @@
-"""Goes through the corpus one block at a time, and finds what some queries ask for."""
+"""Goes through a stored corpus a block at a time, and finds the occurrences of queries."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import compress
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from typetoken.config.base import Condition
 from typetoken.core.errors import InputError, suggestion
-from typetoken.corpus.documents import Metadata, field_named, is_wanted
+from typetoken.corpus.documents import field_named, is_wanted
 from typetoken.corpus.prepared import Prepared
-from typetoken.corpus.shards import read_sentences, read_types
-from typetoken.corpus.terms.phrases import stand_together
-from typetoken.corpus.terms.table import rows_of
-from typetoken.explore.query import Query
+from typetoken.corpus.selections.fields import value_of, width_for
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus
+from typetoken.corpus.selections.stretches import Stretches
+from typetoken.corpus.shards import Shards
+from typetoken.corpus.terms.table import Terms
+from typetoken.explore.query import Lexicon, Query
+from typetoken.explore.sentences import Where
 
 VALUES_NAMED = 8
-_NO_WORDS = pa.table({"form": pa.array([], pa.string())})
+UNWANTED = -2  # in place of a group's number; -1 is for wanted documents that fit no group
+_COLUMNS = ("text", "printed", "hash", "words", "starts")
+
+
+def wanted_documents(stretches: Stretches, where: Where) -> np.ndarray:
+    """Whether each document is chosen. Conditions that none meets raise an InputError."""
+    if isinstance(where, frozenset):
+        return np.array([document in where for document in stretches.described])
+    wanted = np.array([is_wanted(metadata, where or {}) for metadata in stretches.metadata])
+    if where and not wanted.any():
+        examples = " ".join(_some_values(stretches, field) for field in where)
+        raise InputError(f"No document meets the condition on {' and '.join(where)}. {examples}")
+    return wanted
+
+
+def why_none(word: str, shards: Shards, where: Where) -> str:
+    """Of a word that occurs in the corpus, but in no document that meets the conditions."""
+    wanted_documents(Corpus(shards).stretches, where)  # raises if the conditions are at fault
+    return f"'{word}' does not occur in those documents."
+
+
+def _some_values(stretches: Stretches, field: str) -> str:
+    if not field_named(field, stretches.fields):
+        raise InputError(f"No document has a '{field}'. {suggestion(field, stretches.fields)}")
+    values = dict.fromkeys(filter(None, (value_of(facts, field) for facts in stretches.metadata)))
+    return f"'{field}' has values such as: {' | '.join(list(values)[:VALUES_NAMED])}."
 
 
 @dataclass(frozen=True)
 class Block:
+    """Consecutive sentences of one shard. A token is known by its number in the block."""
+
     sentences: pa.RecordBatch
-    document: np.ndarray  # of each sentence, as a place in the next two lists
-    described: list[str]  # documents with equal metadata count as one
-    metadata: list[Metadata]
-    wanted: np.ndarray  # for each document
-    hits: list[np.ndarray]  # for each query, rows of: sentence, start, end
+    lexicon: Lexicon
+    document: np.ndarray  # the number of each sentence's
+    counts: np.ndarray  # whether each sentence is in a wanted document, and no dropped repeat
+
+    def sizes(self) -> np.ndarray:
+        """The words that each sentence adds. A listed phrase is one, as everywhere in a study."""
+        sizes, (firsts, lasts, _) = np.diff(self._bounds), self._listed_phrases.T
+        np.subtract.at(sizes, self._sentence_of(firsts), lasts - firsts)
+        return sizes * self.counts
+
+    def hits(self, query: Query) -> np.ndarray:
+        """Rows of sentence, start and end, in the order of the text."""
+        spans = [self._matches(run, query.spans_punctuation) for run in self.lexicon.masks(query)]
+        if query.listed_phrases:
+            listed = self._listed_phrases
+            spans.append(listed[np.isin(listed[:, 2], query.listed_phrases), :2])
+        firsts, lasts = _without_overlaps(np.concatenate(spans)).T
+        rows = self._sentence_of(firsts)
+        return np.column_stack([rows, self._starts[firsts], self._ends[lasts]])[self.counts[rows]]
+
+    def _matches(self, run: list[np.ndarray], spans_punctuation: bool) -> np.ndarray:
+        """The first and last token wherever the run's words follow each other in a sentence."""
+        firsts = np.flatnonzero(run[0][self._words[: max(len(self._words) - len(run) + 1, 0)]])
+        for step, mask in enumerate(run[1:], 1):
+            firsts = firsts[mask[self._words[firsts + step]]]
+        firsts = firsts[firsts + len(run) <= self._bounds[self._sentence_of(firsts) + 1]]
+        for step in range(0 if spans_punctuation else len(run) - 1):
+            firsts = firsts[self._only_space_after(firsts + step)]
+        return np.column_stack([firsts, firsts + len(run) - 1])
+
+    def _only_space_after(self, tokens: np.ndarray) -> np.ndarray:
+        """Whether nothing else stands between each token and the next in its sentence."""
+        rows, row_of_token = np.unique(self._sentence_of(tokens), return_inverse=True)
+        texts = self.sentences["text"].take(rows).to_pylist()
+        offsets = np.cumsum([0, *map(len, texts)])[row_of_token]
+        characters = np.frombuffer("".join(texts).encode("utf-32-le"), "<U1")
+        visible = np.append(0, np.cumsum(~np.strings.isspace(characters)))
+        return visible[offsets + self._starts[tokens + 1]] <= visible[offsets + self._ends[tokens]]
+
+    def _sentence_of(self, tokens: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self._bounds, tokens, "right") - 1
+
+    @cached_property
+    def _listed_phrases(self) -> np.ndarray:
+        """Rows of first token, last token and phrase, just as the study's terms have them."""
+        find = self.lexicon.phrase_finder
+        spans = find(self.sentences, self._ends - self._starts) if find else []
+        return np.array(spans, np.int64).reshape(-1, 3)
 
     @property
-    def words(self) -> np.ndarray:
-        """Of each document."""
-        return np.bincount(self.document, np.diff(self.sentences["words"].offsets)).astype(int)
+    def _bounds(self) -> np.ndarray:
+        return self.sentences["words"].offsets.to_numpy()
+
+    @property
+    def _words(self) -> np.ndarray:
+        return self.sentences["words"].values.to_numpy()
+
+    @property
+    def _starts(self) -> np.ndarray:
+        return self.sentences["starts"].values.to_numpy()
+
+    @cached_property
+    def _ends(self) -> np.ndarray:
+        return self._starts + self.lexicon.lengths[self._words]
 
 
-def _lexicon(types: pa.Array, corpus: Prepared) -> pa.Table:
-    if corpus.terms:
-        return rows_of(types, corpus.terms).select(["form", "spelling", "term"])
-    return pa.table({"form": types, "term": types})
-
-
-def _hits(
-    batch: pa.RecordBatch, runs: list[list[np.ndarray]], sizes: np.ndarray, loosely: bool
-) -> np.ndarray:
-    """Where two overlap, the earlier and then the longer counts."""
-    words, bounds = batch["words"].values.to_numpy(), batch["words"].offsets.to_numpy()
-    starts, lengths = batch["starts"].values.to_numpy(), sizes[words]
-    spans = set()
-    for run in runs:
-        firsts = np.flatnonzero(run[0][words[: max(len(words) - len(run) + 1, 0)]])
-        for place, mask in enumerate(run[1:], 1):
-            firsts = firsts[mask[words[firsts + place]]]
-        rows = np.searchsorted(bounds, firsts, "right") - 1
-        inside = firsts + len(run) <= bounds[rows + 1]
-        for row, first in zip(rows[inside].tolist(), firsts[inside].tolist(), strict=True):
-            last = first + len(run) - 1
-            if (
-                loosely
-                or first == last
-                or stand_together(batch["text"][row].as_py(), starts, lengths, first, last)
-            ):
-                spans.add((first, last, row))
-    hits, end = [], -1
-    for first, last, row in sorted(spans, key=lambda span: (span[0], -span[1])):
+def _without_overlaps(spans: np.ndarray) -> np.ndarray:
+    """In their order. Where two overlap, the earlier and then the longer one stays."""
+    spans = spans[np.lexsort((-spans[:, 1], spans[:, 0]))]
+    if np.all(spans[1:, 0] > spans[:-1, 1]):
+        return spans
+    kept, end = [], -1
+    for index, (first, last) in enumerate(zip(*spans.T.tolist(), strict=True)):
         if first > end:
-            hits.append((row, starts[first], starts[end := last] + lengths[last]))
-    return np.array(hits, np.int64).reshape(-1, 3)
+            kept.append(index)
+            end = last
+    return spans[kept]
 
 
-def search(
-    corpus: Prepared, queries: Sequence[Query], where: Mapping[str, Condition]
-) -> Iterator[Block]:
-    seen, any_wanted = _Seen(list(where)), False
-    for shard in corpus.shards:
-        lexicon = _lexicon(read_types(shard.types), corpus) if queries else _NO_WORDS
-        masks = [query.masks(lexicon) for query in queries]
-        sizes = pc.utf8_length(lexicon["form"]).to_numpy()
-        for batch in filter(len, read_sentences(shard.sentences)):
-            documents = batch["document"].drop_null().dictionary_encode()
-            latest = np.cumsum(batch["document"].is_valid().to_numpy(zero_copy_only=False)) - 1
-            document = documents.indices.to_numpy()[latest]
-            described = documents.dictionary.to_pylist()
-            metadata = list(map(json.loads, described))
-            wanted = np.array([is_wanted(own, where) for own in metadata])
-            if not any_wanted:
-                seen.add(metadata)
-            if wanted.any():
-                any_wanted = True
-                found = [
-                    _hits(batch, runs, sizes, query.spans_punctuation)
-                    for query, runs in zip(queries, masks, strict=True)
-                ]
-                hits = [own[wanted[document[own[:, 0]]]] for own in found]
-                yield Block(batch, document, described, metadata, wanted, hits)
-    if not any_wanted:
-        raise InputError(f"No document meets --where. {seen}")
+class Search:
+    """The documents that a question is about, in groups as `change` would make them.
 
+    Without `by` they are one group. Without `width`, years get a width that suits them.
+    """
 
-def documents_in(blocks: Iterable[Block]) -> list[Metadata]:
-    found: dict[str, Metadata] = {}
-    for block in blocks:
-        found |= compress(zip(block.described, block.metadata, strict=True), block.wanted)
-    return list(found.values())
+    def __init__(
+        self, prepared: Prepared, where: Where = None, by: str = "", width: int | None = None
+    ) -> None:
+        self.prepared, self.terms = prepared, Terms(prepared.text, prepared.terms)
+        self._corpus = Corpus(prepared.shards)
+        stretches = self._corpus.stretches
+        wanted = wanted_documents(stretches, where)
+        self.metadata, self.by = stretches.metadata, by
+        self.width = width or width_for(list(compress(self.metadata, wanted)), by)
+        groups = self._divide(where) if by else Groups.whole(stretches)
+        self.names = groups.names
+        self.group_of = np.where(wanted, groups.of_document, UNWANTED)  # each document
 
+    def _divide(self, where: Where) -> Groups:
+        assert not isinstance(where, frozenset)
+        stretches, by = self._corpus.stretches, self.by
+        groups = Groups.divide(stretches, by, self.width, unit="documents", where=where)
+        if groups.names:
+            return groups
+        if self.width and field_named(by, stretches.fields):
+            raise InputError(f"No document's '{by}' is a year or a number. Leave out --width.")
+        advice = suggestion(by, stretches.fields - {groups.field})
+        raise InputError(f"No document has a '{by}'. Name a field with --by. {advice}")
 
-class _Seen:
-    """The fields, and some values of those that a filter names."""
-
-    def __init__(self, names: list[str]) -> None:
-        self._fields: set[str] = set()
-        self._values: dict[str, dict[str, None]] = {name: {} for name in names}
-
-    def add(self, documents: list[Metadata]) -> None:
-        for metadata in documents:
-            self._fields.update(metadata)
-            for name, values in self._values.items():
-                if len(values) < VALUES_NAMED and (field := field_named(name, metadata)):
-                    values[str(metadata[field])] = None
-
-    def __str__(self) -> str:
-        return " ".join(
-            f"'{name}' has values such as: {' | '.join(values)}."
-            if values
-            else f"None has a '{name}'. {suggestion(name, self._fields)}"
-            for name, values in self._values.items()
-        )
+    def blocks(self) -> Iterator[Block]:
+        """Under `deduplicate`, a sentence counts once in each group that has it."""
+        document_of = self._corpus.stretches.document
+        group_of, firsts = self.group_of[document_of], None
+        if self.prepared.deduplicate:
+            firsts = self._corpus.first_occurrences(group_of)
+        for types, blocks in self._corpus.shards(_COLUMNS):
+            lexicon = Lexicon(types, self.terms, self.prepared.terms)
+            for block in blocks:
+                counts = group_of[block.stretch] != UNWANTED
+                if firsts:
+                    counts &= firsts[block.positions]
+                if counts.any():
+                    yield Block(block.batch, lexicon, document_of[block.stretch], counts)

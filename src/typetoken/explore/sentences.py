@@ -1,9 +1,12 @@
 """The sentences behind a word's vector, with their sources."""
 
 import json
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -11,21 +14,45 @@ import pyarrow as pa
 
 from typetoken.config.base import Condition
 from typetoken.config.schema import TextSettings
-from typetoken.core.errors import suggestion
-from typetoken.core.hashing import key_factor
-from typetoken.corpus.documents import field_named, is_wanted
+from typetoken.corpus.documents import Metadata, is_wanted
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.sampling.reservoir import Reservoir
 from typetoken.corpus.sampling.sample import offer, places_in, sampled
-from typetoken.corpus.sentence import end_of_term, for_encoder, quoted
+from typetoken.corpus.selections.fields import value_of
+from typetoken.corpus.sentence import end_of_term, for_encoder
 from typetoken.corpus.shards import Shard, Shards, read_sentences, read_types
-from typetoken.corpus.terms.phrases import PhraseFinder
-from typetoken.corpus.terms.table import Terms
 
+# A text without full stops is one sentence. Of such a one, only so many characters are kept:
+LONGEST_QUOTED, EXCERPT = 2000, 300  # in all, and else on each side of the word
+READ_BY_ENCODER = 4000  # on each side, which is more than an encoder's 512 pieces
 SENSE_CONTEXTS = 100
 # Conditions on the metadata, or the documents themselves as the shards describe them.
 Where = Mapping[str, Condition] | frozenset[str] | None
+
+
+def source_of(metadata: Metadata) -> str:
+    """A document's author, title and year, and where it lies."""
+    named = [str(metadata[key]) for key in ("author", "title", "year") if metadata.get(key)]
+    path = "/".join(str(metadata[key]) for key in ("folder", "file") if metadata.get(key))
+    location = f"{path}, {metadata['id']}" if "id" in metadata else path
+    return f"{', '.join(named)} ({location})" if named else location
+
+
+def short_label(metadata: Metadata) -> str:
+    """Such as '1788 Goethe: Egmont', so that a cut costs only the title's end."""
+    year, author = value_of(metadata, "year"), value_of(metadata, "author")
+    surname = author.partition(",")[0] if "," in author else author.rpartition(" ")[2]
+    work = next(filter(None, (value_of(metadata, key) for key in ("title", "id", "file"))), "")
+    return f"{year} {f'{surname}: ' if surname else ''}{work}".strip()
+
+
+def _around(text: str, start: int, end: int, characters: int) -> tuple[str, str]:
+    before, after = text[max(start - characters, 0) : start], text[end : end + characters]
+    return (
+        f"…{before}" if start > characters else before,
+        f"{after}…" if len(text) - end > characters else after,
+    )
 
 
 @dataclass(frozen=True)
@@ -43,21 +70,11 @@ class Context:
 
     @property
     def source(self) -> str:
-        named = [
-            str(self.metadata[key]) for key in ("author", "title", "year") if self.metadata.get(key)
-        ]
-        place = "/".join(
-            str(self.metadata[k]) for k in ("folder", "file") if self.metadata.get(k)
-        ) + (f", {self.metadata['id']}" if "id" in self.metadata else "")
-        return f"{', '.join(named)} ({place})" if named else place
+        return source_of(self.metadata)
 
     def around(self, characters: int = 200) -> tuple[str, str]:
         """The text before the word and after it, cut to about that length."""
-        before, after = self.sentence[: self.start], self.sentence[self.end :]
-        return (
-            before if len(before) <= characters else f"…{before[-characters:]}",
-            after if len(after) <= characters else f"{after[:characters]}…",
-        )
+        return _around(self.sentence, self.start, self.end, characters)
 
     def __str__(self) -> str:
         before, after = self.around()
@@ -84,20 +101,30 @@ def varied(contexts: Iterable[Context], count: int) -> list[Context]:
 Row = dict[str, Any]
 
 
-def _rows(batch: pa.RecordBatch, rows: np.ndarray) -> list[Row]:
-    """Each with its document's metadata."""
-    opens = np.flatnonzero(batch["document"].is_valid())
-    documents = batch["document"].take(opens[np.searchsorted(opens, rows, "right") - 1])
-    return (
-        batch.take(rows).drop_columns("document").append_column("document", documents).to_pylist()
-    )
+def contexts_in(
+    row: Row, spans: Sequence[tuple[int, int, str]], metadata: Metadata, normalise: Normaliser
+) -> Iterator[Context]:
+    """A context for each start, end and term in a stored sentence, however long that is."""
+    printed, offsets = row.get("printed"), [offset for span in spans for offset in span[:2]]
+    if printed:
+        offsets = normalise.printed_offsets(printed, offsets)
+    sentence = printed or row["text"]
+    for span, start, end in zip(spans, offsets[::2], offsets[1::2], strict=True):
+        quoted, read = (sentence, start, end), _as_read(row, *span)
+        if len(sentence) > LONGEST_QUOTED:
+            before, after = _around(sentence, start, end, EXCERPT)
+            quoted = before + sentence[start:end] + after, len(before), len(before) + end - start
+        yield Context(*quoted, metadata, None if read == quoted else read)
 
 
-def _context(
-    row: Row, span: tuple[int, int], read: tuple[str, int, int], text: TextSettings
-) -> Context:
-    printed = quoted(row, *span, Normaliser(text))
-    return Context(*printed, json.loads(row["document"]), None if read == printed else read)
+def _as_read(row: Row, start: int, end: int, term: str) -> tuple[str, int, int]:
+    """`for_encoder` of as much of the sentence as an encoder can take in."""
+    low, high = max(start - READ_BY_ENCODER, 0), end + READ_BY_ENCODER
+    part = {"text": row["text"][low:high], "starts": [start - low], "lengths": [end - start]}
+    if "edits" in row:
+        first, last = (bisect_left(row["edits"], at, key=itemgetter("start")) for at in (low, high))
+        part["edits"] = [edit | {"start": edit["start"] - low} for edit in row["edits"][first:last]]
+    return for_encoder(part, start - low, term)
 
 
 def _is_chosen(document: str, where: Mapping[str, Condition] | frozenset[str]) -> bool:
@@ -118,18 +145,6 @@ def sentences_where(shard: Shard, where: Where) -> Iterator[pa.RecordBatch]:
             yield batch
 
 
-def why_none(word: str, shards: Shards, where: Mapping[str, Condition]) -> str:
-    """Of a word that occurs in the corpus, but in no document that meets the conditions."""
-    batches = (batch for shard in shards for batch in read_sentences(shard.sentences, ["document"]))
-    documents = [json.loads(own) for b in batches for own in b["document"].drop_null().to_pylist()]
-    fields = {field for document in documents for field in document}
-    if unknown := [name for name in where if not field_named(name, fields)]:
-        return f"No document has a '{unknown[0]}'. {suggestion(unknown[0], fields)}"
-    if not any(is_wanted(document, where) for document in documents):
-        return f"No document meets the condition on {' and '.join(where)}."
-    return f"'{word}' does not occur in those documents."
-
-
 def _sample(shards: Shards, words: list[str], count: int, seed: int, where: Where) -> Sample:
     if not where:
         return sampled(shards, words, count, seed)
@@ -145,50 +160,29 @@ def find_contexts(
     shards: Shards, words: list[str], count: int, seed: int, text: TextSettings, where: Where = None
 ) -> dict[str, list[Context]]:
     """Sampled as for distilling, so the first ones are those that the encoder has read."""
-    sample, found = _sample(shards, words, count, seed, where), dict[int, Row]()
+    sample, normalise = _sample(shards, words, count, seed, where), Normaliser(text)
+    occurrences = list(zip(sample.owners.tolist(), sample.starts.tolist(), strict=True))
+    waiting, by_number = defaultdict(list), dict[int, Context]()
+    for number, key in enumerate(sample.hashes.tolist()):
+        waiting[key].append(number)
     for batch in (batch for shard in shards for batch in sentences_where(shard, where)):
-        for row in _rows(batch, np.flatnonzero(np.isin(batch["hash"].to_numpy(), sample.hashes))):
-            found.setdefault(row["hash"], row)
+        for row, metadata in _rows(batch, np.isin(batch["hash"].to_numpy(), sample.hashes)):
+            numbers = waiting.pop(row["hash"], [])
+            spans = [
+                (start, end_of_term(row, start, words[word]), words[word])
+                for word, start in (occurrences[number] for number in numbers)
+            ]
+            by_number |= zip(numbers, contexts_in(row, spans, metadata, normalise), strict=True)
     contexts: dict[str, list[Context]] = {word: [] for word in words}
-    for owner, key, start in zip(
-        sample.owners, sample.hashes.tolist(), sample.starts.tolist(), strict=True
-    ):
-        row, word = found[key], words[owner]
-        span = start, end_of_term(row, start, word)
-        contexts[word].append(_context(row, span, for_encoder(row, start, word), text))
+    for number, (word, _) in enumerate(occurrences):
+        contexts[words[word]].append(by_number[number])
     return contexts
 
 
-def find_phrase(
-    shards: Shards,
-    phrase: str,
-    count: int,
-    seed: int,
-    text: TextSettings,
-    terms: Terms,
-    where: Where = None,
-) -> tuple[list[Context], int]:
-    """A sample of the contexts of several words that are no term, and how often they occur."""
-    lowest: dict[tuple[int, int], tuple[Row, int]] = {}
-    total, factor = 0, key_factor(seed)
-    for shard in shards:
-        types = read_types(shard.types).to_pylist()
-        find, sizes = (
-            PhraseFinder(types, [terms.words_in(phrase)], terms),
-            np.array(list(map(len, types))),
-        )
-        for batch in sentences_where(shard, where):
-            words, starts = batch["words"], batch["starts"].values.to_numpy()
-            has_terms = "lengths" in batch.schema.names
-            lengths = batch["lengths"].values.to_numpy() if has_terms else sizes[words.values]
-            firsts, lasts, _ = np.array(find(batch, lengths), np.int64).reshape(-1, 3).T
-            rows = _rows(batch, np.searchsorted(words.offsets, firsts, "right") - 1)
-            for row, start, end in zip(
-                rows, starts[firsts], starts[lasts] + lengths[lasts], strict=True
-            ):
-                lowest.setdefault((row["hash"] * factor % 2**64, int(start)), (row, int(end)))
-            lowest, total = dict(sorted(lowest.items())[:count]), total + len(rows)
-    return [
-        _context(row, (start, end), (row["text"], start, end), text)
-        for (_, start), (row, end) in lowest.items()
-    ], total
+def _rows(batch: pa.RecordBatch, chosen: np.ndarray) -> Iterator[tuple[Row, Metadata]]:
+    """The chosen sentences, each with its document's metadata."""
+    documents = batch["document"].drop_null()
+    numbers = np.cumsum(batch["document"].is_valid().to_numpy(zero_copy_only=False)) - 1
+    metadata = cache(lambda number: json.loads(documents[number].as_py()))
+    rows = batch.filter(chosen).drop_columns("document").to_pylist()
+    return zip(rows, map(metadata, numbers[chosen].tolist()), strict=True)
