@@ -25,10 +25,9 @@ def quoted_rows(stored: StoredSample, comparison: str, cell: str) -> np.ndarray:
     return stored.pooled(cell)[members["occurrence"][members["comparison"] == comparison]]
 
 
-def sense_cell(stored: StoredSample, cell: str) -> str:
-    """The last layer tells senses apart best, if the store has it."""
-    last = state_names(stored.store.depth)[-1]
-    return f"{last}-mean-mean" if last in stored.store.planes else cell
+def sense_cell(stored: StoredSample) -> str:
+    """The last layer tells senses apart best."""
+    return f"{state_names(stored.store.depth)[-1]}-mean-mean"
 
 
 def measure_distilled(

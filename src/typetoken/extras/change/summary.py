@@ -67,11 +67,8 @@ def summarise(
     stored = {encoder: StoredSample(files) for encoder, files in encoded.items()}
     corpus, kinds = Corpus(shards, stretches), WordClasses(classes)
     # The kind that agrees best with people comes first.
-    models = [*(m for m in models if m.distilled), *(m for m in models if not m.distilled)]
-    if all(model.name != COLLOCATES for model in models):
-        models.insert(
-            sum(m.distilled for m in models), ModelInfo(name=COLLOCATES, algorithm=COLLOCATES)
-        )
+    distilled, static = [m for m in models if m.distilled], [m for m in models if not m.distilled]
+    models = [*distilled, ModelInfo(name=COLLOCATES, algorithm=COLLOCATES), *static]
     index: list[Group] = []
     for key, asked in comparisons.items():
         study = _Compared(key, compared[key], asked, stored, corpus.stretches, seed)
@@ -143,7 +140,7 @@ class _Compared:
         """Only an encoder tells senses apart. Collocates can still find typical sentences."""
         if model.distilled:
             stored = self._stored[str(model.encoder)]
-            rows = quoted_rows(stored, self._key, sense_cell(stored, str(model.cell)))
+            rows = quoted_rows(stored, self._key, sense_cell(stored))
         else:
             rows = company_rows(self._files.collocates, self._quotes["company"])
         return Senses(
