@@ -1,4 +1,4 @@
-"""Write a finished study into one file for a data repository."""
+"""The command that packs a study for publication."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -10,7 +10,7 @@ from typetoken.runner.launch import ROOT
 DEFAULT = "study.zip"
 
 
-def arguments(parser: ArgumentParser) -> None:
+def archive_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "file", nargs="?", type=Path, help=f"default: {DEFAULT} in the study's folder"
     )
@@ -25,7 +25,8 @@ def arguments(parser: ArgumentParser) -> None:
     )  # fmt: skip
 
 
-def main(options: Namespace) -> None:
+def archive(options: Namespace) -> None:
+    """Write a finished study into one file for a data repository."""
     from typetoken.core.progress import size
     from typetoken.files.fresh import fresh_file
     from typetoken.publish.archive import Contents, write_archive

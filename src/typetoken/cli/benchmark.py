@@ -1,4 +1,4 @@
-"""Score an encoder against people's judgements of change and senses."""
+"""The command that scores an encoder on usage graphs."""
 
 import logging
 import math
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 SEED = 1
 
 
-def arguments(parser: ArgumentParser) -> None:
+def benchmark_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("graphs", type=Path, help="a folder or zip file of usage graphs in DWUG's layout")
     add(
@@ -29,7 +29,8 @@ def arguments(parser: ArgumentParser) -> None:
     add("--allow-pickle", action="store_true", help="load a pytorch_model.bin that you trust")
 
 
-def main(options: Namespace) -> None:
+def benchmark(options: Namespace) -> None:
+    """Score an encoder against people's judgements of change and senses."""
     from typetoken.explore.agreement import change_agreement, sense_agreement
     from typetoken.explore.usage_graphs import read_usage_graphs
     from typetoken.explore.usages import EncodedUsages

@@ -1,4 +1,4 @@
-"""Write a commented config for a folder of texts."""
+"""The command that starts a study."""
 
 import json
 import os
@@ -12,7 +12,7 @@ from typetoken.files.fresh import fresh_file
 from typetoken.runner.launch import ROOT, STUDY
 
 
-def arguments(parser: ArgumentParser) -> None:
+def init_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "texts", nargs="?", default="texts", help="a folder or pattern (default: texts)"
     )
@@ -22,7 +22,8 @@ def arguments(parser: ArgumentParser) -> None:
     )
 
 
-def main(options: Namespace) -> None:
+def init(options: Namespace) -> None:
+    """Write a commented config for a folder of texts."""
     options.directory.mkdir(parents=True, exist_ok=True)
     os.chdir(options.directory)
     count = write_starter(options.texts, options.configfile)

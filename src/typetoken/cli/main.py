@@ -7,40 +7,26 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from typetoken import __version__
-from typetoken.cli import (
-    archive,
-    association,
-    axis,
-    benchmark,
-    check,
-    concordance,
-    contexts,
-    frequency,
-    init,
-    neighbours,
-    prune,
-    run,
-    senses,
-)
+from typetoken.cli import archive, axes, benchmark, init, search, study, words
 from typetoken.core.errors import STOPPED, InputError
 from typetoken.core.printable import harmless, say
 
-# Each has `arguments` and `main`, and imports what is slow only when it runs.
-COMMANDS = (
-    init,
-    check,
-    concordance,
-    frequency,
-    run,
-    neighbours,
-    contexts,
-    senses,
-    axis,
-    association,
-    archive,
-    benchmark,
-    prune,
-)
+# A command has its function's name and docstring, and imports what is slow only when it runs.
+COMMANDS = {
+    init.init: init.init_arguments,
+    study.check: study.run_arguments,
+    search.concordance: search.concordance_arguments,
+    search.frequency: search.frequency_arguments,
+    study.run: study.run_arguments,
+    words.neighbours: words.neighbours_arguments,
+    words.contexts: words.contexts_arguments,
+    words.senses: words.senses_arguments,
+    axes.axis: axes.axis_arguments,
+    axes.association: axes.association_arguments,
+    archive.archive: archive.archive_arguments,
+    benchmark.benchmark: benchmark.benchmark_arguments,
+    study.prune: study.prune_arguments,
+}
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -49,15 +35,15 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"typetoken {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    for module in COMMANDS:
-        name, summary = module.__name__.rpartition(".")[2], module.__doc__
+    for command, add_arguments in COMMANDS.items():
+        name, summary = command.__name__, command.__doc__
         added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         added.add_argument(
             "-d", "--directory", type=Path, default=Path(),
             help="the study's folder (default: here)",
         )  # fmt: skip
-        added.set_defaults(main=module.main)
-        module.arguments(added)
+        added.set_defaults(main=command)
+        add_arguments(added)
     return parser
 
 

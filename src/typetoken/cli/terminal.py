@@ -2,7 +2,7 @@
 
 import textwrap
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from typetoken.core.printable import harmless
@@ -26,6 +26,11 @@ def results_of(options: Namespace) -> "Results":
 def show(lines: Iterable[str]) -> None:
     for line in lines:
         print(harmless(line), flush=True)
+
+
+def aligned(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return (indent + "   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def wrapped(text: str, indent: str = "") -> list[str]:

@@ -59,7 +59,7 @@ ORDERS: dict[str, Callable[[Line], Any]] = {
 }
 
 
-def concordance(search: Search, query: Query, count: int | None) -> list[GroupLines]:
+def concordance_lines(search: Search, query: Query, count: int | None) -> list[GroupLines]:
     """Up to `count` lines, or all, of each group that has any. They are drawn by lowest hash."""
     drawn: dict[int, list[tuple[int, Line]]] = defaultdict(list)
     totals = np.zeros(len(search.metadata), np.int64)
@@ -88,7 +88,8 @@ def concordance(search: Search, query: Query, count: int | None) -> list[GroupLi
 def drawn_contexts(prepared: Prepared, query: Query, count: int, where: Where) -> list[Context]:
     """The concordance's first draws. As in an encoder's sample, a sentence is not repeated."""
     search = Search(prepared.model_copy(update={"deduplicate": True}), where)
-    return [line.context for group in concordance(search, query, count) for line in group.lines]
+    groups = concordance_lines(search, query, count)
+    return [line.context for group in groups for line in group.lines]
 
 
 def concordance_table(search: Search, query: Query) -> tuple[list[str], Iterator[list[Any]]]:

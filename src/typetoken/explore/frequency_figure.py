@@ -68,7 +68,7 @@ def _panel(
     axes.grid(axis="y" if width else "x")
 
 
-def frequency(frequencies: Frequencies) -> tuple[Figure, pd.DataFrame]:
+def frequency_figure(frequencies: Frequencies) -> tuple[Figure, pd.DataFrame]:
     groups, documents = frequencies.by_group, frequencies.by_document
     count, by, width = len(frequencies.hits), frequencies.search.by, frequencies.search.width
     if width:

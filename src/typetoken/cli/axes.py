@@ -1,10 +1,10 @@
-"""What the commands for axes and associations share."""
+"""The commands for axes and associations."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from typetoken.cli.terminal import show, wrapped
+from typetoken.cli.terminal import aligned, results_of, show, wrapped
 from typetoken.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -48,11 +48,6 @@ def show_each(results: "Results", options: Namespace, measure: Callable[[str], "
     show(_notes(list(found.values())))
 
 
-def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ("  " + "   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
-
-
 def _span(low: float, high: float) -> str:
     return f"{low:+.2f} to {high:+.2f}" if low <= high else ""
 
@@ -68,13 +63,14 @@ def _tables(found: "Measured") -> Iterator[str]:
     values = with_placebo_before(found.values)
     groups = list(dict.fromkeys(values["group"]))
     rows = [[w, *map(_value, own.itertuples())] for w, own in values.groupby("word", sort=False)]
-    yield from _aligned([["", *groups]] * any(groups) + rows)
+    yield from aligned([["", *groups], *rows] if any(groups) else rows, "  ")
     for (group, against), own in found.differences.groupby(["group", "against"], sort=False):
         rows = [
             [r.word, f"{r.difference:+.2f}", _span(r.chance_low, r.chance_high), shown(r.q, "q")]
             for r in own.itertuples()
         ]
-        yield from ["", *_aligned([["", f"{group} minus {against}", "by chance", "q"], *rows])]
+        head = ["", f"{group} minus {against}", "by chance", "q"]
+        yield from ["", *aligned([head, *rows], "  ")]
     if found.missing:
         yield f"  Left out for want of a vector: {', '.join(found.missing)}"
 
@@ -88,3 +84,30 @@ def _notes(found: Sequence["Measured"]) -> Iterator[str]:
         yield "Shuffled groups differ as under 'by chance'. A q up to 0.05 is beyond chance."
     if any(own.control for own in found):
         yield "Grammatical gender is taken out. The placebo, nouns for things, shows what is left."
+
+
+def axis_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("words", nargs="+", type=listed, help="the words to place")
+    pair_argument(parser, "poles", "Mann,er Frau,sie")
+    measure_arguments(parser)
+
+
+def axis(options: Namespace) -> None:
+    """Place words on an axis between two poles."""
+    results, words = results_of(options), [word for own in options.words for word in own]
+    show_each(results, options, lambda m: results.axis(words, options.poles, m, options.by_group))
+    first, second = map(", ".join, options.poles)
+    show([f"The axis runs from -1 ({first}) to +1 ({second})."])
+
+
+def association_arguments(parser: ArgumentParser) -> None:
+    pair_argument(parser, "targets", "Rose,Lilie Spinne,Floh")
+    pair_argument(parser, "attributes", "schön,Freude hässlich,Schmerz")
+    measure_arguments(parser)
+
+
+def association(options: Namespace) -> None:
+    """Test whether two lists of words go with two others."""
+    results, lists = results_of(options), (options.targets, options.attributes)
+    show_each(results, options, lambda model: results.association(*lists, model, options.by_group))
+    show(["The effect is up to 2 if the first targets go with the first attributes."])

@@ -1,4 +1,4 @@
-"""Run the study, and end with its answer and the path of its report."""
+"""The commands that run, check and prune a study."""
 
 import os
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
@@ -7,7 +7,7 @@ from pathlib import Path
 from typetoken.cli.terminal import show
 from typetoken.core.printable import say
 from typetoken.files.workspace import Workspace
-from typetoken.runner.launch import STUDY, configs_in, snakemake_arguments
+from typetoken.runner.launch import ROOT, STUDY, configs_in, snakemake_arguments
 
 HANDED_ON = """\
 Anything else goes to Snakemake. These are the ones that you may need:
@@ -22,7 +22,7 @@ Anything else goes to Snakemake. These are the ones that you may need:
 Write targets before --configfile and --config, which take several values."""
 
 
-def arguments(parser: ArgumentParser) -> None:
+def run_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--configfile", "--configfiles", type=Path, nargs="+", action="extend", default=[],
         metavar="FILE", help=f"default: {STUDY} if it exists, else the default study",
@@ -40,7 +40,8 @@ def for_snakemake(options: Namespace, rest: list[str]) -> list[str]:
     return [*debugging, *snakemake_arguments(options.directory, options.configfile, rest)]
 
 
-def main(options: Namespace) -> int:
+def run(options: Namespace) -> int:
+    """Run the study, and end with its answer and the path of its report."""
     from typetoken.runner import settled
 
     folder, rest = options.directory, options.for_snakemake
@@ -68,3 +69,47 @@ def _show_answer(folder: Path) -> None:
     if (answer := folder / Workspace.ANSWER).exists():
         show(["", *answer.read_text(encoding="utf-8").splitlines()])
     show(["", f"The report: {os.path.abspath(folder / Workspace.REPORT)}"])
+
+
+def check(options: Namespace) -> int:
+    """Tokenise the corpus, then show what was read, the coverage, and the cost to expect."""
+    from typetoken.plan.as_read import as_read, is_read
+    from typetoken.plan.outlook import outlook
+    from typetoken.plan.study import Study
+    from typetoken.runner import asked
+    from typetoken.runner.engine import INTERRUPTED, command_line, run_snakemake
+
+    named = asked.named_in(command_line(options.for_snakemake).targets)  # to estimate, not to run
+    rest = [argument for argument in options.for_snakemake if not asked.names_extra(argument)]
+    folder = options.directory.absolute()
+    failed, session = run_snakemake(for_snakemake(options, ["prepare", *rest]), options.verbose)
+    if failed == INTERRUPTED or not session:
+        return failed
+    os.chdir(folder)
+    study = Study(asked.switched_on(session.study.config, sorted(named)), ROOT)
+    if is_read(study.corpus):  # also after a failure, which it may explain
+        show(as_read(study.corpus, study.config.language))
+    if not failed and session.running:
+        show(["", *outlook(study)])
+    return failed
+
+
+def prune_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("-n", "--dry-run", action="store_true", help="only list them")
+    parser.add_argument("--states", action="store_true", help="delete all encoder states")
+
+
+def prune(options: Namespace) -> None:
+    """Delete the stored files and states that no study here uses."""
+    from typetoken.core.progress import size
+    from typetoken.runner.lock import lock
+    from typetoken.runner.prune import Pruner
+
+    os.chdir(options.directory)
+    pruner = Pruner(options.dry_run)
+    lock()
+    total = 0
+    for path, freed in pruner.prune(options.states):
+        show([f"{size(freed):>10}  {path}"])
+        total += freed
+    print(f"{size(total):>10}  {'would be ' if options.dry_run else ''}freed")

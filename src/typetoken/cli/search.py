@@ -1,0 +1,227 @@
+"""The commands that search the corpus, and need no model."""
+
+import math
+import os
+import re
+import shutil
+import tempfile
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from typetoken.cli.terminal import show
+from typetoken.core.errors import InputError
+from typetoken.core.printable import harmless, say
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from typetoken.config.base import Condition
+    from typetoken.explore.concordance import Line
+    from typetoken.explore.frequency import Frequencies
+    from typetoken.explore.query import Query
+    from typetoken.explore.search import Search
+
+QUERY = "a word or a phrase, in quotes if it has spaces or * (any letters), ? (one) or | (or)"
+LINES, LINES_PER_GROUP = 25, 5
+ENDINGS = (".pdf", ".png", ".tsv", "-documents.tsv")
+HEADS = ("documents", "with it", "count", "per million", "95 % interval")
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not 0 < int(text) < 10**9:
+        raise ArgumentTypeError(f"must be a whole number above 0, not '{text}'")
+    return int(text)
+
+
+def where_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--where", action="append", default=[], metavar="FIELD=VALUE",
+        help="only documents such as year=1770-1799, 'author=*Schiller*' or 'genre=Comedy|Tragedy';"
+        " may be repeated",
+    )  # fmt: skip
+
+
+def search_arguments(parser: ArgumentParser, by: str | None) -> None:
+    where_argument(parser)
+    parser.add_argument(
+        "--by", default=by, metavar="FIELD",
+        help="divide by this field of the metadata" + (f" (default: {by})" if by else ""),
+    )  # fmt: skip
+    parser.add_argument("--width", type=positive, metavar="YEARS", help="the length of a period")
+    parser.add_argument(
+        "--as-written", action="store_true", help="find this very form, not all of its term"
+    )
+
+
+def conditions_in(filters: Sequence[str]) -> dict[str, "Condition"]:
+    """As a config's `where`. Several values of one field are alternatives."""
+    from typetoken.config.base import Range
+
+    where: dict[str, list[Range | bool | float | str]] = {}
+    for text in filters:
+        field, _, values = (part.strip() for part in text.partition("="))
+        if not field or not values:
+            raise InputError(f"--where {text}: write a field and a value, like year=1770-1799.")
+        for value in map(str.strip, values.split("|")):
+            span = re.fullmatch(r"(\d{3,4})?[-–](\d{3,4})?", value)
+            low, high = (int(span[end]) if span and span[end] else None for end in (1, 2))
+            if low and high and low > high:
+                raise InputError(f"--where {text}: the span ends before it begins.")
+            # The text too, since an id may look like a span.
+            where.setdefault(field, []).append(value)
+            if low or high:
+                where[field].append(Range(min=low, max=high))
+    return dict(where)
+
+
+def open_search(
+    options: Namespace, texts: Sequence[str], by: str
+) -> tuple["Search", list["Query"]]:
+    """Moves into the study's folder."""
+    from typetoken.corpus.prepared import Prepared
+    from typetoken.explore.query import Query
+    from typetoken.explore.search import Search
+
+    where = conditions_in(options.where)
+    os.chdir(options.directory)
+    search = Search(Prepared.read(), where, by, options.width)
+    return search, [Query(text, search.terms, options.as_written) for text in texts]
+
+
+def not_found(text: str, options: Namespace) -> str:
+    place = "the documents that meet --where" if options.where else "the corpus"
+    advice = "" if "*" in text else f" To find it in any case and with any ending, try '{text}*'."
+    return f"'{text}' does not occur in {place}.{advice}"
+
+
+def concordance_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("word", type=str.strip, help=QUERY)
+    search_arguments(parser, by=None)
+    parser.add_argument(
+        "-n", "--count", type=positive,
+        help=f"lines to draw by lot (default: {LINES}, or {LINES_PER_GROUP} of each group)",
+    )  # fmt: skip
+    parser.add_argument("--all", action="store_true", help="show every line")
+    parser.add_argument(
+        "--sort", choices=("year", "left", "word", "right"), default="year", help="default: year"
+    )
+    parser.add_argument(
+        "--export", type=Path, metavar="FILE.tsv",
+        help="also write every line, with its sentence and metadata, to this table",
+    )  # fmt: skip
+
+
+def concordance(options: Namespace) -> None:
+    """Show a word in the middle of its contexts. Works as soon as 'check' has read the corpus."""
+    from typetoken.explore.concordance import concordance_lines, concordance_table
+    from typetoken.files.atomic import atomic
+    from typetoken.files.export import write_tsv
+    from typetoken.files.fresh import fresh_file
+
+    table = options.export and fresh_file(options.export, ".tsv")
+    by = options.by or ("year" if options.width else "")
+    search, (query,) = open_search(options, [options.word], by)
+    count = None if options.all else options.count or (LINES_PER_GROUP if by else LINES)
+    if not (groups := concordance_lines(search, query, count)):
+        raise InputError(not_found(options.word, options))
+    for group in groups:
+        lines = group.sorted_by(options.sort)
+        name = f"{group.name or f'No {by}'}: " if by else ""
+        drawn = f"; {len(lines):,} drawn by lot" if len(lines) < group.hits else ""
+        show([f"{name}{group.hits:,} occurrence(s) in {group.documents:,} document(s){drawn}"])
+        show([*_aligned_lines(lines, shutil.get_terminal_size((120, 0)).columns), ""])
+    if table:
+        with atomic(table) as draft:
+            write_tsv(draft, *concordance_table(search, query))
+        show([f"Wrote {table}"])
+
+
+def _aligned_lines(lines: Sequence["Line"], columns: int) -> Iterator[str]:
+    """By the cells that letters take up, which for Chinese are two each."""
+    from rich.cells import cell_len, set_cell_size
+
+    from typetoken.explore.sentences import short_label
+
+    middle = min(max(cell_len(line.context.form) for line in lines), columns // 3)
+    source = columns // 4
+    side = max((columns - middle - source - 6) // 2, 10)
+    for line in lines:
+        left, form = harmless(line.left).rstrip(), harmless(line.context.form)
+        while cell_len(left := left[-side:]) > side:
+            left = left[1:]
+        right = f"{form}{' ' * (middle - cell_len(form))}  {harmless(line.right).lstrip()}"
+        yield (
+            f"{' ' * (side - cell_len(left))}{left}  {set_cell_size(right, middle + 2 + side)}"
+            f" │{set_cell_size(harmless(short_label(line.context.metadata)), source)}"
+        ).rstrip()
+
+
+def frequency_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("words", nargs="+", type=str.strip, metavar="word", help=QUERY)
+    search_arguments(parser, by="year")
+    parser.add_argument(
+        "--export", type=Path, metavar="NAME",
+        help="also write the figure as NAME.pdf and NAME.png, and its numbers as NAME.tsv and "
+        "NAME-documents.tsv",
+    )  # fmt: skip
+
+
+def frequency(options: Namespace) -> None:
+    """Count words over time, and draw them. Works as soon as 'check' has read the corpus."""
+    from typetoken.explore.frequency import Frequencies
+    from typetoken.files.fresh import fresh_file
+
+    if name := options.export and Path(os.path.abspath(options.export)):
+        name = name.with_suffix("") if name.suffix in ENDINGS else name
+        for ending in ENDINGS:
+            fresh_file(Path(f"{name}{ending}"), ending)
+    frequencies = Frequencies(*open_search(options, options.words, options.by or "year"))
+    by = frequencies.search.by
+    lacking = [not_found(word, options) for word, n in frequencies.hits.items() if not n.any()]
+    if len(lacking) == len(frequencies.hits):
+        raise InputError(" ".join(lacking))
+    for word, groups in frequencies.by_group.groupby("word", sort=False):
+        show([word, *_frequency_table(groups, by), ""])
+    if frequencies.ungrouped:
+        show([f"Left out: {frequencies.ungrouped:,} document(s) without a usable '{by}'."])
+    for message in lacking:
+        say(f"warning: {message}")
+    if name:
+        _export_frequencies(frequencies, name)
+        show([f"Wrote {name}{', '.join(ENDINGS[:-1])} and {name.name}{ENDINGS[-1]}"])
+
+
+def _rate(rate: float) -> str:
+    return f"{rate:,.1f}" if 0 < rate < 10 else f"{rate:,.0f}"
+
+
+def _frequency_table(groups: "pd.DataFrame", by: str) -> Iterator[str]:
+    rows = [[by, *HEADS, "most in one document"]]
+    digits = len(f"{groups['top_count'].max():,}")
+    for row in groups.to_dict("records"):
+        counts = (f"{row[name]:,}" for name in ("documents", "documents_with", "count"))
+        span = "" if math.isnan(row["low"]) else f"{_rate(row['low'])} to {_rate(row['high'])}"
+        top = f"{row['top_count']:{digits},} │{row['top_document']}" if row["count"] else ""
+        rows.append([row["group"][:30], *counts, _rate(row["per_million"]), span, top])
+    first, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
+    room = shutil.get_terminal_size((120, 0)).columns
+    for group, *numbers, top in rows:
+        line = "  ".join(["", group.ljust(first), *map(str.rjust, numbers, widths), ""])
+        yield f"{line}{top[: max(room - len(line), 8)]}".rstrip()
+
+
+def _export_frequencies(frequencies: "Frequencies", name: Path) -> None:
+    from typetoken.explore.frequency_figure import frequency_figure
+    from typetoken.files.atomic import move
+    from typetoken.report.section import save_figure, write_frame
+
+    name.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=name.parent, prefix=".") as drafts:  # draw all, then move
+        documents = save_figure(partial(frequency_figure, frequencies), Path(drafts), name.name)
+        write_frame(Path(drafts, f"{name.name}.tsv"), frequencies.by_group)
+        write_frame(Path(drafts, f"{name.name}-documents.tsv"), documents)
+        for file in Path(drafts).iterdir():
+            move(file, name.with_name(file.name))
