@@ -7,7 +7,7 @@ from scipy.special import stdtr
 
 from typetoken.evaluation.compare import gibbs
 from typetoken.evaluation.compare.diagnostics import MAX_RHAT, MIN_EFFECTIVE_DRAWS, convergence
-from typetoken.evaluation.compare.stan import stan_draws
+from typetoken.evaluation.compare.stan import stan_sample
 
 STEPS = (800, 4000)  # the second only if the first does not converge
 
@@ -33,6 +33,13 @@ class Posterior:
         return not (self.rhat > MAX_RHAT or self.effective_draws < MIN_EFFECTIVE_DRAWS)
 
 
+def _outcome_chances(draws: np.ndarray, rope: float) -> np.ndarray:
+    """For each draw of the parameters, the probabilities that x wins, of a tie, and that y wins."""
+    delta0, std0, nu = draws.reshape(3, -1)
+    left, right = stdtr(nu, (-rope - delta0) / std0), stdtr(nu, (delta0 - rope) / std0)
+    return np.column_stack([left, 1 - left - right, right])
+
+
 def hierarchical_test(
     x: np.ndarray,
     y: np.ndarray,
@@ -51,16 +58,13 @@ def hierarchical_test(
         if row.std() < 1e-12:  # the model needs some variance; like baycomp, add the rope's
             noise = random.uniform(-rope, rope, len(row))
             row += noise - noise.mean()
+    rho = runs / differences.shape[1]
     if engine == "stan":
-        return Posterior(stan_draws(np.zeros_like(differences), differences, rope, runs, seed))
+        return Posterior(_outcome_chances(stan_sample(differences, rho, seed), rope))
     for steps in STEPS:
-        chains = gibbs.sample(differences, runs / differences.shape[1], steps, random)
+        chains = gibbs.sample(differences, rho, steps, random)
         rhats, sizes = zip(*map(convergence, chains), strict=True)
-        delta0, std0, nu = chains.reshape(3, -1)
-        left, right = stdtr(nu, (-rope - delta0) / std0), stdtr(nu, (delta0 - rope) / std0)
-        posterior = Posterior(
-            np.column_stack([left, 1 - left - right, right]), max(rhats), min(sizes)
-        )
+        posterior = Posterior(_outcome_chances(chains, rope), max(rhats), min(sizes))
         if posterior.converged:
             break
     return posterior
