@@ -48,9 +48,6 @@ class Analogy(Task):
             right.append(merits.argmax(axis=2) == block[:, 3])
         return dict(zip(self.metrics, np.concatenate(right, axis=1).astype(float), strict=True))
 
-    def score(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
-        return np.asarray(outcomes.mean(axis=-1, dtype=np.float64))
-
     def in_folds(
         self, items: Sequence[Item], vectors: Vectors, outcomes: np.ndarray, seed: int
     ) -> tuple[np.ndarray, dict[str, np.ndarray]]:

@@ -45,9 +45,6 @@ class Choice(Task):
         rows = (vectors.of(item.words) for item in items)
         return {self.metric: np.array([choice_credit(cosines(r[:1], r[1:])) for r in rows])}
 
-    def score(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
-        return np.asarray(outcomes.mean(axis=-1, dtype=np.float64))
-
     def grid_outcomes(
         self, items: Sequence[Item], distiller: "Distiller", cells_of: CellsOf, scratch: Path | None
     ) -> dict[str, np.ndarray]:

@@ -88,8 +88,9 @@ class Task(ABC):
         """By `advised_by`. They may have a row for each run of cross-validation."""
         return self.outcomes(items, vectors, candidates)[self.metric]
 
-    @abstractmethod
-    def score(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray: ...
+    def score(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
+        """By default the accuracy, for outcomes that give each item's credit."""
+        return np.asarray(outcomes.mean(axis=-1, dtype=np.float64))
 
     def sample_scorer(self, outcomes: np.ndarray, gold: np.ndarray) -> SampleScorer:
         """Scores samples of the items as `score` would. A task may prepare a quicker way."""

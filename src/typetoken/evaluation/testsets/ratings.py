@@ -2,7 +2,7 @@
 
 import re
 
-from typetoken.core.errors import InputError
+from typetoken.core.errors import InputError, located_at
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.recipe import Ingredients
 from typetoken.evaluation.testsets.tables import read_items
@@ -32,7 +32,8 @@ def men(given: Ingredients) -> list[Item]:
     items = []
     for line, cells in rows[1:]:
         first, second, score = (cells[c] if c < len(cells) else "" for c in columns)
-        items.append(Item((first, second), _number(score, f"{given.source}, line {line}")))
+        with located_at(f"{given.source}, line {line}"):
+            items.append(Item((first, second), parse_number(score)))
     return items
 
 
@@ -41,11 +42,10 @@ def schm280(given: Ingredients) -> list[Item]:
     if lines and re.fullmatch(r"\w+-\w+\t\S+", lines[0][1]):
         items = []
         for number, line in lines:
-            if not (found := re.fullmatch(r"(\w+)-(\S+)\s+(\S+)", line)):
-                raise InputError(f"{given.source}, line {number}: expected word-word, tab, score.")
-            items.append(
-                Item((found[1], found[2]), _number(found[3], f"{given.source}, line {number}"))
-            )
+            with located_at(f"{given.source}, line {number}"):
+                if not (match := re.fullmatch(r"(\w+)-(\S+)\s+(\S+)", line)):
+                    raise InputError("expected word-word, tab, score.")
+                items.append(Item((match[1], match[2]), parse_number(match[3])))
     else:
         items = table(given)
     return [Item(tuple(map(_recased, item.words)), item.label) for item in items]
@@ -66,13 +66,6 @@ def toefl(given: Ingredients) -> list[Item]:
 def _entries(given: Ingredients) -> list[tuple[int, str]]:
     lines = enumerate(map(str.strip, read_lines(given.source)), 1)
     return [(number, line) for number, line in lines if line and not line.startswith(":")]
-
-
-def _number(cell: str, place: str) -> float:
-    try:
-        return parse_number(cell)
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
 
 
 def _recased(word: str) -> str:
