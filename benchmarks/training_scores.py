@@ -11,7 +11,7 @@ from typetoken.config.file import read_config
 from typetoken.config.load import validate
 from typetoken.config.schema import StaticModel
 from typetoken.core.vectors import Vectors
-from typetoken.evaluation.scoring.judge import Judge
+from typetoken.evaluation.scoring.judge import Scorer
 from typetoken.evaluation.testsets.build import build_testset
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files.vectors import read_vectors
@@ -41,7 +41,7 @@ def default_testsets(counts: Path) -> dict[str, Items]:
 
 def _score(items: Items, vectors: Vectors) -> float:
     """By the metric that holds for new items, which for relations is cross-validated."""
-    scores = Judge(1)(items, vectors).scores
+    scores = Scorer(1)(items, vectors).scores
     return next(score.value for score in scores if score.metric == items.kind.advised_by)
 
 

@@ -25,8 +25,8 @@ from typetoken.embeddings.disguised.static import train_disguised
 from typetoken.embeddings.static.algorithms import engine_of
 from typetoken.embeddings.static.text import write_text
 from typetoken.embeddings.static.train import train
-from typetoken.evaluation.faithfulness.choose import drawn
-from typetoken.evaluation.faithfulness.exchange import exchanged
+from typetoken.evaluation.faithfulness.choose import draw_items
+from typetoken.evaluation.faithfulness.exchange import exchange_spellings
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files.vectors import read_vectors
@@ -45,7 +45,7 @@ def test_no_word_keeps_its_spelling_or_gets_a_partners_and_classes_stay(seed):
     random = np.random.default_rng(seed)
     together = linked(random.choice(WORDS, 2, False).tolist() for _ in range(100))
     classes = {word: word < "g" for word in WORDS}
-    spellings = exchanged(classes, together, seed)
+    spellings = exchange_spellings(classes, together, seed)
     assert sorted(spellings) == sorted(spellings.values()) == sorted(WORDS)
     for word, spelling in spellings.items():
         assert spelling not in {word, *together[word]}
@@ -53,21 +53,21 @@ def test_no_word_keeps_its_spelling_or_gets_a_partners_and_classes_stay(seed):
 
 
 def test_a_class_of_one_joins_another_and_an_impossible_exchange_is_none():
-    assert exchanged({"a": 1, "b": 2, "c": 2}, linked([]), 1).keys() == {"a", "b", "c"}
-    assert exchanged(dict.fromkeys("abc", 1), linked(["ab", "bc", "ac"]), 1) == {}
+    assert exchange_spellings({"a": 1, "b": 2, "c": 2}, linked([]), 1).keys() == {"a", "b", "c"}
+    assert exchange_spellings(dict.fromkeys("abc", 1), linked(["ab", "bc", "ac"]), 1) == {}
 
 
 def test_the_sample_ignores_ratings_and_keeps_relations_large_enough():
     pairs = [Item((f"a{n}", f"b{n}"), float(n)) for n in range(99)]
     first, second = (
-        drawn(Items("similarity", own, 99), 20, 1)
+        draw_items(Items("similarity", own, 99), 20, 1)
         for own in (pairs, [p._replace(label=-p.label) for p in pairs[::-1]])
     )
     assert len(first) == 20
     assert [item.words for item in first] == [item.words for item in second]
     many = simulated.relations([f"w{n}" for n in range(1200)], list(map(str, range(20))), 30)
     assert (
-        np.unique([item.label for item in drawn(many, 50, 1)], return_counts=True)[1].tolist()
+        np.unique([item.label for item in draw_items(many, 50, 1)], return_counts=True)[1].tolist()
         == [10] * 5
     )
 
@@ -95,7 +95,7 @@ def test_an_encoder_sees_no_form_of_the_word_but_the_rest_in_modern_spelling():
 def corpora(tmp_path, monkeypatch, punkt):
     """A text, and the same with its words really renamed."""
     monkeypatch.chdir(tmp_path)
-    disguise = Disguise(exchanged(dict.fromkeys(WORDS, 0), linked([]), 1))
+    disguise = Disguise(exchange_spellings(dict.fromkeys(WORDS, 0), linked([]), 1))
     disguise.write(Path("disguise"))
     lines = [line.rstrip(".").split() for line in toy.sentences(1500, 1).splitlines()]
     splitter, shards = SentenceSplitter(read_parameters(punkt, "german")), {}

@@ -13,7 +13,7 @@ from typetoken.core.vectors import Vectors
 from typetoken.embeddings.distil.distiller import Distiller
 from typetoken.evaluation.grid import relations, visits
 from typetoken.evaluation.scoring import resampling
-from typetoken.evaluation.scoring.judge import Judge
+from typetoken.evaluation.scoring.judge import Scorer
 from typetoken.evaluation.tasks.choice import CHOICE, choice_credit
 from typetoken.evaluation.tasks.rated import SIMILARITY
 from typetoken.evaluation.tasks.relation import RELATION, stratified_folds
@@ -46,7 +46,7 @@ def test_a_model_scores_as_with_scipy_and_sklearn(task, seed):
     random = np.random.default_rng(seed)
     items, matrix = random_items(task, random, 20), random.normal(size=(25, 9)).astype(np.float32)
     matrix[0] = 0
-    found = Judge(1)(items, Vectors(WORDS, matrix)).scores[0].value
+    found = Scorer(1)(items, Vectors(WORDS, matrix)).scores[0].value
     assert found == pytest.approx(reference.score(items, dict(zip(WORDS, matrix, strict=True))))
 
 
@@ -143,7 +143,7 @@ def test_samples_score_as_with_scipy_and_sklearn():
 def test_what_cannot_be_scored_gets_a_reason_and_no_score(labels, reason):
     items = Items("similarity", [Item((f"w{n}", "w9"), v) for n, v in enumerate(labels)], 9)
     assert reason in items.why_unscored
-    assert Judge(1)(items, Vectors(WORDS, np.eye(25, dtype=np.float32))).scores == []
+    assert Scorer(1)(items, Vectors(WORDS, np.eye(25, dtype=np.float32))).scores == []
 
 
 def test_analogies_equal_gensims_on_the_same_candidates():
@@ -167,7 +167,7 @@ def test_analogies_equal_gensims_on_the_same_candidates():
         )
         for solve in (peer.most_similar, peer.most_similar_cosmul)
     ]
-    judged = Judge(1, {}, words)(Items("analogy", items, 300), Vectors(words, peer.vectors))
+    judged = Scorer(1, {}, words)(Items("analogy", items, 300), Vectors(words, peer.vectors))
     assert [(s.metric, s.value) for s in judged.scores] == list(
         zip(["3cosadd", "3cosmul"], expected, strict=True)
     )
@@ -181,7 +181,7 @@ def test_a_frequency_band_holds_the_items_whose_rarest_word_lies_in_it():
         random.normal(size=(25, 9)).astype(np.float32),
     )
     counts = dict(zip(WORDS, [9] * 4 + [10] * 3 + [99] * 3 + [5000] * 15, strict=True))
-    bands = Judge(1, counts)(items, Vectors(WORDS, matrix)).scores[0].bands
+    bands = Scorer(1, counts)(items, Vectors(WORDS, matrix)).scores[0].bands
     assert list(bands) == ["0–9", "10–99", "1000+"]
     inside = [item for item in items.items if min(map(counts.get, item.words)) in (10, 99)]
     expected = reference.score(

@@ -10,13 +10,13 @@ from simulated import blurred, evaluation, rated, truth
 
 from typetoken.core.vectors import Vectors
 from typetoken.evaluation.analysis import relations, scores
-from typetoken.evaluation.analysis.answer import answer, knows_the_language
+from typetoken.evaluation.analysis.answer import answer, language_answers
 from typetoken.evaluation.analysis.findings import Findings
 from typetoken.evaluation.scoring import means, resampling
-from typetoken.evaluation.scoring.contest import Contest
+from typetoken.evaluation.scoring.contest import Leaderboard
 from typetoken.evaluation.scoring.evaluate import evaluate
 from typetoken.evaluation.scoring.evaluation import Evaluation
-from typetoken.evaluation.scoring.judge import Judge
+from typetoken.evaluation.scoring.judge import Scorer
 from typetoken.evaluation.tasks.analogy import ANALOGY
 from typetoken.evaluation.tasks.rated import spearman
 from typetoken.evaluation.tasks.task import Item
@@ -43,13 +43,16 @@ def test_equal_models_are_seldom_clear_and_the_winners_intervals_cover(count, fe
     for seed in range(RUNS):
         gold = random.normal(size=size)
         items = Items("similarity", [Item((f"a{n}", f"b{n}"), g) for n, g in enumerate(gold)], size)
-        judge = Judge(seed)
-        contest = Contest(
-            {f"m{n}": judge.score(items, "", gold + random.normal(size=size)) for n in range(count)}
+        scorer = Scorer(seed)
+        leaderboard = Leaderboard(
+            {
+                f"m{n}": scorer.score(items, "", gold + random.normal(size=size))
+                for n in range(count)
+            }
         )
-        lead = contest.lead()
+        lead = leaderboard.lead()
         clear += lead["clear"]
-        covered += contest.low <= true <= contest.high
+        covered += leaderboard.low <= true <= leaderboard.high
         lead_covered += lead["lead_low"] <= 0 <= lead["lead_high"]
     assert clear / RUNS <= 0.05
     assert min(covered, lead_covered) / RUNS >= 0.92
@@ -107,7 +110,7 @@ def test_noise_is_at_chance_on_relations_wherever_it_is_not_marked_in_sample(tmp
         *scores.stacking(found)["score"],
         *answer(found, plan)["score"],
         items.scored(models["noise"], 1),  # as in stability
-        Judge(1).main_score(items, models["noise"]).value,  # as in curves
+        Scorer(1).main_score(items, models["noise"]).value,  # as in curves
     ]
     assert fair == pytest.approx([0.1] * len(fair), abs=0.06)
 
@@ -138,7 +141,7 @@ def answered(noises, own=()):
         items = rated(model, int(name[1:]), random)
         found[name] = evaluation(items, {m: blurred(model, n, random) for m, n in by_model.items()})
     plan = simulated.outline(by_model, found, own)
-    overall = pd.DataFrame(knows_the_language(found, plan))
+    overall = pd.DataFrame(language_answers(found, plan))
     return Findings({"answer": answer(found, plan), "two_answers": overall}), plan
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from typetoken.core.outline import ModelInfo, Outline, TestSetInfo
 from typetoken.core.vectors import Vectors
 from typetoken.evaluation.scoring.evaluation import Evaluation
-from typetoken.evaluation.scoring.judge import Judge
+from typetoken.evaluation.scoring.judge import Scorer
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
 
@@ -39,7 +39,7 @@ def relations(words, labels, size):
 
 
 def evaluation(items, models):
-    results = {name: Judge(1)(items, vectors) for name, vectors in models.items()}
+    results = {name: Scorer(1)(items, vectors) for name, vectors in models.items()}
     return Evaluation(
         task=items.task, items=items.items, total=items.total, phrases=0, models=results
     )

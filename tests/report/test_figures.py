@@ -8,8 +8,8 @@ from matplotlib import font_manager
 from matplotlib.image import imread
 from matplotlib.text import Text
 
-from typetoken.report.drawing import places_of, saved
-from typetoken.report.fonts import OWN_FONT, fonts_for
+from typetoken.report.drawing import draw_and_save, label_boxes
+from typetoken.report.fonts import BUNDLED_FONT, fonts_for
 from typetoken.report.style import legend_above, panels
 from typetoken.report.tables import shown
 
@@ -46,17 +46,17 @@ def notes(figure):
 
 
 def test_latin_greek_and_cyrillic_need_no_other_font():
-    assert fonts_for("řůőąğışåøæñçſẞ č ž õ ἀλήθεια ώ свобода ё") == ([OWN_FONT], set())
+    assert fonts_for("řůőąğışåøæñçſẞ č ž õ ἀλήθεια ώ свобода ё") == ([BUNDLED_FONT], set())
 
 
 def test_a_figure_takes_an_installed_font_or_names_one(tmp_path, monkeypatch):
     installed = [tmp_path / "broken.ttf"]
     installed[0].write_text("no font")
     monkeypatch.setattr(font_manager, "findSystemFonts", lambda: list(map(str, installed)))
-    figure, _ = saved(lambda: bars(MALAYALAM, CHINESE), tmp_path, "without")
+    figure, _ = draw_and_save(lambda: bars(MALAYALAM, CHINESE), tmp_path, "without")
     assert "the font Noto Sans CJK and Noto Sans Malayalam," in notes(figure)[0]
     installed.append(write_font(tmp_path / "wedges.ttf", MALAYALAM + CHINESE))
-    figure, _ = saved(lambda: bars(MALAYALAM, CHINESE), tmp_path, "with")
+    figure, _ = draw_and_save(lambda: bars(MALAYALAM, CHINESE), tmp_path, "with")
     assert notes(figure) == []
     assert [b"Wedges" in (tmp_path / f"{n}.pdf").read_bytes() for n in ("without", "with")] == [
         False,
@@ -65,9 +65,9 @@ def test_a_figure_takes_an_installed_font_or_names_one(tmp_path, monkeypatch):
 
 
 def test_a_links_box_holds_the_ink_of_its_word(tmp_path):
-    figure, _ = saved(lambda: bars("Freiheit", "guter Rat", "(mean)"), tmp_path, "bars")
+    figure, _ = draw_and_save(lambda: bars("Freiheit", "guter Rat", "(mean)"), tmp_path, "bars")
     ink = imread(tmp_path / "bars.png")[..., 0] < 0.5
-    places = places_of({"Freiheit", "guter_Rat"}, figure)
+    places = label_boxes({"Freiheit", "guter_Rat"}, figure)
     assert [place["word"] for place in places] == ["Freiheit", "guter_Rat"]
     for place in places:
         top, left = place["top"] * len(ink) / 100, place["left"] * ink.shape[1] / 100

@@ -118,7 +118,7 @@ use rule _step as score_disguised with:
         by_name(shared=each(W.SHARED, testset=study.testsets.scored)),
         disguise=W.DISGUISE,
     output:
-        trial=W.TRIAL,
+        disguised_scores=W.DISGUISED_SCORES,
     log:
         "logs/score_disguised/{disguise}.log",
     params:
@@ -127,7 +127,7 @@ use rule _step as score_disguised with:
 
 use rule _step as score_disguised_grid with:
     input:
-        trial=W.TRIAL,
+        disguised_scores=W.DISGUISED_SCORES,
         disguise=W.DISGUISE,
         plain=lambda w: inputs.index(w.encoder),
         disguised=lambda w: inputs.index(w.encoder, "disguised"),

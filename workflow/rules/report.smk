@@ -10,7 +10,7 @@ use rule _step as analyse with:
         by_name(evaluations=each(W.EVALUATION, testset=study.testsets.scored)),
         by_name(grids=each(W.GRID, encoder=outline.grids, testset=outline.grid_testsets)),
         by_name(synonym_lists=inputs.synonym_lists),
-        by_name(trial=lambda w: inputs.of_disguise(W.TRIAL), disguised_grids=lambda w: inputs.disguised_grids()),
+        by_name(disguised_scores=lambda w: inputs.of_disguise(W.DISGUISED_SCORES), disguised_grids=lambda w: inputs.disguised_grids()),
         comparisons=W.COMPARISONS,
         counts=W.COUNTS,
     output:

@@ -96,7 +96,7 @@ class Results:
     def caution(self, models: Iterable[str] | None = None) -> str:
         """A warning of those of the models, or of all, that fail in disguise. It may be empty."""
         folders = (Workspace.TABLES, Workspace.EXTRA.format(extra="recommend"))
-        tables = (self._place(f) / Workspace.FAITHFULNESS for f in folders if f in self._recipes)
+        tables = (self._place(f) / Workspace.DISGUISED_TABLE for f in folders if f in self._recipes)
         asked = [models] if isinstance(models, str) else self.models if models is None else models
         return caution(asked, failing_models(*tables))
 

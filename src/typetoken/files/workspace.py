@@ -56,7 +56,7 @@ class Workspace:
     DISGUISE = "work/disguised/{disguise}/disguise.json"
     DISGUISED = "work/disguised/{disguise}/{model}.bin"
     ALONE = "work/static/{model}.alone.bin"  # distilled from the words alone
-    TRIAL = "work/disguised/{disguise}/scores.json"
+    DISGUISED_SCORES = "work/disguised/{disguise}/scores.json"
     DISGUISED_GRID = "work/disguised/{disguise}/grid-{encoder}.json"
     FINDINGS = "work/findings.json"
 
@@ -66,7 +66,7 @@ class Workspace:
     SCORES = "results/scores.tsv"
     GRID_SCORES = "results/grid.tsv"
     TABLES = "results/tables"
-    FAITHFULNESS = "faithfulness.tsv"  # there, and in the folder of an extra that makes models
+    DISGUISED_TABLE = "faithfulness.tsv"  # there, and in the folder of an extra that makes models
     FIGURES = "results/figures"
     MANIFEST = "results/manifest.json"
     REPORT = "results/report.html"

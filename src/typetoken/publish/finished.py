@@ -25,7 +25,7 @@ def read_manifest() -> dict[str, Any]:
 
 
 def result_files(manifest: Mapping[str, Any]) -> dict[str, Path]:
-    """By their paths below the results."""
+    """The study's files by their paths below the results, each checked against its record."""
     made = {job["output"]: job["recipe"] for job in manifest["jobs"]}
     files = {}
     for output in [*filter(Workspace.is_result, made), Workspace.MANIFEST, Workspace.REPORT]:

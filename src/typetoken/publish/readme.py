@@ -15,10 +15,10 @@ def readme(
     manifest: Mapping[str, Any], tables: Sequence[str], catalogue: Path, **included: Any
 ) -> str:
     entries, config = read_catalogue(catalogue).testsets, manifest["config"]
-    named = [own["name"] for own in config["testsets"] if "task" not in own]
-    source = Path(__file__).with_name("readme.md.jinja").read_text(encoding="utf-8")
+    named = [testset["name"] for testset in config["testsets"] if "task" not in testset]
+    text = Path(__file__).with_name("readme.md.jinja").read_text(encoding="utf-8")
     template = jinja2.Template(
-        source, undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+        text, undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True
     )
     return template.render(
         manifest=manifest,

@@ -54,35 +54,35 @@ def _card(title: str, row: Any, why: str) -> Card:
     }
 
 
-def _beside(findings: Findings, row: Any) -> str:
-    """What becomes of the best model without the corpus, or without the spelling."""
+def _reliance_on_spelling(findings: Findings, row: Any) -> str:
+    """A sentence on the best model's scores in disguise and without a corpus, if it fails there."""
     if (means := findings.tables.get("faithfulness_means")) is None:
         return ""
-    for own in means[
+    for mean in means[
         (means["model"] == row.best) & (means["testsets"] == row.testsets)
     ].itertuples():
-        if own.fails:
+        if mean.fails:
             alone = (
                 ""
-                if math.isnan(own.no_corpus)
-                else f", and {own.no_corpus:z.2f} with no corpus at all"
+                if math.isnan(mean.no_corpus)
+                else f", and {mean.no_corpus:z.2f} with no corpus at all"
             )
             return (
                 f" That says little about these texts: on a sample of the items it scores "
-                f"{own.score:z.2f} as it is{alone}, but {own.disguised:z.2f} in disguise."
+                f"{mean.score:z.2f} as it is{alone}, but {mean.disguised:z.2f} in disguise."
             )
     return ""
 
 
 def two_answers(findings: Findings) -> Iterator[Card]:
-    """Both questions, by the public test sets and then by each of the user's."""
+    """A card for each of the two questions, by the public test sets and then the user's."""
     if (rows := findings.tables.get("two_answers")) is None:
         return
     for row in rows.sort_values("own", kind="stable").itertuples():
-        how = " in disguise" * (row.question == CORPUS)
+        how = " in disguise" if row.question == CORPUS else ""
         said = f"{row.score:z.2f}{how} ({row.low:z.2f} to {row.high:z.2f}; {_basis(row)})"
         if row.low > row.chance:
-            beside = _beside(findings, row) if row.question == LANGUAGE else ""
+            beside = _reliance_on_spelling(findings, row) if row.question == LANGUAGE else ""
             card = _card(QUESTIONS[row.question], row, f"It scores {said}.{_lead(row)}{beside}")
             yield card | {"good_for": GOOD_FOR[row.question]}
         else:
@@ -98,7 +98,7 @@ def by_task(findings: Findings) -> Iterator[Card]:
 
 
 def headline(findings: Findings, outline: Outline) -> str:
-    """Static against distilled vectors, by the plain scores."""
+    """A sentence on whether static or distilled vectors score higher in each task."""
     if (rows := findings.tables.get("answer")) is None:
         return "No test set could be scored."
     distilled = {model.name: model.distilled for model in outline.models}

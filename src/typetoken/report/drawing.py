@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from typetoken.core.progress import log
-from typetoken.report.fonts import advice, fonts_for
+from typetoken.report.fonts import font_advice, fonts_for
 from typetoken.report.style import SETTINGS
 
 Drawing = Callable[[], tuple[Figure, pd.DataFrame]]
@@ -22,8 +22,8 @@ def _labels(figure: Figure) -> list[Text]:
     return [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
 
 
-def saved(draw: Drawing, folder: Path, name: str) -> tuple[Figure, pd.DataFrame]:
-    """As PNG and PDF, in fonts that have its letters, or else with a note that names some."""
+def draw_and_save(draw: Drawing, folder: Path, name: str) -> tuple[Figure, pd.DataFrame]:
+    """Save a figure as PNG and PDF, in fonts that have its letters or with a note on them."""
     (folder / name).parent.mkdir(exist_ok=True)
     with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
@@ -35,8 +35,8 @@ def saved(draw: Drawing, folder: Path, name: str) -> tuple[Figure, pd.DataFrame]
             matplotlib.rcParams["font.family"] = families
             figure, rows = draw()
             if lacking:
-                log.warning(f"warning: figure {name}: {advice(lacking)}")
-                _note_below(figure, advice(lacking))
+                log.warning(f"warning: figure {name}: {font_advice(lacking)}")
+                _note_below(figure, font_advice(lacking))
             figure.savefig(**to_pdf)
         figure.set_dpi(300)  # last and for good, so that the labels' places are the picture's
         figure.savefig(folder / f"{name}.png", dpi=300)
@@ -50,9 +50,9 @@ def _note_below(figure: Figure, note: str) -> None:
     figure.text(0.01, share / 2, note, fontsize=7, va="center", color="#9a3c00")
 
 
-def places_of(words: Collection[str], figure: Figure) -> list[dict[str, Any]]:
+def label_boxes(words: Collection[str], figure: Figure) -> list[dict[str, Any]]:
     """The box of each label that is one of the words, in per cent from the upper left corner."""
-    places = []
+    boxes = []
     for text in _labels(figure):
         word = text.get_text()
         if word in words or (word := word.replace(" ", "_")) in words:
@@ -61,5 +61,5 @@ def places_of(words: Collection[str], figure: Figure) -> list[dict[str, Any]]:
             box = extent.transformed(figure.transFigure.inverted())
             sides = {"left": box.x0, "top": 1 - box.y1, "width": box.width, "height": box.height}
             if 0 <= box.x0 < 1 and 0 <= box.y0 < 1:
-                places.append({"word": word} | {k: round(100 * v, 2) for k, v in sides.items()})
-    return places
+                boxes.append({"word": word} | {k: round(100 * v, 2) for k, v in sides.items()})
+    return boxes

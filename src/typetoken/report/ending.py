@@ -17,18 +17,20 @@ _WRAPPER = textwrap.TextWrapper(96, "  ", "  ", break_on_hyphens=False)
 def write_answer(
     findings: Path, scored: Path, sections: dict[str, Path], folders: dict[str, Path], answer: Path
 ) -> None:
-    """The answers about the models, and then those to the extras' questions."""
+    """Write answer.txt: the answers about the models, then those to the extras' questions."""
     cards = [
         (card["title"], f"{card['use']} ({card['sure']}). {card['why']}")
         for card in two_answers(Findings.read(findings))
     ]
-    failing = failing_models(*(own / Workspace.FAITHFULNESS for own in (scored, *folders.values())))
+    failing = failing_models(
+        *(folder / Workspace.DISGUISED_TABLE for folder in (scored, *folders.values()))
+    )
     asked = []
     for section in sections.values():
-        for own in read_section(section)["questions"]:
-            words = f" {', '.join(own['words'])}." if own["words"] else ""
-            warning = caution(own.get("models", ()), failing)
-            asked.append((own["question"], f"{own['answer']}{words} {warning}"))
+        for entry in read_section(section)["questions"]:
+            words = f" {', '.join(entry['words'])}." if entry["words"] else ""
+            warning = caution(entry.get("models", ()), failing)
+            asked.append((entry["question"], f"{entry['answer']}{words} {warning}"))
     lines = [] if cards else [f"The models cannot be compared, since {NO_SCORE}."]
     for question, text in (*cards[:MAX_ANSWERS], *asked[:MAX_ANSWERS]):
         lines += [question, _WRAPPER.fill(text)]

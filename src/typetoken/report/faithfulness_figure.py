@@ -13,7 +13,7 @@ from typetoken.report.style import legend_above, marks, panels
 _CELLS = ("encoder", "vectorization", "pooling", "aggregation")
 
 
-def _models(panel: Any, rows: pd.DataFrame) -> None:
+def _draw_disguised_models(panel: Any, rows: pd.DataFrame) -> None:
     for row, style in zip(rows.itertuples(), marks(rows["model"]).values(), strict=True):
         line = {"color": style["color"], "linewidth": 0.8, "alpha": 0.6}
         panel.plot([row.score_low, row.score_high], [row.disguised] * 2, **line)
@@ -27,7 +27,7 @@ def _models(panel: Any, rows: pd.DataFrame) -> None:
     panel.set_title("models")
 
 
-def _cells(figure: Figure, panel: Any, encoder: str, rows: pd.DataFrame) -> None:
+def _draw_disguised_cells(figure: Figure, panel: Any, encoder: str, rows: pd.DataFrame) -> None:
     names = rows["vectorization"].replace({"inputemb": "layer0"})
     layer = names.str.extract(r"^layer(\d+)$")[0].astype(float)
     mixed, single = rows[layer.isna()], rows[layer.notna()]
@@ -45,7 +45,7 @@ def _cells(figure: Figure, panel: Any, encoder: str, rows: pd.DataFrame) -> None
     panel.set_title(f"the {len(rows):,} cells of {encoder}")
 
 
-def faithfulness(findings: Findings) -> tuple[Figure, pd.DataFrame]:
+def disguise(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     means = findings["faithfulness_means"]
     rows = means[means["testsets"] == means["testsets"].iloc[0]]
     cells = findings.tables.get("faithfulness_grid", pd.DataFrame(columns=_CELLS))
@@ -53,9 +53,9 @@ def faithfulness(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     figure, axes = panels(
         1 + len(grids), 2, 3.2, 0.3 + 0.2 * (len(rows) // 2), sharex=True, sharey=True
     )
-    _models(axes[0], rows)
-    for panel, (encoder, own) in zip(axes[1:], grids, strict=True):
-        _cells(figure, panel, encoder, own)
+    _draw_disguised_models(axes[0], rows)
+    for panel, (encoder, grid) in zip(axes[1:], grids, strict=True):
+        _draw_disguised_cells(figure, panel, encoder, grid)
     chance = rows["chance"].iloc[0]
     for panel in axes:
         panel.axline((chance, chance), slope=1, color="grey", linewidth=0.6, linestyle=":")

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from typetoken.evaluation.analysis.findings import Findings, NotPossibleError
 from typetoken.report import grid_figures, model_figures
-from typetoken.report.faithfulness_figure import faithfulness
+from typetoken.report.faithfulness_figure import disguise
 from typetoken.report.section import save_figure, write_frame
 
 FIGURES = {
-    "faithfulness": faithfulness,
+    "faithfulness": disguise,
     "models": model_figures.models,
     "frequency": model_figures.frequency,
     "simplex": model_figures.simplex,
@@ -25,8 +25,8 @@ FIGURES = {
 
 
 def draw_figures(findings: Path, figures: Path) -> None:
-    found = Findings.read(findings)
+    results = Findings.read(findings)
     figures.mkdir()
     for name, draw in FIGURES.items():
         with suppress(NotPossibleError):  # the report gives the reason
-            write_frame(figures / f"{name}.tsv", save_figure(partial(draw, found), figures, name))
+            write_frame(figures / f"{name}.tsv", save_figure(partial(draw, results), figures, name))

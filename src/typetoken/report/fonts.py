@@ -7,7 +7,7 @@ from contextlib import suppress
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
-OWN_FONT = "DejaVu Sans"  # it has the Latin, Greek and Cyrillic scripts
+BUNDLED_FONT = "DejaVu Sans"  # it has the Latin, Greek and Cyrillic scripts
 # By the first word of a letter's name in Unicode. Other scripts have a Noto font of their name.
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "IDEOGRAPHIC")
 
@@ -17,7 +17,7 @@ def _drawn_by(font: FT2Font, letters: set[str]) -> set[str]:
 
 
 def _installed() -> Iterator[tuple[str, FT2Font]]:
-    """Not from matplotlib's list, which lacks the fonts installed since its first use."""
+    """The system's scalable fonts. matplotlib's cached list lacks those installed lately."""
     paths = font_manager.findSystemFonts()
     for path in sorted(paths, key=lambda path: ("Sans" not in path, "Regular" not in path, path)):
         with suppress(OSError, RuntimeError):  # a file that FreeType cannot read
@@ -28,8 +28,8 @@ def _installed() -> Iterator[tuple[str, FT2Font]]:
 def fonts_for(text: str) -> tuple[list[str], set[str]]:
     """The families that draw the text between them, and the letters that none has."""
     letters = {sign for sign in text if unicodedata.category(sign)[0] in "LMN"}
-    lacking = letters - _drawn_by(FT2Font(font_manager.findfont(OWN_FONT)), letters)
-    families = [OWN_FONT]
+    lacking = letters - _drawn_by(FT2Font(font_manager.findfont(BUNDLED_FONT)), letters)
+    families = [BUNDLED_FONT]
     for path, font in _installed() if lacking else ():
         if drawn := _drawn_by(font, lacking):
             font_manager.fontManager.addfont(path)
@@ -39,8 +39,8 @@ def fonts_for(text: str) -> tuple[list[str], set[str]]:
     return families, lacking
 
 
-def advice(letters: set[str]) -> str:
-    """Which fonts to install for them."""
+def font_advice(letters: set[str]) -> str:
+    """A note that names the fonts to install for these letters."""
     scripts = {
         unicodedata.name(letter, "symbols").replace("-", " ").split()[0] for letter in letters
     }

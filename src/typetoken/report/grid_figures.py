@@ -30,12 +30,12 @@ def grid(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     rows = findings["ranking"]
     groups = rows.groupby("encoder", sort=False)
     figure, axes = panels(len(groups), 1, 3.7, 0)
-    for panel, (encoder, own) in zip(axes, groups, strict=True):
+    for panel, (encoder, cells) in zip(axes, groups, strict=True):
         layers, poolings, aggregations = (
             _order(findings, encoder, axis) for axis in ("vectorization", "pooling", "aggregation")
         )
         columns = [(pooling, aggregation) for pooling in poolings for aggregation in aggregations]
-        scores = own.pivot(index="vectorization", columns=["pooling", "aggregation"])[
+        scores = cells.pivot(index="vectorization", columns=["pooling", "aggregation"])[
             "standardized"
         ]
         image = _heat(panel, scores.loc[layers, columns].to_numpy())
@@ -50,7 +50,7 @@ def grid(findings: Findings) -> tuple[Figure, pd.DataFrame]:
         above.spines[:].set_visible(False)
         for edge in range(step, len(columns), step):
             panel.axvline(edge - 0.5, color="white", linewidth=1.5)
-        best = own.iloc[0]
+        best = cells.iloc[0]
         x, y = columns.index((best.pooling, best.aggregation)), layers.index(best.vectorization)
         panel.plot(x, y, "*", color="white", markersize=7)
         name = f"{best.vectorization}-{best.pooling}-{best.aggregation}"
@@ -65,9 +65,9 @@ def pooling_aggregation(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     rows = findings["pooling_aggregation"]
     groups = rows.groupby("encoder", sort=False)
     figure, axes = panels(len(groups), 1, 3, 0)
-    for panel, (encoder, own) in zip(axes, groups, strict=True):
+    for panel, (encoder, cells) in zip(axes, groups, strict=True):
         poolings, aggregations = (_order(findings, encoder, a) for a in ("pooling", "aggregation"))
-        scores = own.pivot(index="pooling", columns="aggregation", values="standardized")
+        scores = cells.pivot(index="pooling", columns="aggregation", values="standardized")
         values = scores.loc[poolings, aggregations].to_numpy()
         image = _heat(panel, values)
         for (y, x), value in np.ndenumerate(values):
@@ -83,13 +83,15 @@ def layers(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     rows = findings["layers"]
     groups = rows.groupby(["encoder", "testset"], sort=False)
     figure, axes = panels(len(groups), 3, 1.9, 0.1)
-    for panel, ((encoder, testset), own) in zip(axes, groups, strict=True):
-        x = np.arange(len(own))
-        single = own["vectorization"].str.fullmatch(r"inputemb|layer\d+").to_numpy()
+    for panel, ((encoder, testset), cells) in zip(axes, groups, strict=True):
+        x = np.arange(len(cells))
+        single = cells["vectorization"].str.fullmatch(r"inputemb|layer\d+").to_numpy()
         for part, colour, line in ((single, COLOURS[0], "o-"), (~single, COLOURS[3], "s")):
-            panel.vlines(x[part], own["least"][part], own["most"][part], color=colour, alpha=0.4)
-            panel.plot(x[part], own["score"][part], line, color=colour, markersize=3)
-        names = own["vectorization"].replace({"inputemb": "input", "alllayers": "all"})
+            panel.vlines(
+                x[part], cells["least"][part], cells["most"][part], color=colour, alpha=0.4
+            )
+            panel.plot(x[part], cells["score"][part], line, color=colour, markersize=3)
+        names = cells["vectorization"].replace({"inputemb": "input", "alllayers": "all"})
         names = names.str.removeprefix("layer").str.replace("to", "–")
         panel.set_xticks(x, names, rotation=90, fontsize=6.5)
         panel.set_title(f"{encoder}, {testset}")

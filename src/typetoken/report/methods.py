@@ -18,6 +18,10 @@ REFERENCES = (
 )
 
 
+def _counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
 def _static_method(model: Mapping[str, Any], words: int, release: Callable[..., str]) -> str:
     if "path" in model:
         return f"{model['name']} are pretrained vectors from {PurePath(model['path']).name}."
@@ -30,7 +34,7 @@ def _static_method(model: Mapping[str, Any], words: int, release: Callable[..., 
         return f"{model['name']} is {library} with {sizes}{options}."
     kind = "CBOW" if model["architecture"] == "cbow" else "skip-gram"
     epochs = epochs_of(settings, words)
-    passes = f"{epochs} epoch{'s' * (epochs != 1)}"
+    passes = _counted(epochs, "epoch")
     return f"{model['name']} is {kind} {library} with {sizes}, for {passes}{options}."
 
 
@@ -70,7 +74,7 @@ def _condition(wanted: Any) -> str:
 def _filters(sources: list[Mapping[str, Any]]) -> Iterator[str]:
     for number, source in enumerate(sources, 1):
         if where := source.get("where"):
-            wanted = [f"whose {name} is {_condition(own)}" for name, own in where.items()]
+            wanted = [f"whose {name} is {_condition(value)}" for name, value in where.items()]
             which = "We" if len(sources) == 1 else f"Of source {number} of {len(sources)}, we"
             yield f"{which} kept the documents {listing(wanted)}."
 
@@ -83,7 +87,7 @@ def paragraph(manifest: Mapping[str, Any], outline: Outline) -> str:
 
     text = [
         f"We followed Ehrmanntraut et al. (2021) using typetoken {manifest['typetoken']} with seed "
-        f"{config['seed']}. The corpus ({corpus['files']:,} file{'s' * (corpus['files'] != 1)}, "
+        f"{config['seed']}. The corpus ({_counted(corpus['files'], 'file')}, "
         f"fingerprint {corpus['fingerprint']}) has {corpus['words']:,} words in "
         f"{corpus['sentences']:,} sentences ({config['language'].capitalize()}), "
         + (

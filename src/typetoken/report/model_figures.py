@@ -23,23 +23,23 @@ MAX_PAIRS = 12
 def models(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     rows = findings["intervals"]
     style = marks(rows["model"])
-    place = {model: -index for index, model in enumerate(style)}
+    height = {model: -index for index, model in enumerate(style)}
     groups = rows.groupby(["testset", "metric"], sort=False)
     figure, axes = panels(len(groups), 3, 0.9 + 0.2 * len(style), 0.1, sharey=True)
-    for panel, ((testset, metric), own) in zip(axes, groups, strict=True):
-        for row in own.itertuples():
-            y = place[row.model]
+    for panel, ((testset, metric), scores) in zip(axes, groups, strict=True):
+        for row in scores.itertuples():
+            y = height[row.model]
             panel.plot([row.low, row.high], [y, y], color=style[row.model]["color"])
             panel.plot(row.score, y, markersize=5, **style[row.model])
             panel.annotate(
                 f"{row.score:.2f}", (row.score, y), (0, 4.5), textcoords="offset points",
                 ha="center", fontsize=6.5,
             )  # fmt: skip
-        noisy = bool(own["noise"].notna().any())
-        panel.plot(own["noise"], own["model"].map(place), "x", color="grey", markersize=4)
-        panel.set_title(f"{testset}\n{own['items'].max():,} items{'; × is noise' * noisy}")
+        note = "; × is noise" if scores["noise"].notna().any() else ""
+        panel.plot(scores["noise"], scores["model"].map(height), "x", color="grey", markersize=4)
+        panel.set_title(f"{testset}\n{scores['items'].max():,} items{note}")
         panel.set(xlabel=METRIC_NAMES[metric], ylim=(0.5 - len(style), 0.9))
-        panel.set_yticks(list(place.values()), list(place))
+        panel.set_yticks(list(height.values()), list(height))
         panel.margins(x=0.12)
         panel.grid(axis="x")
     return figure, rows
@@ -50,14 +50,14 @@ def frequency(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     style = marks(rows["model"])
     groups = rows.groupby(["testset", "metric"], sort=False)
     figure, axes = panels(len(groups), 3, 2, 0.3 + 0.2 * (len(style) // 4))
-    for panel, ((testset, metric), own) in zip(axes, groups, strict=True):
-        bands = sorted(set(own["rarest_word"]), key=list(BANDS).index)
-        for place, (model, mark) in enumerate(style.items()):
-            part = own[own["model"] == model]
-            x = part["rarest_word"].map(bands.index) + 0.3 * (place / len(style) - 0.4)
+    for panel, ((testset, metric), scores) in zip(axes, groups, strict=True):
+        bands = sorted(set(scores["rarest_word"]), key=list(BANDS).index)
+        for index, (model, mark) in enumerate(style.items()):
+            part = scores[scores["model"] == model]
+            x = part["rarest_word"].map(bands.index) + 0.3 * (index / len(style) - 0.4)
             panel.vlines(x, part["low"], part["high"], color=mark["color"], alpha=0.4)
             panel.plot(x, part["score"], markersize=3.5, linewidth=1, label=model, **mark)
-        sizes = own.groupby("rarest_word")["items"].max()
+        sizes = scores.groupby("rarest_word")["items"].max()
         panel.set_xticks(
             range(len(bands)), [f"{band}\n({sizes[band]})" for band in bands], fontsize=6.5
         )
@@ -116,13 +116,13 @@ def relations(findings: Findings) -> tuple[Figure, pd.DataFrame]:
         :, 0
     ]
     for panel, testset in zip(axes, counts.index, strict=True):
-        own = rows[rows["testset"] == testset].pivot(index="relation", columns="model", values="f1")
-        own = own.loc[own.loc[sizes[testset].index].mean(axis=1).sort_values().index]
+        f1 = rows[rows["testset"] == testset].pivot(index="relation", columns="model", values="f1")
+        f1 = f1.loc[f1.loc[sizes[testset].index].mean(axis=1).sort_values().index]
         for model, style in marks(rows["model"]).items():
-            panel.plot(own[model], range(len(own)), ls="", ms=4, alpha=0.85, label=model, **style)
-        labels = [f"{name[:50]} ({sizes[testset][name]:,})" for name in own.index]
-        panel.set_yticks(range(len(own)), labels, fontsize=7)
-        panel.set(title=testset, xlim=(-0.02, 1.02), ylim=(-0.7, len(own) - 0.3))
+            panel.plot(f1[model], range(len(f1)), ls="", ms=4, alpha=0.85, label=model, **style)
+        labels = [f"{name[:50]} ({sizes[testset][name]:,})" for name in f1.index]
+        panel.set_yticks(range(len(f1)), labels, fontsize=7)
+        panel.set(title=testset, xlim=(-0.02, 1.02), ylim=(-0.7, len(f1) - 0.3))
         panel.grid()
     axes[-1].set_xlabel("cross-validated F1 (pairs in brackets)")
     legend_above(figure, axes[0])
@@ -133,9 +133,9 @@ def overlap(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     rows, slopes = findings["relations"], findings["regression"].set_index(["model", "term"])
     groups = rows.groupby("model", sort=False)
     figure, axes = panels(len(groups), 3, 2.1, sharex=True, sharey=True)
-    for panel, (model, own) in zip(axes, groups, strict=True):
+    for panel, (model, of_model) in zip(axes, groups, strict=True):
         for testset, style in marks(rows["testset"]).items():
-            points = own[own["testset"] == testset]
+            points = of_model[of_model["testset"] == testset]
             panel.plot(points["overlap"], points["f1"], ls="", ms=3.5, label=testset, **style)
         slope = slopes.loc[(model, "overlap")]
         panel.set_title(f"{model}\nslope {slope['coefficient']:+.2f}, p = {slope['p']:.2g}")
@@ -151,10 +151,10 @@ def stacking(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     testsets = list(dict.fromkeys(rows["testset"]))
     groups = rows.groupby(["distilled", "static"], sort=False)
     figure, axes = panels(len(groups), 2, 0.8 + 0.3 * len(testsets), sharex=True, sharey=True)
-    for panel, ((distilled, static), own) in zip(axes, groups, strict=True):
+    for panel, ((distilled, static), gains) in zip(axes, groups, strict=True):
         panel.axvline(0, color="grey", linewidth=0.8)
         for shift, (scaling, style) in zip((0.2, 0, -0.2), marks(SCALINGS).items(), strict=True):
-            part = own[own["scaling"] == scaling]
+            part = gains[gains["scaling"] == scaling]
             y = [shift - testsets.index(name) for name in part["testset"]]
             panel.hlines(y, part["gain_low"], part["gain_high"], color=style["color"])
             panel.plot(part["gain"], y, ls="", ms=4, label=SCALINGS[scaling], **style)
@@ -169,10 +169,10 @@ def synonyms(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     rows = findings["synonym_distances"]
     groups = rows.groupby("synonyms", sort=False)
     figure, axes = panels(len(groups), 2, 2.6, sharey=True)
-    for panel, (name, own) in zip(axes, groups, strict=True):
-        x = np.linspace(own["standardized"].min() - 0.5, own["standardized"].max() + 0.5, 400)
+    for panel, (name, pairs) in zip(axes, groups, strict=True):
+        x = np.linspace(pairs["standardized"].min() - 0.5, pairs["standardized"].max() + 0.5, 400)
         for index, (model, style) in enumerate(marks(rows["model"]).items()):
-            values = own[own["model"] == model]["standardized"]
+            values = pairs[pairs["model"] == model]["standardized"]
             if values.std() > 1e-9:
                 dashes = DASHES[index % len(DASHES)]
                 panel.plot(x, gaussian_kde(values)(x), dashes, color=style["color"], label=model)

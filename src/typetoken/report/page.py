@@ -53,8 +53,8 @@ def write_report(
     outline: Outline,
     word_pages: Path | None = None,
 ) -> None:
-    """Each extra has a section and a folder. `scored` is the folder of the findings' tables."""
-    found, study = Findings.read(findings), PublicStudy(read_stored(manifest))
+    """Render report.html. `sections` and `folders` are by extra; `scored` is results/tables."""
+    results, study = Findings.read(findings), PublicStudy(read_stored(manifest))
     script = "\n".join((ASSETS / name).read_text(encoding="utf-8") for name in SCRIPTS)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
@@ -64,28 +64,30 @@ def write_report(
         _public_section(section, study) | {"images": _images(folders[extra])}
         for extra, section in sections.items()
     ]
-    failing = failing_models(*(own / Workspace.FAITHFULNESS for own in (scored, *folders.values())))
+    failing = failing_models(
+        *(folder / Workspace.DISGUISED_TABLE for folder in (scored, *folders.values()))
+    )
     words, quotations = (
         word_data(_public_pages(word_pages, study), extras, failing) if word_pages else ({}, {})
     )
     page = templates.get_template("report.html").render(
         outline=outline,
         manifest=study.manifest,
-        two_answers=list(answer.two_answers(found)),
-        headline=answer.headline(found, outline),
-        advice=list(answer.by_task(found)),
-        predictive=answer.predictive(found),
-        dependent=found.dependent,
+        two_answers=list(answer.two_answers(results)),
+        headline=answer.headline(results, outline),
+        advice=list(answer.by_task(results)),
+        predictive=answer.predictive(results),
+        dependent=results.dependent,
         methods=methods.paragraph(study.manifest, outline),
         references=[
             *methods.REFERENCES,
             *dict.fromkeys(t.citation for t in outline.testsets if t.citation),
         ],
-        tables={name: table.to_dict("records") for name, table in found.tables.items()},
-        omitted=found.omitted,
+        tables={name: table.to_dict("records") for name, table in results.tables.items()},
+        omitted=results.omitted,
         images=_images(figures),
         extras=[extra for extra in extras if extra["blocks"]],
-        grids=grid_data(found["cells"]) if "cells" in found.tables else [],
+        grids=grid_data(results["cells"]) if "cells" in results.tables else [],
         words=words,
         quotations=quotations,
         has_page=set(words.get("words", ())),

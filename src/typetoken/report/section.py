@@ -9,7 +9,7 @@ import pandas as pd
 
 from typetoken.files.export import write_tsv
 from typetoken.files.stored import read_stored, write_stored
-from typetoken.report.drawing import Drawing, places_of, saved
+from typetoken.report.drawing import Drawing, draw_and_save, label_boxes
 from typetoken.report.tables import words_of
 
 ROWS_SHOWN = 200
@@ -22,12 +22,15 @@ def write_frame(path: Path, rows: pd.DataFrame) -> None:
 
 
 def save_figure(draw: Drawing, folder: Path, name: str) -> pd.DataFrame:
-    """As PNG and PDF. Returns the table that it shows."""
-    return saved(draw, folder, name)[1]
+    """Save a figure as PNG and PDF, and return the table that it shows."""
+    return draw_and_save(draw, folder, name)[1]
 
 
 class Section:
-    """Each word that it shows gets a page. report/tables.py says which columns hold words."""
+    """Collects the blocks of an extra's section, and writes its tables and figures to a folder.
+
+    Each word that it shows gets a page. report/tables.py says which columns hold words.
+    """
 
     def __init__(self, name: str, title: str, folder: Path) -> None:
         folder.mkdir()
@@ -38,7 +41,7 @@ class Section:
         self._prefix = ""
 
     def part(self, name: str | None) -> "Section":
-        """With a name, it has a heading and a folder of its own."""
+        """A view that adds to this section; with a name, under a heading and in a subfolder."""
         part = copy.copy(self)
         if name:
             (self._folder / name).mkdir(exist_ok=True)
@@ -53,26 +56,26 @@ class Section:
     def asks(
         self, question: str, answer: str, words: Iterable[str] = (), models: Iterable[str] = ()
     ) -> None:
-        """The report opens with it, and leads on to what is added next. It rests on `models`."""
+        """Add a question to the report's opening, linked to the next block. It uses `models`."""
         asked = {"question": question, "answer": answer, "words": self.mention(words)}
         self._questions.append(asked | {"models": list(models), "block": len(self._blocks)})
 
     def rests_on(self, models: Iterable[str]) -> None:
-        """The page warns here of those that fail in disguise, so no extra waits for the scores."""
+        """Mark where the page warns if one of these models fails in disguise, which it looks up."""
         self.data("models", list(models))
 
     def heading(self, text: str) -> None:
         self._blocks.append({"kind": "heading", "text": text})
 
     def say(self, text: str, words: Iterable[str] = ()) -> None:
-        """The words follow the text, as links."""
+        """Add a paragraph, followed by the words as links."""
         self._blocks.append({"kind": "text", "text": text, "words": self.mention(words)})
 
     def warn(self, text: str) -> None:
         self._blocks.append({"kind": "warning", "text": text})
 
     def table(self, name: str, title: str, rows: pd.DataFrame, shown: int = ROWS_SHOWN) -> None:
-        """A word's rows are on its page too, unless they hold neighbours, which the page has."""
+        """Add a table. A word's rows also go on its page, unless they hold neighbours."""
         if rows.empty:
             return
         name = self._prefix + name
@@ -86,16 +89,16 @@ class Section:
         )
 
     def figure(self, name: str, caption: str, draw: Drawing) -> None:
-        """Its table is written too, unless one of the same name follows."""
+        """Add a figure and write its table, which a later table of the same name replaces."""
         name = self._prefix + name
-        figure, rows = saved(draw, self._folder, name)
+        figure, rows = draw_and_save(draw, self._folder, name)
         write_frame(self._folder / f"{name}.tsv", rows)
-        links = places_of(set(words_of(rows.to_dict("records"))), figure)
+        links = label_boxes(set(words_of(rows.to_dict("records"))), figure)
         self.mention(link["word"] for link in links)
         self._blocks.append({"kind": "figure", "name": name, "caption": caption, "links": links})
 
     def data(self, kind: str, value: Any) -> None:
-        """For a block that the page's template treats in a way of its own."""
+        """Add a block of a special kind, such as "methods" or "code", for the templates."""
         self._blocks.append({"kind": kind, "data": value})
 
     def write(self, path: Path) -> None:

@@ -41,14 +41,14 @@ def panels(
     rows = math.ceil(count / columns)
     figure = Figure(figsize=(WIDTH, rows * height + extra), layout="constrained")
     axes = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
-    for place in range(count, len(axes)):
-        axes[place].remove()
-        axes[place - columns].xaxis.set_tick_params(labelbottom=True)
+    for index in range(count, len(axes)):
+        axes[index].remove()
+        axes[index - columns].xaxis.set_tick_params(labelbottom=True)
     return figure, axes[:count]
 
 
 def legend_above(figure: Figure, axes: Any, columns: int = 4) -> None:
-    """Also with the labels that start with _, which matplotlib would hide."""
+    """Put the axes' legend above the figure, with labels that start with _ too."""
     drawn = (*axes.lines, *axes.patches, *axes.collections, *axes.containers)
     named = {a.get_label(): a for a in drawn if not _UNNAMED.fullmatch(a.get_label() or "")}
     legend = figure.legend(

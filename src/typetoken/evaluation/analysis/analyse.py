@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from typetoken.core.outline import Outline
 from typetoken.evaluation.analysis import ranking, relations, scores, synonyms
-from typetoken.evaluation.analysis.answer import answer, knows_the_language
+from typetoken.evaluation.analysis.answer import answer, language_answers
 from typetoken.evaluation.analysis.findings import Findings, NotPossibleError, table
 from typetoken.evaluation.analysis.held_out import held_out
-from typetoken.evaluation.claims.run import Run
+from typetoken.evaluation.claims.run import Replication
 from typetoken.evaluation.claims.table import claims
 from typetoken.evaluation.scoring.evaluation import Evaluation
 from typetoken.evaluation.testsets.items import FEW_ITEMS
@@ -32,33 +33,36 @@ def analyse(
     findings: Path,
     tables: Path,
     outline: Outline,
-    trial: Path | None = None,
+    disguised_scores: Path | None = None,
 ) -> None:
     scored = {name: Evaluation.read(path) for name, path in evaluations.items()}
     lists = {name: Evaluation.read(path) for name, path in synonym_lists.items()}
     by_grid = {
-        (encoder, name): path for encoder, own in grids.items() for name, path in own.items()
+        (encoder, name): path for encoder, paths in grids.items() for name, path in paths.items()
     }
     compared = read_stored(comparisons)
     needs = f"it needs two models and {{}} with {FEW_ITEMS} covered items"
-    tried = read_stored(trial) if trial else {"scores": [], "means": [], "answers": []}
-    untried = "too few test words occur in the corpus" if trial else "'faithfulness' is false"
+    disguised: dict[str, Any] = {"scores": [], "means": [], "answers": []}
+    why_none = "'faithfulness' is false"
+    if disguised_scores:
+        disguised = read_stored(disguised_scores)
+        why_none = "too few test words occur in the corpus"
     cells = [
         {"encoder": encoder} | row
         for encoder, path in disguised_grids.items()
         for row in read_stored(path)["cells"]
     ]
-    found = Findings(dependent=compared["dependent"])
-    run = Run(found, scored, by_grid, outline, read_facts(counts, "counts")["words"])
+    results = Findings(dependent=compared["dependent"])
+    run = Replication(results, scored, by_grid, outline, read_facts(counts, "counts")["words"])
     analyses: dict[str, Callable[[], pd.DataFrame]] = {
         "two_answers": lambda: table(
-            [*knows_the_language(scored, outline), *tried["answers"]], scores.NO_SCORE
+            [*language_answers(scored, outline), *disguised["answers"]], scores.NO_SCORE
         ),
         "answer": lambda: answer(scored, outline),
-        "faithfulness": lambda: table(tried["scores"], untried),
-        "faithfulness_means": lambda: table(tried["means"], untried),
+        "faithfulness": lambda: table(disguised["scores"], why_none),
+        "faithfulness_means": lambda: table(disguised["means"], why_none),
         "faithfulness_grid": lambda: table(
-            cells, "the study scores no grid" if tried["scores"] else untried
+            cells, "the study scores no grid" if disguised["scores"] else why_none
         ),
         "coverage": lambda: scores.coverage(scored),
         "intervals": lambda: scores.intervals(scored),
@@ -73,24 +77,24 @@ def analyse(
             compared["per_testset"], needs.format("a test set")
         ),
         "cells": lambda: ranking.standardized(by_grid),
-        "ranking": lambda: ranking.ranking(found["cells"]),
-        "pooling_aggregation": lambda: ranking.pooling_against_aggregation(found["cells"]),
-        "layers": lambda: ranking.layers(found["cells"]),
-        "held_out": lambda: held_out(found["cells"], by_grid, scored, outline.seed),
+        "ranking": lambda: ranking.ranking(results["cells"]),
+        "pooling_aggregation": lambda: ranking.pooling_against_aggregation(results["cells"]),
+        "layers": lambda: ranking.layers(results["cells"]),
+        "held_out": lambda: held_out(results["cells"], by_grid, scored, outline.seed),
         "relations": lambda: relations.per_relation(scored),
-        "regression": lambda: relations.regression(found["relations"]),
+        "regression": lambda: relations.regression(results["relations"]),
         "stacking": lambda: scores.stacking(scored),
         "synonym_distances": lambda: synonyms.distances(lists),
-        "synonym_spread": lambda: synonyms.spread(found["synonym_distances"]),
+        "synonym_spread": lambda: synonyms.spread(results["synonym_distances"]),
         "claims": lambda: claims(run),
     }
     tables.mkdir()
     for name, analysis in analyses.items():
         try:
-            found.tables[name] = result = analysis()
+            results.tables[name] = result = analysis()
         except NotPossibleError as reason:
-            found.omitted[name] = str(reason)
+            results.omitted[name] = str(reason)
             continue
         if name not in _NOT_EXPORTED:
             write_tsv(tables / f"{name}.tsv", result.columns, result.itertuples(index=False))
-    found.write(findings)
+    results.write(findings)

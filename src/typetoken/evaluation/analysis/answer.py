@@ -7,38 +7,40 @@ import pandas as pd
 from typetoken.core.outline import ModelInfo, Outline
 from typetoken.evaluation.analysis.findings import table
 from typetoken.evaluation.analysis.scores import NO_SCORE, Evaluations, scorable
-from typetoken.evaluation.scoring.contest import Contest
+from typetoken.evaluation.scoring.contest import Leaderboard
 from typetoken.evaluation.scoring.means import mean_chance, mean_scores
-from typetoken.evaluation.testsets.together import TestSets, of_meaning, weighty
+from typetoken.evaluation.testsets.together import TestSets, for_overall_answer, large_enough
 
 LANGUAGE, CORPUS = "language", "corpus"  # the two questions
 
 
-def _public_and_own(testsets: TestSets, outline: Outline) -> tuple[TestSets, list[list[str]]]:
-    own = [t.name for t in outline.testsets if t.own and t.name in testsets]
-    return {name: t for name, t in testsets.items() if name not in own}, [[name] for name in own]
+def _public_and_custom(testsets: TestSets, outline: Outline) -> tuple[TestSets, list[list[str]]]:
+    custom = [t.name for t in outline.testsets if t.own and t.name in testsets]
+    return {name: t for name, t in testsets.items() if name not in custom}, [
+        [name] for name in custom
+    ]
 
 
 def overall_groups(testsets: TestSets, outline: Outline) -> list[list[str]]:
     """The public test sets of meaning together, then each of the user's alone."""
-    public, own = _public_and_own(testsets, outline)
-    return [of_meaning(public), *own] if public else own
+    public, custom = _public_and_custom(testsets, outline)
+    return [for_overall_answer(public), *custom] if public else custom
 
 
 def _task_groups(testsets: TestSets, outline: Outline) -> Iterator[list[str]]:
-    public, own = _public_and_own(testsets, outline)
-    yield from own
+    public, custom = _public_and_custom(testsets, outline)
+    yield from custom
     for task in dict.fromkeys(items.task for items in public.values()):
-        yield weighty({name: items for name, items in public.items() if items.task == task})
+        yield large_enough({name: items for name, items in public.items() if items.task == task})
 
 
-def _contest(
+def _leaderboard(
     evaluations: Evaluations, names: list[str], models: Sequence[ModelInfo], seed: int
-) -> Contest:
+) -> Leaderboard:
     outcomes = {
         m.name: [evaluations[n].models[m.name].fair_outcomes for n in names] for m in models
     }
-    return Contest(mean_scores([evaluations[name].shared for name in names], outcomes, seed))
+    return Leaderboard(mean_scores([evaluations[name].shared for name in names], outcomes, seed))
 
 
 def _is_own(names: list[str], outline: Outline) -> bool:
@@ -54,16 +56,16 @@ def answer(evaluations: Evaluations, outline: Outline) -> pd.DataFrame:
     distilled = {model.name: model.distilled for model in outline.models}
     rows = []
     for names in _task_groups(scorable(evaluations), outline):
-        contest = _contest(evaluations, names, outline.models, outline.seed)
-        best, *rest = contest.ranked
+        leaderboard = _leaderboard(evaluations, names, outline.models, outline.seed)
+        best, *rest = leaderboard.ranked
         rival = next((m for m in rest if distilled[m] != distilled[best]), rest[0] if rest else "")
-        score = contest.scores[best]
+        score = leaderboard.scores[best]
         rows.append(
             {"task": evaluations[names[0]].task, "testsets": ", ".join(names)}
             | {"metric": score.metric, "items": score.items, "best": best, "score": score.value}
-            | {"rival": rival, "rival_score": contest.scores[rival or best].value}
-            | contest.gap(best, rival or best)
-            | contest.lead()
+            | {"rival": rival, "rival_score": leaderboard.scores[rival or best].value}
+            | leaderboard.gap(best, rival or best)
+            | leaderboard.lead()
             | {"words": vocabularies(evaluations)[best], "own": _is_own(names, outline)}
         )
     return table(rows, NO_SCORE)
@@ -72,24 +74,25 @@ def answer(evaluations: Evaluations, outline: Outline) -> pd.DataFrame:
 def overall_row(
     question: str,
     names: list[str],
-    contest: Contest,
+    leaderboard: Leaderboard,
     words: Mapping[str, int],
     outline: Outline,
     chance: float,
 ) -> dict[str, object]:
-    score = contest.scores[contest.best]
+    score = leaderboard.scores[leaderboard.best]
     return (
         {"question": question, "testsets": ", ".join(names), "own": _is_own(names, outline)}
-        | {"metric": score.metric, "items": score.items, "best": contest.best}
-        | {"words": words[contest.best], "score": score.value}
-        | {"low": contest.low, "high": contest.high, "chance": chance}
-        | contest.lead()
+        | {"metric": score.metric, "items": score.items, "best": leaderboard.best}
+        | {"words": words[leaderboard.best], "score": score.value}
+        | {"low": leaderboard.low, "high": leaderboard.high, "chance": chance}
+        | leaderboard.lead()
     )
 
 
-def knows_the_language(evaluations: Evaluations, outline: Outline) -> Iterator[dict[str, object]]:
+def language_answers(evaluations: Evaluations, outline: Outline) -> Iterator[dict[str, object]]:
+    """The rows of two_answers.tsv that name the best model by its plain score."""
     models, testsets = outline.models + outline.derived, scorable(evaluations)
     for names in overall_groups(testsets, outline):
-        contest = _contest(evaluations, names, models, outline.seed)
+        leaderboard = _leaderboard(evaluations, names, models, outline.seed)
         chance = mean_chance([testsets[name] for name in names])
-        yield overall_row(LANGUAGE, names, contest, vocabularies(evaluations), outline, chance)
+        yield overall_row(LANGUAGE, names, leaderboard, vocabularies(evaluations), outline, chance)

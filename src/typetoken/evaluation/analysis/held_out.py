@@ -36,17 +36,22 @@ def held_out(
     for (encoder, testset), path in grids.items():
         items = evaluations[testset].shared
         of_encoder = named[named["encoder"] == encoder]
-        own = of_encoder[of_encoder["testset"] == testset].set_index("cell")["score"]
-        if len(items.items) < FEW_ITEMS or own.isna().all():
+        scores = of_encoder[of_encoder["testset"] == testset].set_index("cell")["score"]
+        if len(items.items) < FEW_ITEMS or scores.isna().all():
             continue
         stored = read_table(path, "grid", ["outcomes"])["outcomes"].combine_chunks()
-        outcomes = stored.values.to_numpy().reshape(len(own), -1)
+        outcomes = stored.values.to_numpy().reshape(len(scores), -1)
         elsewhere = of_encoder[of_encoder["testset"] != testset].groupby("cell")["standardized"]
         favourite = elsewhere.mean().idxmax() if len(elsewhere) else ""
         rows.append(
-            {"encoder": encoder, "testset": testset, "best_cell": own.idxmax(), "best": own.max()}
+            {
+                "encoder": encoder,
+                "testset": testset,
+                "best_cell": scores.idxmax(),
+                "best": scores.max(),
+            }
             | {"chosen_on_other_items": chosen_on_other_half(outcomes, items, seed)}
             | {"cell_of_other_testsets": favourite}
-            | {"chosen_on_other_testsets": own.get(favourite, np.nan)}
+            | {"chosen_on_other_testsets": scores.get(favourite, np.nan)}
         )
     return table(rows, f"it needs a test set with {FEW_ITEMS} covered items")

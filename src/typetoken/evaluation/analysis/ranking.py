@@ -21,7 +21,7 @@ def is_centroid(cells: pd.DataFrame) -> pd.Series:
 def standardized(grids: Grids) -> pd.DataFrame:
     """Every cell's score, also in standard deviations from its test set's mean over the cells.
 
-    That of relations is cross-validated.
+    For relations, the cross-validated score is taken.
     """
     if not grids:
         raise NotPossibleError("the study scores no grid")

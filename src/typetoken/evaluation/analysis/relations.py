@@ -43,11 +43,13 @@ def per_relation(evaluations: Evaluations) -> pd.DataFrame:
 def regression(relations: pd.DataFrame) -> pd.DataFrame:
     """Least squares of F1 on overlap, the number of pairs and the test set, for each model."""
     rows: list[dict[str, object]] = []
-    for model, own in relations.groupby("model", sort=False):
-        testsets = pd.get_dummies(own["testset"], prefix="testset", prefix_sep=" ", drop_first=True)
-        varying = [term for term in ("overlap", "pairs") if own[term].nunique() > 1]
-        terms = pd.concat([own[varying], testsets], axis=1).assign(intercept=1)
-        x, y = terms.to_numpy(float), own["f1"].to_numpy()
+    for model, of_model in relations.groupby("model", sort=False):
+        testsets = pd.get_dummies(
+            of_model["testset"], prefix="testset", prefix_sep=" ", drop_first=True
+        )
+        varying = [term for term in ("overlap", "pairs") if of_model[term].nunique() > 1]
+        terms = pd.concat([of_model[varying], testsets], axis=1).assign(intercept=1)
+        x, y = terms.to_numpy(float), of_model["f1"].to_numpy()
         freedom = len(y) - x.shape[1]
         if "overlap" not in varying or freedom < 2 or np.linalg.matrix_rank(x) < x.shape[1]:
             continue

@@ -12,20 +12,20 @@ from typetoken.evaluation.scoring.resampling import simultaneous
 HOLDS, FAILS, UNDECIDED = "holds", "does not hold", "undecided"
 
 
-class Finding(NamedTuple):
+class ClaimResult(NamedTuple):
     verdict: str
     figure: str
-    lacks: str = ""  # a premise of the paper's that this run does not meet
+    unmet: str = ""  # a premise of the paper's that this run does not meet
 
 
 def surely_below(margins: np.ndarray) -> np.ndarray:
-    """For each margin, allowing for their number."""
+    """For each margin, whether its simultaneous 95 % interval lies below zero."""
     rows = margins.reshape(len(margins), -1).T
     return (simultaneous(rows[:, 0], rows[:, 1:])[1] < 0).reshape(margins.shape[1:])
 
 
 def surely_above(margins: np.ndarray) -> bool:
-    """Whether all are."""
+    """Whether every margin is positive in at least 97.5 % of the samples."""
     return bool((margins[1:] > 0).mean(axis=0).min() >= 0.975)
 
 

@@ -10,36 +10,36 @@ from typetoken.evaluation.claims.margins import (
     FAILS,
     HOLDS,
     UNDECIDED,
-    Finding,
+    ClaimResult,
     surely_above,
     surely_below,
     verdict,
 )
-from typetoken.evaluation.claims.run import GridSamples, Run
+from typetoken.evaluation.claims.run import GridSamples, Replication
 
 LEAST_CONTEXTS = 3  # of two, the median is the mean and the medoid is the first
 
 
-def _lacks(run: Run) -> str:
+def _unmet_premise(run: Replication) -> str:
     contexts = next(m.contexts for m in run.outline.models if m.encoder == run.outline.grids[0])
     few = contexts and contexts < LEAST_CONTEXTS
     return f"with fewer than {LEAST_CONTEXTS} contexts the aggregations coincide" if few else ""
 
 
-def _with_medoids(run: Run) -> GridSamples:
+def _with_medoids(run: Replication) -> GridSamples:
     if not run.grid.cells["aggregation"].isin(MEDOIDS).any():
         raise NotPossibleError("the study scores only the centroid cells")
     return run.grid
 
 
-def _centroid_cells(run: Run) -> GridSamples:
+def _centroid_cells(run: Replication) -> GridSamples:
     grid = run.grid.among(is_centroid(run.grid.cells))
     if grid.cells["vectorization"].nunique() < 2 or grid.standardized[0].std() == 0:
         raise NotPossibleError("the grid has no layers that differ")
     return grid
 
 
-def centroids_win(run: Run) -> Finding:
+def centroids_win(run: Replication) -> ClaimResult:
     means = _with_medoids(run).means("pooling", "aggregation")
     centroid, values = is_centroid(means.cells).to_numpy(), means.standardized
     second = np.sort(values[:, ~centroid], axis=1)[:, -2:-1]
@@ -48,21 +48,21 @@ def centroids_win(run: Run) -> Finding:
     # The second best of many is high by luck, so a failure must show against two named ones.
     beaten = surely_below(values[:, centroid, None] - values[:, None, ~centroid]).sum(axis=1)
     holds = surely_above(values[:, centroid] - second)
-    found = FAILS if beaten.max() > 1 else HOLDS if holds else UNDECIDED
-    return Finding(found, figure, _lacks(run))
+    outcome = FAILS if beaten.max() > 1 else HOLDS if holds else UNDECIDED
+    return ClaimResult(outcome, figure, _unmet_premise(run))
 
 
-def fractional_distances(run: Run) -> Finding:
+def fractional_distances(run: Replication) -> ClaimResult:
     gains = []
     for axis in ("pooling", "aggregation"):
         means = _with_medoids(run).means(axis)
         of = dict(zip(means.cells[axis], means.score.T, strict=True))
         gains.append(of["l0.5medoid"] - np.maximum(of["l1medoid"], of["l2medoid"]))
     figure = f"The gain is {gains[0][0]:+.4f} in pooling and {gains[1][0]:+.4f} in aggregation."
-    return Finding(verdict(*(0.005 - gain for gain in gains)), figure, _lacks(run))
+    return ClaimResult(verdict(*(0.005 - gain for gain in gains)), figure, _unmet_premise(run))
 
 
-def layer_matters(run: Run) -> Finding:
+def layer_matters(run: Replication) -> ClaimResult:
     grid = _centroid_cells(run)
     total = np.maximum(grid.standardized.var(axis=1), 1e-12)
     shares = np.array([grid.means(axis).standardized.var(axis=1) / total for axis in AXES])
@@ -72,21 +72,21 @@ def layer_matters(run: Run) -> Finding:
         len(grid.cells) - 1 - freedom.sum()
     )
     figure = "It explains {:.0%} of the variance, pooling {:.1%} and aggregation {:.1%}."
-    found = verdict(*(layer - other for other in others))
-    return Finding(found, figure.format(*shares[:, 0]), _lacks(run))
+    outcome = verdict(*(layer - other for other in others))
+    return ClaimResult(outcome, figure.format(*shares[:, 0]), _unmet_premise(run))
 
 
-def sum_is_best(run: Run) -> Finding:
+def sum_is_best(run: Replication) -> ClaimResult:
     cells, margins, figures = _centroid_cells(run), [], []
     for grid, wanted in ((cells.means("vectorization"), "sum"), (cells, PAPER_CELL)):
         names, values = grid.cells.agg("-".join, axis=1).tolist(), grid.standardized
         if wanted not in names:
             raise NotPossibleError("the study does not keep 'sum'")
-        place = names.index(wanted)
-        margins.append(values[:, [place]] - np.delete(values, place, axis=1))
+        index = names.index(wanted)
+        margins.append(values[:, [index]] - np.delete(values, index, axis=1))
         firsts = (margins[-1][1:] >= 0).all(axis=1).mean()
         figures.append(
             f"{wanted} ranks {1 + int((margins[-1][0] < 0).sum())} of {len(names)} (best: "
             f"{names[values[0].argmax()]}), and first in {firsts:.0%} of the bootstrap samples"
         )
-    return Finding(verdict(*margins), f"{'; '.join(figures)}.", _lacks(run))
+    return ClaimResult(verdict(*margins), f"{'; '.join(figures)}.", _unmet_premise(run))

@@ -4,8 +4,8 @@ import numpy as np
 
 from typetoken.core.streams import Stream
 from typetoken.evaluation.analysis.findings import NotPossibleError
-from typetoken.evaluation.claims.margins import FAILS, HOLDS, UNDECIDED, Finding, verdict
-from typetoken.evaluation.claims.run import Run
+from typetoken.evaluation.claims.margins import FAILS, HOLDS, UNDECIDED, ClaimResult, verdict
+from typetoken.evaluation.claims.run import Replication
 from typetoken.evaluation.tasks.relation import f1_per_class
 
 SAMPLES = 500
@@ -14,7 +14,7 @@ MAX_NOISE = 0.5  # of the in-sample score, for it to say more of a model than of
 SMALL_SLOPE = 0.2  # of F1, between words that share no letter and words that share all
 
 
-def _lacks(run: Run) -> str:
+def _unmet_premise(run: Replication) -> str:
     if run.corpus_words >= LEAST_WORDS:
         return ""
     return (
@@ -22,19 +22,17 @@ def _lacks(run: Run) -> str:
     )
 
 
-def _in_sample(run: Run, testsets: list[str], models: list[str]) -> tuple[str, str]:
+def _in_sample(run: Replication, testsets: list[str], models: list[str]) -> tuple[str, str]:
     """A sentence on what noise scores, and the premise that is missing."""
     noise = [np.mean([run.evaluations[t].models[m].noise or 0 for t in testsets]) for m in models]
     shown = " and ".join(dict.fromkeys(f"{score:.3f}" for score in noise))
-    small = "the relations are so small that in-sample scores say little" * int(
-        max(noise) > MAX_NOISE
-    )
-    return f" These are in-sample scores; random vectors of the same sizes get {shown}.", _lacks(
-        run
-    ) or small
+    unmet = _unmet_premise(run)
+    if not unmet and max(noise) > MAX_NOISE:
+        unmet = "the relations are so small that in-sample scores say little"
+    return f" These are in-sample scores; random vectors of the same sizes get {shown}.", unmet
 
 
-def fasttext_is_best(run: Run) -> Finding:
+def fasttext_is_best(run: Replication) -> ClaimResult:
     tuned, plain = run.static("fasttext", 768, 2), run.static("fasttext", 300, 5)
     testsets, simlex = run.testsets("relatedness", "similarity", "choice"), run.testsets("simlex")
     others = [model.name for model in run.outline.models if model.name != tuned]
@@ -46,37 +44,37 @@ def fasttext_is_best(run: Run) -> Finding:
     figure = (
         f"It is best on {wins} of {len(testsets)} test sets, and gains {gain[0]:+.3f} on SimLex."
     )
-    return Finding(verdict(leads, gain), figure + run.stand_ins(testsets), _lacks(run))
+    return ClaimResult(verdict(leads, gain), figure + run.stand_ins(testsets), _unmet_premise(run))
 
 
-def static_wins_choice(run: Run) -> Finding:
+def static_wins_choice(run: Replication) -> ClaimResult:
     testsets = run.testsets("choice")
     leads = np.hstack(
         [run.scores(m, testsets) - run.scores(run.bert, testsets) for m in run.statics]
     )
     figure = f"The static models lead by {leads[0].min():+.3f} to {leads[0].max():+.3f}."
-    return Finding(verdict(leads), figure + run.stand_ins(testsets), _lacks(run))
+    return ClaimResult(verdict(leads), figure + run.stand_ins(testsets), _unmet_premise(run))
 
 
-def germanet(run: Run) -> Finding:
+def germanet(run: Replication) -> ClaimResult:
     testsets = run.testsets("germanet")
     models = [run.static("fasttext", 768, 2), run.static("word2vec", 768)]
     leads = [
         (run.scores(m, testsets) - run.scores(run.bert, testsets)).mean(axis=1) for m in models
     ]
-    noise, lacks = _in_sample(run, testsets, [*models, run.bert])
+    noise, unmet = _in_sample(run, testsets, [*models, run.bert])
     figure = f"fastText leads by {leads[0][0]:+.3f} and word2vec by {leads[1][0]:+.3f}.{noise}"
-    return Finding(verdict(*leads), figure, lacks)
+    return ClaimResult(verdict(*leads), figure, unmet)
 
 
-def _leads_by_kind(run: Run, testsets: list[str], other: str) -> dict[str, np.ndarray]:
+def _leads_by_kind(run: Replication, testsets: list[str], other: str) -> dict[str, np.ndarray]:
     """BERT's mean lead in F1 over the derivations, and over the inflections."""
     random, leads = Stream.CLAIMS.generator(run.outline.seed), dict[str, list[np.ndarray]]()
     for evaluation in map(run.evaluations.__getitem__, testsets):
         items = evaluation.shared
         members = [np.flatnonzero(items.gold == label) for label in range(len(items.relations))]
         drawn = np.hstack(
-            [np.vstack([own, random.choice(own, (SAMPLES, len(own)))]) for own in members]
+            [np.vstack([pairs, random.choice(pairs, (SAMPLES, len(pairs)))]) for pairs in members]
         )
         first, second = (
             f1_per_class(np.array(evaluation.models[model].outcomes)[drawn], items.gold[drawn])
@@ -86,53 +84,53 @@ def _leads_by_kind(run: Run, testsets: list[str], other: str) -> dict[str, np.nd
             leads.setdefault(relation.partition(":")[0], []).append(lead)
     if not {"derivation", "inflection"} <= leads.keys():
         raise NotPossibleError("the study does not cover both derivations and inflections")
-    return {kind: np.mean(own, axis=0) for kind, own in leads.items()}
+    return {kind: np.mean(of_kind, axis=0) for kind, of_kind in leads.items()}
 
 
-def wiktionary(run: Run) -> Finding:
+def wiktionary(run: Replication) -> ClaimResult:
     testsets = run.testsets("wiktionary")
     means = {m: run.scores(m, testsets).mean(axis=1) for m in [*run.statics, run.bert]}
     other = max(run.statics, key=lambda model: means[model][0])
     leads = _leads_by_kind(run, testsets, other)
     fit = run.findings["regression"].set_index(["model", "term"]).loc[(run.bert, "overlap")]
-    strays = Stream.CLAIMS.generator(run.outline.seed, 1).standard_t(
+    errors = Stream.CLAIMS.generator(run.outline.seed, 1).standard_t(
         max(fit["relations"] - 4, 2), SAMPLES
     )
-    slope = fit["coefficient"] + fit["standard_error"] * np.append(0, strays)
-    found = verdict(
+    slope = fit["coefficient"] + fit["standard_error"] * np.append(0, errors)
+    outcome = verdict(
         *(means[run.bert] - means[model] for model in run.statics),
         leads["derivation"] - leads["inflection"],
         SMALL_SLOPE - slope,
         SMALL_SLOPE + slope,
     )
-    noise, lacks = _in_sample(run, testsets, [run.bert, other])
+    noise, unmet = _in_sample(run, testsets, [run.bert, other])
     figure = (
         f"BERT scores {means[run.bert][0]:.3f} and {other} {means[other][0]:.3f}; its lead is "
         f"{leads['derivation'][0]:+.3f} on derivations and {leads['inflection'][0]:+.3f} on "
         f"inflections.{noise} The slope of its cross-validated F1 on overlap is {slope[0]:+.2f}, "
         f"with a standard error of {fit['standard_error']:.2f}.{run.stand_ins(testsets)}"
     )
-    return Finding(found, figure, lacks)
+    return ClaimResult(outcome, figure, unmet)
 
 
-def bayesian(run: Run) -> Finding:
+def bayesian(run: Replication) -> ClaimResult:
     tuned, plain = run.static("fasttext", 768, 2), run.static("word2vec", 300)
     wins, *between = (
-        run.chance(tuned, run.bert),
-        run.chance(run.bert, plain),
-        run.chance(plain, run.bert),
+        run.win_probability(tuned, run.bert),
+        run.win_probability(run.bert, plain),
+        run.win_probability(plain, run.bert),
     )
-    against = max(run.chance(run.bert, tuned), *between)
-    found = FAILS if against >= 0.95 else HOLDS if wins >= 0.8 > against else UNDECIDED
+    against = max(run.win_probability(run.bert, tuned), *between)
+    outcome = FAILS if against >= 0.95 else HOLDS if wins >= 0.8 > against else UNDECIDED
     figure = "fastText wins with {:.1%}; BERT against word2vec stands {:.1%} to {:.1%}."
-    return Finding(found, figure.format(wins, *between), _lacks(run))
+    return ClaimResult(outcome, figure.format(wins, *between), _unmet_premise(run))
 
 
-def synonym_spread(run: Run) -> Finding:
+def synonym_spread(run: Replication) -> ClaimResult:
     random, ratios = Stream.CLAIMS.generator(run.outline.seed, 2), []
     lists = run.findings["synonym_distances"].groupby("synonyms", sort=False)
     for _, rows in lists:
-        distances = {m: own.to_numpy() for m, own in rows.groupby("model")["standardized"]}
+        distances = {m: column.to_numpy() for m, column in rows.groupby("model")["standardized"]}
         count = len(distances[run.bert])
         drawn = np.vstack([np.arange(count), random.integers(count, size=(SAMPLES, count))])
         bert = np.maximum(distances[run.bert][drawn].std(axis=1), 1e-12)
@@ -141,4 +139,4 @@ def synonym_spread(run: Run) -> Finding:
         f"The static deviations are {min(r[0] for r in ratios):.2f} to "
         f"{max(r[0] for r in ratios):.2f} times BERT's ({', '.join(lists.groups)})."
     )
-    return Finding(verdict(*(ratio - 1.25 for ratio in ratios)), figure, _lacks(run))
+    return ClaimResult(verdict(*(ratio - 1.25 for ratio in ratios)), figure, _unmet_premise(run))

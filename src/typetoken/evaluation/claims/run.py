@@ -15,7 +15,7 @@ from typetoken.files.arrow import read_table
 
 @dataclass(frozen=True)
 class GridSamples:
-    """Of each cell, averaged over the test sets: (1 + samples, cells)."""
+    """Each cell's score and its bootstraps, averaged over the test sets: (1 + samples, cells)."""
 
     cells: pd.DataFrame
     score: np.ndarray
@@ -34,7 +34,7 @@ class GridSamples:
 
 
 @dataclass(frozen=True)
-class Run:
+class Replication:
     findings: Findings
     evaluations: Evaluations
     grids: Grids
@@ -54,7 +54,7 @@ class Run:
         return names
 
     def static(self, algorithm: str, dim: int, window: int | None = None) -> str:
-        """Without a window, the one nearest to the libraries' default."""
+        """The skip-gram model of these sizes. Without a window, that with the nearest to 5."""
         fitting = [
             model
             for model in self.outline.models
@@ -67,7 +67,7 @@ class Run:
         return min(fitting, key=lambda model: abs((model.window or 0) - 5)).name
 
     def testsets(self, *kinds: str) -> list[str]:
-        """Those of the given tasks, or that count as the given test sets of the paper."""
+        """The scored public test sets of these tasks, or that count as these of the paper's."""
         scored = scorable(self.evaluations)
         fitting = (t for t in self.outline.testsets if {t.task, t.counts_as} & set(kinds))
         if not (names := [t.name for t in fitting if t.name in scored and not t.own]):
@@ -75,17 +75,17 @@ class Run:
         return names
 
     def scores(self, model: str, testsets: list[str]) -> np.ndarray:
-        """(1 + samples, test sets), by the paper's metric."""
-        found = [self.evaluations[name].models[model].scores[0] for name in testsets]
-        count = min(len(score.bootstrap) for score in found)
-        return np.array([[score.value, *score.bootstrap[:count]] for score in found]).T
+        """A model's scores by the paper's metric, and their bootstraps: (1 + samples, sets)."""
+        scores = [self.evaluations[name].models[model].scores[0] for name in testsets]
+        count = min(len(score.bootstrap) for score in scores)
+        return np.array([[score.value, *score.bootstrap[:count]] for score in scores]).T
 
     def stand_ins(self, testsets: list[str]) -> str:
         names = [t.name for t in self.outline.testsets if t.stand_in and t.name in testsets]
         return f" Rests on stand-ins: {', '.join(names)}." if names else ""
 
-    def chance(self, winner: str, loser: str) -> float:
-        """As baycomp gives it, and the paper."""
+    def win_probability(self, winner: str, loser: str) -> float:
+        """The share of draws in which a win is likeliest, as baycomp and the paper give it."""
         rows = self.findings["comparisons"].set_index(["first", "second"])
         if (winner, loser) in rows.index:
             return float(rows.loc[(winner, loser), "p_first"])
@@ -103,7 +103,7 @@ class Run:
         if not (tables := [rows for rows in tables if len(rows)]):
             raise NotPossibleError(f"the grid of {first} has no scores")
         scores = np.nan_to_num([np.vstack([t["fair"], np.stack(t["bootstrap"]).T]) for t in tables])
-        spread = scores[:, :1].std(axis=2, keepdims=True)  # a sample's own would hide its straying
+        spread = scores[:, :1].std(axis=2, keepdims=True)  # fixed, so that samples can vary
         distance = (scores - scores.mean(axis=2, keepdims=True)) / np.where(
             spread > 1e-6, spread, np.inf
         )

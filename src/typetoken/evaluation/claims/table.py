@@ -7,14 +7,14 @@ import pandas as pd
 
 from typetoken.evaluation.analysis.findings import NotPossibleError
 from typetoken.evaluation.claims import on_cells, on_models
-from typetoken.evaluation.claims.margins import Finding
-from typetoken.evaluation.claims.run import Run
+from typetoken.evaluation.claims.margins import ClaimResult
+from typetoken.evaluation.claims.run import Replication
 
 
 class Claim(NamedTuple):
     claim: str
     rule: str
-    test: Callable[[Run], Finding]
+    test: Callable[[Replication], ClaimResult]
 
 
 CLAIMS = (
@@ -75,17 +75,17 @@ CLAIMS = (
 )
 
 
-def claims(run: Run) -> pd.DataFrame:
+def claims(run: Replication) -> pd.DataFrame:
     """`here` is what this run shows, whether or not it can be compared with the paper's."""
     rows = []
     for number, claim in enumerate(CLAIMS, 1):
         try:
-            here, figure, lacks = claim.test(run)
+            here, figure, unmet = claim.test(run)
         except NotPossibleError as reason:
-            here, figure, lacks = "not testable", _sentence(str(reason)), ""
+            here, figure, unmet = "not testable", _sentence(str(reason)), ""
         rows.append(
-            {"number": number, "claim": claim.claim, "verdict": "not comparable" if lacks else here}
-            | {"this_run": f"{figure} {_sentence(lacks)}" if lacks else figure}
+            {"number": number, "claim": claim.claim, "verdict": "not comparable" if unmet else here}
+            | {"this_run": f"{figure} {_sentence(unmet)}" if unmet else figure}
             | {"rule": claim.rule, "here": here}
         )
     return pd.DataFrame(rows)

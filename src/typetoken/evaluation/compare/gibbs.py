@@ -39,9 +39,9 @@ def _nu_from_prior() -> float:
 @inner_kernel
 def _log_std0(sets: np.ndarray, delta0: float, std0: float) -> float:
     total = math.log(std0)
-    for own in sets:
-        spread = std0 * std0 / own.weight + own.noise
-        total -= (math.log(spread) + (own.gap - delta0) * (own.gap - delta0) / spread) / 2
+    for state in sets:
+        spread = std0 * std0 / state.weight + state.noise
+        total -= (math.log(spread) + (state.gap - delta0) * (state.gap - delta0) / spread) / 2
     return total
 
 
@@ -60,10 +60,10 @@ def _draw_std0(sets: np.ndarray, delta0: float, std0: float, most: float) -> flo
 def _draw_delta0(sets: np.ndarray, std0: float, most: float) -> float:
     """From a normal cut off at ±`most`. Its centre lies inside, so few draws are rejected."""
     total = weighted = 0.0
-    for own in sets:
-        precision = 1 / (std0 * std0 / own.weight + own.noise)
+    for state in sets:
+        precision = 1 / (std0 * std0 / state.weight + state.noise)
         total += precision
-        weighted += precision * own.gap
+        weighted += precision * state.gap
     centre, deviation = weighted / total, 1 / math.sqrt(total)
     while True:
         if deviation < most:
@@ -78,23 +78,23 @@ def _draw_delta0(sets: np.ndarray, std0: float, most: float) -> float:
 
 @inner_kernel
 def _draw_test_sets(sets: np.ndarray, delta0: float, std0: float, folds: int, most: float) -> None:
-    for own in sets:
-        from_data, from_prior = 1 / own.noise, own.weight / (std0 * std0)
+    for state in sets:
+        from_data, from_prior = 1 / state.noise, state.weight / (std0 * std0)
         total = from_data + from_prior
-        centre = (from_data * own.gap + from_prior * delta0) / total
+        centre = (from_data * state.gap + from_prior * delta0) / total
         delta = centre + np.random.standard_normal() / math.sqrt(total)
-        misfit = own.scatter + (own.gap - delta) * (own.gap - delta)
+        misfit = state.scatter + (state.gap - delta) * (state.gap - delta)
         proposed = misfit / np.random.gamma((folds - 1) / 2, 2.0)
         if proposed < most:
-            own.noise = proposed
-        own.square = (delta - delta0) * (delta - delta0) / (std0 * std0)
+            state.noise = proposed
+        state.square = (delta - delta0) * (delta - delta0) / (std0 * std0)
 
 
 @inner_kernel
 def _log_t(sets: np.ndarray, nu: float) -> float:
     total = len(sets) * (math.lgamma((nu + 1) / 2) - math.lgamma(nu / 2) - math.log(nu) / 2)
-    for own in sets:
-        total -= (nu + 1) / 2 * math.log1p(own.square / nu)
+    for state in sets:
+        total -= (nu + 1) / 2 * math.log1p(state.square / nu)
     return total
 
 
@@ -103,8 +103,8 @@ def _draw_tails(sets: np.ndarray, nu: float) -> float:
     proposed = _nu_from_prior()
     if _accepts(_log_t(sets, proposed) - _log_t(sets, nu)):
         nu = proposed
-    for own in sets:
-        own.weight = np.random.gamma((nu + 1) / 2, 2 / (nu + own.square))
+    for state in sets:
+        state.weight = np.random.gamma((nu + 1) / 2, 2 / (nu + state.square))
     return nu
 
 

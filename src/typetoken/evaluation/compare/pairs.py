@@ -30,7 +30,7 @@ def compare_models(
     results = {testset: evaluation.models for testset, evaluation in scored.items()}
     usable = {name: r for name, r in results.items() if all(model.folds for model in r.values())}
     counted = independent({name: scored[name].shared for name in usable})
-    rows = [place for place, name in enumerate(usable) if name in counted]
+    rows = [row for row, name in enumerate(usable) if name in counted]
     pairs = list(itertools.combinations(next(iter(results.values())), 2))
     tables: dict[str, list[dict[str, Any]]] = {"per_testset": [], "overall": [], "draws": []}
     progress = Progress("pairs of models", len(pairs))

@@ -8,7 +8,7 @@ from typetoken.core.prose import listing
 
 
 def failing_models(*tables: Path) -> list[str]:
-    """From tables of disguised scores. One that does not exist says nothing."""
+    """The models that tables of disguised scores mark as failing. A table may be missing."""
     failing: list[str] = []
     for table in filter(Path.exists, tables):
         with table.open(encoding="utf-8", newline="") as file:
@@ -18,7 +18,7 @@ def failing_models(*tables: Path) -> list[str]:
 
 
 def caution(models: Iterable[str], failing: Container[str]) -> str:
-    """For a result that rests on these models. It is empty if none of them fails."""
+    """The warning for a result that rests on these models, or "" if none of them fails."""
     if not (names := [model for model in models if model in failing]):
         return ""
     fails, goes, its = ("fail", "they go", "their") if names[1:] else ("fails", "it goes", "its")

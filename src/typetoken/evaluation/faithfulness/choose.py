@@ -9,7 +9,7 @@ from typetoken.corpus.counts import read_counts
 from typetoken.corpus.disguise import Disguise
 from typetoken.corpus.terms.lexicon import german_tag
 from typetoken.corpus.terms.word_classes import WordClasses
-from typetoken.evaluation.faithfulness.exchange import exchanged
+from typetoken.evaluation.faithfulness.exchange import exchange_spellings
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files import records
@@ -19,13 +19,21 @@ from typetoken.files.workspace import Workspace
 PAIRS_PER_RELATION = 10
 
 
-def drawn(items: Items, most: int, seed: int) -> list[Item]:
-    """By their words alone, so that a new rating changes nothing. Relations are taken in turn."""
+def draw_items(items: Items, most: int, seed: int) -> list[Item]:
+    """A seeded sample of the items, relation by relation if there are relations.
+
+    It goes by their words alone, so that a new rating changes nothing.
+    """
     order = sorted(items.items, key=lambda item: seeded_rank(seed, "disguised", item.words))
     if items.kind.has_classes:
         size, seen = max(PAIRS_PER_RELATION, most // len(items.relations or [0])), Counter[object]()
         order.sort(key=lambda item: seeded_rank(seed, "disguised", item.label))
-        order = [item for item in order if seen.update([item.label]) or seen[item.label] <= size]
+        kept = []
+        for item in order:
+            seen[item.label] += 1
+            if seen[item.label] <= size:
+                kept.append(item)
+        order = kept
     return order[:most]
 
 
@@ -52,7 +60,7 @@ def choose_disguise(
     words = {
         word
         for name, items in built.items()
-        for item in drawn(items.covered_by(known), bounds[name], seed)
+        for item in draw_items(items.covered_by(known), bounds[name], seed)
         for word in item.words
     }
     together: defaultdict[str, set[str]] = defaultdict(set)
@@ -61,7 +69,7 @@ def choose_disguise(
             together[word].update(item.words)
     kinds = WordClasses(classes)
     disguise = Disguise(
-        exchanged({w: _class_of(w, kinds, language) for w in words}, together, seed)
+        exchange_spellings({w: _class_of(w, kinds, language) for w in words}, together, seed)
     )
     name = fingerprint(disguise.spellings)
     if not (stored := Path(Workspace.DISGUISE.format(disguise=name))).exists():

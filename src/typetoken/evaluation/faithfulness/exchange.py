@@ -7,17 +7,17 @@ import numpy as np
 
 from typetoken.core.streams import Stream
 
-TRIES = 200  # to mend one word's place
+TRIES = 200  # swaps that are tried for a word whose spelling does not fit
 
 
 def _permuted(
     words: list[str], together: Mapping[str, Set[str]], random: np.random.Generator
 ) -> dict[str, str] | None:
-    spellings = [words[place] for place in random.permutation(len(words))]
+    spellings = [words[index] for index in random.permutation(len(words))]
 
     def fits(word: int, spelling: int) -> bool:
-        own, other = words[word], spellings[spelling]
-        return own != other and other not in together[own]
+        original, other = words[word], spellings[spelling]
+        return original != other and other not in together[original]
 
     for word in range(len(words)):
         if not fits(word, word):
@@ -29,10 +29,10 @@ def _permuted(
     return dict(zip(words, spellings, strict=True))
 
 
-def exchanged(
+def exchange_spellings(
     classes: Mapping[str, Hashable], together: Mapping[str, Set[str]], seed: int
 ) -> dict[str, str]:
-    """No word stays in place, or is written as one that stands in an item with it.
+    """Give each word the spelling of another of its class, with which it shares no item.
 
     A class that is too small for that joins the next larger one. If all fails, none is exchanged.
     """
@@ -42,7 +42,7 @@ def exchanged(
     random, spellings, waiting = Stream.DISGUISE.generator(seed), dict[str, str](), list[str]()
     for words in sorted(members.values(), key=len):
         waiting += words
-        if found := _permuted(waiting, together, random):
-            spellings |= found
+        if permutation := _permuted(waiting, together, random):
+            spellings |= permutation
             waiting = []
     return (_permuted(sorted(classes), together, random) or {}) if waiting else spellings

@@ -7,9 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from typetoken.core.vectors import Vectors
-from typetoken.evaluation.scoring.contest import Contest
+from typetoken.evaluation.scoring.contest import Leaderboard
 from typetoken.evaluation.scoring.evaluation import Score
-from typetoken.evaluation.scoring.judge import Judge
+from typetoken.evaluation.scoring.judge import Scorer
 from typetoken.evaluation.scoring.means import mean_chance, mean_scores
 from typetoken.evaluation.scoring.resampling import interval
 from typetoken.evaluation.testsets.items import Items
@@ -24,7 +24,7 @@ Row = dict[str, object]
 
 def covered(testsets: TestSets, known: Container[str]) -> dict[str, Items]:
     """The test sets that can be scored on these words."""
-    found = {}
+    scorable = {}
     for name, every in testsets.items():
         items = every.covered_by(known)
         if items.kind.has_classes:  # a stray pair has no others to be recognised by
@@ -32,21 +32,25 @@ def covered(testsets: TestSets, known: Container[str]) -> dict[str, Items]:
             least = min(LEAST_PAIRS, max(sizes.values(), default=0))
             items = replace(items, items=[i for i in items.items if sizes[i.label] >= least])
         if not items.why_unscored:
-            found[name] = items
-    return found
+            scorable[name] = items
+    return scorable
 
 
 def _columns(scores: Mapping[tuple[str, str], Score], model: str) -> Row:
-    """The scores, then their intervals."""
-    found = {condition: scores.get((model, condition)) for condition in CONDITIONS}
-    row: Row = {condition: own.value if own else np.nan for condition, own in found.items()}
-    for condition, own in found.items():
-        ends = interval(np.array(own.bootstrap if own else []))
+    """A model's score in each condition, then the ends of their intervals."""
+    by_condition = {condition: scores.get((model, condition)) for condition in CONDITIONS}
+    row: Row = {
+        condition: score.value if score else np.nan for condition, score in by_condition.items()
+    }
+    for condition, score in by_condition.items():
+        ends = interval(np.array(score.bootstrap if score else []))
         row |= dict(zip((f"{condition}_low", f"{condition}_high"), ends, strict=True))
     return row
 
 
-class Trial:
+class DisguisedScores:
+    """The outcomes of every version of each model, from which its table rows are made."""
+
     def __init__(self, testsets: TestSets, versions: Versions, seed: int) -> None:
         self.testsets, self._seed = testsets, seed
         self.models = list(dict.fromkeys(model for model, _ in versions))
@@ -59,13 +63,15 @@ class Trial:
         return mean_chance([self.testsets[name] for name in names])
 
     def means(self, names: list[str]) -> dict[tuple[str, str], Score]:
-        outcomes = {key: [own[name] for name in names] for key, own in self._outcomes.items()}
+        outcomes = {key: [by_set[name] for name in names] for key, by_set in self._outcomes.items()}
         return mean_scores([self.testsets[name] for name in names], outcomes, self._seed)
 
     def rows(self, failing: Container[str]) -> Iterator[Row]:
         for name, items in self.testsets.items():
-            judge, metric = Judge(self._seed), items.kind.advised_by
-            scores = {k: judge.score(items, metric, own[name]) for k, own in self._outcomes.items()}
+            scorer, metric = Scorer(self._seed), items.kind.advised_by
+            scores = {
+                k: scorer.score(items, metric, by_set[name]) for k, by_set in self._outcomes.items()
+            }
             for model in self.models:
                 yield (
                     {"model": model, "testset": name}
@@ -88,11 +94,11 @@ class Trial:
             )
 
 
-def in_disguise(means: Mapping[tuple[str, str], Score]) -> Contest | None:
-    """Among the models that have a score."""
+def disguised_leaderboard(means: Mapping[tuple[str, str], Score]) -> Leaderboard | None:
+    """Rank the models that have a score in disguise, if any has."""
     scores = {
         m: s
         for (m, condition), s in means.items()
         if condition == DISGUISED and np.isfinite(s.value)
     }
-    return Contest(scores) if scores else None
+    return Leaderboard(scores) if scores else None

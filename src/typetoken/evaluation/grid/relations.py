@@ -49,8 +49,8 @@ def _l1_to_the_others(
     """From a member to the median of the other members."""
     distance = np.float32(0)
     for i in range(len(x)):
-        own, a, b, c = x[i], low[i], middle[i], high[i]
-        distance += abs(own - (c if own < b else a if own > b else a + c - b))
+        value, a, b, c = x[i], low[i], middle[i], high[i]
+        distance += abs(value - (c if value < b else a if value > b else a + c - b))
     return float(distance)
 
 
@@ -68,7 +68,7 @@ def nearest_by_l1(offsets: np.ndarray, centres: np.ndarray) -> np.ndarray:
 
 @kernel
 def _nearest_in_cells(
-    offsets: np.ndarray, own: np.ndarray, centres: np.ndarray, sizes: np.ndarray, edges: np.ndarray
+    offsets: np.ndarray, gold: np.ndarray, centres: np.ndarray, sizes: np.ndarray, edges: np.ndarray
 ) -> np.ndarray:
     """(2, cells, offsets): the nearest relation, with each pair in its own and left out of it."""
     nearest = np.zeros((2, len(edges) - 1, len(offsets)), np.float32)
@@ -81,11 +81,11 @@ def _nearest_in_cells(
             for pair in range(len(offsets)):
                 x = offsets[pair, start:end]
                 inside = outside = _l1(x, middle)
-                if own[pair] == relation:
+                if gold[pair] == relation:
                     outside = _l1_to_the_others(x, low, middle, high)
                 if inside < least[0, pair]:
                     nearest[0, cell, pair], least[0, pair] = relation, inside
-                if outside < least[1, pair] and (own[pair] != relation or sizes[relation] > 1):
+                if outside < least[1, pair] and (gold[pair] != relation or sizes[relation] > 1):
                     nearest[1, cell, pair], least[1, pair] = relation, outside
     return nearest
 
@@ -148,7 +148,7 @@ def relation_outcomes(
     blocks = offsets.blocks(len(pairs), PAIRS_AT_ONCE)
     owners = np.split(relations[second_pass], range(PAIRS_AT_ONCE, len(pairs), PAIRS_AT_ONCE))
     nearest = [
-        _nearest_in_cells(block, own, centres, sizes, cell_edges)
-        for block, own in zip(blocks, owners, strict=True)
+        _nearest_in_cells(block, gold, centres, sizes, cell_edges)
+        for block, gold in zip(blocks, owners, strict=True)
     ]
     return np.concatenate(nearest, axis=2)[..., np.argsort(second_pass)]

@@ -25,7 +25,7 @@ class AllCells:
         self.cells = self._distiller.grid.cells
 
     def outcomes(self, items: Items, scratch: Path) -> dict[str, np.ndarray]:
-        """By metric: (cells, items)."""
+        """Each cell's outcome on each item, by metric."""
         distil = self._distiller
         return items.kind.grid_outcomes(
             items.items, distil, lambda w: distil(*self.states(w)), scratch
@@ -43,7 +43,7 @@ def _lists(rows: np.ndarray) -> pa.ListArray:
 
 
 def score_grid(index_file: Path, shared: Path, scores: Path, extent: str, seed: int) -> None:
-    """`score` is the paper's, and the other columns hold for new items."""
+    """Write a row per cell. `score` is the paper's metric; the others are never in-sample."""
     grid, items = AllCells(index_file, extent), Items.read(shared)
     cells, outcomes, samples = [], *np.empty((2, 0, 0), np.float32)
     papers = fair = np.empty(0)
@@ -56,8 +56,8 @@ def score_grid(index_file: Path, shared: Path, scores: Path, extent: str, seed: 
         samples = bootstrap_rows(items, outcomes, seed, BOOTSTRAPS).astype(np.float32)
         log.debug(f"read {grid.states.rows_read:,} pieces' states for {len(items.words):,} words")
     columns = {
-        axis: pa.array([cell[place] for cell in cells], pa.string())
-        for place, axis in enumerate(Cell._fields)
+        axis: pa.array([cell[index] for cell in cells], pa.string())
+        for index, axis in enumerate(Cell._fields)
     }
     columns |= {"score": papers, "fair": fair, "outcomes": _lists(outcomes)}
     write_table(

@@ -18,8 +18,8 @@ def by_shared_words(items: Sequence[Sequence[str]]) -> list[int]:
     numbered = [[number.setdefault(word, len(number)) for word in item] for item in items]
     cues, others = zip(*((item[0], other) for item in numbered for other in item), strict=True)
     links = coo_matrix(([True] * len(cues), (cues, others)), shape=(len(number),) * 2).tocsr()
-    place = reverse_cuthill_mckee((links + links.T).tocsr(), symmetric_mode=True).argsort()
-    return sorted(range(len(items)), key=lambda item: sorted(place[numbered[item]])[::-1])
+    position = reverse_cuthill_mckee((links + links.T).tocsr(), symmetric_mode=True).argsort()
+    return sorted(range(len(items)), key=lambda item: sorted(position[numbered[item]])[::-1])
 
 
 def visit(

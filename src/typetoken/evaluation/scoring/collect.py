@@ -26,11 +26,11 @@ def write_scores(evaluations: dict[str, Path], scores: Path) -> None:
 
 
 def write_grid(grids: dict[str, dict[str, Path]], table: Path) -> None:
-    """`grids` are by encoder and test set."""
+    """Write every cell's score into one table. `grids` are by encoder and test set."""
 
     def rows() -> Iterator[tuple[object, ...]]:
-        for encoder, own in grids.items():
-            for testset, path in own.items():
+        for encoder, paths in grids.items():
+            for testset, path in paths.items():
                 fitted = read_facts(path, "grid")["fitted"]
                 for row in read_table(path, "grid", [*Cell._fields, "score", "fair"]).to_pylist():
                     cell = (row[axis] for axis in Cell._fields)

@@ -13,12 +13,12 @@ LEAST_LEAD = 0.005  # a smaller one is printed as 0.00
 
 
 def is_clear(low: float, items: int) -> bool:
-    """Of a lead, by the lower end of its interval."""
+    """Whether a lead counts as clear, given the lower end of its interval."""
     return bool(low >= LEAST_LEAD and items >= FEW_ITEMS)
 
 
-class Contest:
-    """The scores must be numbers, and have the same samples."""
+class Leaderboard:
+    """Models ranked by score. The scores must be finite, and share their bootstrap samples."""
 
     def __init__(self, scores: Mapping[str, Score]) -> None:
         self.scores = scores
@@ -40,13 +40,13 @@ class Contest:
         return self._gaps[first, second]
 
     def lead(self) -> dict[str, object]:
-        """Of the best, over the model that it is least sure to beat."""
+        """The best model's lead over the one that it is least sure to beat."""
         closest = min(self.ranked[1:], key=lambda m: self.gap(self.best, m)["low"], default="")
-        found = self.gap(self.best, closest or self.best)
+        gap = self.gap(self.best, closest or self.best)
         return {
             "closest": closest,
-            "lead": found["difference"],
-            "lead_low": found["low"],
-            "lead_high": found["high"],
-            "clear": is_clear(found["low"], self.scores[self.best].items),
+            "lead": gap["difference"],
+            "lead_low": gap["low"],
+            "lead_high": gap["high"],
+            "clear": is_clear(gap["low"], self.scores[self.best].items),
         }

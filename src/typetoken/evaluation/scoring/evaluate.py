@@ -11,7 +11,7 @@ from typetoken.core.outline import ModelInfo
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.counts import read_counts
 from typetoken.evaluation.scoring.evaluation import Evaluation, Score, Stack
-from typetoken.evaluation.scoring.judge import Judge
+from typetoken.evaluation.scoring.judge import Scorer
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files.vectors import VectorFile, read_vectors
 
@@ -35,19 +35,19 @@ def evaluate(
     built, common = Items.read(items_file), Items.read(shared)
     files = {name: VectorFile(path, indexes.get(name)) for name, path in vectors.items()}
     candidates = shared_candidates(list(files.values())) if built.kind.ranks_vocabulary else []
-    judge = Judge(seed, read_counts(counts, built.words), candidates)
+    scorer = Scorer(seed, read_counts(counts, built.words), candidates)
     wanted = built.words.union(candidates)
     words, results = sorted(common.words.union(candidates)), {}
     partners = stack_partners(models) if common.kind.scored and not common.why_unscored else []
     for name in (model.name for model in models):  # one is in memory at a time
         model = files[name].read(wanted)
-        own = built.covered_by(model.row)
-        results[name] = judge(common, model)
-        results[name].known, results[name].words = len(own.items), files[name].count
+        covered = built.covered_by(model.row)
+        results[name] = scorer(common, model)
+        results[name].known, results[name].words = len(covered.items), files[name].count
         if per_model:
-            results[name].own_scores = judge(own, model).scores
+            results[name].own_scores = scorer(covered, model).scores
         if name in unseen and common.kind.scored:
-            results[name].unseen = _with_unseen(built, model, unseen[name], judge)
+            results[name].unseen = _with_unseen(built, model, unseen[name], scorer)
     stacks = []
     for distilled, static in partners:
         parts = [files[name].read(words) for name in (distilled, static)]
@@ -57,8 +57,8 @@ def evaluate(
             weights = [float(np.square(part.matrix).sum()) for part in scaled]
             stack = Stack(
                 distilled=distilled, static=static, scaling=scaling,
-                score=judge.main_score(common, both),
-                parts=[judge.main_score(common, part) for part in scaled],
+                score=scorer.main_score(common, both),
+                parts=[scorer.main_score(common, part) for part in scaled],
                 share=weights[0] / (sum(weights) or 1),
             )  # fmt: skip
             stacks.append(stack)
@@ -74,7 +74,7 @@ def evaluate(
     result.write(evaluation)
 
 
-def _with_unseen(items: Items, known: Vectors, subwords: Path, judge: Judge) -> dict[str, Score]:
+def _with_unseen(items: Items, known: Vectors, subwords: Path, scorer: Scorer) -> dict[str, Score]:
     guessed = read_vectors(subwords, items.words - known.row.keys())
     parts = [part for part in (known, guessed) if part.words]
     new = [item for item in items.items if not guessed.row.keys().isdisjoint(item.words)]
@@ -83,7 +83,9 @@ def _with_unseen(items: Items, known: Vectors, subwords: Path, judge: Judge) -> 
         return {}
     every = Vectors(known.words + guessed.words, np.vstack([part.matrix for part in parts]))
     return {
-        name: judge.main_score(part, every) for name, part in lists.items() if not part.why_unscored
+        name: scorer.main_score(part, every)
+        for name, part in lists.items()
+        if not part.why_unscored
     }
 
 

@@ -13,7 +13,7 @@ from typetoken.evaluation.testsets.items import FEW_ITEMS, Items
 
 
 @dataclasses.dataclass(frozen=True)
-class Judge:
+class Scorer:
     seed: int
     counts: Mapping[str, int] = dataclasses.field(default_factory=dict)
     candidates: Sequence[str] = ()  # of an analogy
@@ -34,28 +34,29 @@ class Judge:
             result.noise = self._noise(items, vectors.matrix.shape[1])
         if len(items.items) >= FEW_ITEMS:  # three in a fold
             result.folds = folds.tolist()
-        for metric, found in by_metric.items():
-            result.scores.append(self.score(items, metric, found))
-            result.scores[-1].bands = self._bands(items, metric, found)
+        for metric, outcomes in by_metric.items():
+            result.scores.append(self.score(items, metric, outcomes))
+            result.scores[-1].bands = self._bands(items, metric, outcomes)
         return result
 
     def main_score(self, items: Items, vectors: Vectors) -> Score:
-        """By the metric that holds for new items."""
-        found = items.kind.fair_outcomes(items.items, vectors, self.seed, self.candidates)
-        return self.score(items, items.kind.advised_by, found)
+        """Score the vectors by the task's advised metric, which is never in-sample."""
+        outcomes = items.kind.fair_outcomes(items.items, vectors, self.seed, self.candidates)
+        return self.score(items, items.kind.advised_by, outcomes)
 
     def score(
-        self, items: Items, metric: str, found: np.ndarray, among: np.ndarray | None = None
+        self, items: Items, metric: str, outcomes: np.ndarray, among: np.ndarray | None = None
     ) -> Score:
-        """Of the outcomes of all items, or of those at the places `among`."""
-        task, gold, own = items.kind, items.gold, items.items
+        """Score and bootstrap the outcomes of all items, or of those with the indexes `among`."""
+        task, gold, kept = items.kind, items.gold, items.items
         if among is not None:
-            found, gold, own = found[..., among], gold[among], [own[place] for place in among]
+            outcomes, gold = outcomes[..., among], gold[among]
+            kept = [kept[index] for index in among]
         return Score(
             metric=metric,
-            value=resampling.whole_score(task, found, gold),
+            value=resampling.whole_score(task, outcomes, gold),
             items=len(gold),
-            bootstrap=resampling.bootstrap_scores(task, found, gold, self.seed, own).tolist(),
+            bootstrap=resampling.bootstrap_scores(task, outcomes, gold, self.seed, kept).tolist(),
         )
 
     def _noise(self, items: Items, size: int) -> float:
@@ -64,12 +65,12 @@ class Judge:
         matrix = Stream.NOISE.generator(self.seed).standard_normal((len(words), size), np.float32)
         return float(items.score(task.outcomes(items.items, Vectors(words, matrix))[task.metric]))
 
-    def _bands(self, items: Items, metric: str, found: np.ndarray) -> dict[str, Score]:
+    def _bands(self, items: Items, metric: str, outcomes: np.ndarray) -> dict[str, Score]:
         rarest = [min(self.counts.get(word, 0) for word in item.words) for item in items.items]
-        places = band_of(rarest)
+        item_bands = band_of(rarest)
         bands = {}
-        for place, band in enumerate(BANDS):
-            inside = np.flatnonzero(places == place)
+        for number, band in enumerate(BANDS):
+            inside = np.flatnonzero(item_bands == number)
             if not dataclasses.replace(items, items=[items.items[i] for i in inside]).why_unscored:
-                bands[band] = self.score(items, metric, found, inside)
+                bands[band] = self.score(items, metric, outcomes, inside)
         return bands

@@ -15,19 +15,19 @@ Key = TypeVar("Key", bound=Hashable)
 def mean_scores(
     testsets: Sequence[Items], outcomes: Mapping[Key, Sequence[np.ndarray]], seed: int
 ) -> dict[Key, Score]:
-    """Each model has its outcomes on each test set. All get the same samples."""
+    """Each model's mean score, from its outcomes on each test set. All share their bootstraps."""
     scorers = [
-        (model, place, items.kind.sample_scorer(run, items.gold), 1 / len(runs) / len(testsets))
-        for model, own in enumerate(outcomes.values())
-        for place, items in enumerate(testsets)
-        for runs in [np.atleast_2d(own[place])]
+        (model, testset, items.kind.sample_scorer(run, items.gold), 1 / len(runs) / len(testsets))
+        for model, by_set in enumerate(outcomes.values())
+        for testset, items in enumerate(testsets)
+        for runs in [np.atleast_2d(by_set[testset])]
         for run in runs
     ]
     samples = np.zeros((len(outcomes), BOOTSTRAPS))
     for number, drawn in enumerate(samples_of_pairs([(t.kind, t.items) for t in testsets], seed)):
-        for model, place, score, weight in scorers:
+        for model, testset, score, weight in scorers:
             samples[model, number] += (
-                weight * score(drawn[place])[0] if drawn[place].size else np.nan
+                weight * score(drawn[testset])[0] if drawn[testset].size else np.nan
             )
     return {
         key: Score(
@@ -35,15 +35,15 @@ def mean_scores(
             value=float(
                 np.mean(
                     [
-                        whole_score(t.kind, found, t.gold)
-                        for t, found in zip(testsets, own, strict=True)
+                        whole_score(t.kind, of_set, t.gold)
+                        for t, of_set in zip(testsets, by_set, strict=True)
                     ]
                 )
             ),
             items=sum(len(items.items) for items in testsets),
             bootstrap=row.tolist(),
         )
-        for (key, own), row in zip(outcomes.items(), samples, strict=True)
+        for (key, by_set), row in zip(outcomes.items(), samples, strict=True)
     }
 
 

@@ -14,7 +14,7 @@ MAX_REPEATED_SHARE = 0.05  # of a test set's pairs; so few repeats do not narrow
 
 
 def _bootstrap_samples(task: Task, gold: np.ndarray, seed: int) -> Iterator[np.ndarray]:
-    """Classes keep their sizes, so that every sample averages over the same ones."""
+    """Blocks of resampled item numbers. Classes keep their sizes, so that none is ever missing."""
     random = Stream.BOOTSTRAP.generator(seed)
     strata = task.strata(gold)
     order, sizes = np.argsort(strata, kind="stable"), np.bincount(strata)
@@ -42,7 +42,7 @@ def samples_of_pairs(
     random, count = Stream.BOOTSTRAP.generator(seed), len(number)
     for _ in range(BOOTSTRAPS):
         drawn = np.bincount(random.integers(count, size=count), minlength=count)
-        yield [np.repeat(np.arange(len(own)), drawn[own].prod(axis=1))[None] for own in pairs]
+        yield [np.repeat(np.arange(len(ids)), drawn[ids].prod(axis=1))[None] for ids in pairs]
 
 
 def _samples(
@@ -51,13 +51,13 @@ def _samples(
     pairs = [pair for item in items for pair in task.pairs(item)]
     if len(set(pairs)) >= (1 - MAX_REPEATED_SHARE) * len(pairs):
         return _bootstrap_samples(task, gold, seed)
-    return (own for (own,) in samples_of_pairs([(task, items)], seed) if own.size)
+    return (sample for (sample,) in samples_of_pairs([(task, items)], seed) if sample.size)
 
 
 def _scores(
     task: Task, outcomes: np.ndarray, gold: np.ndarray, blocks: Iterable[np.ndarray]
 ) -> np.ndarray:
-    """`outcomes` may have a row per run of cross-validation; their scores are averaged."""
+    """Score each sample. With a row of `outcomes` per run of cross-validation, take their mean."""
     scorers = [task.sample_scorer(row, gold) for row in np.atleast_2d(outcomes)]
     return np.concatenate([np.mean([score(b) for score in scorers], axis=0) for b in blocks])
 
@@ -65,7 +65,7 @@ def _scores(
 def bootstrap_scores(
     task: Task, outcomes: np.ndarray, gold: np.ndarray, seed: int, items: Sequence[Item] = ()
 ) -> np.ndarray:
-    """Without `items`, all outcomes count as independent."""
+    """The score of each bootstrap sample. Without `items`, all outcomes count as independent."""
     return _scores(task, outcomes, gold, _samples(task, gold, seed, items))
 
 
@@ -81,7 +81,7 @@ def bootstrap_rows(items: Items, outcomes: np.ndarray, seed: int, count: int) ->
 
 
 def whole_score(task: Task, outcomes: np.ndarray, gold: np.ndarray) -> float:
-    """Of the sample that has every item once. This spares a job the import of scipy.stats."""
+    """The score on all items, by the samples' scorer, which spares the import of scipy.stats."""
     return float(_scores(task, outcomes, gold, [np.arange(len(gold))[None]])[0])
 
 
@@ -101,6 +101,6 @@ def simultaneous(values: np.ndarray, samples: np.ndarray) -> tuple[np.ndarray, n
     if finite.shape[1] < 2:
         return values + np.nan, values + np.nan
     spread = finite.std(axis=1, ddof=1)
-    strays = np.abs(finite - values[:, None]) / np.where(spread > 1e-12, spread, np.inf)[:, None]
-    reach = np.percentile(strays.max(axis=0), 95) * spread
+    errors = np.abs(finite - values[:, None]) / np.where(spread > 1e-12, spread, np.inf)[:, None]
+    reach = np.percentile(errors.max(axis=0), 95) * spread
     return values - reach, values + reach

@@ -44,8 +44,8 @@ def _spearman(x: np.ndarray, y: np.ndarray, samples: np.ndarray) -> np.ndarray:
 
 
 def spearman_scorer(values: np.ndarray, ratings: np.ndarray) -> SampleScorer:
-    """NaN where either side is constant."""
-    x, y = (np.unique(own, return_inverse=True)[1].astype(np.uint32) for own in (values, ratings))
+    """A function from samples to their Spearman's ρ, which is NaN if either side is constant."""
+    x, y = (np.unique(side, return_inverse=True)[1].astype(np.uint32) for side in (values, ratings))
     known = np.isfinite(values).all()
     return lambda samples: np.where(known, _spearman(x, y, samples.view(np.uint64)), np.nan)
 
@@ -71,6 +71,6 @@ def _macro_f1(
 
 
 def macro_f1_scorer(predicted: np.ndarray, true: np.ndarray) -> SampleScorer:
-    """Over the classes that occur or are predicted."""
+    """A function from samples to their mean F1 over the classes that occur or are predicted."""
     classes = int(max(predicted.max(), true.max())) + 1
     return partial(_macro_f1, predicted.astype(np.uint32), true.astype(np.uint32), classes)

@@ -40,8 +40,8 @@ class Analogy(Task):
         questions = np.array([[row[word] for word in item.words] for item in items])
         right = []
         for block in np.array_split(questions, len(questions) * len(words) // _BLOCK_VALUES + 1):
-            asked, places = np.unique(block[:, :3], return_inverse=True)
-            a, a_prime, b = (rows[asked] @ rows.T)[places.reshape(-1, 3).T]
+            asked, indexes = np.unique(block[:, :3], return_inverse=True)
+            a, a_prime, b = (rows[asked] @ rows.T)[indexes.reshape(-1, 3).T]
             product = (1 + a_prime) * (1 + b) / (2 * (1 + a) + 4 * _EPSILON)
             merits = np.stack([a_prime - a + b, product])
             merits[:, np.arange(len(block))[:, None], block[:, :3]] = -np.inf

@@ -22,7 +22,7 @@ _SCORE = (
 
 
 def spearman(values: np.ndarray, ratings: np.ndarray) -> np.ndarray:
-    """NaN where either side is constant."""
+    """Spearman's ρ along the last axis; NaN where either side is constant."""
     from scipy.stats import rankdata
 
     middle = (values.shape[-1] + 1) / 2
@@ -47,8 +47,8 @@ class RatedPairs(Task):
         self, items: Sequence[Item], vectors: Vectors, candidates: Sequence[str] = ()
     ) -> dict[str, np.ndarray]:
         blocks = (items[n : n + PAIRS_AT_ONCE] for n in range(0, len(items) or 1, PAIRS_AT_ONCE))
-        found = [cosines(words_at(0, b, vectors), words_at(1, b, vectors)) for b in blocks]
-        return {self.metric: np.concatenate(found)}
+        by_block = [cosines(words_at(0, b, vectors), words_at(1, b, vectors)) for b in blocks]
+        return {self.metric: np.concatenate(by_block)}
 
     def score(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
         return spearman(outcomes, gold)
@@ -66,7 +66,7 @@ class RatedPairs(Task):
         words = [item.words for item in items]
         return {
             self.metric: cosine_outcomes(
-                words, cells_of, distiller.edges, lambda found: found[:, 0]
+                words, cells_of, distiller.edges, lambda cosines: cosines[:, 0]
             )
         }
 

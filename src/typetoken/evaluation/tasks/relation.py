@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def f1_per_class(predicted: np.ndarray, true: np.ndarray) -> np.ndarray:
-    """NaN for a class that neither occurs nor is predicted."""
+    """Each class's F1; NaN for one that neither occurs nor is predicted."""
     predicted, true = np.broadcast_arrays(predicted.astype(np.int64), true)
     classes, rows = int(max(predicted.max(), true.max())) + 1, predicted.shape[:-1]
     shift = classes * np.arange(np.prod(rows, dtype=int)).reshape(*rows, 1)
@@ -138,8 +138,8 @@ class Relation(Task):
         grid, words = distiller.grid, [item.words for item in items]
         sizes = np.tile(np.diff(distiller.edges), len(grid.poolings) * len(grid.aggregations))
         edges = np.cumsum([0, *sizes])
-        found = relation_outcomes(words, self.gold(items), cells_of, edges, scratch)
-        return dict(zip(self.metrics, found, strict=True))
+        predicted = relation_outcomes(words, self.gold(items), cells_of, edges, scratch)
+        return dict(zip(self.metrics, predicted, strict=True))
 
 
 RELATION = Relation()

@@ -60,7 +60,7 @@ class Task(ABC):
 
     @abstractmethod
     def item(self, cells: list[str]) -> Item:
-        """From a table's cells, in the order of `columns`."""
+        """Make an item of a table's cells, which are in the order of `columns`."""
 
     def gold(self, items: Sequence[Item]) -> np.ndarray:
         return np.array([item.label or 0 for item in items], np.float64)
@@ -80,12 +80,12 @@ class Task(ABC):
     def outcomes(
         self, items: Sequence[Item], vectors: Vectors, candidates: Sequence[str] = ()
     ) -> dict[str, np.ndarray]:
-        """By metric."""
+        """The model's outcome on each item, by metric."""
 
     def fair_outcomes(
         self, items: Sequence[Item], vectors: Vectors, seed: int, candidates: Sequence[str] = ()
     ) -> np.ndarray:
-        """By `advised_by`. They may have a row for each run of cross-validation."""
+        """The outcomes for the metric `advised_by`, with a row per run if it is cross-validated."""
         return self.outcomes(items, vectors, candidates)[self.metric]
 
     def score(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
@@ -109,14 +109,15 @@ class Task(ABC):
     def grid_outcomes(
         self, items: Sequence[Item], distiller: "Distiller", cells_of: CellsOf, scratch: Path | None
     ) -> dict[str, np.ndarray]:
-        """By metric: (cells, items), with the cells in the order of the distiller's grid."""
+        """The outcomes by metric, as (cells, items) with the cells in the grid's order."""
         raise NotImplementedError(f"{type(self).__name__} is not scored in the grid")
 
 
 def tenths(count: int, seed: int) -> np.ndarray:
+    """100 random subsets of the item numbers, each a tenth of them."""
     random, size = Stream.SUBSETS.generator(seed), max(round(count / FOLDS), 1)
     return np.array([random.choice(count, size, False) for _ in range(RUNS * FOLDS)])
 
 
-def words_at(place: int, items: Sequence[Item], vectors: Vectors) -> np.ndarray:
-    return vectors.of(item.words[place] for item in items)
+def words_at(position: int, items: Sequence[Item], vectors: Vectors) -> np.ndarray:
+    return vectors.of(item.words[position] for item in items)

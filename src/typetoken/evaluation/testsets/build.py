@@ -32,19 +32,19 @@ BUILDERS: dict[str, Callable[[Ingredients], list[Item]]] = {
     "men": ratings.men,
     "schm280": ratings.schm280,
     "toefl": ratings.toefl,
-    "duden": duden.questions,
-    "openthesaurus": openthesaurus.questions,
+    "duden": duden.duden_questions,
+    "openthesaurus": openthesaurus.openthesaurus_questions,
     "rated-choice": choice.from_ratings,
     "germanet": germanet.relations,
-    "wiktionary": wiktionary.relations,
+    "wiktionary": wiktionary.wiktionary_relations,
     "morphynet": lexica.morphynet,
     "nouns": lexica.nouns,
     "nouns-and-analogies": lexica.nouns_and_analogies,
 }
 THESAURI = {
-    "duden": duden.entries,
+    "duden": duden.duden_entries,
     "germanet": germanet.entries,
-    "openthesaurus": openthesaurus.entries,
+    "openthesaurus": openthesaurus.openthesaurus_entries,
 }
 
 
@@ -77,9 +77,8 @@ def build_testset(
     }
     frequent = read_counts(counts, at_least=recipe.min_count or 1) if counts else {}
     term_of = Terms(text, terms)
-    build(recipe, Ingredients(recipe.task, files, seed, _ByTerm(frequent, term_of)), term_of).write(
-        items_file
-    )
+    given = Ingredients(recipe.task, files, seed, _ByTerm(frequent, term_of))
+    build(recipe, given, term_of).write(items_file)
 
 
 def build(recipe: Recipe, given: Ingredients, term_of: Terms) -> Items:
@@ -91,23 +90,23 @@ def build(recipe: Recipe, given: Ingredients, term_of: Terms) -> Items:
     built = BUILDERS[recipe.builder](given)
     if not built and not recipe.min_count:
         raise InputError(f"{given.source} yields no item. Check that it is the right file.")
-    found = [Item(tuple(map(term_of, item.words)), item.label) for item in built]
+    items = [Item(tuple(map(term_of, item.words)), item.label) for item in built]
     # An item says nothing once two of its words have become one term.
-    collapsed = {new for new, old in zip(found, built, strict=True) if term_of.merges(old.words)}
+    collapsed = {new for new, old in zip(items, built, strict=True) if term_of.merges(old.words)}
     if collapsed:
         log.warning(
             f"warning: {len(collapsed):,} items are left out, since their words are one term."
         )
     if task.has_classes and recipe.builder != "table":
-        found = list(dict.fromkeys(found))
+        items = list(dict.fromkeys(items))
     if "vocabulary" in given.files:
-        found = _within(found, set(map(term_of, read_word_list(given.files["vocabulary"]))))
+        items = _within(items, set(map(term_of, read_word_list(given.files["vocabulary"]))))
     if recipe.min_count:
-        found = _within(found, given.counts)
-    found = _sampled(found, recipe, given.seed)
-    single = [item for item in found if all(len(word.split()) == 1 for word in item.words)]
+        items = _within(items, given.counts)
+    items = _sampled(items, recipe, given.seed)
+    single = [item for item in items if all(len(word.split()) == 1 for word in item.words)]
     usable = [item for item in single if item not in collapsed]
-    return Items(recipe.task, usable, len(found), len(found) - len(single))
+    return Items(recipe.task, usable, len(items), len(items) - len(single))
 
 
 def _within(items: list[Item], words: Container[str]) -> list[Item]:
@@ -117,11 +116,11 @@ def _within(items: list[Item], words: Container[str]) -> list[Item]:
 def _sampled(items: list[Item], recipe: Recipe, seed: int) -> list[Item]:
     """At most `sample` items, of each relation if there are relations; no relation too small."""
     groups = defaultdict(list)
-    for place, item in enumerate(items):
-        groups[item.label if TASKS[recipe.task].has_classes else None].append(place)
+    for index, item in enumerate(items):
+        groups[item.label if TASKS[recipe.task].has_classes else None].append(index)
     kept: list[int] = []
     for group in groups.values():
         if len(group) >= recipe.min_pairs:
-            group.sort(key=lambda place: seeded_rank(seed, items[place].words))
+            group.sort(key=lambda index: seeded_rank(seed, items[index].words))
             kept += group[: recipe.sample]
-    return [items[place] for place in sorted(kept)]
+    return [items[index] for index in sorted(kept)]

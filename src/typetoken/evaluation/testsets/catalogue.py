@@ -38,5 +38,5 @@ def read_catalogue(path: Path) -> Catalogue:
     entries = {name: Entry(**record) for name, record in records["testsets"].items()}
     entries |= {alias: entry for entry in entries.values() for alias in entry.aliases}
     return Catalogue(
-        entries, {name: Source(**own) for name, own in records["vocabularies"].items()}
+        entries, {name: Source(**keys) for name, keys in records["vocabularies"].items()}
     )

@@ -20,9 +20,9 @@ from typetoken.files.text import read_lines
 _USAGE_LABEL = re.compile(r"\([^()]*\):?|\b(?:\d+|[a-z])[.)](?=\s)")
 
 
-def entries(given: Ingredients) -> list[set[str]]:
+def duden_entries(given: Ingredients) -> list[set[str]]:
     """Each headword with its synonyms; single words only."""
-    found: list[set[str]] = []
+    synsets: list[set[str]] = []
     skipping = True
     for page in members(given.source, r"/OEBPS/Text/[^/]+html?$", "an EPUB's OEBPS/Text"):
         markup = unicodedata.normalize("NFC", "\n".join(read_lines(page))).encode()
@@ -36,10 +36,10 @@ def entries(given: Ingredients) -> list[set[str]]:
             if opening is not None and opening.tag == "span" and "blue1" in opening.classes:
                 headword = paragraph.text_content().strip()
                 skipping = headword[:1].isdigit()  # one of several words of one spelling
-                found += [] if skipping else [_words(opening.text_content())]
+                synsets += [] if skipping else [_words(opening.text_content())]
             elif not skipping and "noindent" in paragraph.classes and _lists_synonyms(paragraph):
-                found[-1] |= _words(paragraph.text_content())
-    return [entry for entry in found if len(entry) > 1]
+                synsets[-1] |= _words(paragraph.text_content())
+    return [entry for entry in synsets if len(entry) > 1]
 
 
 def _lists_synonyms(paragraph: Any) -> bool:
@@ -69,6 +69,8 @@ def _directions(file: InputFile) -> dict[str, list[float]]:
     return directions
 
 
-def questions(given: Ingredients) -> list[Item]:
+def duden_questions(given: Ingredients) -> list[Item]:
     norms = _directions(given.files["norms"])
-    return choice.from_entries(entries(given), norms, lambda a, b: math.dist(norms[a], norms[b]))
+    return choice.from_entries(
+        duden_entries(given), norms, lambda a, b: math.dist(norms[a], norms[b])
+    )

@@ -42,7 +42,7 @@ class Items:
         return self.kind.gold(self.items)
 
     def outcomes(self, vectors: Vectors, seed: int) -> np.ndarray:
-        """By the metric that holds for new items."""
+        """The model's outcomes for the task's advised metric, which is never in-sample."""
         return self.kind.fair_outcomes(self.items, vectors, seed)
 
     def scored(self, vectors: Vectors, seed: int) -> float:

@@ -12,7 +12,7 @@ _MEAN_TOLERANCE = 0.05  # of the scale; publishers leave outlying ratings out of
 
 
 def rated_columns(rows: Sequence[Sequence[str]]) -> list[int]:
-    """The places of two words and their score in wide rows without a header, if they are plain.
+    """The columns of two words and their score in wide rows without a header, if they are plain.
 
     The score is the one number after the words, or the mean beside the single ratings.
     """
@@ -36,12 +36,13 @@ def rated_columns(rows: Sequence[Sequence[str]]) -> list[int]:
     return [*words, *scores] if scores else []
 
 
-def _distance_from_mean(rows: list[list[float]], place: int) -> float:
+def _distance_from_mean(rows: list[list[float]], column: int) -> float:
     scale = max(map(max, rows)) - min(map(min, rows))
     if not scale or max(map(len, rows)) < 3:  # two numbers may be one with a decimal comma
         return 1
     return (
-        fmean(abs(row[place] - fmean(row[1:] if place == 0 else row[:-1])) for row in rows) / scale
+        fmean(abs(row[column] - fmean(row[1:] if column == 0 else row[:-1])) for row in rows)
+        / scale
     )
 
 

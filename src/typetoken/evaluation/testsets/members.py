@@ -11,13 +11,13 @@ def members(source: InputFile, pattern: str, expected: str) -> list[InputFile]:
     """The files whose path matches. `expected` describes them if there is none."""
     if source.path.is_dir():
         paths = sorted(path for path in source.path.rglob("*") if path.is_file())
-        found = [InputFile(path) for path in paths if re.search(pattern, path.as_posix())]
+        files = [InputFile(path) for path in paths if re.search(pattern, path.as_posix())]
     elif zipfile.is_zipfile(source.path):
         with zipfile.ZipFile(source.path) as archive:
             names = sorted(name for name in archive.namelist() if re.search(pattern, f"/{name}"))
-        found = [InputFile(source.path, name) for name in names]
+        files = [InputFile(source.path, name) for name in names]
     else:
-        found = []
-    if not (found := [file for file in found if not file.name.startswith("._")]):
+        files = []
+    if not (files := [file for file in files if not file.name.startswith("._")]):
         raise InputError(f"{source} does not hold {expected}. Name the archive or its folder.")
-    return found
+    return files

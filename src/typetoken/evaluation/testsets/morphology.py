@@ -25,10 +25,10 @@ SUFFIXES = {
 
 def inflections(lemma: str, kind: str, forms: Mapping[str, str]) -> Iterator[Item]:
     """The forms that differ from the lemma and from its other forms of the same number."""
-    own = {name: forms.get(name, "") for name in INFLECTIONS[kind]}
-    for name, form in own.items():
+    paradigm = {name: forms.get(name, "") for name in INFLECTIONS[kind]}
+    for name, form in paradigm.items():
         singular = name.endswith("Singular")
-        alike = [other for n, other in own.items() if n.endswith("Singular") == singular]
+        alike = [other for n, other in paradigm.items() if n.endswith("Singular") == singular]
         if lemma.isalpha() and form.isalpha() and form != lemma and alike.count(form) == 1:
             yield Item((lemma, form), f"inflection: {kind} {name.replace('_', ' ')}")
 

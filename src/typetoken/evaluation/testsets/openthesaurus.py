@@ -11,20 +11,20 @@ from typetoken.files.text import read_lines
 _BRACKETS = re.compile(r"\([^()]*\)")
 
 
-def entries(given: Ingredients) -> list[set[str]]:
+def openthesaurus_entries(given: Ingredients) -> list[set[str]]:
     """Single words only, without labels such as (ugs.)."""
-    found = []
+    synsets = []
     for line in read_lines(given.source):
         if line.startswith("#"):
             continue
         line = _BRACKETS.sub("", _BRACKETS.sub("", unicodedata.normalize("NFC", line)))
         words = {term for term in map(str.strip, line.split(";")) if term.isalpha()}
         if len(words) > 1:
-            found.append(words)
-    return found
+            synsets.append(words)
+    return synsets
 
 
-def questions(given: Ingredients) -> list[Item]:
+def openthesaurus_questions(given: Ingredients) -> list[Item]:
     return choice.from_entries(
-        entries(given), given.counts, choice.frequency_distance(given.counts)
+        openthesaurus_entries(given), given.counts, choice.frequency_distance(given.counts)
     )

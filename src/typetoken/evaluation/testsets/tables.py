@@ -21,8 +21,8 @@ def read_items(file: InputFile, name: str) -> list[Item]:
     if header is None:
         while rows and _is_title(rows[0].cells):
             rows = rows[1:]
-        if task.rated and (places := rated_columns([row.cells for row in rows])):
-            rows = [Row(line, [cells[place] for place in places]) for line, cells in rows]
+        if task.rated and (indexes := rated_columns([row.cells for row in rows])):
+            rows = [Row(line, [cells[index] for index in indexes]) for line, cells in rows]
     else:
         rows = [row for row in rows if row.line > header.line and row.cells != header.cells]
     if not rows:
@@ -45,28 +45,28 @@ def _is_title(cells: Sequence[str]) -> bool:
 
 
 def _find_header(file: InputFile, rows: Sequence[Row], task: Task) -> tuple[Row | None, list[int]]:
-    """The row that names the columns, and the places of those that the task needs."""
+    """The row that names the columns, and the indexes of those that the task needs."""
     for row in rows[:MAX_TITLE_ROWS]:
         names = [re.sub(r"[\W_]", "", cell.casefold()) for cell in row.cells]
-        found = [
-            [place for place, name in enumerate(names) if re.fullmatch(pattern, name)]
+        matches = [
+            [index for index, name in enumerate(names) if re.fullmatch(pattern, name)]
             for pattern in task.columns.values()
         ]
-        if task.open_ended and found[0] and found[1]:
-            rest = list(range(max(found[0][0], found[1][0]) + 1, len(names)))
-            return row, [found[0][0], found[1][0], *(found[2] or rest)]
-        if task.open_ended and found[1] and found[2]:
+        if task.open_ended and matches[0] and matches[1]:
+            rest = list(range(max(matches[0][0], matches[1][0]) + 1, len(names)))
+            return row, [matches[0][0], matches[1][0], *(matches[2] or rest)]
+        if task.open_ended and matches[1] and matches[2]:
             first = next(iter(task.columns))
             raise InputError(f"{file}, line {row.line}: the header has no '{first}'. Add it.")
-        if all(found):
-            return row, [places[0] for places in found]
+        if all(matches):
+            return row, [indexes[0] for indexes in matches]
         if (
-            len(names) == len(found) == 3
-            and sum(map(bool, found)) == 2
+            len(names) == len(matches) == 3
+            and sum(map(bool, matches)) == 2
             and not NUMBER.fullmatch(row.cells[2])
         ):
-            other = ({0, 1, 2} - {places[0] for places in found if places}).pop()
-            return row, [places[0] if places else other for places in found]
+            other = ({0, 1, 2} - {indexes[0] for indexes in matches if indexes}).pop()
+            return row, [indexes[0] if indexes else other for indexes in matches]
     return None, []
 
 

@@ -26,19 +26,19 @@ def read_thesaurus(
 ) -> None:
     file = InputFile(source, recipe.files[0].member, recipe.files[0].encoding, text.language)
     term_of = Terms(text, terms)
-    found = THESAURI[recipe.builder](Ingredients(recipe.task, {"source": file}))
-    sets = [sorted(term_of.each(entry)) for entry in found if len(entry) > 1]
+    synsets = THESAURI[recipe.builder](Ingredients(recipe.task, {"source": file}))
+    sets = [sorted(term_of.each(entry)) for entry in synsets if len(entry) > 1]
     if not sets:
         raise InputError(
             f"{file} holds no synonyms. Write one set a line, separated by semicolons."
         )
-    places = defaultdict(set)
+    entries_of = defaultdict(set)
     for number, entry in enumerate(sets):
         for word in entry:
-            places[word].add(number)
+            entries_of[word].add(number)
     for name, path in testsets.items():
         pairs = [item.words[:2] for item in Items.read(path).items if item.label != RANDOM]
-        linked = sum(not places[a].isdisjoint(places[b]) for a, b in pairs)
+        linked = sum(not entries_of[a].isdisjoint(entries_of[b]) for a, b in pairs)
         if len(pairs) >= FEW_ITEMS and linked >= SAME_SOURCE * len(pairs):
             raise InputError(
                 f"{file} holds {linked:,} of the {len(pairs):,} answers of {name}, "

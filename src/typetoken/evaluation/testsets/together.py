@@ -9,9 +9,10 @@ MAX_SHARED = 0.5  # of its pairs, for a test set to count as one of its own
 
 
 def independent(testsets: TestSets) -> list[str]:
-    """Without those that are built from another, or are a copy of one."""
+    """The test sets' names, without those whose pairs are mostly in a larger one."""
     pairs = {
-        name: {p for i in own.items for p in own.kind.pairs(i)} for name, own in testsets.items()
+        name: {p for i in items.items for p in items.kind.pairs(i)}
+        for name, items in testsets.items()
     }
     kept: list[str] = []
     for name in sorted(pairs, key=lambda name: -len(pairs[name])):
@@ -20,13 +21,15 @@ def independent(testsets: TestSets) -> list[str]:
     return [name for name in testsets if name in kept]
 
 
-def weighty(testsets: TestSets) -> list[str]:
-    """For a mean: those with enough items, if there are any."""
-    return [name for name, own in testsets.items() if len(own.items) >= FEW_ITEMS] or list(testsets)
+def large_enough(testsets: TestSets) -> list[str]:
+    """The test sets with enough items to enter a mean, or all if none has."""
+    return [name for name, items in testsets.items() if len(items.items) >= FEW_ITEMS] or list(
+        testsets
+    )
 
 
-def of_meaning(testsets: TestSets) -> list[str]:
-    """For one overall answer: people's ratings if there are any, else the first task's sets."""
-    names = weighty(testsets)
+def for_overall_answer(testsets: TestSets) -> list[str]:
+    """The test sets of people's ratings if there are any, else those of the first task."""
+    names = large_enough(testsets)
     rated = [name for name in names if testsets[name].kind.rated]
     return rated or [name for name in names if testsets[name].task == testsets[names[0]].task]

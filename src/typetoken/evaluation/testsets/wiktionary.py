@@ -19,7 +19,7 @@ _ORIGIN = re.compile(r"\{\{Herkunft\}\}\s*((?:^[:*].*\n?)+)", re.MULTILINE)
 _ITALIC_LINK = re.compile(r"''\[\[([^\]|#]+)[^\]]*\]\][.,;]?''")
 
 
-def relations(given: Ingredients) -> list[Item]:
+def wiktionary_relations(given: Ingredients) -> list[Item]:
     items: list[Item] = []
     progress = Progress("pages")
     source = given.source
@@ -48,8 +48,8 @@ def _page_items(title: str, text: str) -> Iterator[Item]:
 def _derivations(word: str, kind: str, links: list[str]) -> list[Item]:
     """Of several possible bases, the one that has the longest beginning in common with the word."""
     suffixes = [link[1:] for link in links if link.startswith("-")]
-    found = [i for s in suffixes for base in links if (i := derivation(base, word, kind, s))]
-    return sorted(found, key=lambda item: -_common_beginning(*item.words))[:1]
+    pairs = [i for s in suffixes for base in links if (i := derivation(base, word, kind, s))]
+    return sorted(pairs, key=lambda item: -_common_beginning(*item.words))[:1]
 
 
 def _common_beginning(a: str, b: str) -> int:

@@ -9,9 +9,9 @@ import pandas as pd
 
 from typetoken.core.vectors import Vectors
 from typetoken.evaluation.analysis.scores import described
-from typetoken.evaluation.scoring.contest import Contest
+from typetoken.evaluation.scoring.contest import Leaderboard
 from typetoken.evaluation.scoring.coverage import shared_by
-from typetoken.evaluation.scoring.judge import Judge
+from typetoken.evaluation.scoring.judge import Scorer
 from typetoken.evaluation.testsets.items import Items
 
 Models = Mapping[str, Vectors]
@@ -22,7 +22,7 @@ def by_size(
     testsets: Mapping[str, Items],
     sizes: Mapping[int, Models],
     distilled: Collection[str],
-    judge: Judge,
+    scorer: Scorer,
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Every score, and the lead of the best static model over the best distilled one."""
     scores, leads = [], []
@@ -35,7 +35,7 @@ def by_size(
                 if part.why_unscored:
                     continue
                 found = {
-                    name: judge.main_score(part, model) for name, model in sizes[words].items()
+                    name: scorer.main_score(part, model) for name, model in sizes[words].items()
                 }
                 found = {
                     name: score for name, score in found.items() if not math.isnan(score.value)
@@ -47,7 +47,7 @@ def by_size(
                 }
                 if len(best) == 2:
                     pair = {"static": best[False], "distilled": best[True]}
-                    leads.append(point | pair | Contest(found).gap(best[False], best[True]))
+                    leads.append(point | pair | Leaderboard(found).gap(best[False], best[True]))
     return pd.DataFrame(scores), pd.DataFrame(leads)
 
 

@@ -13,7 +13,7 @@ from typetoken.corpus.selections.selection import within_share
 from typetoken.embeddings.distil.selected import PassFiles, StoredSample
 from typetoken.embeddings.static.algorithms import algorithm_of
 from typetoken.evaluation.analysis.scores import described
-from typetoken.evaluation.scoring.judge import Judge
+from typetoken.evaluation.scoring.judge import Scorer
 from typetoken.evaluation.testsets.items import Items
 from typetoken.extras.curves.figures import curves
 from typetoken.extras.curves.scores import FIXED, OWN, by_size, context_counts, crossings, told
@@ -57,8 +57,8 @@ def summarise(
                     for name, (own, cell) in distilled.items()
                 }
             )
-    judge, out = Judge(seed), Section("curves", "Curves", folder)
-    _sizes(out, *by_size(items, at | {total: whole}, distilled, judge))
+    scorer, out = Scorer(seed), Section("curves", "Curves", folder)
+    _sizes(out, *by_size(items, at | {total: whole}, distilled, scorer))
     passes = pd.DataFrame(
         {"model": model.name, "words": words, "epochs": epochs, "words_read": words * epochs}
         for model in static
@@ -68,7 +68,7 @@ def summarise(
     )
     title = f"Smaller samples get more passes, up to {max_epochs}, so that each is trained as long"
     out.table("epochs", title, passes)
-    if not (rows := pd.DataFrame(_by_contexts(items, distilled, judge))).empty:
+    if not (rows := pd.DataFrame(_by_contexts(items, distilled, scorer))).empty:
         caption = "Scores from each word's first contexts, with 95 % intervals."
         out.figure("contexts", caption, partial(curves, rows, "contexts", "contexts per word"))
         out.table("contexts", "Scores by number of contexts", rows)
@@ -97,7 +97,7 @@ def _sizes(out: Section, scores: pd.DataFrame, leads: pd.DataFrame) -> None:
 
 
 def _by_contexts(
-    testsets: dict[str, Items], distilled: dict[str, tuple[StoredSample, str]], judge: Judge
+    testsets: dict[str, Items], distilled: dict[str, tuple[StoredSample, str]], scorer: Scorer
 ) -> Iterator[dict[str, object]]:
     wanted = {word for items in testsets.values() for word in items.words}
     for model, (stored, cell) in distilled.items():
@@ -107,4 +107,4 @@ def _by_contexts(
             for testset, items in testsets.items():
                 if not (covered := items.covered_by(vectors.row)).why_unscored:
                     point = {"testset": testset, "model": model, "contexts": contexts}
-                    yield point | described(judge.main_score(covered, vectors))
+                    yield point | described(scorer.main_score(covered, vectors))

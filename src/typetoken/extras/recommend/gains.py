@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 
 from typetoken.evaluation.analysis.scores import bounds, gap
 from typetoken.evaluation.scoring.contest import is_clear
-from typetoken.evaluation.scoring.judge import Judge
+from typetoken.evaluation.scoring.judge import Scorer
 from typetoken.evaluation.scoring.means import mean_scores
 from typetoken.extras.recommend.halves import TestSets
 from typetoken.extras.recommend.search import Search, mean_score
@@ -22,7 +22,7 @@ class Gains:
         self, search: Search, label: str, sides: tuple[TestSets, TestSets], seed: int
     ) -> None:
         self._search, self._label, (self._choosing, self._reported) = search, label, sides
-        self.winner, judge, reported = search.run(), Judge(seed), self._reported
+        self.winner, scorer, reported = search.run(), Scorer(seed), self._reported
         outcomes = {
             name: [items.outcomes(model, seed) for items in reported.values()]
             for name, model in search.models.items()
@@ -30,7 +30,7 @@ class Gains:
         self.means = mean_scores(list(reported.values()), outcomes, seed)
         self._scores = {
             name: {
-                testset: judge.score(items, items.kind.advised_by, found)
+                testset: scorer.score(items, items.kind.advised_by, found)
                 for (testset, items), found in zip(reported.items(), own, strict=True)
             }
             | {MEAN: self.means[name]}

@@ -10,7 +10,7 @@ from typetoken.core.outline import Outline
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.derived.derive import entries_of
 from typetoken.embeddings.derived.retrofit import Thesaurus, links
-from typetoken.evaluation.faithfulness.trial import DISGUISED, PLAIN, Trial, covered
+from typetoken.evaluation.faithfulness.trial import DISGUISED, PLAIN, DisguisedScores, covered
 from typetoken.evaluation.testsets.items import Items
 from typetoken.extras.recommend.candidates import Candidates, DisguiseFiles
 from typetoken.extras.recommend.gains import Gains
@@ -110,8 +110,8 @@ def _faithful(
         for name, own in both.items()
         for n, how in enumerate((PLAIN, DISGUISED))
     }
-    trial, names = Trial(sides[1], versions, outline.seed), list(sides[1])
-    means = list(trial.mean_rows(names, trial.means(names)))
+    scores, names = DisguisedScores(sides[1], versions, outline.seed), list(sides[1])
+    means = list(scores.mean_rows(names, scores.means(names)))
     title = "Both models as they are and in disguise, on the reported items"
     out.table("faithfulness", title, pd.DataFrame(means).dropna(axis=1, how="all"))
     return best

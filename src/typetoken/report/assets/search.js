@@ -13,10 +13,10 @@ function searchWords({ words, parts }, quotations) {
 
   function similarTo(text) {
     const key = folded(text);
-    const place = (entry) => (entry.key === key ? -2 : entry.forms.includes(key) ? -1 : entry.key.indexOf(key));
+    const rank = (entry) => (entry.key === key ? -2 : entry.forms.includes(key) ? -1 : entry.key.indexOf(key));
     return entries
       .filter((entry) => entry.key.includes(key) || entry.forms.includes(key))
-      .sort((a, b) => place(a) - place(b) || b.count - a.count)
+      .sort((a, b) => rank(a) - rank(b) || b.count - a.count)
       .slice(0, 12)
       .map(({ word }) => word);
   }
@@ -28,9 +28,9 @@ function searchWords({ words, parts }, quotations) {
 
   const typed = () => input.value.trim().normalize("NFC");
   input.addEventListener("input", () => {
-    const found = similarTo(typed());
-    matches.replaceChildren(typed() && !found.length ? "No such word has a page." : "");
-    if (typed()) listWords(found, matches);
+    const similar = similarTo(typed());
+    matches.replaceChildren(typed() && !similar.length ? "No such word has a page." : "");
+    if (typed()) listWords(similar, matches);
   });
   input.form.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -2,8 +2,8 @@ const printed = (word) => word.replaceAll("_", " ");
 const addressOf = (word) => `#word=${encodeURIComponent(word)}`;
 
 function listWords(words, parent) {
-  words.forEach((word, place) => {
-    if (place) parent.append(", ");
+  words.forEach((word, index) => {
+    if (index) parent.append(", ");
     element("a", printed(word), parent).href = addressOf(word);
   });
 }
@@ -21,13 +21,13 @@ function wordPages({ words, full, parts, tables, cautions }, quotations, similar
     const box = element("div", "", page, "scroll");
     box.tabIndex = 0;
     const table = element("table", "", box, className);
-    const kind = (place) => (numeric[place] ? "number" : "");
+    const kind = (index) => (numeric[index] ? "number" : "");
     const head = table.createTHead().insertRow();
-    columns.forEach((name, place) => (element("th", name, head, kind(place)).scope = "col"));
+    columns.forEach((name, index) => (element("th", name, head, kind(index)).scope = "col"));
     const body = table.createTBody();
     return (values) => {
       const row = body.insertRow();
-      return values.map((value, place) => element("td", value, row, kind(place)));
+      return values.map((value, index) => element("td", value, row, kind(index)));
     };
   }
 
@@ -35,18 +35,18 @@ function wordPages({ words, full, parts, tables, cautions }, quotations, similar
     const rates = parts.map((part) => (1e6 * part.counts[number]) / part.total);
     element("h2", "Frequency", page);
     const addRow = newTable(["group", "count", "per million words", ""], [false, true, true], "frequency");
-    parts.forEach(({ name, counts }, place) => {
-      const cells = addRow([name, counted(counts[number]), rates[place].toFixed(1), ""]);
-      element("span", "", cells[3], "bar").style.width = `${(100 * rates[place]) / Math.max(...rates)}%`;
+    parts.forEach(({ name, counts }, index) => {
+      const cells = addRow([name, counted(counts[number]), rates[index].toFixed(1), ""]);
+      element("span", "", cells[3], "bar").style.width = `${(100 * rates[index]) / Math.max(...rates)}%`;
     });
   }
 
   // Of each of the words that list this one, its number and the cosine; the nearest first.
   function listedBy(lists, number) {
-    const found = lists.flatMap((list, owner) =>
+    const listings = lists.flatMap((list, owner) =>
       list.filter(([other]) => other === number).map(([, cosine]) => [owner, cosine]),
     );
-    return found.sort((a, b) => b[1] - a[1]).slice(0, 10);
+    return listings.sort((a, b) => b[1] - a[1]).slice(0, 10);
   }
 
   function showNeighbours(number) {
@@ -73,8 +73,8 @@ function wordPages({ words, full, parts, tables, cautions }, quotations, similar
         const item = element("li", "", items);
         if (parts.length > 1) element("strong", `${name}: `, item);
         if (!list.length) item.append("no vector");
-        list.forEach(([other, cosine, share], place) => {
-          if (place) item.append(", ");
+        list.forEach(([other, cosine, share], index) => {
+          if (index) item.append(", ");
           listWords([words[other]], item);
           const runs = share === undefined ? "" : `\u00a0(${share}\u00a0%)`;
           element("span", `\u00a0${(cosine / 100).toFixed(2)}${runs}`, item, "note");
@@ -84,14 +84,14 @@ function wordPages({ words, full, parts, tables, cautions }, quotations, similar
   }
 
   function showSentences(number) {
-    const found = quotations?.sentences[number] ?? [];
-    if (found.length) element("h2", "Sentences", page);
-    parts.forEach(({ name }, place) => {
-      const own = found.filter(([part]) => part === place);
-      if (!own.length) return;
+    const sentences = quotations?.sentences[number] ?? [];
+    if (sentences.length) element("h2", "Sentences", page);
+    parts.forEach(({ name }, index) => {
+      const ofPart = sentences.filter(([part]) => part === index);
+      if (!ofPart.length) return;
       if (parts.length > 1) element("h3", name, page);
       const items = element("ul", "", page, "sentences");
-      for (const [, before, form, after, source] of own) {
+      for (const [, before, form, after, source] of ofPart) {
         const item = element("li", before, items);
         element("mark", form, item);
         item.append(`${after} `);
