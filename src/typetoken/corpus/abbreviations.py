@@ -27,8 +27,8 @@ _CLOSING = {"etc", "usw", "usf", "ff", "enz", "ecc", "osv"}
 
 
 class Abbreviations:
-    def __init__(self, language: str, own: Iterable[str] = ()) -> None:
-        listed = (word.lower().removesuffix(".") for word in own)
+    def __init__(self, language: str, additional: Iterable[str] = ()) -> None:
+        listed = (word.lower().removesuffix(".") for word in additional)
         self._inner = {*_COMMON.get(language, "").split(), *listed}
         # The pronoun may end a sentence.
         self._letter_words = {"I"} if language == "english" else set()

@@ -30,10 +30,10 @@ class CleanTokens:
 
     def __call__(self, chunk: str, first: bool, last: bool) -> Iterator[tuple[int, str]]:
         """The words in a run of text between spaces, with their offsets."""
-        for found in _WORDS(chunk):
-            word, start, end = with_plain_signs(found[0]), found.start(), found.end()
+        for match in _WORDS(chunk):
+            word, start, end = with_plain_signs(match[0]), match.start(), match.end()
             if chunk[end : end + 1] == "." and chunk[end + 1 : end + 2] != ".":
-                word += "." * self._abbreviations.keeps_stop(word, last)
+                word += "." if self._abbreviations.keeps_stop(word, last) else ""
             for piece in filter(None, self._cut(word)) if "'" in word else [word]:
                 yield start, piece
                 start += len(piece)

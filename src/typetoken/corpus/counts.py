@@ -61,9 +61,9 @@ def read_counts(
     counts: Path, words: Iterable[str] | None = None, at_least: int = 1
 ) -> dict[str, int]:
     wanted = None if words is None else pa.array(list(words), pa.large_string())
-    found: dict[str, int] = {}
+    count_of_word: dict[str, int] = {}
     for batch in read_batches(counts, "counts"):
-        own = batch.filter(pc.greater_equal(batch["count"], at_least))
-        own = own if wanted is None else own.filter(pc.is_in(own["word"], wanted))
-        found.update(zip(own["word"].to_pylist(), own["count"].to_pylist(), strict=True))
-    return found
+        rows = batch.filter(pc.greater_equal(batch["count"], at_least))
+        rows = rows if wanted is None else rows.filter(pc.is_in(rows["word"], wanted))
+        count_of_word.update(zip(rows["word"].to_pylist(), rows["count"].to_pylist(), strict=True))
+    return count_of_word

@@ -15,5 +15,5 @@ DATE_FIELDS = ("year", "jahr", "date", "datum", "publication year", "reference-y
 def year_in(date: object) -> int | None:
     """Of a span, the first: 1850 for `ca. 1850`, `[1850?]`, `1850/51` and `2.3.1850`."""
     text = str(date).strip()
-    found = _COMPACT.fullmatch(text) or _CORRECTED.search(text) or _YEAR.search(text)
-    return int(found[1]) if found else None
+    match = _COMPACT.fullmatch(text) or _CORRECTED.search(text) or _YEAR.search(text)
+    return int(match[1]) if match else None

@@ -30,7 +30,7 @@ class Tagged(str):
 
 
 def tagged(text: str, tags: Iterable[Tag]) -> Tagged:
-    """Punctuation is no word, and loses its tags."""
+    """A line that carries the tags of its words. Those of punctuation are dropped."""
     line = Tagged(text)
     line.tags = [tag for tag in tags if tag.form.isalnum() or any(map(str.isalnum, tag.form))]
     return line
@@ -81,14 +81,14 @@ def _meets(value: object, condition: Condition) -> bool:
         return number is not None and condition.admits(number)
     if not isinstance(condition, str | bool):
         return as_number(value) == condition
-    wanted, found = folded(condition), folded(value)
+    wanted, actual = folded(condition), folded(value)
     if isinstance(value, bool):
         return wanted in _TRUTH[value]
-    if (years := _YEARS.fullmatch(wanted)) and not _YEARS.fullmatch(found):
+    if (years := _YEARS.fullmatch(wanted)) and not _YEARS.fullmatch(actual):
         return _meets(value, Range(min=int(years[1]), max=int(years[2])))
     if isinstance(value, int | float) and as_number(wanted) == value:
         return True
-    return fnmatch.fnmatchcase(found, wanted.replace("[", "[[]"))
+    return fnmatch.fnmatchcase(actual, wanted.replace("[", "[[]"))
 
 
 def field_named(name: str, fields: Collection[str]) -> str | None:

@@ -11,7 +11,7 @@ from typetoken.corpus.shards import Shard, read_sentences
 
 SENTENCES_AT_ONCE = 2_000_000
 _RANGES = 1024  # of hashes; a larger corpus is compared one range at a time
-_ENTRY = np.dtype([("hash", np.uint64), ("place", np.int64)])
+_ENTRY = np.dtype([("hash", np.uint64), ("position", np.int64)])
 
 
 @dataclass(frozen=True)
@@ -20,13 +20,13 @@ class Flags:
 
     bits: np.ndarray
 
-    def __getitem__(self, places: slice) -> np.ndarray:
-        first, skipped = divmod(places.start, 8)
-        found = np.unpackbits(self.bits[first : places.stop // 8 + 1], bitorder="little")
-        return found[skipped : skipped + places.stop - places.start].view(bool)
+    def __getitem__(self, positions: slice) -> np.ndarray:
+        first, skipped = divmod(positions.start, 8)
+        unpacked = np.unpackbits(self.bits[first : positions.stop // 8 + 1], bitorder="little")
+        return unpacked[skipped : skipped + positions.stop - positions.start].view(bool)
 
-    def clear(self, places: np.ndarray) -> None:
-        np.bitwise_and.at(self.bits, places >> 3, ~(1 << (places & 7)).astype(np.uint8))
+    def clear(self, positions: np.ndarray) -> None:
+        np.bitwise_and.at(self.bits, positions >> 3, ~(1 << (positions & 7)).astype(np.uint8))
 
 
 def sentence_words(shards: Sequence[Shard], distinct: bool) -> Iterator[tuple[Shard, pa.ListArray]]:
@@ -71,20 +71,20 @@ def first_occurrences(
     with tempfile.SpooledTemporaryFile(SENTENCES_AT_ONCE * _ENTRY.itemsize, dir=".") as file:
         for hashes in _runs(shards):
             order, run = np.argsort(hashes, kind="stable"), np.empty(len(hashes), _ENTRY)
-            run["hash"], run["place"] = hashes[order], done + order
+            run["hash"], run["position"] = hashes[order], done + order
             cuts.append(done + np.append(np.searchsorted(run["hash"], edges), len(run)))
             file.write(run.tobytes())
             done += len(run)
         flags = Flags(np.full(done // 8 + 1, 255, np.uint8))
-        for inside in range(_RANGES):
-            found = bytearray()
-            for first, end in (cut[inside : inside + 2] * _ENTRY.itemsize for cut in cuts):
+        for hash_range in range(_RANGES):
+            packed = bytearray()
+            for first, end in (cut[hash_range : hash_range + 2] * _ENTRY.itemsize for cut in cuts):
                 file.seek(first)
-                found += file.read(end - first)
-            entries = np.frombuffer(found, _ENTRY)
-            groups = group_of(entries["place"]) if group_of else np.zeros(len(entries), bool)
+                packed += file.read(end - first)
+            entries = np.frombuffer(packed, _ENTRY)
+            groups = group_of(entries["position"]) if group_of else np.zeros(len(entries), bool)
             order = np.lexsort((groups, entries["hash"]))
             hashes, groups = entries["hash"][order], groups[order]
             repeats = (hashes[1:] == hashes[:-1]) & (groups[1:] == groups[:-1])
-            flags.clear(entries["place"][order][1:][repeats])
+            flags.clear(entries["position"][order][1:][repeats])
     return flags

@@ -26,7 +26,7 @@ _HAS_INVISIBLE, _HAS_HISTORICAL = _any_of(_INVISIBLE).search, _any_of(_HISTORICA
 
 
 def as_printed(text: str) -> str:
-    """Without what no reader sees."""
+    """The text in NFC, without invisible characters."""
     if _HAS_INVISIBLE(text):  # rare, and much quicker than translating everything
         text = text.translate(_INVISIBLE)
     return unicodedata.normalize("NFC", text)
@@ -61,7 +61,7 @@ class Normaliser:
     def printed_offsets(self, printed: str, offsets: list[int]) -> list[int]:
         """Where some offsets into the plain text lie in the printed one."""
         plain_ends, shifts = [0], [0]
-        for found in _MAY_CHANGE_LENGTH.finditer(printed):
-            shifts.append(shifts[-1] + len(found[0]) - len(self.plain(found[0])))
-            plain_ends.append(found.end() - shifts[-1])
+        for match in _MAY_CHANGE_LENGTH.finditer(printed):
+            shifts.append(shifts[-1] + len(match[0]) - len(self.plain(match[0])))
+            plain_ends.append(match.end() - shifts[-1])
         return [offset + shifts[bisect_right(plain_ends, offset) - 1] for offset in offsets]

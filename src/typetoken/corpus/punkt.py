@@ -52,7 +52,7 @@ class SentenceSplitter(PunktSentenceTokenizer):  # type: ignore[misc]
         parameters.abbrev_types.update(word.lower().removesuffix(".") for word in abbreviations)
         super().__init__(parameters)
         self._doubtful = parameters.abbrev_types | {first for first, _ in parameters.collocations}
-        self._decide = lru_cache(maxsize=1 << 16)(super().text_contains_sentbreak)
+        self._has_break = lru_cache(maxsize=1 << 16)(super().text_contains_sentbreak)
         self._candidate = self._lang_vars.period_context_re()
         self._closing = self._lang_vars.re_boundary_realignment
 
@@ -80,7 +80,7 @@ class SentenceSplitter(PunktSentenceTokenizer):  # type: ignore[misc]
                 continue
             plain = _PLAIN_END.match(context)
             sure = plain and plain[1].lower() not in self._doubtful
-            if sure or self._decide(context):
+            if sure or self._has_break(context):
                 yield match.end(), match.start("next_tok") if match["next_tok"] else match.end()
 
     @staticmethod

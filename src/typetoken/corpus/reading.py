@@ -52,11 +52,13 @@ class CorpusReader:
 
     def passages(self, files: Sequence[Path], folders: Sequence[str] = ()) -> Iterator[Passage]:
         """`folders` has, for each file, what tells it from others of its name."""
-        with self.tally.listening():
+        with self.tally.collecting_warnings():
             for path, folder in zip(files, folders or [""] * len(files), strict=True):
                 for file in self._members(path):
-                    yield from self._of_file(file, folder)
-        self._log(f"{files[0]}" + (f" and {len(files) - 1:,} more files" if files[1:] else ""))
+                    yield from self._file_passages(file, folder)
+        self._log_summary(
+            f"{files[0]}" + (f" and {len(files) - 1:,} more files" if files[1:] else "")
+        )
 
     def _members(self, path: Path) -> Iterator[InputFile]:
         member, encoding = self._reading.member, self._reading.encoding
@@ -66,22 +68,26 @@ class CorpusReader:
             else:
                 yield file
 
-    def _of_file(self, file: InputFile, folder: str) -> Iterator[Passage]:
+    def _file_passages(self, file: InputFile, folder: str) -> Iterator[Passage]:
         name = format_of(file, self._reading)
-        kind, place = FORMATS[name], _place(file, folder)
+        kind, location = FORMATS[name], _location_fields(file, folder)
         self.tally.formats[name] += 1
         for document in kind.documents(file, self._reading):
-            metadata = self._described(file, document.metadata | {"file": file.name}, place)
+            metadata = self._complete_metadata(
+                file, document.metadata | {"file": file.name}, location
+            )
             self.tally.documents += 1
             if is_wanted(metadata, self._reading.where):
-                self._count(file, metadata)
+                self._count_kept(file, metadata)
                 before = self.tally.passages
-                yield from self._of_document(document, kind, json.dumps(metadata))
+                yield from self._document_passages(document, kind, json.dumps(metadata))
                 if self.tally.passages == before:
                     self.tally.without_text.add(file)
 
-    def _described(self, file: InputFile, metadata: Metadata, place: Metadata) -> Metadata:
-        metadata = place | metadata
+    def _complete_metadata(
+        self, file: InputFile, metadata: Metadata, location: Metadata
+    ) -> Metadata:
+        metadata = location | metadata
         if self._side:
             if (row := self._side.row_for(file, metadata)) is None:
                 self.tally.without_row.add(file)
@@ -95,7 +101,7 @@ class CorpusReader:
         self.tally.add_fields(metadata)
         return metadata
 
-    def _count(self, file: InputFile, metadata: Metadata) -> None:
+    def _count_kept(self, file: InputFile, metadata: Metadata) -> None:
         self.tally.kept += 1
         year = as_number(metadata.get("year", metadata.get("Year", "")))
         if year is not None and abs(year) < 10_000:
@@ -103,7 +109,9 @@ class CorpusReader:
         else:
             self.tally.without_year.add(file)
 
-    def _of_document(self, document: Document, kind: Format, described: str) -> Iterator[Passage]:
+    def _document_passages(
+        self, document: Document, kind: Format, metadata_json: str
+    ) -> Iterator[Passage]:
         count = 0
         lines, wrapped = self._layout(document.lines, kind)
         for passage in passages(lines, wrapped, self._text.dehyphenate):
@@ -113,7 +121,7 @@ class CorpusReader:
                 if "</" in passage and (tag := _CLOSING_TAG.search(passage)):
                     self.tally.markup.add(tag[0])
                 count += 1
-                yield Passage(passage, described, tags, names)
+                yield Passage(passage, metadata_json, tags, names)
         self.tally.passages += count
 
     def _layout(self, lines: Iterable[str], kind: Format) -> tuple[Iterable[str], bool]:
@@ -125,25 +133,25 @@ class CorpusReader:
         self.tally.wrapped += (wrapped := looks_wrapped(start))
         return itertools.chain(start, lines), wrapped
 
-    def _log(self, place: str) -> None:
+    def _log_summary(self, origin: str) -> None:
         tally, where = self.tally, self._reading.where
         if tally.wrapped:
             log.info(
-                f"{place}: {tally.wrapped:,} text(s) are hard-wrapped, so only empty lines end "
+                f"{origin}: {tally.wrapped:,} text(s) are hard-wrapped, so only empty lines end "
                 "their paragraphs."
             )
         if where:
-            log.info(f"'where' keeps {tally.kept:,} of {tally.documents:,} documents of {place}")
+            log.info(f"'where' keeps {tally.kept:,} of {tally.documents:,} documents of {origin}")
         for name in where:
             if tally.documents and not field_named(name, tally.fields):
                 fields = ", ".join(sorted(tally.fields))
-                log.warning(f"warning: {place} has no '{name}', only: {fields}.")
+                log.warning(f"warning: {origin} has no '{name}', only: {fields}.")
         for fault in tally.faults_of_metadata():
             log.warning(f"warning: {fault}")
 
 
-def _place(file: InputFile, folder: str) -> Metadata:
-    """What makes files of one name different documents."""
+def _location_fields(file: InputFile, folder: str) -> Metadata:
+    """The `folder` and `archive`, which keep files of one name apart as documents."""
     if not file.member:
         return {"folder": folder} if folder else {}
     inner = posixpath.dirname(file.member)

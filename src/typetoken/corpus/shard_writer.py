@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from typetoken.config.schema import TextSettings
 from typetoken.core.progress import Progress
-from typetoken.corpus import tags
 from typetoken.corpus.documents import Passage, Tag
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.punkt import SentenceSplitter
 from typetoken.corpus.shards import GIVEN, SENTENCES, TAG_COLUMNS, text_hashes
 from typetoken.corpus.split import in_blocks
+from typetoken.corpus.tags import tag_kinds, tag_lemma, tags_by_offset, tags_by_token
 from typetoken.corpus.words import WordSplitter, tokens_for
 from typetoken.files.arrow import table_writer, write_table
 
@@ -23,7 +23,7 @@ BLOCK_CHARACTERS = 2_000_000
 
 
 class _Sentences:
-    """Those of a block of passages."""
+    """The sentences of a block of passages, with their printed forms, metadata and tags by row."""
 
     def __init__(
         self, block: list[Passage], splitter: SentenceSplitter, normalise: Normaliser
@@ -37,27 +37,29 @@ class _Sentences:
             if passage.document != document:
                 document = self.documents[len(self.texts)] = passage.document
             plain = normalise.plain(passage.text)
-            own = splitter.split(plain)
+            sentences = splitter.split(plain)
             if passage.tags or plain != passage.text:
-                self._place(passage, plain, own, normalise)
-            self.texts += own
+                self._align(passage, plain, sentences, normalise)
+            self.texts += sentences
 
-    def _place(self, passage: Passage, plain: str, own: list[str], normalise: Normaliser) -> None:
+    def _align(
+        self, passage: Passage, plain: str, sentences: list[str], normalise: Normaliser
+    ) -> None:
         edges = [0]
-        for sentence in own:
+        for sentence in sentences:
             start = plain.index(sentence, edges[-1])
             edges += [start, start + len(sentence)]
         printed = normalise.printed_offsets(passage.text, edges)
-        placed = tags.by_offset(plain, passage.tags, normalise)
-        for number, sentence in enumerate(own):
+        tag_at = tags_by_offset(plain, passage.tags, normalise)
+        for number, sentence in enumerate(sentences):
             row, start, end = len(self.texts) + number, *printed[2 * number + 1 : 2 * number + 3]
             if passage.text[start:end] != sentence:
                 self.printed[row] = passage.text[start:end]
-            if placed:
-                self.tags[row] = placed, edges[2 * number + 1]
+            if tag_at:
+                self.tags[row] = tag_at, edges[2 * number + 1]
 
 
-class _Shard:
+class _ShardBuilder:
     def __init__(self, splitter: SentenceSplitter, text: TextSettings) -> None:
         self._splitter, self._normalise = splitter, Normaliser(text)
         self._words, self._keeps_lemmas = WordSplitter(tokens_for(text)), text.lemmas == "given"
@@ -66,36 +68,36 @@ class _Shard:
         self._names: set[str] = set()
 
     def batch(self, block: list[Passage]) -> pa.RecordBatch:
-        found = _Sentences(block, self._splitter, self._normalise)
-        numbers, starts, bounds = self._words.split(found.texts)
-        if found.tags:
-            self._take_tags(numbers, tags.of_tokens(found.tags, starts, bounds))
+        sentences = _Sentences(block, self._splitter, self._normalise)
+        numbers, starts, bounds = self._words.split(sentences.texts)
+        if sentences.tags:
+            self._take_tags(numbers, tags_by_token(sentences.tags, starts, bounds))
         for name in (name for passage in block for name in passage.names):
             self._names.update(re.findall(r"[^\W\d_]{2,}", self._normalise(name)))
         earlier = self._totals
         self._totals = np.bincount(numbers, minlength=len(self._words.vocabulary))
         self._totals[: len(earlier)] += earlier
         self._sentences += int(np.count_nonzero(np.diff(bounds)))
-        rows = range(len(found.texts))
+        rows = range(len(sentences.texts))
         columns = [
-            found.texts,
-            text_hashes(found.texts),
+            sentences.texts,
+            text_hashes(sentences.texts),
             pa.ListArray.from_arrays(bounds, numbers),
             pa.ListArray.from_arrays(bounds, starts),
-            list(map(found.documents.get, rows)),
-            list(map(found.printed.get, rows)),
+            list(map(sentences.documents.get, rows)),
+            list(map(sentences.printed.get, rows)),
         ]
         return pa.record_batch(columns, schema=SENTENCES)
 
-    def _take_tags(self, numbers: np.ndarray, placed: dict[int, Tag]) -> None:
+    def _take_tags(self, numbers: np.ndarray, tag_at: dict[int, Tag]) -> None:
         forms = list(self._words.vocabulary)
-        for token, tag in placed.items():
+        for token, tag in tag_at.items():
             form = forms[numbers[token]]
             if len(form.rstrip(".")) != len(tag.form.rstrip(".")):  # the corpus divides otherwise
                 continue
-            if self._keeps_lemmas and (lemma := tags.lemma(tag)):
+            if self._keeps_lemmas and (lemma := tag_lemma(tag)):
                 numbers[token] = self._words.vocabulary[form + GIVEN + self._normalise(lemma)]
-            self._tagged[int(numbers[token]), tags.kinds(tag)] += 1
+            self._tagged[int(numbers[token]), tag_kinds(tag)] += 1
 
     def write_counts(self, path: Path) -> None:
         # A first chunk is also looked up as an inner one, so a word can have a number but no count.
@@ -118,7 +120,7 @@ def write_shard(
     counts: Path,
     text: TextSettings | None = None,
 ) -> None:
-    shard, progress = _Shard(splitter, text or TextSettings()), Progress("words")
+    shard, progress = _ShardBuilder(splitter, text or TextSettings()), Progress("words")
     with table_writer(sentences, "sentences", SENTENCES) as writer:
         for block in in_blocks(passages, BLOCK_CHARACTERS):
             writer.write_batch(batch := shard.batch(block))

@@ -11,13 +11,13 @@ _KEYS = ("file", "id", "filename", "file name", "file_name", "path", "datei", "d
 
 
 def _header(file: InputFile, rows: list[Row]) -> tuple[int, str]:
-    for place, row in enumerate(rows[:MAX_TITLE_ROWS]):
+    for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
         if keys := [key for key in _KEYS if key in map(folded, row.cells)]:
-            return place, keys[0]
+            return index, keys[0]
     raise InputError(f"{file} has no column 'file' or 'id'. Add one that names each text.")
 
 
-def _shared_end(first: tuple[str, ...], second: tuple[str, ...]) -> int:
+def _common_suffix_length(first: tuple[str, ...], second: tuple[str, ...]) -> int:
     pairs = zip(reversed(first), reversed(second), strict=False)
     return next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(first), len(second)))
 
@@ -53,12 +53,14 @@ class SideTable:
 
     def row_for(self, file: InputFile, metadata: Metadata) -> Metadata | None:
         name = PurePosixPath(folded(file.name))
-        keys = [folded(metadata.get("id", ""))] * (self._key == "id") + [name.name, name.stem]
+        keys = [name.name, name.stem]
+        if self._key == "id":
+            keys.insert(0, folded(metadata.get("id", "")))
         rows = next((self._rows[key] for key in keys if key in self._rows), {})
         if len(rows) < 2:
             return next(iter(rows.values()), None)
-        place = PurePosixPath(folded(file.member or file.path.absolute())).parent.parts
-        fits = {folders: _shared_end(folders, place) for folders in rows}
+        text_folders = PurePosixPath(folded(file.member or file.path.absolute())).parent.parts
+        fits = {folders: _common_suffix_length(folders, text_folders) for folders in rows}
         best = max(rows, key=lambda folders: (fits[folders], -len(folders)))
         rivals = sum(fit == fits[best] for fit in fits.values()) > 1
         return rows[best] if fits[best] == len(best) or not rivals else None

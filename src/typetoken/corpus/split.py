@@ -67,5 +67,5 @@ def read_portion(portions: Path, portion: int) -> Iterator[Passage]:
 
 
 def tally_of_portion(portions: Path, portion: int) -> Tally:
-    """The first has that of the whole file."""
+    """Portion 0 carries the tally of the whole file, so that it is counted once."""
     return Tally() if portion else Tally.read(portions / _TALLY)

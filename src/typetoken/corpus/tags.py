@@ -18,36 +18,36 @@ _NO_LEMMA = re.compile(r"_?|<.*>|@.*@|--?").fullmatch
 _LOOK_AHEAD = 200  # characters in which a tag's form must follow the last one
 
 
-def kinds(tag: Tag) -> tuple[bool, bool, bool]:
+def tag_kinds(tag: Tag) -> tuple[bool, bool, bool]:
     """Whether it has a part of speech, that of a name, and that of a function word."""
     name = bool(_NAME(tag.pos))
     return tag.pos not in ("", "_"), name, not name and bool(_FUNCTION(tag.pos))
 
 
-def lemma(tag: Tag) -> str:
-    """Of several, the first."""
+def tag_lemma(tag: Tag) -> str:
+    """The lemma as a term, or nothing for a placeholder. Of alternatives, it takes the first."""
     first = tag.lemma.partition("|")[0].strip()
     return "_".join(first.split()) if not _NO_LEMMA(first) and any(map(str.isalnum, first)) else ""
 
 
-def by_offset(text: str, tags: Iterable[Tag], normalise: Normaliser) -> dict[int, Tag]:
-    """Each tag under the place of its form in the plain text."""
-    found, end = {}, 0
+def tags_by_offset(text: str, tags: Iterable[Tag], normalise: Normaliser) -> dict[int, Tag]:
+    """Each tag under the offset of its form in the plain text."""
+    tag_at, end = {}, 0
     for tag in tags:
         form = normalise.plain(as_printed(tag.form))
         if form and (start := text.find(form, end, end + _LOOK_AHEAD + len(form))) >= 0:
-            found[start], end = tag._replace(form=form), start + len(form)
-    return found
+            tag_at[start], end = tag._replace(form=form), start + len(form)
+    return tag_at
 
 
-def of_tokens(
+def tags_by_token(
     tags: Mapping[int, tuple[dict[int, Tag], int]], starts: np.ndarray, bounds: np.ndarray
 ) -> dict[int, Tag]:
-    """By the token's place. A sentence has its passage's tags and its offset in that."""
+    """Tags by token index. `tags` has each sentence's passage's tags, and its offset there."""
     offsets, edges = starts.tolist(), bounds.tolist()
     return {
-        token: own[shift + offsets[token]]
-        for sentence, (own, shift) in tags.items()
+        token: tag_at[shift + offsets[token]]
+        for sentence, (tag_at, shift) in tags.items()
         for token in range(edges[sentence], edges[sentence + 1])
-        if shift + offsets[token] in own
+        if shift + offsets[token] in tag_at
     }

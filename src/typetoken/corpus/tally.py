@@ -23,29 +23,30 @@ class Count(BaseModel):
 
     def add(self, example: object) -> None:
         self.number += 1
-        self._note([example])
+        self._keep_examples([example])
 
     def merge(self, other: "Count") -> None:
         self.number += other.number
-        self._note(other.examples)
+        self._keep_examples(other.examples)
 
     def __str__(self) -> str:
         return ", ".join(self.examples) + (", …" if self.number > len(self.examples) else "")
 
-    def _note(self, examples: Iterable[object]) -> None:
+    def _keep_examples(self, examples: Iterable[object]) -> None:
         for example in examples:
             if len(self.examples) < EXAMPLES:
                 text = str(example).encode(errors="backslashreplace").decode()
-                self.examples += [text] * (text not in self.examples)
+                if text not in self.examples:
+                    self.examples.append(text)
 
 
-class _Listener(logging.Handler):
-    def __init__(self, heard: Count) -> None:
+class _WarningCollector(logging.Handler):
+    def __init__(self, warnings: Count) -> None:
         super().__init__(logging.WARNING)
-        self._heard = heard
+        self._warnings = warnings
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._heard.add(record.getMessage().removeprefix("warning: "))
+        self._warnings.add(record.getMessage().removeprefix("warning: "))
 
 
 class Tally(BaseModel):
@@ -97,13 +98,13 @@ class Tally(BaseModel):
             yield f"{self.bad_years.number:,} date(s) give no year: {self.bad_years}."
 
     @contextmanager
-    def listening(self) -> Iterator[None]:
+    def collecting_warnings(self) -> Iterator[None]:
         """Keeps what the readers warn of, which a finished study would not show again."""
-        log.addHandler(listener := _Listener(self.warnings))
+        log.addHandler(collector := _WarningCollector(self.warnings))
         try:
             yield
         finally:
-            log.removeHandler(listener)
+            log.removeHandler(collector)
 
     def write(self, path: Path) -> None:
         write_stored(path, {"tally": self.model_dump(mode="json")})

@@ -26,9 +26,9 @@ def tokenise(
     files = raw if isinstance(raw, list) else [raw]
     if portion is None:
         reader = CorpusReader(reading, text, *side_tables)
-        passages, found = reader.passages(files, folders), reader.tally
+        passages, findings = reader.passages(files, folders), reader.tally
     else:
-        passages, found = read_portion(files[0], portion), tally_of_portion(files[0], portion)
+        passages, findings = read_portion(files[0], portion), tally_of_portion(files[0], portion)
     write_shard(passages, sentence_splitter(punkt, text), sentences, counts, text)
     if tally:
-        found.write(tally)
+        findings.write(tally)

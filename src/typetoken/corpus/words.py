@@ -1,4 +1,4 @@
-"""A sentence's words, as numbers with their places in it.
+"""A sentence's words, as numbers with their offsets in it.
 
 No rule for tokens looks further than the next space, except at a sentence's two ends. So each
 distinct chunk between spaces is tokenised once, and a sentence is a series of look-ups.
@@ -34,10 +34,10 @@ def tokens_for(text: TextSettings) -> Tokens:
 
 
 class _Chunks(dict[str, bytes]):
-    """The steps through a chunk and the space after it, for one kind of place in a sentence."""
+    """The steps through a chunk and the space after it, for one kind of position in a sentence."""
 
     def __init__(self, vocabulary: Vocabulary, tokens: Tokens, first: bool, last: bool) -> None:
-        self._vocabulary, self._tokens, self._place = vocabulary, tokens, (first, last)
+        self._vocabulary, self._tokens, self._first_last = vocabulary, tokens, (first, last)
 
     def __missing__(self, chunk: str) -> bytes:
         if chunk.isalnum() and "ʼ" not in chunk and chunk.lower() not in _TO_BE_SPLIT:
@@ -51,10 +51,10 @@ class _Chunks(dict[str, bytes]):
 
     def _steps(self, chunk: str) -> bytes:
         steps, number, start = [], _NO_WORD, 0
-        for found, word in self._tokens(chunk, *self._place):
-            if found:
-                steps.append(_STEP.pack(number, found - start))
-            number, start = self._vocabulary[word], found
+        for offset, word in self._tokens(chunk, *self._first_last):
+            if offset:
+                steps.append(_STEP.pack(number, offset - start))
+            number, start = self._vocabulary[word], offset
         steps.append(_STEP.pack(number, len(chunk) + 1 - start))
         return b"".join(steps)
 
@@ -84,8 +84,8 @@ class WordSplitter:
         numbers, distances = np.frombuffer(b"".join(packed), np.int32).reshape(-1, 2).T
         counts = np.fromiter(map(len, packed), np.int64, len(packed)) // _STEP.size
         bounds = np.concatenate([[0], np.cumsum(counts)])
-        places = np.cumsum(distances, dtype=np.int64) - distances
-        starts = places - np.repeat(places[bounds[:-1]], counts)
+        offsets = np.cumsum(distances, dtype=np.int64) - distances
+        starts = offsets - np.repeat(offsets[bounds[:-1]], counts)
         is_word = numbers != _NO_WORD
         word_bounds = np.concatenate([[0], np.cumsum(is_word)])[bounds]
         return numbers[is_word], starts[is_word].astype(np.int32), word_bounds.astype(np.int32)

@@ -57,9 +57,9 @@ def _zip_names(file: InputFile) -> list[str]:
     names = sorted({member.filename for member in members})
     if file.member in names:
         return [file.member]
-    if not (found := [name for name in names if _matches(name, file.member)]):
+    if not (matching := [name for name in names if _matches(name, file.member)]):
         raise _no_member(file)
-    return found
+    return matching
 
 
 class _WholeHeader(tarfile.TarInfo):
@@ -76,7 +76,7 @@ class _WholeHeader(tarfile.TarInfo):
 
 
 def _tar_members(file: InputFile) -> Iterator[InputFile]:
-    """Through a copy of each, since a packed tar archive can only be read from its start."""
+    """Yields a copy of each member, since a packed tar archive can only be read in order."""
     whole, size = dataclasses.replace(file, member=None), 0
     digests: dict[str, str] = {}
     with tempfile.TemporaryDirectory() as folder, whole.open() as stream:

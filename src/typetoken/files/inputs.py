@@ -34,12 +34,12 @@ UNPACKING_ERRORS = (
 )
 
 
-class _Metered(io.RawIOBase):
-    """Calls `measure` if a stretch unpacks to too much. Ordinary text is unpacked only once."""
+class _ExpansionWatcher(io.RawIOBase):
+    """Calls `check_size` if a stretch unpacks to too much. Ordinary text is unpacked only once."""
 
-    def __init__(self, stream: Any, packed: Any, measure: Callable[[], None]) -> None:
+    def __init__(self, stream: Any, packed: Any, check_size: Callable[[], None]) -> None:
         self._stream, self._packed = stream, packed
-        self._measure: Callable[[], None] | None = measure
+        self._check_size: Callable[[], None] | None = check_size
         self._window = self._window_start = 0
 
     def readable(self) -> bool:
@@ -48,11 +48,11 @@ class _Metered(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         size = int(self._stream.readinto(memoryview(buffer)[:WINDOW_BYTES]))
         self._window += size
-        if self._measure and self._window >= min(WINDOW_BYTES, FREE_BYTES):
+        if self._check_size and self._window >= min(WINDOW_BYTES, FREE_BYTES):
             position = self._packed.tell()
             if self._window > MAX_EXPANSION * (position - self._window_start):
-                self._measure()
-                self._measure = None
+                self._check_size()
+                self._check_size = None
             self._window, self._window_start = 0, position
         return size
 
@@ -76,7 +76,7 @@ def _opened(path: Path, *state: int) -> zipfile.ZipFile:
 
 
 def zip_archive(path: Path) -> zipfile.ZipFile:
-    """Kept open: reading its directory anew for each of thousands of members takes minutes."""
+    """The archive, kept open: reading its directory for each member can take minutes."""
     state = path.stat()
     return _opened(path.absolute(), state.st_ino, state.st_size, state.st_mtime_ns)
 
@@ -147,8 +147,8 @@ class InputFile:
         with member:
             yield member
 
-    def _measure(self) -> None:
-        """Unpacks it without reading it, which takes a hundredth of the time."""
+    def _check_size(self) -> None:
+        """Refuses a file that unpacks to too much, in a hundredth of the time of reading it."""
         with self._packed() as file, _decompressed(file) as stream:
             size = 0
             while block := stream.read(1 << 20):
@@ -157,15 +157,15 @@ class InputFile:
     @contextmanager
     def open(self) -> Iterator[Any]:
         """The file's bytes, unpacked. Compression is told by content, not by name."""
-        with self.failing_plainly(), self._packed() as file, _decompressed(file) as stream:
+        with self.explaining_errors(), self._packed() as file, _decompressed(file) as stream:
             if stream is file:
                 yield file
             else:
-                yield io.BufferedReader(_Metered(stream, file, self._measure))
+                yield io.BufferedReader(_ExpansionWatcher(stream, file, self._check_size))
 
     @contextmanager
-    def failing_plainly(self) -> Iterator[None]:
-        """For reading that goes on outside the block that opened the file."""
+    def explaining_errors(self) -> Iterator[None]:
+        """Turns a failure to read or unpack the file into an InputError."""
         try:
             yield
         except (FileNotFoundError, PermissionError, IsADirectoryError) as error:

@@ -56,26 +56,26 @@ def _delimited(file: InputFile, min_columns: int) -> Iterator[Row]:
     if filled and (hint := _SEPARATOR_HINT.fullmatch(lines[filled[0]])):
         delimiter, filled = hint[1], filled[1:]
     else:
-        delimiter = _delimiter(_without_breaks([lines[n] for n in filled[:200]]), min_columns)
+        delimiter = _delimiter(_without_quoted_cells([lines[n] for n in filled[:200]]), min_columns)
     end = 0
     for start in filled:
         if start < end:
             continue
         try:
-            cells, count = _with_breaks(lines, start, delimiter)
+            cells, count = _multiline_row(lines, start, delimiter)
             yield Row(start + 1, cells or _split(lines[start], delimiter))
         except csv.Error as error:
             raise InputError(f"{file}, line {start + 1}: {error}. Check its quotes.") from None
         end = start + count
 
 
-def _without_breaks(lines: list[str]) -> list[str]:
+def _without_quoted_cells(lines: list[str]) -> list[str]:
     """Rows without their quoted cells, whose line breaks and commas say nothing of the table."""
     quoted = r'(?<![^\n\t;|,])"(?:[^"\t]|"")*+"(?![^\n\t;|,])'
     return re.sub(quoted, "x", "\n".join(lines)).splitlines()
 
 
-def _with_breaks(lines: list[str], start: int, delimiter: str) -> tuple[list[str], int]:
+def _multiline_row(lines: list[str], start: int, delimiter: str) -> tuple[list[str], int]:
     """The cells of a row with a line break inside quotes, if it is one, and its number of lines."""
     if delimiter == " " or lines[start].count('"') % 2 == 0:
         return [], 1
@@ -85,10 +85,10 @@ def _with_breaks(lines: list[str], start: int, delimiter: str) -> tuple[list[str
         cells = next(reader)
     except csv.Error:  # a stray quote
         return [], 1
-    own = lines[start : start + reader.line_num]
-    if len(own) == 1 or are_rows(own, delimiter, len(cells)):
+    spanned = lines[start : start + reader.line_num]
+    if len(spanned) == 1 or are_rows(spanned, delimiter, len(cells)):
         return [], 1
-    return cells, len(own)
+    return cells, len(spanned)
 
 
 def are_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:
@@ -99,11 +99,11 @@ def are_rows(lines: Sequence[str], delimiter: str, width: int) -> bool:
     shapes = [[(cell.isdigit(), bool(cell.strip())) for cell in row] for row in rows]
     if delimiter == "\t":  # which hardly any text holds
         return width > 2 or len({shape[0] for shape in shapes}) == 1
-    return all(own == shapes[0] for own in shapes) and f"{delimiter} " not in "".join(lines)
+    return all(shape == shapes[0] for shape in shapes) and f"{delimiter} " not in "".join(lines)
 
 
 def _delimiter(lines: list[str], min_columns: int) -> str:
-    """The first that divides most lines into enough cells; else the commonest."""
+    """The first delimiter that divides most lines into enough cells; else the commonest."""
     counts = Counter({d: sum(line.count(d) >= min_columns - 1 for line in lines) for d in "\t;|,"})
     for delimiter, count in counts.items():
         if count >= len(lines) / 2:

@@ -41,15 +41,15 @@ def is_mostly_utf8(file: InputFile) -> bool:
 def encoding_of(file: InputFile) -> str:
     sample = _sample(file)
     candidates = (*_UNICODE, *CODE_PAGES.get(file.language, _WESTERN))
-    found = chardet.detect(
+    encoding = chardet.detect(
         sample, max_bytes=BLOCK_BYTES + 4, include_encodings=candidates, no_match_encoding="utf-8",
         compat_names=False,
     )["encoding"]  # fmt: skip
-    if found is None:
+    if encoding is None:
         raise InputError(f"{file} is a document, image or archive. Export it as plain text.")
-    if found not in _UNICODE and _UTF8_LETTERS.search(sample):
+    if encoding not in _UNICODE and _UTF8_LETTERS.search(sample):
         raise InputError(f"{file} mixes UTF-8 with another encoding. {_REMEDY}")
-    return found
+    return encoding
 
 
 def read_lines(file: InputFile, errors: str = "strict") -> Iterator[str]:

@@ -37,7 +37,7 @@ class _StandardDtd(etree.Resolver):  # type: ignore[misc]
 
 
 @contextmanager
-def _failing_plainly(file: InputFile) -> Iterator[None]:
+def _explaining_syntax_errors(file: InputFile) -> Iterator[None]:
     try:
         yield
     except etree.XMLSyntaxError as error:
@@ -63,15 +63,15 @@ def check_element_count(markup: bytes, origin: object) -> None:
 
 
 def parse(file: InputFile, content: bytes) -> Any:
-    """A small part of the file, as a whole."""
+    """The tree of `content`, which is a small part of the file."""
     check_element_count(content, file)
-    with _failing_plainly(file):
+    with _explaining_syntax_errors(file):
         return etree.fromstring(content, etree.XMLParser(**_SAFE))
 
 
 def elements(file: InputFile, tag: str) -> Iterator[Any]:
     """The elements of that name, streamed."""
-    with file.open() as stream, _failing_plainly(file):
+    with file.open() as stream, _explaining_syntax_errors(file):
         for _, element in etree.iterparse(stream, tag=f"{{*}}{tag}", **_SAFE):
             yield element
             element.clear()
@@ -95,9 +95,9 @@ class GrowingTree:
             self._grow()
 
     def _grow(self) -> None:
-        with self._file.failing_plainly():
+        with self._file.explaining_errors():
             block = self._stream.read(BLOCK_BYTES)
-        with _failing_plainly(self._file):
+        with _explaining_syntax_errors(self._file):
             self._parser.feed(block if self._bytes else block.lstrip(b" \t\r\n"))
             self._bytes += len(block)
             self._ended = len(block) < BLOCK_BYTES
@@ -107,7 +107,7 @@ class GrowingTree:
             self.root = element.getroottree().getroot()
 
     def is_whole(self, element: Any) -> bool:
-        """With its tail."""
+        """Whether the element and its tail have been parsed to their end."""
         while not self._ended and element is not None and element.getnext() is None:
             element = element.getparent()
         return element is not None

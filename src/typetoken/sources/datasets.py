@@ -44,7 +44,7 @@ def list_files(repo: str, revision: str, folder: str) -> list[dict[str, object]]
 
 
 def download_file(repo: str, revision: str, name: str, partial: Path, sha256: str | None) -> None:
-    """Not by the hub's client, which starts a large file again after an interrupted run."""
+    """Downloads one file. The hub's client would start it again after an interrupted run."""
     endpoint = os.environ.get("HF_ENDPOINT")
     url = hf_hub_url(repo, name, repo_type="dataset", revision=revision, endpoint=endpoint)
     try:

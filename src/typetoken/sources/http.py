@@ -61,10 +61,10 @@ def _requested_pause(response: requests.Response | None) -> float:
 
 def verify(path: Path, sha256: str | None, origin: str) -> None:
     """Delete the file and fail unless it has the hash."""
-    if sha256 and (found := file_sha256(path)) != sha256.lower():
+    if sha256 and (actual := file_sha256(path)) != sha256.lower():
         path.unlink()
         raise InputError(
-            f"{origin} has the sha256 {found}, not {sha256}. If it is the right file, "
+            f"{origin} has the sha256 {actual}, not {sha256}. If it is the right file, "
             "correct 'sha256' in the config; otherwise run again to download it anew."
         )
 

@@ -60,11 +60,11 @@ class Locator:
         self.sha256: dict[str, str] = {}
         self.left_out: dict[str, list[str]] = {}  # by the pattern that matched them
 
-    def locate(self, source: Source, place: str) -> list[Located]:
-        """The files of a source. `place` names it in messages."""
+    def locate(self, source: Source, config_key: str) -> list[Located]:
+        """The files of a source. `config_key` names it in messages."""
         if source.path:
-            paths = without_paperwork(found := all_matching_files(source.path, place))
-            self.left_out[source.path] = sorted(set(found) - set(paths))
+            paths = without_paperwork(matches := all_matching_files(source.path, config_key))
+            self.left_out[source.path] = sorted(set(matches) - set(paths))
             return [self._local(path, source.sha256) for path in without_aliases(paths)]
         if source.hf:
             return [file for pattern in source.files for file in self._on_hub(source, pattern)]
@@ -76,18 +76,18 @@ class Locator:
         self.downloads[file.path] = Source(url=source.url, sha256=source.sha256)
         return [file]
 
-    def locate_one(self, source: Source, place: str) -> Located:
-        files = self.locate(source, place)
+    def locate_one(self, source: Source, config_key: str) -> Located:
+        files = self.locate(source, config_key)
         if len(files) > 1:
-            raise InputError(f"{place}: the source matches {len(files)} files. Name one.")
+            raise InputError(f"{config_key}: the source matches {len(files)} files. Name one.")
         return files[0]
 
-    def locate_folder(self, path: str, place: str, only: Sequence[str] = ()) -> Located:
+    def locate_folder(self, path: str, config_key: str, only: Sequence[str] = ()) -> Located:
         """With `only`, just those files count that lie in it directly and match a pattern."""
         folder = relative(os.path.expanduser(path))
         files = [
             self._local(file, None)
-            for file in all_matching_files(path, place)
+            for file in all_matching_files(path, config_key)
             if not only or (Path(file).parent == Path(folder) and any(map(Path(file).match, only)))
         ]
         identity = fingerprint([(Path(file.path).name, file.identity) for file in files])

@@ -32,8 +32,8 @@ def _names_in(label: str) -> list[str]:
 
 
 def _is_a_name(name: str, text: str, if_unused: bool) -> bool:
-    """By its use in the play: *die Herzogin*, but *Solina*."""
-    uses = [found.start() for found in re.finditer(rf"{re.escape(name)}\b", text)]
+    """Whether the play mostly uses it without an article: *Solina*, but not *die Herzogin*."""
+    uses = [match.start() for match in re.finditer(rf"{re.escape(name)}\b", text)]
     determined = sum(bool(_DETERMINER.search(text, max(at - 25, 0), at)) for at in uses)
     return determined <= MAX_DETERMINED * len(uses) if uses else if_unused
 

@@ -32,10 +32,10 @@ def _sentences(file: InputFile) -> Iterator[Any]:
         if lines[0].startswith("# global.columns"):
             columns = lines[0].partition("=")[2].lower().split()
         for number, line in zip(numbers, lines, strict=True):
-            if line[0] != "#" and (found := line.rstrip().count("\t") + 1) != len(columns):
+            if line[0] != "#" and (width := line.rstrip().count("\t") + 1) != len(columns):
                 raise InputError(
                     f"{file}, line {number}: CoNLL-U has {len(columns)} columns with tabs between "
-                    f"them, not {found}. For other lists of tokens, set 'format: vertical'."
+                    f"them, not {width}. For other lists of tokens, set 'format: vertical'."
                 )
         try:
             yield parse_token_and_metadata("\n".join(lines), columns, _AS_TEXT)
@@ -45,31 +45,39 @@ def _sentences(file: InputFile) -> Iterator[Any]:
             ) from None
 
 
-def _given(token: Any, *columns: str) -> str:
+def _first_filled(token: Any, *columns: str) -> str:
     return next((token[name] for name in columns if token.get(name) not in (None, "_")), "")
 
 
-def _line(sentence: Any, spacing: Spacing) -> Tagged:
-    """A contraction such as *im* is one word, with the tags of its first part."""
+def _tagged_line(sentence: Any, spacing: Spacing) -> Tagged:
+    """The sentence as printed. A contraction such as *im* has the tags of its first part."""
     tags, glued, covered = [], [], 0
-    for place, token in enumerate(sentence):
-        number, word = token.get("id") or place + 1, token
+    for index, token in enumerate(sentence):
+        number, word = token.get("id") or index + 1, token
         if isinstance(number, tuple):
             if number[1] == ".":  # left out in the text
                 continue
-            covered, word = number[2], sentence[min(place + 1, len(sentence) - 1)]
+            covered, word = number[2], sentence[min(index + 1, len(sentence) - 1)]
         elif number <= covered:
             continue
-        tags.append(Tag(token.get("form", ""), _given(word, "lemma"), _given(word, "upos", "xpos")))
-        glued.append("SpaceAfter=No" in _given(token, "misc"))
+        tags.append(
+            Tag(
+                token.get("form", ""),
+                _first_filled(word, "lemma"),
+                _first_filled(word, "upos", "xpos"),
+            )
+        )
+        glued.append("SpaceAfter=No" in _first_filled(token, "misc"))
     forms, text = [tag.form for tag in tags], sentence.metadata.get("text") or ""
     if "".join(text.split()) != "".join(forms).replace(" ", ""):
-        spaced = (form if own else f"{form} " for form, own in zip(forms, glued, strict=True))
+        spaced = (
+            form if is_glued else f"{form} " for form, is_glued in zip(forms, glued, strict=True)
+        )
         text = "".join(spaced).strip() if any(glued) else spacing.printed(forms)
     return tagged(text, tags)
 
 
-def _with_documents(file: InputFile) -> Iterator[tuple[tuple[int, Metadata], Tagged]]:
+def _lines_by_document(file: InputFile) -> Iterator[tuple[tuple[int, Metadata], Tagged]]:
     document: tuple[int, Metadata] = (0, {})
     spacing = Spacing()
     for number, sentence in enumerate(_sentences(file), 1):
@@ -82,11 +90,11 @@ def _with_documents(file: InputFile) -> Iterator[tuple[tuple[int, Metadata], Tag
                 metadata or ({"id": f"from sentence {number}"} if number > 1 else {}),
             )
             spacing.end_paragraph()
-        yield document, _line(sentence, spacing)
+        yield document, _tagged_line(sentence, spacing)
 
 
 def conllu_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    for (_, metadata), lines in itertools.groupby(_with_documents(file), operator.itemgetter(0)):
+    for (_, metadata), lines in itertools.groupby(_lines_by_document(file), operator.itemgetter(0)):
         yield Document(metadata, map(operator.itemgetter(1), lines))
 
 

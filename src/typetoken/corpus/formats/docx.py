@@ -22,8 +22,8 @@ def _lines(body: Any) -> Iterator[str]:
     for paragraph in body.xpath(_PARAGRAPHS):
         if not (paragraph.style or "").startswith(_CONTENTS):
             runs = paragraph.xpath(_RUNS)
-            own = (run.text for run in runs if next(run.iterancestors("{*}p")) is paragraph)
-            yield from (" ".join("".join(own).split()), "")
+            texts = (run.text for run in runs if next(run.iterancestors("{*}p")) is paragraph)
+            yield from (" ".join("".join(texts).split()), "")
 
 
 def docx_documents(file: InputFile, reading: Reading) -> Iterator[Document]:

@@ -21,34 +21,38 @@ _APPARATUS = ("cover", "toc", "title-page", "copyright-page")
 
 def _part(file: InputFile, book: zipfile.ZipFile, name: str) -> bytes:
     try:
-        with file.failing_plainly():
+        with file.explaining_errors():
             return book.read(name)
     except (KeyError, RuntimeError):
         raise InputError(f"{file} lacks its part '{name}'. Download the book again.") from None
 
 
 def _metadata(package: Any) -> Metadata:
-    """A bare date is mostly that of the e-book, so it gives no year."""
-    found = {
+    """Title, authors and first publication. A bare date is mostly that of the e-book."""
+    fields = {
         "title": package.findtext("{*}metadata//{*}title"),
-        "author": "; ".join(own.text or "" for own in package.iterfind("{*}metadata//{*}creator")),
+        "author": "; ".join(
+            creator.text or "" for creator in package.iterfind("{*}metadata//{*}creator")
+        ),
     }
     for date in package.iterfind("{*}metadata//{*}date"):
         if "original-publication" in date.attrib.values():
-            found["date"] = date.text
-    return {field: value.strip() for field, value in found.items() if value}
+            fields["date"] = date.text
+    return {field: value.strip() for field, value in fields.items() if value}
 
 
 def _pages(package: Any) -> list[str]:
     guide = package.iterfind("{*}guide/{*}reference")
     # A reference with an anchor points into a page that has other text too.
-    apparatus = {own.get("href") for own in guide if own.get("type") in _APPARATUS}
+    apparatus = {
+        reference.get("href") for reference in guide if reference.get("type") in _APPARATUS
+    }
     pages = {
         item.get("id"): item.get("href", "")
         for item in package.iterfind("{*}manifest/{*}item")
         if "html" in item.get("media-type", "") and "nav" not in item.get("properties", "").split()
     }
-    order = [pages.get(own.get("idref")) for own in package.iterfind("{*}spine/{*}itemref")]
+    order = [pages.get(itemref.get("idref")) for itemref in package.iterfind("{*}spine/{*}itemref")]
     return [unquote(page) for page in order if page and (page not in apparatus or len(order) == 1)]
 
 

@@ -28,7 +28,7 @@ def _after_start(lines: list[str]) -> int:
 
 
 def _books(opening: list[str], rest: Iterator[str]) -> Iterator[str]:
-    """Several may have been joined into one file."""
+    """The lines of each book in the file, without the licences and headers between them."""
     waiting = iter(opening)
     while True:
         for line in itertools.chain(waiting, rest):
@@ -41,7 +41,7 @@ def _books(opening: list[str], rest: Iterator[str]) -> Iterator[str]:
         if not (start := _after_start(frame)):
             if len(frame) < FRAME_LINES:
                 return
-            mentions = (n for n, own in enumerate(frame, 1) if re.search("Gutenberg|eBook", own))
+            mentions = (n for n, text in enumerate(frame, 1) if re.search("Gutenberg|eBook", text))
             start = max(mentions, default=0)
         waiting = iter(["", *frame[start:], *waiting])
 

@@ -37,16 +37,16 @@ _EMPTY_LINE = re.compile(rf"{_LINE}\s*{_LINE}")
 _TRAPS = re.compile(r"</(?:body|html)\s*>|<(?:title|script|style|textarea|iframe)\b[^<>]*/>", re.I)
 
 
-def parse_page(text: str, place: object) -> Any:
+def parse_page(text: str, origin: object) -> Any:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
     markup = (_TRAPS.sub("", text) + "<p>").encode(errors="replace")
-    check_element_count(markup, place)
+    check_element_count(markup, origin)
     root = etree.fromstring(markup, parser)
     for error in parser.error_log.filter_from_fatals():
         raise InputError(
-            f"{place}, line {error.line}: broken HTML ({error.message.strip()}). Export its text."
+            f"{origin}, line {error.line}: broken HTML ({error.message.strip()}). Export its text."
         )
     return etree.Element("html") if root is None else root
 
@@ -82,11 +82,11 @@ def page_lines(root: Any, skip: Collection[str]) -> Iterator[str]:
 
 
 def _metadata(root: Any) -> Metadata:
-    found = {"title": " ".join((root.findtext("head/title") or "").split())}
+    fields = {"title": " ".join((root.findtext("head/title") or "").split())}
     for meta in root.iterfind("head/meta[@name]"):
         if field := _FACTS.get(meta.get("name").lower()):
-            found[field] = meta.get("content", "").strip()
-    return {field: value for field, value in found.items() if value}
+            fields[field] = meta.get("content", "").strip()
+    return {field: value for field, value in fields.items() if value}
 
 
 def html_documents(file: InputFile, reading: Reading) -> Iterator[Document]:

@@ -33,21 +33,21 @@ def _find_field(names: Iterable[str], field: str | None) -> str | None:
     )
 
 
-def _text_field(names: Iterable[str], field: str | None, place: str) -> str:
+def _text_field(names: Iterable[str], field: str | None, origin: str) -> str:
     names = list(names)
     if name := _find_field(names, field):
         return name
     wanted = " or ".join(map(repr, (field,) if field else TEXT_FIELDS))
     raise InputError(
-        f"{place}: there is no field {wanted}, only: {', '.join(names)[:200] or 'none'}. "
+        f"{origin}: there is no field {wanted}, only: {', '.join(names)[:200] or 'none'}. "
         "Name the one with the text in 'field'."
     )
 
 
-def _document(record: Mapping[str, Any], field: str | None, place: str) -> Document:
-    name = _text_field(record, field, place)
+def _document(record: Mapping[str, Any], field: str | None, origin: str) -> Document:
+    name = _text_field(record, field, origin)
     if not isinstance(record[name], str | None):
-        raise InputError(f"{place}: '{name}' is not text. Name the right one in 'field'.")
+        raise InputError(f"{origin}: '{name}' is not text. Name the right one in 'field'.")
     return Document(plain_fields(record, name), _LINE_END.split(record[name] or ""))
 
 
@@ -56,20 +56,20 @@ def json_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
     for number, line in enumerate(read_lines(file), 1):
         if not line.strip():
             continue
-        place = f"{file}, line {number}"
+        origin = f"{file}, line {number}"
         try:
             record = json.loads(line, strict=False)
         except (ValueError, RecursionError) as error:
             cause = getattr(error, "msg", "nested too deeply")
             raise InputError(
-                f"{place}: broken JSON ({cause}). Each line must hold one whole record."
+                f"{origin}: broken JSON ({cause}). Each line must hold one whole record."
             ) from None
         if not isinstance(record, dict):
-            raise InputError(f"{place}: not a record. Each line must hold one {{…}} with a text.")
+            raise InputError(f"{origin}: not a record. Each line must hold one {{…}} with a text.")
         if number == 1 and record.keys() == _OSCAR_METADATA:
             log.warning(f"{file} holds OSCAR 21.09 metadata and no text, and is skipped.")
             return
-        yield _document(record, field, place)
+        yield _document(record, field, origin)
 
 
 def parquet_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
@@ -86,7 +86,7 @@ def parquet_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
 
 
 def _quotes_its_cells(file: InputFile, width: int) -> bool:
-    """In most tab-separated files a quote is part of the text, and may be closed rows later."""
+    """Whether quotes enclose cells. In most tab-separated files they are part of the text."""
     record: list[str] = []
 
     def lines() -> Iterator[str]:
@@ -107,7 +107,7 @@ def _quotes_its_cells(file: InputFile, width: int) -> bool:
 
 
 def _csv_rows(file: InputFile, field: str | None) -> Iterator[tuple[int, list[str]]]:
-    """The delimiter is the one with which an early line names the text's column."""
+    """Rows with their line numbers, split so that an early line names the text's column."""
     csv.field_size_limit(MAX_LINE_CHARACTERS)
     start = list(itertools.islice(read_lines(file), MAX_TITLE_ROWS))
     headers = [

@@ -14,7 +14,7 @@ _CLOSED_BY = {
 
 
 class Spacing:
-    """It remembers open quotes from one sentence to the next."""
+    """Puts spaces between tokens, and remembers open quotes from one sentence to the next."""
 
     def __init__(self) -> None:
         self._open: list[str] = []
@@ -26,13 +26,13 @@ class Spacing:
     def before(self, tokens: Sequence[str]) -> list[str]:
         """A space or nothing for each token."""
         spaces, glued = [], True
-        for place, token in enumerate(tokens):
+        for index, token in enumerate(tokens):
             if token.isalnum():
                 closes = opens = False
             elif kind := _GUILLEMETS.get(token):
                 closes = not (opens := self._opening.setdefault(kind, token) == token)
             elif token in _CLOSED_BY:
-                opens = not (closes := self._closes(token, tokens[place + 1 : place + 2]))
+                opens = not (closes := self._closes(token, tokens[index + 1 : index + 2]))
             else:
                 closes = bool(_CLOSING.fullmatch(token))
                 opens = token in _OPENING or bool(_ELIDED.fullmatch(token))

@@ -47,9 +47,9 @@ class _Work:
             yield from _documents(self._file, self._reading, self._tree, part)
 
     def _metadata(self) -> Metadata:
-        found = {} if self._header is None else header_metadata(self._header, self._events)
-        found = {"id": self._element.get(_ID)} | found
-        return {field: value for field, value in found.items() if value}
+        fields = {} if self._header is None else header_metadata(self._header, self._events)
+        fields = {"id": self._element.get(_ID)} | fields
+        return {field: value for field, value in fields.items() if value}
 
     def _lines(self) -> Iterator[str]:
         if self._element.tag in _FRAGMENTS:
@@ -97,15 +97,15 @@ def _documents(
 
 
 def tei_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    found = False
+    has_documents = False
     with file.open() as stream:
         tree = GrowingTree(file, stream, [*(f"{{*}}{name}" for name in _WORKS), *_FRAGMENTS])
         if tree.root is not None:
             for document in _documents(file, reading, tree, tree.root):
-                found = True
+                has_documents = True
                 yield document
             tree.pass_over(tree.root)  # a fault may lie at the very end
-    if not found:
+    if not has_documents:
         raise InputError(
             f"{file} is XML, but not TEI. Export its text, or leave it out of the corpus."
         )

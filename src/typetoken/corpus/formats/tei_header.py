@@ -30,9 +30,11 @@ def _person(person: Any) -> str:
 
 
 def _people(header: Any, *paths: str) -> str:
-    """Those at the first path that has any."""
-    found = (dict.fromkeys(filter(None, map(_person, header.iterfind(path)))) for path in paths)
-    return "; ".join(next(filter(None, found), ()))
+    """The names at the first of the paths that has any, joined by semicolons."""
+    names_by_path = (
+        dict.fromkeys(filter(None, map(_person, header.iterfind(path)))) for path in paths
+    )
+    return "; ".join(next(filter(None, names_by_path), ()))
 
 
 def _is_vague(date: Any) -> bool:
@@ -95,7 +97,7 @@ def header_metadata(header: Any, events: dict[str, int | None]) -> Metadata:
         for term in terms
         if terms.get("scheme").endswith("#genre")
     )
-    found: Metadata = {
+    fields: Metadata = {
         "title": re.sub(
             r"\s*: (?:\w+ )?ELTeC\b.*", "", text_of(header.find(f"{statement}/{{*}}title"))
         ),
@@ -113,5 +115,5 @@ def header_metadata(header: Any, events: dict[str, int | None]) -> Metadata:
         "place": text_of(header.find(f"{_SENT}/{{*}}placeName")),
     }
     for fact in header.iterfind(".//{*}textDesc/*[@key]"):  # ELTeC's authorGender and more
-        found[re.sub("(?=[A-Z])", "_", local_name(fact)).lower()] = fact.get("key")
-    return found
+        fields[re.sub("(?=[A-Z])", "_", local_name(fact)).lower()] = fact.get("key")
+    return fields

@@ -25,9 +25,9 @@ class Token(NamedTuple):
     join: str  # the sides on which it has no space
 
 
-def _at_note(found: re.Match[str]) -> str:
+def _at_note(match: re.Match[str]) -> str:
     """A note may stand inside a word, or be all that parts two."""
-    return " " if found[1] in ".,;:!?" or (found[1].islower() and found[2].isupper()) else ""
+    return " " if match[1] in ".,;:!?" or (match[1].islower() and match[2].isupper()) else ""
 
 
 def printed(text: str) -> str:
@@ -40,7 +40,7 @@ def printed(text: str) -> str:
     text = " ".join(text.split())
     if JOIN in text:
         text = _UNBROKEN.sub("", text)
-    text = _HYPHENATED.sub(lambda found: rejoined(found[1], found[2]), text).replace(PAGE, "")
+    text = _HYPHENATED.sub(lambda match: rejoined(match[1], match[2]), text).replace(PAGE, "")
     if GAP in text or LOST_LETTERS in text:  # the remains of a word would count as words
         text = _DAMAGED.sub(OMISSION, _GAP_IN_WORD.sub(LOST_LETTERS, text))
     return " ".join(_MARK.sub(" ", text).split())
@@ -51,9 +51,9 @@ def with_tokens(text: str, tokens: list[Token], spacing: Spacing) -> str:
     first, *between = printed(text).split(TOKEN)
     spaces = spacing.before([token.tag.form for token in tokens])
     parts = [first]
-    for place, (token, after) in enumerate(zip(tokens, between, strict=True), 1):
-        if place < len(tokens) and after in ("", " "):
-            joined = token.join in ("right", "both") or tokens[place].join in ("left", "both")
-            after = "" if joined else spaces[place]
+    for following, (token, after) in enumerate(zip(tokens, between, strict=True), 1):
+        if following < len(tokens) and after in ("", " "):
+            joined = token.join in ("right", "both") or tokens[following].join in ("left", "both")
+            after = "" if joined else spaces[following]
         parts += (token.tag.form, after)
     return tagged("".join(parts), (token.tag for token in tokens))

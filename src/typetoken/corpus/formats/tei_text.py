@@ -6,10 +6,22 @@ from typing import Any
 
 from typetoken.core.progress import log
 from typetoken.corpus.documents import Tag
-from typetoken.corpus.formats import tei_lines as marks
 from typetoken.corpus.formats.spacing import Spacing
 from typetoken.corpus.formats.tei_header import text_of
-from typetoken.corpus.formats.tei_lines import Token, printed, with_tokens
+from typetoken.corpus.formats.tei_lines import (
+    CLOSES,
+    GAP,
+    JOIN,
+    LINE,
+    LOST_LETTERS,
+    NOTE,
+    OPENS,
+    PAGE,
+    TOKEN,
+    Token,
+    printed,
+    with_tokens,
+)
 from typetoken.files.xml import GrowingTree, local_name
 
 MAX_PIECES = 200_000  # of a paragraph, which is cut at the next word or line after this many
@@ -40,8 +52,8 @@ _NAMING = {
 }  # fmt: skip
 _EDGES = (
     dict.fromkeys(_SPACED, (" ", " "))
-    | dict.fromkeys(_NAMING, (marks.OPENS, marks.CLOSES))
-    | {"line": (marks.LINE, marks.LINE)}
+    | dict.fromkeys(_NAMING, (OPENS, CLOSES))
+    | {"line": (LINE, LINE)}
 )
 _PREFERRED = ("corr", "reg", "expan", "lem")
 _IN_WORD = re.compile("(?<!no)hyphen|inword", re.IGNORECASE)
@@ -49,8 +61,8 @@ _PARTS = {"I": "right", "M": "both", "F": "left"}
 
 
 class RunningText:
-    def __init__(self, place: object, skip: Collection[str]) -> None:
-        self._place, self._skipped = place, {*_SKIPPED, *skip}
+    def __init__(self, origin: object, skip: Collection[str]) -> None:
+        self._origin, self._skipped = origin, {*_SKIPPED, *skip}
         self._divisions = _SKIPPED_DIVISIONS
         self._pieces: list[str] = []
         self._tokens: list[Token] = []
@@ -72,9 +84,9 @@ class RunningText:
     def lines(self, tree: GrowingTree, element: Any) -> Iterator[str]:
         yield from self._stream(tree, element)
         self._end_line()
-        yield from self._taken()
+        yield from self._take_lines()
 
-    def _taken(self) -> list[str]:
+    def _take_lines(self) -> list[str]:
         lines, self._lines = self._lines, []
         return lines
 
@@ -94,7 +106,7 @@ class RunningText:
                 else:
                     yield from self._stream(tree, part)
             self._edge(name, 1)
-        yield from self._taken()
+        yield from self._take_lines()
 
     def _read(self, element: Any) -> None:
         name = local_name(element)
@@ -104,10 +116,10 @@ class RunningText:
             self._readers[name](element)
         else:
             self._edge(name, 0)
-            self._inside(element)
+            self._read_contents(element)
             self._edge(name, 1)
 
-    def _inside(self, element: Any) -> None:
+    def _read_contents(self, element: Any) -> None:
         if text := element.text:
             self._pieces.append(text)
         for child in element:
@@ -116,7 +128,7 @@ class RunningText:
                 self._pieces.append(tail)
 
     def _leaves_out(self, element: Any, name: str) -> bool:
-        """If so, it leaves a mark."""
+        """Whether the element is skipped. If so, a space or a mark is put in its stead."""
         if name in _DIVISIONS and name not in self._skipped:
             if re.sub("[^a-z]", "", element.get("type", "").lower()) not in self._divisions:
                 return False
@@ -125,7 +137,7 @@ class RunningText:
         if name in _BLOCKS or name in _SPACED:
             self._pieces.append(" ")
         elif name in ("note", "figure"):
-            self._pieces.append(marks.NOTE)
+            self._pieces.append(NOTE)
         return True
 
     def _edge(self, name: str, side: int) -> None:
@@ -146,12 +158,12 @@ class RunningText:
 
     def _token(self, element: Any) -> None:
         if self._in_word:  # a part of a contraction
-            self._inside(element)
+            self._read_contents(element)
             return
         if len(element):
             outer, self._pieces, self._in_word = self._pieces, [], True
-            self._inside(element)
-            whole = re.sub(rf"(?<!\s)\s*{marks.LINE}", marks.JOIN, "".join(self._pieces))
+            self._read_contents(element)
+            whole = re.sub(rf"(?<!\s)\s*{LINE}", JOIN, "".join(self._pieces))
             form, self._pieces, self._in_word = printed(whole), outer, False
         elif not (form := element.text or "").isalnum():
             form = " ".join(form.split())
@@ -161,18 +173,20 @@ class RunningText:
             self._tokens.append(
                 Token(tag, given.get("join") or _PARTS.get(given.get("part", ""), ""))
             )
-            self._pieces.append(marks.TOKEN)
+            self._pieces.append(TOKEN)
 
     def _break(self, element: Any) -> None:
         style = " ".join(element.get(key, "") for key in ("rend", "rendition", "type"))
         if element.get("break") == "no" or _IN_WORD.search(style):
-            self._pieces.append(marks.JOIN)
+            self._pieces.append(JOIN)
         else:
-            self._pieces.append(marks.LINE if local_name(element) == "lb" else marks.PAGE)
+            self._pieces.append(LINE if local_name(element) == "lb" else PAGE)
 
     def _choice(self, element: Any) -> None:
         options = [child for child in element if local_name(child) not in self._skipped]
-        for chosen in ([own for own in options if local_name(own) in _PREFERRED] or options)[:1]:
+        for chosen in (
+            [option for option in options if local_name(option) in _PREFERRED] or options
+        )[:1]:
             self._read(chosen)
 
     def _apparatus(self, element: Any) -> None:
@@ -184,18 +198,18 @@ class RunningText:
             for reading in element.iterfind(f"{path}{{*}}{name}")
         ]
         if readings and element.get("from") is None:
-            self._inside(readings[0])
+            self._read_contents(readings[0])
 
     def _gap(self, element: Any) -> None:
         extent = element.get("unit", "") + element.get("extent", "")
         letters = re.search("letter|char", extent)
-        self._pieces.append(marks.LOST_LETTERS if letters else " " if extent else marks.GAP)
+        self._pieces.append(LOST_LETTERS if letters else " " if extent else GAP)
 
     def _glyph(self, element: Any) -> None:
         if element.get("ref", "").startswith("char:EOL"):  # the Text Creation Partnership's hyphen
-            self._pieces.append(marks.JOIN)
+            self._pieces.append(JOIN)
         else:
-            self._inside(element)
+            self._read_contents(element)
 
     def _speaker(self, element: Any) -> None:
         self.speakers[_label(element)] = None
@@ -206,7 +220,7 @@ class RunningText:
 
     def _inclusion(self, element: Any) -> None:
         log.warning(
-            f"warning: {self._place}, line {element.sourceline}: '{element.get('href')}' is "
+            f"warning: {self._origin}, line {element.sourceline}: '{element.get('href')}' is "
             "included here, and is read only if the corpus names it too."
         )
 

@@ -34,10 +34,10 @@ class _Columns(NamedTuple):
     def tag(self, line: str) -> Tag:
         cells = line.split("\t")
         if "&" in line:
-            cells = [_ENTITY.sub(lambda found: html.unescape(found[0]), cell) for cell in cells]
+            cells = [_ENTITY.sub(lambda match: html.unescape(match[0]), cell) for cell in cells]
         form, lemma, pos = (
-            cells[place].strip() if place is not None and place < len(cells) else ""
-            for place in (self.form, self.lemma, self.pos)
+            cells[column].strip() if column is not None and column < len(cells) else ""
+            for column in (self.form, self.lemma, self.pos)
         )
         lemma = "" if lemma in _UNKNOWN else lemma[:-2] if self.lemma_has_class else lemma
         return Tag(form, lemma, "" if pos in _UNKNOWN else pos)
@@ -52,7 +52,7 @@ def _resembles(cell: str, word: str) -> bool:
 
 
 def _columns(file: InputFile) -> _Columns:
-    """Their order varies. The lemma's is the one that resembles the words."""
+    """Guesses the columns' order. The lemma's is the one that resembles the words."""
     lines = itertools.islice(_uncommented(file), LINES_EXAMINED)
     rows = [line.split("\t") for line in lines if line.strip() and not _STRUCTURE.fullmatch(line)]
     if sum(len(row[0].split()) > 3 for row in rows) > len(rows) / 2:
@@ -62,14 +62,14 @@ def _columns(file: InputFile) -> _Columns:
     form = int(width > 1 and all(row[0].isdigit() for row in rows))
     words = [row for row in rows if row[form].isalpha()]
 
-    def likeness(place: int) -> int:
-        return sum(_resembles(row[place], row[form]) for row in words)
+    def likeness(column: int) -> int:
+        return sum(_resembles(row[column], row[form]) for row in words)
 
     others = range(form + 1, width)
     lemma = max(others, key=likeness, default=None)
     if lemma is not None and likeness(lemma) * 3 <= len(words):
         lemma = None
-    pos = next((place for place in others if likeness(place) * 3 <= len(words)), None)
+    pos = next((column for column in others if likeness(column) * 3 <= len(words)), None)
     has_class = lemma is not None and all(re.fullmatch(".+-[a-z]", row[lemma]) for row in words)
     return _Columns(form, lemma, pos, has_class)
 
@@ -103,14 +103,14 @@ def _lines(file: InputFile, skip: set[str]) -> Iterator[tuple[tuple[int, Metadat
         if name in _PARAGRAPHS or name in _DOCUMENTS:
             spacing.end_paragraph()
         if name in _DOCUMENTS and not closes and (attributes.strip() or not document[1]):
-            found = _ATTRIBUTE.findall(attributes)
-            document = (number, {key: html.unescape(a or b) for key, a, b in found if a or b})
+            pairs = _ATTRIBUTE.findall(attributes)
+            document = (number, {key: html.unescape(a or b) for key, a, b in pairs if a or b})
 
 
 def vertical_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
     lines = _lines(file, skipped_elements(reading))
-    for (_, metadata), own in itertools.groupby(lines, operator.itemgetter(0)):
-        yield Document(metadata, map(operator.itemgetter(1), own))
+    for (_, metadata), group in itertools.groupby(lines, operator.itemgetter(0)):
+        yield Document(metadata, map(operator.itemgetter(1), group))
 
 
 _TAGS, _TOKEN = rb"(?:<[^\n]*>\s*\n)", rb"[^\s<]+(?:\t[^\s]+)"

@@ -24,8 +24,8 @@ from typetoken.files.arrow import read_facts, table_writer, write_table
 
 class _Conversion:
     def __init__(self, types: pa.Array, table: Path, text: TextSettings) -> None:
-        own, terms = rows_of(types, table), Terms(text, table)
-        forms, spellings, names = (own[name].to_pylist() for name in ("form", "spelling", "term"))
+        rows, terms = rows_of(types, table), Terms(text, table)
+        forms, spellings, names = (rows[name].to_pylist() for name in ("form", "spelling", "term"))
         self.vocabulary = Vocabulary()
         self._term = np.array([self.vocabulary[name] for name in names], np.int32)
         self._phrase = np.array(

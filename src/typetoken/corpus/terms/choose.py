@@ -44,10 +44,10 @@ class Chooser:
             self._modern(given) if given else self._lemma_of(self._uncapitalised(form, spelling))
         )
         merged = self._merged.get
-        if (wished := merged(form) or merged(spelling) or merged(lemma) or lemma) == lemma:
+        if (term := merged(form) or merged(spelling) or merged(lemma) or lemma) == lemma:
             return Choice(form, given, spelling, lemma, _BY[spelling != form, lemma != spelling])
         # Where the user overrules a spelling, the encoder does not read it either.
-        return Choice(form, given, form if form in self._merged else spelling, wished, "merge")
+        return Choice(form, given, form if form in self._merged else spelling, term, "merge")
 
     def _uncapitalised(self, form: str, spelling: str) -> str:
         if self._text.lemmas is not True or form.islower():

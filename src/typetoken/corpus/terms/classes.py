@@ -32,13 +32,9 @@ class Classifier:
     def __call__(self, form: str, spelling: str) -> str:
         use, survey = self._survey[form], self._survey
         if 2 * use.tagged > use.count:
-            return (
-                NAME
-                if 2 * use.as_name > use.tagged
-                else FUNCTION
-                if 2 * use.as_function > use.tagged
-                else CONTENT
-            )
+            if 2 * use.as_name > use.tagged:
+                return NAME
+            return FUNCTION if 2 * use.as_function > use.tagged else CONTENT
         by_position = survey.is_capitalised_by_position(form) or use.opening == use.count
         is_noun = self._german and use.determined_share > 0.2  # as in "das Sein"
         if not any(map(str.isalpha, form)) or len(form.rstrip(".")) == 1:
@@ -48,11 +44,8 @@ class Classifier:
         ):
             return FUNCTION
         if form.islower():
-            return (
-                NAME
-                if form in survey.cast and form.title() not in survey.counts and not self._german
-                else CONTENT
-            )
+            is_cast = form in survey.cast and form.title() not in survey.counts
+            return NAME if is_cast and not self._german else CONTENT
         if survey.is_capitalised_by_position(form):
             return CONTENT
         return NAME if self._is_name(form, spelling) else CONTENT
@@ -98,7 +91,7 @@ def classify_words(
     )
     for row in chosen:
         votes[row["term"]][classify(row["form"], row["spelling"])] += row["count"]
-    kinds = {term: own.most_common(1)[0][0] for term, own in votes.items()}
+    kinds = {term: by_class.most_common(1)[0][0] for term, by_class in votes.items()}
     listed = dict.fromkeys(map(Terms(text, terms), leave_out.words), CONTENT)
     unwanted = {FUNCTION: leave_out.function_words, NAME: leave_out.names, CONTENT: False}
     rows = [

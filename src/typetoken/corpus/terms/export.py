@@ -18,7 +18,7 @@ def write_terms(terms: Path, shards: Shards, table: Path) -> None:
     for shard in shards:
         for term, form, count in read_facts(shard.types, "counts")["phrases"]:
             forms[term][form, "phrases"] += count
-    merged = [term for term, own in forms.items() if list(own) != [(term, "")]]
+    merged = [term for term, counts in forms.items() if list(counts) != [(term, "")]]
     rows = (
         (term, form, count, by)
         for term in sorted(merged, key=lambda term: (-forms[term].total(), term))

@@ -22,21 +22,21 @@ _ENDING = re.compile(r"(?<=[tn])(?:e?st)?e[mnrs]?$")
 
 
 def lemma_of(form: str, language: str, corpus: Container[str]) -> str:
-    """`corpus` has the forms that occur."""
+    """The lemma, or the form itself if in doubt. `corpus` has the forms that occur."""
     if not any(map(str.isalpha, form)) or form.endswith("."):
         return form
-    lemma = _german(form, corpus) if language == "german" else guessed_lemma(form, language)
+    lemma = _german_lemma(form, corpus) if language == "german" else guessed_lemma(form, language)
     closed = FUNCTION_WORDS.get(language, ())
     if "|" in lemma or (form in closed and lemma not in closed):
         return form
     return lemma.replace(" ", "_") or form
 
 
-def _german(form: str, corpus: Container[str]) -> str:
+def _german_lemma(form: str, corpus: Container[str]) -> str:
     lexicon = lemmas_of("german")
     lemma = lexicon.get(form)
     if form[0].isupper():
-        return lemma or lexicon.get(form.lower()) or _of_compound(form) or form
+        return lemma or lexicon.get(form.lower()) or _compound_lemma(form) or form
     if lemma is None:
         adjective = _ADJECTIVE.fullmatch(form)
         return adjective[1] if adjective else guessed_lemma(form, "german")
@@ -59,7 +59,7 @@ def _german(form: str, corpus: Container[str]) -> str:
 
 
 def _verb_of(participle: str) -> str | None:
-    """If it is a past participle that also inflects as an adjective."""
+    """The infinitive of a past participle that also inflects as an adjective."""
     lexicon = lemmas_of("german")
     if not _PARTICIPLE(participle) or f"{participle}em" not in lexicon:
         return None
@@ -72,8 +72,8 @@ def _verb_of(participle: str) -> str | None:
     return next((v for v in verbs if v != f"{participle}en" and lexicon.get(v) == v), None)
 
 
-def _of_compound(form: str) -> str | None:
-    """A noun inflects like its last member."""
+def _compound_lemma(form: str) -> str | None:
+    """The lemma of a compound noun, which inflects like its last member."""
     lexicon = lemmas_of("german")
     if not form.endswith(("e", "en", "rn", "ln", "er", "s")):
         return None

@@ -34,12 +34,12 @@ def _tagger() -> Any:
 @cache
 def german_tag(form: str) -> str:
     """Its likeliest part of speech, such as NE for a name."""
-    found = _tagger().tag_word(form[:60])
-    return str(found[0][0]) if found else ""
+    ranking = _tagger().tag_word(form[:60])
+    return str(ranking[0][0]) if ranking else ""
 
 
 def seen_german_tag(form: str) -> str:
-    """Empty for a word that the tagger would have to guess at."""
+    """Like `german_tag`, but empty for a word that the tagger would have to guess at."""
     return german_tag(form) if form in _tagger().cache else ""
 
 

@@ -9,7 +9,7 @@ def read_merges(file: InputFile) -> dict[str, list[str]]:
     """A table with the columns `term` and `form`, or rows of a term and its forms."""
     rows, merges = read_rows(file, min_columns=2), dict[str, list[str]]()
     names = [[cell.casefold() for cell in row.cells] for row in rows[:MAX_TITLE_ROWS]]
-    header = next((n for n, own in enumerate(names) if {"term", "form"} <= set(own)), None)
+    header = next((n for n, row in enumerate(names) if {"term", "form"} <= set(row)), None)
     if header is None and names and "term" in names[0]:
         raise InputError(f"{file}, line {rows[0].line}: the header has no 'form'. Add that column.")
     for line, cells in rows if header is None else rows[header + 1 :]:

@@ -28,14 +28,18 @@ class PhraseFinder:
                 self._numbers[key].append(number)
 
     def __call__(self, batch: pa.RecordBatch, lengths: np.ndarray) -> list[tuple[int, int, int]]:
-        """Each one's first token, last token and phrase. The earlier, then the longer wins."""
-        found, end = list[tuple[int, int, int]](), -1
-        for first, last, phrase in sorted(self._all(batch, lengths), key=lambda f: (f[0], -f[1])):
+        """Each match's first token, last token and phrase. The earlier, then the longer wins."""
+        matches, end = list[tuple[int, int, int]](), -1
+        for first, last, phrase in sorted(
+            self._candidates(batch, lengths), key=lambda f: (f[0], -f[1])
+        ):
             if first > end:
-                found.append((first, end := last, phrase))
-        return found
+                matches.append((first, end := last, phrase))
+        return matches
 
-    def _all(self, batch: pa.RecordBatch, lengths: np.ndarray) -> Iterator[tuple[int, int, int]]:
+    def _candidates(
+        self, batch: pa.RecordBatch, lengths: np.ndarray
+    ) -> Iterator[tuple[int, int, int]]:
         words, bounds = batch["words"].values.to_numpy(), batch["words"].offsets.to_numpy()
         starts, text_of = batch["starts"].values.to_numpy(), text_of_row(batch)
         opens = np.zeros(self._size, bool)
@@ -43,8 +47,8 @@ class PhraseFinder:
         openings = np.flatnonzero(opens[words])
         for number, phrase in enumerate(self._phrases):
             firsts = openings[openings + len(phrase) <= len(words)]
-            for place, key in enumerate(phrase):
-                firsts = firsts[np.isin(words[firsts + place], self._numbers[key])]
+            for offset, key in enumerate(phrase):
+                firsts = firsts[np.isin(words[firsts + offset], self._numbers[key])]
             for first, row in zip(
                 firsts.tolist(), np.searchsorted(bounds, firsts, "right") - 1, strict=True
             ):

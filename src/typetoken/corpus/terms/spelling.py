@@ -38,11 +38,13 @@ class Moderniser:
         if self._is_known(word, form) and "ß" not in word:
             return word
         usual = rules.usual_variants(firm) if len(word) >= MIN_LETTERS or word[0] in "vj" else []
-        if found := self._best(usual, form):
-            return found
+        if best := self._best(usual, form):
+            return best
         # The corpus vouches for compounds that the lexicon lacks.
-        own = self._survey.counts.get(form, 0)
-        if attested := [v for v in usual[1:] if len(v) >= LONG_WORD and self._count(v, form) > own]:
+        form_count = self._survey.counts.get(form, 0)
+        if attested := [
+            v for v in usual[1:] if len(v) >= LONG_WORD and self._count(v, form) > form_count
+        ]:
             return attested[0]
         if self._is_known(f"{firm}e", form):  # as in verse and speech
             return firm
@@ -50,7 +52,7 @@ class Moderniser:
             variant
             for start in usual[:1] + usual[1:][-1:]
             for variant in rules.doubtful_variants(start)
-            if len(word) >= LONG_WORD or "'" in word or self._count(variant, form) > 2 * own
+            if len(word) >= LONG_WORD or "'" in word or self._count(variant, form) > 2 * form_count
         )
         return self._best(doubtful, form) or firm
 
@@ -61,7 +63,7 @@ class Moderniser:
         return best and rules.with_sharp_s_reformed(best, form[0].isupper())
 
     def _is_known(self, word: str, form: str) -> bool:
-        """A capital may come from the word or from its place."""
+        """Whether the lexicon has the word, or the noun if the form may be one."""
         maybe_noun = self._lowercase or form[0].isupper()
         return word in self._lexicon or (maybe_noun and word.capitalize() in self._lexicon)
 

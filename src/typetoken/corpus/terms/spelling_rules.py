@@ -67,10 +67,10 @@ def by_firm_rules(word: str) -> str:
 def with_sharp_s_reformed(word: str, is_noun: bool = False) -> str:
     """Since 1996, ß stands only after a long vowel."""
 
-    def reformed(found: re.Match[str]) -> str:
-        start = word[: found.end()]
+    def reformed(match: re.Match[str]) -> str:
+        start = word[: match.end()]
         is_long = _KEEPS_SHARP_S.search(start) or (is_noun and _LONG_IN_NOUNS(start))
-        return found[0] if is_long else found[0].replace("ß", "ss")
+        return match[0] if is_long else match[0].replace("ß", "ss")
 
     return _SHARP_S.sub(reformed, word) if "ß" in word else word
 
@@ -80,13 +80,13 @@ def with_sharp_s_restored(word: str) -> str:
     return _LOST_SHARP_S.sub(r"\1ß", word) if "ss" in word else word
 
 
-def _at_each_place(word: str, rule: Rule) -> Iterator[str]:
-    for found in rule[0].finditer(word):
-        yield word[: found.start()] + found.expand(rule[1]) + word[found.end() :]
+def _single_replacements(word: str, rule: Rule) -> Iterator[str]:
+    for match in rule[0].finditer(word):
+        yield word[: match.start()] + match.expand(rule[1]) + word[match.end() :]
 
 
 def usual_variants(word: str) -> list[str]:
-    """Those with the fewest changes come first."""
+    """The word and its variants by the usual rules, those with the fewest changes first."""
     fitting = [rule for rule in USUAL if rule[0].search(word)][:4]
     variants = [word]
     for size in range(1, len(fitting) + 1):
@@ -95,19 +95,15 @@ def usual_variants(word: str) -> list[str]:
             for pattern, replacement in rules:
                 changed = pattern.sub(replacement, changed)
             variants.append(changed)
-    variants += [variant for rule in fitting for variant in _at_each_place(word, rule)]
+    variants += [variant for rule in fitting for variant in _single_replacements(word, rule)]
     return list(dict.fromkeys([*variants, *map(with_sharp_s_restored, variants)]))
 
 
 def doubtful_variants(word: str) -> Iterator[str]:
-    return (variant for rule in DOUBTFUL for variant in _at_each_place(word, rule))
+    return (variant for rule in DOUBTFUL for variant in _single_replacements(word, rule))
 
 
 def cased_like(word: str, model: str) -> str:
-    return (
-        word.upper()
-        if model.isupper()
-        else word[0].upper() + word[1:]
-        if model[0].isupper()
-        else word
-    )
+    if model.isupper():
+        return word.upper()
+    return word[0].upper() + word[1:] if model[0].isupper() else word

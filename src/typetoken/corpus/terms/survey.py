@@ -37,14 +37,14 @@ class Survey:
             table = read_table(shard.types, "counts")
             types = [word.partition(GIVEN) for word in table["word"].to_pylist()]
             forms, counts = [form for form, _, _ in types], table["count"].to_numpy()
-            own = np.zeros((len(forms), len(Use._fields)), np.int64)
-            own[:, 0] = counts
-            own[:, 1], own[:, 2] = _positions(shard.sentences, forms)
-            for place, name in enumerate(TAG_COLUMNS, 3):
-                own[:, place] = table[name].to_numpy() if name in table.column_names else 0
+            shard_uses = np.zeros((len(forms), len(Use._fields)), np.int64)
+            shard_uses[:, 0] = counts
+            shard_uses[:, 1], shard_uses[:, 2] = _positions(shard.sentences, forms)
+            for column, name in enumerate(TAG_COLUMNS, 3):
+                shard_uses[:, column] = table[name].to_numpy() if name in table.column_names else 0
             rows = [numbers[form] for form in forms]
             self._uses = np.pad(self._uses, ((0, len(numbers) - len(self._uses)), (0, 0)))
-            np.add.at(self._uses, rows, own)
+            np.add.at(self._uses, rows, shard_uses)
             for (form, _, lemma), count in zip(types, counts.tolist(), strict=True):
                 if lemma and count:
                     self.given[form, lemma] += count

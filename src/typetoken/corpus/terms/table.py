@@ -1,4 +1,4 @@
-"""The stored table of every form's term, and how a word from outside finds its own."""
+"""The stored table of every form's term, and how a word from outside finds its term."""
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
@@ -26,12 +26,12 @@ class Terms:
         self.normalise, self._text, self._table = Normaliser(text), text, table
 
     def __call__(self, word: str) -> str:
-        """A phrase that is no term keeps its spaces."""
+        """The term of a word or phrase. A phrase that is no term keeps its spaces."""
         word = self.normalise(word).strip()
         if not self._table:
             return word
         if len(word.replace("_", " ").split()) < 2:
-            return self._of_one(word)
+            return self._term_of_word(word)
         return self._terms.get(as_key(word)) or self._phrases.get(
             self.key(self.words_in(word)), word
         )
@@ -44,24 +44,24 @@ class Terms:
         return len(self.each(words)) < len({self.normalise(word).strip() for word in words})
 
     def each(self, words: Iterable[str]) -> list[str]:
-        """Each term once."""
+        """The terms of the words, each once."""
         return list(dict.fromkeys(map(self, words)))
 
     def key(self, words: Iterable[str]) -> tuple[str, ...]:
         """What phrases are compared by. A capital may come from the sentence, so it is ignored."""
-        return tuple(self._of_one(self._lowered(word)).casefold() for word in words)
+        return tuple(self._term_of_word(self._lowered(word)).casefold() for word in words)
 
     def keys_of_form(self, form: str) -> set[str]:
-        return {self._of_one(form).casefold(), *self.key([form])}
+        return {self._term_of_word(form).casefold(), *self.key([form])}
 
     def forms_of(self, terms: Collection[str]) -> list[str]:
-        """Of some terms, which are given in lower case."""
+        """All forms of some terms, which are given in lower case."""
         return [form for form, term in self._terms.items() if term.lower() in terms]
 
     def _lowered(self, word: str) -> str:
         return word.lower() if word.lower() in self._terms else word
 
-    def _of_one(self, word: str) -> str:
+    def _term_of_word(self, word: str) -> str:
         if (term := self._terms.get(word)) or self._text.spelling != "modern":
             return term or word
         firm = spelling_rules.with_sharp_s_reformed(
