@@ -1,6 +1,7 @@
 """The newest complete export of a wiki, whose files are packed into one zip archive."""
 
 import re
+import tempfile
 import zipfile
 from pathlib import Path
 
@@ -14,7 +15,11 @@ def is_export(url: str) -> bool:
 
 
 def download_export(url: str, target: Path) -> None:
-    scratch = target.with_suffix(".file")
+    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+        _download_newest(url, target, Path(folder, "file"))
+
+
+def _download_newest(url: str, target: Path, scratch: Path) -> None:
     download(url, scratch, None)
     dates = set(re.findall(r"\d{4}-\d\d-\d\d(?=/)", scratch.read_text(errors="replace")))
     for date in sorted(dates, reverse=True):
@@ -34,7 +39,6 @@ def download_export(url: str, target: Path) -> None:
                 scratch.unlink()
                 download(folder + name, scratch, sha256)
                 archive.write(scratch, name)
-        scratch.unlink()
         return
     raise InputError(
         f"{shown(url)} has no finished export. Get one by hand and name it with 'path'."
