@@ -30,18 +30,18 @@ def _distances(rows: np.ndarray, dealt: np.ndarray) -> Iterator[tuple[str, float
 def measured(graphs: UsageGraphs, states: np.ndarray) -> pd.DataFrame:
     """A row for each word, a column for each way, and one for people's ratings."""
     known = states.any(axis=(1, 2))
-    words, names = pd.factorize(np.array([own.word for own in graphs.usages])[known])
-    groups = pd.factorize(np.array([own.group for own in graphs.usages])[known])[0]
+    words, names = pd.factorize(np.array([usage.word for usage in graphs.usages])[known])
+    groups = pd.factorize(np.array([usage.group for usage in graphs.usages])[known])[0]
     dealt = [divisions(groups[words == number], SHUFFLES, seed=1) for number in range(len(names))]
-    found: dict[str, list[float]] = {}
+    values: dict[str, list[float]] = {}
     for layers, centred in itertools.product(LAYERS, (True, False)):
         rows = states[known, LAYERS[layers]].sum(axis=1)
         rows = unit(rows - centred * group_centres(rows, words, groups, 2)[groups])
-        for number, own in enumerate(dealt):
-            for name, value in _distances(rows[words == number], own):
+        for number, labels in enumerate(dealt):
+            for name, value in _distances(rows[words == number], labels):
                 way = f"layers {layers}, {'centred' if centred else 'plain'}, {name}"
-                found.setdefault(way, []).append(value)
-    return pd.DataFrame(found, names).assign(rated=pd.Series(graphs.change))
+                values.setdefault(way, []).append(value)
+    return pd.DataFrame(values, names).assign(rated=pd.Series(graphs.change))
 
 
 def _agreement(values: pd.DataFrame) -> pd.DataFrame:
@@ -49,5 +49,5 @@ def _agreement(values: pd.DataFrame) -> pd.DataFrame:
 
 
 if __name__ == "__main__":
-    sets = {name: measured(*own) for name, own in encoded_sets(__doc__).items()}
+    sets = {name: measured(*encoded) for name, encoded in encoded_sets(__doc__).items()}
     choose_on_halves(sets, _agreement, lambda scores: str(scores.mean(axis=1).idxmax()))

@@ -22,9 +22,11 @@ def _run(checkout: Path, folder: Path, *targets: str) -> Timing:
         "-c1",
         *targets,
     ]
-    own = {"PYTHONPATH": str(checkout / "src"), "NUMBA_CACHE_DIR": str(folder / "kernels")}
+    variables = {"PYTHONPATH": str(checkout / "src"), "NUMBA_CACHE_DIR": str(folder / "kernels")}
     with (folder / "run.log").open("a") as log:
-        child = subprocess.Popen(command, cwd=folder, env=os.environ | own, stdout=log, stderr=log)
+        child = subprocess.Popen(
+            command, cwd=folder, env=os.environ | variables, stdout=log, stderr=log
+        )
         _, status, used = os.wait4(child.pid, 0)
     require(status == 0, f"see {folder / 'run.log'}")
     megabytes = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)

@@ -31,29 +31,30 @@ _PREPARING = ("sources.", "encoder.fetch", "corpus.", "testsets.")
 
 def _requests() -> dict[str, tuple[str, int, int]]:
     """By a job's first output: its rule, and the megabytes and seconds that it last asked for."""
-    found = {}
+    requests = {}
     for log in sorted(Path(".snakemake/log").glob("*.log")):
         for rule, lines in _JOB.findall(log.read_text(errors="replace")):
             patterns = (r"output: ([^,\n]+)", r"\bmem_mb=(\d+)", r"\bruntime=(\d+)")
             output, megabytes, minutes = (re.search(pattern, lines) for pattern in patterns)
             if output and megabytes and minutes:
-                found[output[1]] = rule, int(megabytes[1]), 60 * int(minutes[1])
-    return found
+                requests[output[1]] = rule, int(megabytes[1]), 60 * int(minutes[1])
+    return requests
 
 
 def _within_requests() -> bool:
     by_rule, within = defaultdict(list), True
     for output, (rule, megabytes, seconds) in _requests().items():
         if record := records.read(output):
-            own = (record.peak_mb, megabytes), (record.seconds, seconds)
-            by_rule[rule].append((record.core_seconds, *own))
+            usage = (record.peak_mb, megabytes), (record.seconds, seconds)
+            by_rule[rule].append((record.core_seconds, *usage))
     print(HEADER)
     for rule, jobs in sorted(by_rule.items()):
         core_seconds, *measures = zip(*jobs, strict=True)
         cells = []
-        for used, asked in (max(own, key=lambda pair: pair[0] / pair[1]) for own in measures):
+        for used, asked in (max(pairs, key=lambda pair: pair[0] / pair[1]) for pairs in measures):
             within &= used <= asked
-            cells.append(f"{used:,.0f}, {asked:,}" + " (too little)" * (used > asked))
+            note = " (too little)" if used > asked else ""
+            cells.append(f"{used:,.0f}, {asked:,}{note}")
         print(f"| {rule} | {len(jobs)} | {sum(core_seconds):,.0f} | {' | '.join(cells)} |")
     return within
 

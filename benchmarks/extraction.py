@@ -69,10 +69,10 @@ def plain() -> Callable[[], Any]:
 
     def work() -> dict[str, np.ndarray]:
         means = {}
-        for word, found in contexts.items():
+        for word, sentences in contexts.items():
             kept = []
-            for first in range(0, len(found), 20):
-                batch = found[first : first + 20]
+            for first in range(0, len(sentences), 20):
+                batch = sentences[first : first + 20]
                 texts = [text for text, _, _ in batch]
                 encoded = tokenizer(
                     texts, padding=True, truncation=True, max_length=512, return_tensors="pt"
@@ -144,7 +144,9 @@ def extraction() -> Iterator[str]:
         )
         require(error < (1e-4 if precision == "float32" else 2e-2), f"states in {precision}")
         rate = operations / timing.typical
-        note = f", at {rate / peak:.0%} of {peak / 1e9:,.0f} GFLOP/s" * (precision == "float32")
+        note = (
+            f", at {rate / peak:.0%} of {peak / 1e9:,.0f} GFLOP/s" if precision == "float32" else ""
+        )
         yield row(f"extraction of {timing.result:,} sentences in {precision}{note}", theirs, timing)
 
 

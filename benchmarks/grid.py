@@ -109,8 +109,8 @@ def by_typetoken(task: str) -> Callable[[], Any]:
     distiller, cells, items = _cells_and_items(task)
 
     def work() -> np.ndarray:
-        found = items.kind.grid_outcomes(items.items, distiller, cells.__getitem__, None)
-        return items.score(found[items.kind.metric])
+        outcomes = items.kind.grid_outcomes(items.items, distiller, cells.__getitem__, None)
+        return items.score(outcomes[items.kind.metric])
 
     work()  # loads the compiled code
     return work

@@ -17,9 +17,9 @@ MAX_SPLIT = 1 / 3  # of the words with one sense
 
 def divided(graphs: UsageGraphs, states: np.ndarray) -> pd.DataFrame:
     """For each word and way: the Rand index if people gave it several senses, or else the split."""
-    words, found = pd.Series([own.word for own in graphs.usages]), {}
+    words, by_word = pd.Series([usage.word for usage in graphs.usages]), {}
     for word, places in words.groupby(words).groups.items():
-        judged = [graphs.senses[place] for place in places]
+        judged = [graphs.senses[index] for index in places]
         row: dict[tuple[str, str], float] = {}
         for layers, crossing in itertools.product(LAYERS, CROSSINGS):
             labels, rows = np.zeros(len(places), int), states[places, LAYERS[layers]].sum(axis=1)
@@ -28,8 +28,8 @@ def divided(graphs: UsageGraphs, states: np.ndarray) -> pd.DataFrame:
             several, single, split = sense_agreement([word] * len(rows), list(labels), judged, 1)
             way = f"layers {layers}, crossing {crossing}"
             row |= {(way, "rand"): several.value, (way, "split"): split if single else np.nan}
-        found[word] = pd.Series(row)
-    return pd.DataFrame(found).T
+        by_word[word] = pd.Series(row)
+    return pd.DataFrame(by_word).T
 
 
 def _best(scores: pd.DataFrame) -> str:
@@ -38,5 +38,5 @@ def _best(scores: pd.DataFrame) -> str:
 
 
 if __name__ == "__main__":
-    sets = {name: divided(*own) for name, own in encoded_sets(__doc__).items()}
-    choose_on_halves(sets, lambda own: own.mean().unstack(), _best)
+    sets = {name: divided(*encoded) for name, encoded in encoded_sets(__doc__).items()}
+    choose_on_halves(sets, lambda table: table.mean().unstack(), _best)

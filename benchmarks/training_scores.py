@@ -31,10 +31,10 @@ def default_testsets(counts: Path) -> dict[str, Items]:
         if not Path(path).exists():
             Path(path).parent.mkdir(parents=True, exist_ok=True)
             fetch(Path(path), source)
-    for name, own in plan.planned.items():
-        sources = {role: Path(file.path) for role, file in own.sources.items()}
-        given = config.seed, config.text_settings, counts if own.recipe.min_count else None
-        build_testset(sources, Path("items.json"), own.recipe, *given)
+    for name, testset in plan.planned.items():
+        sources = {role: Path(file.path) for role, file in testset.sources.items()}
+        given = config.seed, config.text_settings, counts if testset.recipe.min_count else None
+        build_testset(sources, Path("items.json"), testset.recipe, *given)
         built[name] = Items.read(Path("items.json"))
     return built
 

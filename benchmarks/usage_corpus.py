@@ -10,8 +10,8 @@ from typetoken.explore.usage_graphs import read_usage_graphs
 def write_study(path: Path, folder: Path) -> None:
     graphs = read_usage_graphs(path)
     records = (
-        {"id": number, "period": own.group, "text": own.text}
-        for number, own in enumerate(graphs.usages)
+        {"id": number, "period": usage.group, "text": usage.text}
+        for number, usage in enumerate(graphs.usages)
     )
     study = {
         "corpus": [{"path": "usages.jsonl"}],

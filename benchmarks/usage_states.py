@@ -57,15 +57,15 @@ def choose_on_halves(
     """
 
     def scored(parts: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
-        return pd.concat({name: scores(own) for name, own in parts.items()}, axis=1)
+        return pd.concat({name: scores(table) for name, table in parts.items()}, axis=1)
 
     print(scored(sets).round(2).to_string())
     random, chosen, unseen = np.random.default_rng(1), Counter[str](), []
     for _ in range(HALVINGS):
-        half = {name: random.permutation(len(own)) % 2 == 0 for name, own in sets.items()}
-        way = choose(scored({name: own[half[name]] for name, own in sets.items()}))
+        half = {name: random.permutation(len(table)) % 2 == 0 for name, table in sets.items()}
+        way = choose(scored({name: table[half[name]] for name, table in sets.items()}))
         chosen[way] += 1
-        unseen.append(scored({name: own[~half[name]] for name, own in sets.items()}).loc[way])
+        unseen.append(scored({name: table[~half[name]] for name, table in sets.items()}).loc[way])
     print("Chosen most often:", *chosen.most_common(5), sep="\n")
     summary = pd.DataFrame(unseen).describe(percentiles=[0.025, 0.975]).round(3)
     print("The choice on the other half:", summary.to_string(), sep="\n")

@@ -22,7 +22,9 @@ NAMES = {
     "{tasks}": listed(name for name, task in TASKS.items() if task.scored),
     "{algorithms}": listed(ALGORITHMS),
     "{languages}": ", ".join(get_args(schema.Language)),
-    "{options}": "; ".join(f"for {n}, {listed(own.options)}" for n, own in ALGORITHMS.items()),
+    "{options}": "; ".join(
+        f"for {n}, {listed(algorithm.options)}" for n, algorithm in ALGORITHMS.items()
+    ),
 }
 GROUPS: dict[str, Any] = {
     "Top level": schema.Config,
@@ -36,7 +38,7 @@ GROUPS: dict[str, Any] = {
     "Derived models": derived.Derived,
     "Faithfulness": faithfulness.Faithfulness,
     "The Bayesian comparison": schema.BayesianTest,
-} | {f"The extra `{name}`": type(own) for name, own in extras.Extras().extras.items()}
+} | {f"The extra `{name}`": type(extra) for name, extra in extras.Extras().extras.items()}
 
 
 def shown(default: Any) -> str:

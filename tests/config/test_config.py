@@ -70,7 +70,9 @@ def test_the_manual_has_every_key_as_the_schema_describes_it():
     manual = write_key_reference.PAGE.read_text()
     assert manual == write_key_reference.page(), "run scripts/write_key_reference.py"
     defined = [value for module in (schema, derived, extras) for value in vars(module).values()]
-    groups = [own for own in defined if isinstance(own, type) and issubclass(own, base.Keys)]
+    groups = [
+        value for value in defined if isinstance(value, type) and issubclass(value, base.Keys)
+    ]
     unlisted = {key for group in groups for key in group.model_fields if f"`{key}`" not in manual}
     assert unlisted == {"formerly", "comparisons"}  # which only the catalogue uses
 

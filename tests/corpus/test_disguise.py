@@ -20,7 +20,7 @@ from typetoken.corpus.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.sampling.rewritten import in_disguise
 from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
-from typetoken.embeddings.derived.carte import placed
+from typetoken.embeddings.derived.carte import a_la_carte_vectors
 from typetoken.embeddings.disguised.static import train_disguised
 from typetoken.embeddings.static.algorithms import engine_of
 from typetoken.embeddings.static.text import write_text
@@ -147,7 +147,7 @@ def test_a_word_placed_by_its_neighbours_owes_nothing_to_hidden_spellings():
     changed[::3] = random.normal(size=changed[::3].shape)
 
     def of(matrix, hidden):
-        return placed(counts, known.words, Vectors(known.words, matrix), hidden).matrix
+        return a_la_carte_vectors(counts, known.words, Vectors(known.words, matrix), hidden).matrix
 
     found = of(known.matrix, hidden)
     assert np.array_equal(found, of(changed, hidden))

@@ -65,17 +65,19 @@ def test_a_stack_has_the_weighted_mean_of_the_cosines():
 def test_retrofitting_equals_the_authors_loop():
     model = random_model(12, 5)
     thesaurus = [["w0", "w1", "w2"], ["w2", "w3", "absent"], ["w1", "w0"], ["w5", "absent"]]
-    own = dict(zip(model.words, normalize(model.matrix), strict=True))
-    moved = dict(own)
+    original = dict(zip(model.words, normalize(model.matrix), strict=True))
+    moved = dict(original)
     for _ in range(30):
-        for word in own:
-            near = {w for entry in thesaurus if word in entry for w in entry} & own.keys() - {word}
+        for word in original:
+            near = {w for entry in thesaurus if word in entry for w in entry} & original.keys() - {
+                word
+            }
             if near:
-                moved[word] = (len(near) * own[word] + sum(moved[w] for w in near)) / (
+                moved[word] = (len(near) * original[word] + sum(moved[w] for w in near)) / (
                     2 * len(near)
                 )
-    found = made(model, thesaurus=thesaurus, retrofit=1)
-    assert found.matrix == pytest.approx(np.array(list(moved.values())), abs=2e-3)
+    retrofitted = made(model, thesaurus=thesaurus, retrofit=1)
+    assert retrofitted.matrix == pytest.approx(np.array(list(moved.values())), abs=2e-3)
 
 
 @pytest.mark.parametrize("algorithm", ["word2vec", "fasttext"])
@@ -89,10 +91,10 @@ def test_training_keeps_what_it_starts_from(tmp_path, algorithm):
     )
     first, pairs, agreement = first_values(start, model), np.triu_indices(64, 1), []
     for given in (first, None):
-        found = trained(
+        result = trained(
             Training(tmp_path / "text", counts, len(text.split()), model, 1, 1, start=given)
         )
-        cosines = [cosine_similarity(m)[pairs] for m in (found.of(toy.WORDS), first.matrix)]
+        cosines = [cosine_similarity(m)[pairs] for m in (result.of(toy.WORDS), first.matrix)]
         agreement.append(np.corrcoef(cosines)[0, 1])
     assert agreement[0] > 0.8 > 0.2 > agreement[1]
     assert [path.name for path in tmp_path.iterdir()] == ["text"]
@@ -126,8 +128,8 @@ def test_the_choice_finds_the_right_setting_without_the_reported_ratings(tmp_pat
     upside_down = [i._replace(label=-i.label) if i in reported.items else i for i in items.items]
     model.write(tmp_path / "model")
     outline = simulated.outline(["m"], {})
-    for name, own in (("true", items.items), ("false", upside_down)):
-        Items("relatedness", own, 400).write(tmp_path / "items")
+    for name, pairs in (("true", items.items), ("false", upside_down)):
+        Items("relatedness", pairs, 400).write(tmp_path / "items")
         outputs = [
             tmp_path / f"{name}.bin",
             tmp_path / name,

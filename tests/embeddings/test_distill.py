@@ -56,12 +56,12 @@ def test_odd_states_equal_the_definitions(seed, pieces, kind):
         rows = random.integers(2, size=rows.shape).astype(np.float32)
     bounds = np.cumsum([0, *pieces])
     distiller = Distiller(Grid.named("all", vectorizations(5)), state_names(5), 5, 7)
-    found, cells = distiller(rows, bounds), distiller.grid.cells
+    word_cells, cells = distiller(rows, bounds), distiller.grid.cells
     for cell in (cells[i] for i in random.choice(len(cells), 80)):
         if kind == "ties" and cell.pooling in ("mean", "meannorm") and "0.5" in cell.aggregation:
             continue  # the root of a rounding error is large: equal means are not exactly equal
         expected = reference.cell(np.split(rows, bounds[1:-1]), str(cell))
-        assert_close(distiller.vector(found, cell), expected, str(cell))
+        assert_close(distiller.vector(word_cells, cell), expected, str(cell))
 
 
 def test_a_tie_goes_to_the_first():
@@ -93,9 +93,11 @@ def test_fewer_stored_planes_give_the_same_cells():
     assert planes == ["layer9", "layer10", "layer11", "layer12", "sum"]
     stored = np.concatenate([states[:, 9:], states.sum(axis=1, keepdims=True)], axis=1)
     distiller = Distiller(Grid.named("all", ["layer9to12", "sum"]), planes, 12, 4)
-    found = distiller(stored, np.array([0, 3, 6]))
+    word_cells = distiller(stored, np.array([0, 3, 6]))
     for cell in distiller.grid.cells:
-        assert_close(distiller.vector(found, cell), reference.cell(np.split(states, 2), str(cell)))
+        assert_close(
+            distiller.vector(word_cells, cell), reference.cell(np.split(states, 2), str(cell))
+        )
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import toy
 
 from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
-from typetoken.embeddings.encoders.align import Aligner, Span, Subwords, Window
+from typetoken.embeddings.encoders.align import Aligner, Span, SubwordSplitter, Window
 from typetoken.embeddings.encoders.devices import choose_device
 from typetoken.embeddings.encoders.load import load_model, load_tokenizer
 from typetoken.embeddings.encoders.open import open_encoder
@@ -25,13 +25,13 @@ def plain_states(model, window):
 
 
 def encoded(forward, windows, planes, precision="float32"):
-    found = {}
+    by_target = {}
     for batch in forward.encode(windows):
         rows = torch.from_numpy(batch.wait()).view(getattr(torch, precision)).float().numpy()
         bounds = np.cumsum([target.end - target.start for target in batch.targets])
         states = np.split(rows.reshape(len(rows), planes, -1), bounds[:-1])
-        found |= dict(zip((target.id for target in batch.targets), states, strict=True))
-    return found
+        by_target |= dict(zip((target.id for target in batch.targets), states, strict=True))
+    return by_target
 
 
 def random_windows(count=40):
@@ -43,10 +43,10 @@ def random_windows(count=40):
     ]
 
 
-def worst_error(found, model, windows, select=lambda states: states):
+def worst_error(actual, model, windows, select=lambda states: states):
     expected = {k: select(v) for w in windows for k, v in plain_states(model, w).items()}
-    assert found.keys() == expected.keys()
-    return max(np.linalg.norm(found[k] - v) / np.linalg.norm(v) for k, v in expected.items())
+    assert actual.keys() == expected.keys()
+    return max(np.linalg.norm(actual[k] - v) / np.linalg.norm(v) for k, v in expected.items())
 
 
 @pytest.mark.parametrize("device", DEVICES)
@@ -56,8 +56,8 @@ def worst_error(found, model, windows, select=lambda states: states):
 def test_batches_equal_one_sentence_at_a_time(toy_card, device, precision, tolerance):
     windows = random_windows()
     forward = open_encoder(toy_card, state_names(4), precision, choose_device(device))[1]
-    found = encoded(forward, windows, 5, precision)
-    assert worst_error(found, load_model(toy_card), windows) < tolerance
+    actual = encoded(forward, windows, 5, precision)
+    assert worst_error(actual, load_model(toy_card), windows) < tolerance
 
 
 @pytest.mark.parametrize(("precision", "warns"), [("float32", False), ("bfloat16", True)])
@@ -79,8 +79,8 @@ def test_half_precision_warns_where_it_is_slow(toy_card, monkeypatch, caplog, pr
 def test_only_kept_planes_come_out(toy_card, device, planes, select):
     windows = random_windows(8)
     forward = open_encoder(toy_card, planes, "float32", choose_device(device))[1]
-    found = encoded(forward, windows, len(planes))
-    assert worst_error(found, load_model(toy_card), windows, select) < 1e-5
+    actual = encoded(forward, windows, len(planes))
+    assert worst_error(actual, load_model(toy_card), windows, select) < 1e-5
 
 
 @pytest.mark.parametrize(
@@ -89,14 +89,14 @@ def test_only_kept_planes_come_out(toy_card, device, planes, select):
 def test_batches_shrink_when_memory_runs_out(toy_card, monkeypatch, error):
     windows, limit = random_windows(200), 600
     forward = open_encoder(toy_card, state_names(4), "float32", torch.device("cpu"))[1]
-    forward.batch_pieces, whole = 65536, forward._pass.states
+    forward.batch_pieces, whole = 65536, forward._network.states
 
     def scarce(pieces, *rest):
         if len(pieces) > limit:
             raise error
         return whole(pieces, *rest)
 
-    monkeypatch.setattr(forward._pass, "states", scarce)
+    monkeypatch.setattr(forward._network, "states", scarce)
     assert worst_error(encoded(forward, windows, 5), load_model(toy_card), windows) < 1e-5
     assert forward.batch_pieces <= 1024
     limit = 0
@@ -116,13 +116,13 @@ def test_running_out_of_memory_while_loading_is_explained(toy_card, monkeypatch)
 def test_batches_keep_few_states_and_never_use_cudnn_attention(toy_card, monkeypatch):
     windows, seen = random_windows(), []
     forward = open_encoder(toy_card, state_names(4), "float32", torch.device("cpu"))[1]
-    forward.batch_rows, whole = 10, forward._pass.states
+    forward.batch_rows, whole = 10, forward._network.states
 
     def watched(pieces, lengths, rows, depth):
         seen.append((len(rows), torch.backends.cuda.cudnn_sdp_enabled()))
         return whole(pieces, lengths, rows, depth)
 
-    monkeypatch.setattr(forward._pass, "states", watched)
+    monkeypatch.setattr(forward._network, "states", watched)
     assert worst_error(encoded(forward, windows, 5), load_model(toy_card), windows) < 1e-5
     assert (max(seen), any(cudnn for _, cudnn in seen)) == ((9, False), False)
     assert torch.backends.cuda.cudnn_sdp_enabled()
@@ -131,7 +131,7 @@ def test_batches_keep_few_states_and_never_use_cudnn_attention(toy_card, monkeyp
 @pytest.mark.parametrize(("value", "overflows"), [(6e4, False), (7e4, True), (np.nan, True)])
 def test_states_that_overflow_are_refused(toy_card, monkeypatch, value, overflows):
     forward = open_encoder(toy_card, ["inputemb"], "float16", torch.device("cpu"))[1]
-    monkeypatch.setattr(forward._pass, "states", lambda *_: [torch.tensor(value)])
+    monkeypatch.setattr(forward._network, "states", lambda *_: [torch.tensor(value)])
     with pytest.raises(InputError, match="overflow") if overflows else nullcontext():
         encoded(forward, random_windows(3), 1, "float16")
 
@@ -140,7 +140,7 @@ def test_states_that_overflow_are_refused(toy_card, monkeypatch, value, overflow
 def test_real_gbert_equals_plain_transformers(gbert_card, device):
     texts = ["Das Eichhörnchen schläft.", "Eichhörnchen, sagte sie, halten keinen Winterschlaf."]
     spans = [[Span(i, text.index("Eich"), text.index("Eich") + 12)] for i, text in enumerate(texts)]
-    windows = Aligner(Subwords(load_tokenizer(gbert_card))).windows(
+    windows = Aligner(SubwordSplitter(load_tokenizer(gbert_card))).windows(
         list(zip(texts, spans, strict=True))
     )
     forward = open_encoder(gbert_card, state_names(12), "float32", choose_device(device))[1]
@@ -165,7 +165,7 @@ def test_a_word_gets_its_own_pieces(gbert_card, before, word, after):
     tokenizer = load_tokenizer(gbert_card)
     expected = tokenizer.encode(word, add_special_tokens=False)
     span = Span(7, len(before), len(before + word))
-    (window,) = Aligner(Subwords(tokenizer)).windows([(before + word + after, [span])])
+    (window,) = Aligner(SubwordSplitter(tokenizer)).windows([(before + word + after, [span])])
     (target,) = window.targets
     assert window.pieces[target.start : target.end] == expected
     assert (window.pieces[0], window.pieces[-1]) == (tokenizer.cls_token_id, tokenizer.sep_token_id)
@@ -174,7 +174,7 @@ def test_a_word_gets_its_own_pieces(gbert_card, before, word, after):
 
 
 def test_an_unknown_word_has_no_pieces(toy_card):
-    windows = Aligner(Subwords(load_tokenizer(toy_card))).windows(
+    windows = Aligner(SubwordSplitter(load_tokenizer(toy_card))).windows(
         [("xyz baba", [Span(1, 0, 3), Span(2, 4, 8)])]
     )
     assert windows[0] == Window([], [Span(1, 0, 0)])

@@ -95,6 +95,6 @@ def test_elmo_in_the_workflows_path_starts_each_sentence_afresh(tmp_path):
     before, word, after = sentence.partition(sentence.split()[3])
     with h5py.File(folder / "lm_embeddings_1.hdf5") as file:
         expected = np.concatenate(file["0"][:, 3], axis=-1)
-    found = our_states(card_of(tmp_path, folder, "hash"), [*CASES, (before, word, after)])
-    assert [states.shape for states in found] == [(1, 3, 32)] * 5
-    np.testing.assert_allclose(found[-1][0, -1], expected, atol=1e-4)
+    actual = our_states(card_of(tmp_path, folder, "hash"), [*CASES, (before, word, after)])
+    assert [states.shape for states in actual] == [(1, 3, 32)] * 5
+    np.testing.assert_allclose(actual[-1][0, -1], expected, atol=1e-4)

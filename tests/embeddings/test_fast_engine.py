@@ -11,7 +11,7 @@ from scipy.special import log_expit
 from typetoken.embeddings.static.fast.lanes import aligned_rows
 from typetoken.embeddings.static.fast.subwords import HASHES, compose, ngram_hashes
 from typetoken.embeddings.static.fast.update import add_up, update
-from typetoken.embeddings.static.fast.windows import Odds, Steps, alias_table, draw_steps
+from typetoken.embeddings.static.fast.windows import Sampling, Steps, alias_table, draw_steps
 
 WORDS = [
     "Haus",
@@ -34,12 +34,12 @@ def ngrams(word, shortest=3, longest=6):
 
 def slope(function, values):
     """By differences, so that it shares no formula with the kernel."""
-    found = np.zeros_like(values)
-    for place in np.ndindex(values.shape):
+    gradient = np.zeros_like(values)
+    for index in np.ndindex(values.shape):
         step = np.zeros_like(values)
-        step[place] = 1e-6
-        found[place] = (function(values + step) - function(values - step)) / 2e-6
-    return found
+        step[index] = 1e-6
+        gradient[index] = (function(values + step) - function(values - step)) / 2e-6
+    return gradient
 
 
 @pytest.mark.parametrize("longest", [0, 6])
@@ -51,8 +51,10 @@ def test_updates_climb_the_objective_as_with_a_row_for_each_ngram(longest, size)
         matrix[:, :size] = random.normal(0, 0.5, (len(matrix), size))
     plain = {n: inputs[n, :size].astype(float) for n in range(len(WORDS))}
     members = [[n, *ngrams(word, 3, longest)] for n, word in enumerate(WORDS)]
-    for word, (_, *own) in zip(WORDS, members, strict=True):
-        plain |= dict(zip(own, inputs[table.rows_of(word)[0], :size].astype(float), strict=True))
+    for word, (_, *word_ngrams) in zip(WORDS, members, strict=True):
+        plain |= dict(
+            zip(word_ngrams, inputs[table.rows_of(word)[0], :size].astype(float), strict=True)
+        )
     contexts = outputs[:, :size].astype(float)
     drawn = [(0, [1, 2], [3, 4, 5]), (4, [0], [8, 7]), (1, [6, 0, 3], [2, 4, 5, 7, 8, 1])]
 
@@ -80,7 +82,9 @@ def test_updates_climb_the_objective_as_with_a_row_for_each_ngram(longest, size)
     assert outputs[:, :size] == pytest.approx(contexts, abs=1e-5)
     outputs.fill(0)
     add_up(inputs, parts, outputs)
-    expected = [np.mean([plain[member] for member in own], axis=0) for own in members]
+    expected = [
+        np.mean([plain[member] for member in word_members], axis=0) for word_members in members
+    ]
     assert outputs[:, :size] == pytest.approx(np.array(expected), abs=1e-5)
     assert not outputs[:, size:].any()
 
@@ -93,7 +97,10 @@ def test_ngrams_are_hashed_as_by_the_library(tmp_path, shortest, longest):
         thread=1, verbose=0,
     )  # fmt: skip
     bounds, hashes = ngram_hashes(WORDS, shortest, longest)
-    ours = [own.tolist() for own in np.split(hashes % 99991 + len(model.words), bounds[1:-1])]
+    ours = [
+        word_hashes.tolist()
+        for word_hashes in np.split(hashes % 99991 + len(model.words), bounds[1:-1])
+    ]
     assert ours == [model.get_subwords(word)[1].tolist() for word in WORDS]
 
 
@@ -109,14 +116,14 @@ def test_only_ngrams_that_occur_get_rows_and_never_more_than_the_buckets():
 
 
 def drawn_steps(sentences, keep, weights, window, shrink):
-    odds = Odds(
+    sampling = Sampling(
         np.array(keep, np.float32), alias_table(np.array(weights, float)), window, shrink, 5
     )
     words, bounds = np.concatenate(sentences, dtype=np.int32), [0, *map(len, sentences)]
-    ((steps, _),) = draw_steps(words, np.cumsum(bounds, dtype=np.int32), odds, np.uint64(1))
-    own = np.split(steps.targets, steps.bounds[1:-1])
-    pairs = [(c, t) for c, n, ts in zip(*steps[:2], own, strict=True) for t in ts[:n]]
-    far = np.concatenate([ts[n:] for n, ts in zip(steps.contexts, own, strict=True)])
+    ((steps, _),) = draw_steps(words, np.cumsum(bounds, dtype=np.int32), sampling, np.uint64(1))
+    step_targets = np.split(steps.targets, steps.bounds[1:-1])
+    pairs = [(c, t) for c, n, ts in zip(*steps[:2], step_targets, strict=True) for t in ts[:n]]
+    far = np.concatenate([ts[n:] for n, ts in zip(steps.contexts, step_targets, strict=True)])
     return Counter(pairs), far
 
 

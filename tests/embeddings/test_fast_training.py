@@ -100,12 +100,12 @@ def test_it_reads_the_lines_that_the_libraries_read(shards, deduplicate, monkeyp
     monkeypatch.setattr(pieces, "MAX_KEPT_NUMBERS", 100)  # one shard's
     write_text(shards, Path("text"), deduplicate)
     words = list(read_counts(Path("counts"), at_least=2))
-    source = pieces.Pieces(CorpusSentences(shards, deduplicate), words)
+    source = pieces.Chunks(CorpusSentences(shards, deduplicate), words)
     for epoch in range(2):
         lines = [
             " ".join([*words, "?"][n] for n in line)
-            for piece in source.of_epoch(epoch, 0)
-            for line in np.split(piece.words, piece.sentences[1:-1])
+            for chunk in source.of_epoch(epoch, 0)
+            for line in np.split(chunk.words, chunk.sentences[1:-1])
         ]
         assert lines == re.sub(r"Quorx\d", "?", Path("text").read_text("utf-8")).splitlines()
 
@@ -134,17 +134,17 @@ from typetoken.runner import job
 
 stop, passes.SECONDS_BETWEEN_SAVES = map(int, sys.argv[1:])
 passes.MAX_SAVING_SHARE = 1e9
-whole, taken = passes.Passes._take, []
+whole, taken = passes.TrainingLoop._learn_chunk, []
 
-def take(self, piece, stops):
-    taken.append(whole(self, piece, stops))
+def take(self, chunk, stops):
+    taken.append(whole(self, chunk, stops))
     if len(taken) == 8:
         os.kill(os.getpid(), stop)
         while not stops:  # until the main thread has seen the signal
             time.sleep(0.01)
     return taken[-1]
 
-passes.Passes._take = take
+passes.TrainingLoop._learn_chunk = take
 sys.exit(job.main(["1", "log"]))
 """
 

@@ -41,9 +41,9 @@ def test_equals_what_gensim_loads_whatever_the_name(imported, tmp_path, binary, 
     expected = KeyedVectors.load_word2vec_format(
         tmp_path / "peer", binary=binary, no_header=not header
     )
-    found = imported(pack((tmp_path / "peer").read_bytes()), "v.txt" if binary else "v.bin")
-    assert found.index_to_key == expected.index_to_key
-    assert np.array_equal(found.vectors, expected.vectors)
+    result = imported(pack((tmp_path / "peer").read_bytes()), "v.txt" if binary else "v.bin")
+    assert result.index_to_key == expected.index_to_key
+    assert np.array_equal(result.vectors, expected.vectors)
 
 
 def test_a_key_cut_inside_a_letter_and_another_code_page(imported):
@@ -62,20 +62,20 @@ def test_equals_what_fasttext_loads(imported, tmp_path):
         str(tmp_path / "text"), dim=6, bucket=99, thread=1, verbose=0
     )
     model.save_model(str(tmp_path / "peer"))
-    found = imported(content := (tmp_path / "peer").read_bytes())
-    assert found.index_to_key == model.words
+    result = imported(content := (tmp_path / "peer").read_bytes())
+    assert result.index_to_key == model.words
     expected = load_facebook_vectors(str(tmp_path / "peer"))  # at their true lengths
     words = [word for word in model.words if word != "</s>"]
-    assert found[words] == pytest.approx(expected[words], abs=1e-6)
+    assert result[words] == pytest.approx(expected[words], abs=1e-6)
     with pytest.raises(InputError, match="no whole fastText model"):
         imported(content[:-500])
 
 
 @pytest.mark.parametrize("header", ["", "3 2\r\n"])
 def test_a_key_with_a_space_shifts_no_values(imported, header):
-    found = imported(f"{header}Tu\u0308r 1 2 \r\nNew York 3 4\r\nApollo 11 5 6\r\n")
-    assert found.index_to_key == ["Tür", "New_York", "Apollo_11"]
-    assert found.vectors.tolist() == [[1, 2], [3, 4], [5, 6]]
+    result = imported(f"{header}Tu\u0308r 1 2 \r\nNew York 3 4\r\nApollo 11 5 6\r\n")
+    assert result.index_to_key == ["Tür", "New_York", "Apollo_11"]
+    assert result.vectors.tolist() == [[1, 2], [3, 4], [5, 6]]
 
 
 @pytest.mark.parametrize(
@@ -97,8 +97,8 @@ def test_broken_files_are_named(imported, content, message):
 
 
 def test_keys_are_spelled_as_the_corpus_is(imported):
-    found = imported("Haus 1 2\nWaſſer 3 4\nhaus 5 6\n", text=TextSettings(lowercase=True))
-    assert (found.index_to_key, found.vectors.tolist()) == (["haus", "wasser"], [[1, 2], [3, 4]])
+    result = imported("Haus 1 2\nWaſſer 3 4\nhaus 5 6\n", text=TextSettings(lowercase=True))
+    assert (result.index_to_key, result.vectors.tolist()) == (["haus", "wasser"], [[1, 2], [3, 4]])
 
 
 def test_a_spacy_folder_gives_each_word_its_row(tmp_path):
@@ -112,8 +112,8 @@ def test_a_spacy_folder_gives_each_word_its_row(tmp_path):
     (vocab / "strings.json").write_text(json.dumps([*keys, "without a vector"]))
     source, *_ = imported_files(StaticModel(name="m", path=str(tmp_path / "model")), Locator())
     import_vectors(Path(source), tmp_path / "out")
-    found = KeyedVectors.load_word2vec_format(tmp_path / "out", binary=True)
-    assert {word: found[word].tolist() for word in found.index_to_key} == {
+    result = KeyedVectors.load_word2vec_format(tmp_path / "out", binary=True)
+    assert {word: result[word].tolist() for word in result.index_to_key} == {
         "apple": [1, 2], "I": [3, 4], "coffee": [3, 4],
     }  # fmt: skip
     (vocab / "key2row").write_bytes(msgpack.packb({}))

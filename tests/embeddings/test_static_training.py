@@ -139,9 +139,9 @@ def test_repeats_are_found_across_runs_on_disk(tmp_path, monkeypatch, at_once):
     pool = np.array([0, 2**64 - 1, *random.integers(2**64, size=300, dtype="u8")], "u8")
     hashes = random.choice(pool, 999)
     shards = [Shard(tmp_path / f"s{n}", tmp_path) for n in range(27)]
-    for shard, own in zip(shards, np.split(hashes, 27), strict=True):
-        write_table(shard.sentences, "sentences", {"hash": own})
-    expected = [hash_ not in hashes[:place] for place, hash_ in enumerate(hashes)]
+    for shard, shard_hashes in zip(shards, np.split(hashes, 27), strict=True):
+        write_table(shard.sentences, "sentences", {"hash": shard_hashes})
+    expected = [hash_ not in hashes[:index] for index, hash_ in enumerate(hashes)]
     first = duplicates.first_occurrences(shards)
     for places in (slice(0, 999), slice(13, 512), slice(40, 40)):
         assert first[places].tolist() == expected[places]

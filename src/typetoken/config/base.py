@@ -11,7 +11,7 @@ from typetoken.core.errors import suggestion
 
 
 def key(description: str, default: Any = ..., shown: str | None = None, **limits: Any) -> Any:
-    """`shown` is the default in words, for the manual."""
+    """A field with its description for the manual. `shown` is its default in words."""
     return Field(default, description=description, json_schema_extra={"shown": shown}, **limits)
 
 
@@ -54,6 +54,8 @@ Share = Annotated[float, Field(gt=0, lt=1), Numeric]
 
 
 class Keys(BaseModel):
+    """A frozen group of keys that refuses unknown ones, and suggests the nearest."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
     @model_validator(mode="before")

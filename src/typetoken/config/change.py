@@ -89,13 +89,13 @@ class Change(Extra, Comparison):
 
     @model_validator(mode="before")
     @classmethod
-    def _switched(cls, data: Any) -> Any:
+    def _from_shorthand(cls, data: Any) -> Any:
         listed = {"comparisons": data} if isinstance(data, list) and data else data
-        return Extra._switched(listed)  # type: ignore[operator]
+        return Extra._from_shorthand(listed)  # type: ignore[operator]
 
     @model_validator(mode="after")
     def _distinct_names(self) -> Self:
-        names = [(own.name or "").casefold() for own in self.comparisons]
+        names = [(comparison.name or "").casefold() for comparison in self.comparisons]
         if "" in names:
             raise ValueError(f"entry {names.index('') + 1} of the list has no 'name'. Add one.")
         if twice := [name for name in names if names.count(name) > 1]:
@@ -111,4 +111,6 @@ class Change(Extra, Comparison):
     @property
     def each(self) -> dict[str, Comparison]:
         """By name. A single one needs none, and is then called ''."""
-        return {own.name or "": own for own in self.comparisons or [self._single]}
+        return {
+            comparison.name or "": comparison for comparison in self.comparisons or [self._single]
+        }

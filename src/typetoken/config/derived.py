@@ -59,15 +59,15 @@ def check_derived(
 ) -> None:
     known = list(models)
     for model in derived:
-        place = f"derived, {model.name}"
+        location = f"derived, {model.name}"
         for name in filter(None, [*model.of, model.start]):
             if name not in known:
                 raise ValueError(
-                    f"{place}: no model '{name}' comes before it. {suggestion(name, known)}"
+                    f"{location}: no model '{name}' comes before it. {suggestion(name, known)}"
                 )
         if model.through and model.through not in encoders:
             hint = suggestion(model.through, encoders)
-            raise ValueError(f"{place}: there is no encoder '{model.through}'. {hint}")
+            raise ValueError(f"{location}: there is no encoder '{model.through}'. {hint}")
         if model.retrofit and not has_thesaurus:
-            raise ValueError(f"{place}: 'retrofit' needs a 'thesaurus'. Name one.")
+            raise ValueError(f"{location}: 'retrofit' needs a 'thesaurus'. Name one.")
         known.append(model.name)

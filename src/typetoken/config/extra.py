@@ -33,7 +33,7 @@ class Extra(Keys):
 
     @model_validator(mode="before")
     @classmethod
-    def _switched(cls, data: Any) -> Any:
+    def _from_shorthand(cls, data: Any) -> Any:
         if isinstance(data, dict):
             return {"run": True} | data
         try:

@@ -43,8 +43,8 @@ def read_config(path: Path) -> dict[str, Any]:
             else "Indent with spaces, and put quotes round a value that starts with * or holds "
             "a colon."
         )
-        place = f"{path}, line {mark.line + 1}" if mark else path
-        raise InputError(f"{place}: not valid YAML ({cause}). {remedy}") from None
+        location = f"{path}, line {mark.line + 1}" if mark else path
+        raise InputError(f"{location}: not valid YAML ({cause}). {remedy}") from None
     if not isinstance(values, dict):
         raise InputError(f"{path} holds no settings. Write one with 'typetoken init'.")
     return values

@@ -39,13 +39,13 @@ def validate(
 
 def _describe(fault: Mapping[str, Any], origin: str) -> str:
     steps = [f"entry {step + 1}" if isinstance(step, int) else step for step in fault["loc"]]
-    place = ", ".join([origin, *steps])
+    location = ", ".join([origin, *steps])
     if fault["type"] == "value_error":
-        return f"{place}: {fault['ctx']['error']}"
+        return f"{location}: {fault['ctx']['error']}"
     if fault["type"] == "missing":
-        return f"{place}: this key is required. Add it."
+        return f"{location}: this key is required. Add it."
     if fault["type"] == "too_short":
-        return f"{place}: the list is empty. Give at least one entry."
+        return f"{location}: the list is empty. Give at least one entry."
     if fault["type"] == "model_type":
-        return f"{place}: expected keys with values, such as 'path: …', not {fault['input']!r}."
-    return f"{place}: {fault['msg'].replace('Input should', 'must')}, not {fault['input']!r}."
+        return f"{location}: expected keys with values, such as 'path: …', not {fault['input']!r}."
+    return f"{location}: {fault['msg'].replace('Input should', 'must')}, not {fault['input']!r}."

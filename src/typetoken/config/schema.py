@@ -63,7 +63,7 @@ def _check_merge(value: Any) -> Any:
     return {str(term): forms for term, forms in value.items()} if isinstance(value, dict) else value
 
 
-def _named(value: Any) -> Any:
+def _name_as_entry(value: Any) -> Any:
     return {"name": value} if isinstance(value, str) else value
 
 
@@ -153,7 +153,7 @@ class CorpusSource(Source, Reading):
     )
 
     @model_validator(mode="after")
-    def _located(self) -> Self:
+    def _has_origin(self) -> Self:
         if not self.origins:
             raise ValueError("say where the text is, with 'path', 'url', 'hf' or 'pypi'.")
         if self.url and not self.sha256:
@@ -207,9 +207,9 @@ class TextSettings(TextOptions):
 
     @property
     def for_tokens(self) -> "TextSettings":
-        """Without what only terms depend on, so that changing that tokenises nothing again."""
-        own = self.model_dump(exclude={"spelling", "lemmas", "merge", "phrases"})
-        return TextSettings(**own, lemmas=self.lemmas == "given" and "given")
+        """The settings that tokenising depends on, so that other changes reuse the shards."""
+        options = self.model_dump(exclude={"spelling", "lemmas", "merge", "phrases"})
+        return TextSettings(**options, lemmas="given" if self.lemmas == "given" else False)
 
 
 class LeaveOut(Keys):
@@ -340,7 +340,7 @@ class Encoder(Keys):
 
     @field_validator("cells")
     @classmethod
-    def _real_cells(cls, cells: list[str]) -> list[str]:
+    def _parse_cells(cls, cells: list[str]) -> list[str]:
         return [str(Cell.parse(cell)) for cell in cells]
 
     @property
@@ -357,7 +357,7 @@ class BayesianTest(Keys):
     rope: Share = key("The difference in score that counts as a tie.", 0.03)
 
 
-Named = Annotated[TestSet, BeforeValidator(_named)]
+Named = Annotated[TestSet, BeforeValidator(_name_as_entry)]
 TestSets = Annotated[list[Named], Listed]
 
 
@@ -442,7 +442,7 @@ class Config(extras.Extras):
 
     @property
     def plain(self) -> dict[str, Any]:
-        """As values that give this config again."""
+        """JSON values, defaults included, that validate to this config again."""
         switches = self.extras | {"faithfulness": self.faithfulness}
         values = self.model_dump(mode="json", exclude_none=True)
         return values | {name: values[name] | {"run": e.run} for name, e in switches.items()}

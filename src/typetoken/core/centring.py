@@ -14,7 +14,7 @@ def anchors_of(groups: Sequence[Vectors]) -> list[str]:
 
 
 def centred(groups: Sequence[Vectors]) -> list[Vectors]:
-    """Of length 1. Groups that share no word have no vectors."""
+    """Unit vectors after subtracting each group's mean. Empty if the groups share no word."""
     if not (anchors := anchors_of(groups)):
         return [Vectors([], np.empty((0, 0), np.float32)) for _ in groups]
     return [

@@ -9,21 +9,21 @@ from typetoken.core.errors import InputError, suggestion
 T = TypeVar("T")
 
 
-class Choices(Mapping[str, T]):
-    def __init__(self, kind: str, places: Mapping[str, str]) -> None:
-        """`places` says where each variant lies, as "package.module:name"."""
-        self._kind, self._places = kind, places
+class LazyRegistry(Mapping[str, T]):
+    def __init__(self, kind: str, targets: Mapping[str, str]) -> None:
+        """`targets` has each variant's import path, as "package.module:name"."""
+        self._kind, self._targets = kind, targets
 
     def __getitem__(self, name: str) -> T:
-        if name not in self._places:
+        if name not in self._targets:
             raise InputError(f"there is no {self._kind} '{name}'. {suggestion(name, self)}")
-        return pkgutil.resolve_name(self._places[name])
+        return pkgutil.resolve_name(self._targets[name])
 
     def __contains__(self, name: object) -> bool:
-        return name in self._places
+        return name in self._targets
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._places)
+        return iter(self._targets)
 
     def __len__(self) -> int:
-        return len(self._places)
+        return len(self._targets)

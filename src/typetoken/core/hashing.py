@@ -11,7 +11,7 @@ def file_sha256(path: Path) -> str:
 
 
 def fingerprint(*values: object) -> str:
-    """A short name for plain values."""
+    """Twelve hex digits of the SHA-256 of JSON values."""
     return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:12]
 
 
@@ -21,5 +21,5 @@ def seeded_rank(seed: int, *values: object) -> int:
 
 
 def key_factor(seed: int) -> int:
-    """Turns sentences' hashes into their sampling keys. Being odd, it can be undone."""
+    """The factor that turns sentences' hashes into sampling keys. It is odd, so invertible."""
     return int(fingerprint(seed) + fingerprint(seed, 0), 16) % 2**64 | 1

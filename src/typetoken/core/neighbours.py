@@ -20,33 +20,35 @@ class Neighbour(NamedTuple):
 def nearest(
     vectors: Vectors, words: Iterable[str], among: Iterable[str], count: int = NEIGHBOURS
 ) -> dict[str, list[Neighbour]]:
-    """For those of the words that have a vector. No word is its own neighbour."""
+    """The neighbours by cosine of each word that has a vector, without the word itself."""
     return nearest_in_blocks(vectors.only(words), [vectors.only(among)], count)
 
 
 def nearest_in_blocks(
     asked: Vectors, blocks: Iterable[Vectors], count: int = NEIGHBOURS
 ) -> dict[str, list[Neighbour]]:
-    """`blocks` hold the candidates. Equally near ones keep their order."""
+    """Like `nearest`, with the candidates in blocks. Equally near ones keep their order."""
     if not asked.words:
         return {}
     queries = unit(asked.matrix)
     candidates: list[str] = []
-    best, places = np.empty((len(queries), 0), np.float32), np.empty((len(queries), 0), np.int64)
+    best, indices = np.empty((len(queries), 0), np.float32), np.empty((len(queries), 0), np.int64)
     for block in (block for block in blocks if block.words):
-        cosines, rows = _top(queries, block.matrix, count + 1)
-        best, places = np.hstack([best, cosines]), np.hstack([places, rows + len(candidates)])
+        cosines, rows = _top_cosines(queries, block.matrix, count + 1)
+        best, indices = np.hstack([best, cosines]), np.hstack([indices, rows + len(candidates)])
         kept = np.argsort(-best, axis=1, kind="stable")[:, : count + 1]
-        best, places = np.take_along_axis(best, kept, 1), np.take_along_axis(places, kept, 1)
+        best, indices = np.take_along_axis(best, kept, 1), np.take_along_axis(indices, kept, 1)
         candidates += block.words
-    found = {}
-    for word, own, top in zip(asked.words, best.tolist(), places.tolist(), strict=True):
-        near = (Neighbour(candidates[n], cosine) for n, cosine in zip(top, own, strict=True))
-        found[word] = [other for other in near if other.word != word][:count]
-    return found
+    neighbours = {}
+    for word, cosines, top in zip(asked.words, best.tolist(), indices.tolist(), strict=True):
+        near = (Neighbour(candidates[n], cosine) for n, cosine in zip(top, cosines, strict=True))
+        neighbours[word] = [other for other in near if other.word != word][:count]
+    return neighbours
 
 
-def _top(queries: np.ndarray, rows: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+def _top_cosines(
+    queries: np.ndarray, rows: np.ndarray, count: int
+) -> tuple[np.ndarray, np.ndarray]:
     """Each unit query's largest cosines with the rows, and those rows' numbers, in their order."""
     taken, step = min(count, len(rows)), max(_BLOCK_VALUES // len(rows), 1)
     lengths = np.maximum(np.sqrt(np.einsum("ij,ij->i", rows, rows)), 1e-30)
@@ -58,9 +60,9 @@ def _top(queries: np.ndarray, rows: np.ndarray, count: int) -> tuple[np.ndarray,
     return np.vstack(cosines), np.vstack(numbers)
 
 
-def as_rows(model: str, found: Mapping[str, list[Neighbour]]) -> list[dict[str, Any]]:
+def as_rows(model: str, neighbours: Mapping[str, list[Neighbour]]) -> list[dict[str, Any]]:
     return [
         {"model": model, "word": word, "rank": rank, "neighbour": n.word, "cosine": n.cosine}
-        for word, near in found.items()
+        for word, near in neighbours.items()
         for rank, n in enumerate(near, 1)
     ]

@@ -9,8 +9,8 @@ from typetoken.core.signs import with_fixed_signs
 MAX_FITTED_WORDS = 50_000  # a model's first words, which are its commonest
 
 
-class Space:
-    """What post-processing learns from a model's words. Rows of any words can then pass through."""
+class PcaProjection:
+    """The mean, scale and principal components of a matrix, to transform any rows with."""
 
     def __init__(self, matrix: np.ndarray, standardize: bool = False) -> None:
         self._fitted = matrix[:MAX_FITTED_WORDS]
@@ -31,7 +31,7 @@ class Space:
         return with_fixed_signs(np.linalg.eigh(rows.T @ rows)[1].T[::-1]).astype(np.float32)
 
     def __call__(self, rows: np.ndarray, remove: int = 0, pca: int | None = None) -> np.ndarray:
-        """`pca` keeps that many components after the removed ones."""
+        """Centres the rows, removes `remove` components, and projects on the next `pca`."""
         rows = self._scaled(rows)
         if pca:
             return rows @ self._components[remove : remove + pca].T

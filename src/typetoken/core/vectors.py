@@ -38,7 +38,7 @@ def unit(rows: np.ndarray) -> np.ndarray:
 def write_vectors(
     path: Path, count: int | None, size: int, rows: Iterable[tuple[str, np.ndarray]]
 ) -> None:
-    """Without a count, room is left for it in the first line."""
+    """Writes word2vec's binary format. Without a count, it is filled in at the end."""
     with path.open("wb") as file:
         file.write(f"{' ' * 10 if count is None else count} {size}\n".encode())
         written = 0
@@ -51,7 +51,7 @@ def write_vectors(
 
 
 def cosines(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Row by row; 0 for a zero vector."""
+    """The cosine of each row of `a` with that of `b`; 0 for a zero vector."""
 
     def dot(x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return np.asarray(np.einsum("...i,...i->...", x, y, dtype=np.float64))

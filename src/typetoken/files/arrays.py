@@ -13,7 +13,7 @@ from typetoken.files.stored import check_version
 FORMAT_VERSION = 1
 
 
-def _opening(kind: str) -> bytes:
+def _magic_line(kind: str) -> bytes:
     return f"typetoken {kind}\n".encode()
 
 
@@ -21,16 +21,16 @@ def _bytes_of(array: np.ndarray) -> memoryview:
     return array.reshape(-1).view(np.uint8).data
 
 
-def holds(path: Path, kind: str) -> bool:
+def is_array_file(path: Path, kind: str) -> bool:
     with path.open("rb") as file:
-        return file.read(len(_opening(kind))) == _opening(kind)
+        return file.read(len(_magic_line(kind))) == _magic_line(kind)
 
 
 def write_arrays(path: Path, kind: str, arrays: Mapping[str, np.ndarray]) -> None:
     layout = {name: (array.dtype.str, array.shape) for name, array in arrays.items()}
     header = json.dumps({"version": FORMAT_VERSION, "arrays": layout})
     with path.open("wb") as file:
-        file.write(_opening(kind) + f"{header}\n".encode())
+        file.write(_magic_line(kind) + f"{header}\n".encode())
         checksum = 0
         for content in map(_bytes_of, arrays.values()):
             file.write(content)
@@ -41,8 +41,8 @@ def write_arrays(path: Path, kind: str, arrays: Mapping[str, np.ndarray]) -> Non
 def read_arrays(
     path: Path, kind: str, into: Mapping[str, np.ndarray] | None = None
 ) -> Mapping[str, np.ndarray]:
-    """With `into`, those arrays are filled, which takes no further memory."""
-    if not holds(path, kind):
+    """Reads and verifies the arrays. With `into`, those are filled in place."""
+    if not is_array_file(path, kind):
         raise DamagedFileError(path, f"it holds no {kind}")
     with path.open("rb") as file:
         file.readline()

@@ -37,7 +37,7 @@ def binary_rows(file: IO[bytes], size: int) -> Iterator[tuple[bytes, bytes]]:
 
 
 class VectorFile:
-    """Without an index that fits it, each search reads the whole file."""
+    """Random access to a word2vec file. Without a matching index, each search scans it."""
 
     def __init__(self, path: Path, index: Path | None = None) -> None:
         self.path = path
@@ -47,7 +47,7 @@ class VectorFile:
             except ValueError:
                 raise DamagedFileError(path, "its first line is not a count and a size") from None
             self._start = file.tell()
-        fits = index and index.exists() and read_facts(index, "offsets")["of"] == self._mark
+        fits = index and index.exists() and read_facts(index, "offsets")["of"] == self._signature
         self._index = index if fits else None
 
     def words(self) -> Iterator[str]:
@@ -57,51 +57,51 @@ class VectorFile:
     def offsets(self, words: Sequence[str]) -> np.ndarray:
         """Where each word's numbers start, or -1."""
         wanted = pa.array(words, pa.large_string()).dictionary_encode()
-        found = np.full(len(wanted.dictionary), -1)
+        offsets = np.full(len(wanted.dictionary), -1)
         for batch in self._batches():
-            places = pc.index_in(batch["word"], wanted.dictionary)
-            found[places.drop_null()] = batch["offset"].filter(places.is_valid())
-        return found[wanted.indices]
+            positions = pc.index_in(batch["word"], wanted.dictionary)
+            offsets[positions.drop_null()] = batch["offset"].filter(positions.is_valid())
+        return offsets[wanted.indices]
 
     def known(self, words: Iterable[str]) -> list[str]:
         """Those of the words that the file has, in its order."""
-        return self._found(words)[0]
+        return self._in_file_order(words)[0]
 
     def rows(self, offsets: np.ndarray) -> np.ndarray:
-        """By their offsets. Rows that lie close together are read at once."""
+        """The vectors at these offsets. Those that lie close together are read at once."""
         width = 4 * self.size
         rows, order = np.empty((len(offsets), width), np.uint8), np.argsort(offsets)
         cuts = np.flatnonzero(np.diff(offsets[order] // READ_BYTES)) + 1
         with self.path.open("rb", buffering=0) as file:
             for group in np.split(order, cuts) if len(order) else ():
-                places = offsets[group] - offsets[group[0]]
-                data = os.pread(file.fileno(), places[-1] + width, offsets[group[0]])
-                at_each_byte = np.ndarray((places[-1] + 1, width), np.uint8, data, strides=(1, 1))
-                rows[group] = at_each_byte[places]
+                starts = offsets[group] - offsets[group[0]]
+                data = os.pread(file.fileno(), starts[-1] + width, offsets[group[0]])
+                at_each_byte = np.ndarray((starts[-1] + 1, width), np.uint8, data, strides=(1, 1))
+                rows[group] = at_each_byte[starts]
         return rows.view("<f4")
 
     def read(self, wanted: Iterable[str] | None = None) -> Vectors:
         """The vectors of those wanted words that the file has, or all, in its order."""
-        words, offsets = self._found(self.words() if wanted is None else wanted)
+        words, offsets = self._in_file_order(self.words() if wanted is None else wanted)
         return Vectors(words, self.rows(offsets))
 
     def write_index(self, index: Path) -> None:
-        with table_writer(index, "offsets", INDEX, of=self._mark) as writer:
+        with table_writer(index, "offsets", INDEX, of=self._signature) as writer:
             for batch in self._scan():
                 writer.write_batch(batch)
 
     @cached_property
-    def _mark(self) -> str:
+    def _signature(self) -> str:
         """Tells this file from another model's, without reading it all."""
         length = self.path.stat().st_size
         with self.path.open("rb") as file:
             ends = [os.pread(file.fileno(), 65536, at) for at in (0, max(length - 65536, 0))]
         return f"{length}-{hashlib.sha256(b''.join(ends)).hexdigest()[:12]}"
 
-    def _found(self, wanted: Iterable[str]) -> tuple[list[str], np.ndarray]:
+    def _in_file_order(self, wanted: Iterable[str]) -> tuple[list[str], np.ndarray]:
         words = list(wanted)
-        offsets, places = np.unique(self.offsets(words), return_index=True)
-        return [words[place] for place in places[offsets >= 0].tolist()], offsets[offsets >= 0]
+        offsets, positions = np.unique(self.offsets(words), return_index=True)
+        return [words[index] for index in positions[offsets >= 0].tolist()], offsets[offsets >= 0]
 
     def _batches(self) -> Iterator[pa.RecordBatch]:
         return read_batches(self._index, "offsets") if self._index else self._scan()
@@ -110,20 +110,20 @@ class VectorFile:
         width, missing = 4 * self.size, self.count
         row = re.compile(rb"([^ ]*+) .{%d}" % width, re.DOTALL)
         keys: list[bytes] = []
-        first = place = self._start
+        first = position = self._start
         with self.path.open("rb", buffering=0) as file:
-            while more := row.findall(os.pread(file.fileno(), READ_BYTES + width, place)):
+            while more := row.findall(os.pread(file.fileno(), READ_BYTES + width, position)):
                 keys += more
                 missing -= len(more)
-                place += sum(map(len, more)) + len(more) * (1 + width)
+                position += sum(map(len, more)) + len(more) * (1 + width)
                 if len(keys) >= INDEX_ROWS:
-                    yield self._listed(keys, first)
-                    keys, first = [], place
+                    yield self._index_batch(keys, first)
+                    keys, first = [], position
         if missing:
             raise DamagedFileError(self.path, "it has fewer words than its first line says")
-        yield self._listed(keys, first)
+        yield self._index_batch(keys, first)
 
-    def _listed(self, keys: list[bytes], start: int) -> pa.RecordBatch:
+    def _index_batch(self, keys: list[bytes], start: int) -> pa.RecordBatch:
         """Each key is all that stands before a row's space, with the last row's line feed."""
         try:
             words = pa.array(keys, pa.large_binary()).cast(pa.large_string())

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from typetoken.config.schema import Reading
-from typetoken.core.choices import Choices
+from typetoken.core.choices import LazyRegistry
 from typetoken.corpus.formats.format import Format
 from typetoken.corpus.formats.unreadable import refuse_if_unreadable
 from typetoken.files.inputs import InputFile
@@ -12,7 +12,7 @@ from typetoken.files.inputs import InputFile
 OPENING_BYTES = 4096
 _BYTE_ORDER_MARK = re.compile(rb"^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)+")
 
-FORMATS: Choices[Format] = Choices(
+FORMATS: LazyRegistry[Format] = LazyRegistry(
     "format",
     {
         "tei": "typetoken.corpus.formats.tei:TEI",

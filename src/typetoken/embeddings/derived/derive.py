@@ -7,7 +7,7 @@ import numpy as np
 
 from typetoken.config.derived import Derived
 from typetoken.core.errors import InputError
-from typetoken.core.pca import Space
+from typetoken.core.pca import PcaProjection
 from typetoken.core.vectors import Vectors, unit
 from typetoken.embeddings.derived.retrofit import Thesaurus, retrofitted
 from typetoken.files.stored import read_stored
@@ -17,17 +17,16 @@ from typetoken.files.vectors import read_vectors
 def derive(
     sources: dict[str, Path], vectors: Path, model: Derived, thesaurus: Path | None = None
 ) -> None:
-    derived(model, [read_vectors(sources[name]) for name in model.of], entries_of(thesaurus)).write(
-        vectors
-    )
+    inputs = [read_vectors(sources[name]) for name in model.of]
+    derived(model, inputs, read_thesaurus(thesaurus)).write(vectors)
 
 
-def entries_of(thesaurus: Path | None) -> Thesaurus:
+def read_thesaurus(thesaurus: Path | None) -> Thesaurus:
     return read_stored(thesaurus)["entries"] if thesaurus else []
 
 
 def stack(models: Sequence[Vectors], weights: Sequence[float]) -> Vectors:
-    """Of the words that all know. A cosine in it is the weighted mean of the models' cosines."""
+    """Concatenates the shared words' vectors, so that a cosine is the models' weighted mean."""
     words = [word for word in models[0].words if all(word in model.row for model in models)]
     shares = np.sqrt(np.divide(weights, sum(weights), dtype=np.float32))
     return Vectors(
@@ -42,7 +41,7 @@ def derived(model: Derived, sources: Sequence[Vectors], thesaurus: Thesaurus) ->
     if not vectors.words:
         raise InputError(f"config, derived, {model.name}: its models share no word. Choose others.")
     if model.scale != "none" or model.remove or model.pca:
-        space = Space(vectors.matrix, model.scale == "standardize")
+        space = PcaProjection(vectors.matrix, model.scale == "standardize")
         if model.remove + (model.pca or 1) > space.rank:
             raise InputError(
                 f"config, derived, {model.name}: the vectors have only {space.rank} components. "

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from typetoken.config.derived import Derived
 from typetoken.corpus.disguise import Disguise
-from typetoken.embeddings.derived.derive import derived, entries_of
+from typetoken.embeddings.derived.derive import derived, read_thesaurus
 from typetoken.embeddings.disguised.reading import DisguisedModels
 
 
@@ -18,5 +18,5 @@ def derive_disguised(
 ) -> None:
     """A thesaurus goes by the spellings too."""
     models = DisguisedModels(Disguise.read(disguise), sources, imported)
-    entries = list(map(models.disguise.meant, entries_of(thesaurus)))
+    entries = list(map(models.disguise.meant, read_thesaurus(thesaurus)))
     derived(model, list(map(models.read, model.of)), entries).write(vectors)

@@ -7,7 +7,7 @@ import numpy as np
 
 from typetoken.core.vectors import write_vectors
 from typetoken.corpus.disguise import Disguise
-from typetoken.embeddings.distil.one_cell import OneCell
+from typetoken.embeddings.distil.one_cell import CellDistiller
 from typetoken.embeddings.states.index import WordStates
 from typetoken.files.vectors import read_vectors
 
@@ -17,7 +17,7 @@ def distil_disguised(
 ) -> None:
     """The other words keep their `plain` vectors, so that post-processing is fitted alike."""
     states, spellings = WordStates(index_file), Disguise.read(disguise).spellings
-    one, known, model = OneCell(states.store, cell), set(states.words), read_vectors(plain)
+    one, known, model = CellDistiller(states.store, cell), set(states.words), read_vectors(plain)
 
     def rows() -> Iterator[tuple[str, np.ndarray]]:
         for word, vector in zip(model.words, model.matrix, strict=True):

@@ -56,7 +56,7 @@ def meannorm(rows: np.ndarray, members: np.ndarray, start: int, out: np.ndarray)
 
 
 @kernel
-def _middle_network(size: int, reach: int) -> list[tuple[int, int]]:
+def _median_network(size: int, reach: int) -> list[tuple[int, int]]:
     """The exchanges of Batcher's sorting network that the middle depends on, last one first.
 
     `reach` widens the middle by so many places on each side.
@@ -89,8 +89,8 @@ def _sort_tile(
     network: list[tuple[int, int]], tile: np.ndarray,
 ) -> None:  # fmt: skip
     """A sorting network has no branches, so it sorts a tile's columns all at once."""
-    for place in range(len(members)):
-        copy(rows[members[place], start:], tile[place, :width])
+    for index in range(len(members)):
+        copy(rows[members[index], start:], tile[index, :width])
     for first, second in network:
         low, high = tile[first], tile[second]
         for i in range(len(low)):
@@ -108,7 +108,7 @@ def _halfway(low: np.ndarray, high: np.ndarray, out: np.ndarray) -> None:
 @kernel
 def median(rows: np.ndarray, members: np.ndarray, start: int, out: np.ndarray) -> None:
     size = len(members)
-    network = _middle_network(size, 0)[::-1]
+    network = _median_network(size, 0)[::-1]
     tile = np.zeros((size, _TILE), np.float32)
     for left in range(0, len(out), _TILE):
         done = out[left : left + _TILE]
@@ -117,12 +117,12 @@ def median(rows: np.ndarray, members: np.ndarray, start: int, out: np.ndarray) -
 
 
 @kernel
-def medians(
+def leave_one_out_medians(
     rows: np.ndarray, without_high: np.ndarray, of_all: np.ndarray, without_low: np.ndarray
 ) -> None:
     """The median of all rows, and what it becomes without one value from above or below it."""
     size = len(rows)
-    members, network = np.arange(size), _middle_network(size, 1)[::-1]
+    members, network = np.arange(size), _median_network(size, 1)[::-1]
     tile = np.zeros((size, _TILE), np.float32)
     below, above = max(size - 2, 0) // 2, min((size + 1) // 2, size - 1)
     for left in range(0, len(of_all), _TILE):

@@ -29,7 +29,7 @@ class WordCells(NamedTuple):
     slots: np.ndarray  # of each pooling
 
 
-def _same_as(pooling: str, most_pieces: int) -> str:
+def _simplest_pooling(pooling: str, most_pieces: int) -> str:
     """The simplest pooling that gives the same vectors."""
     if most_pieces == 1 and pooling != "meannorm":
         return "nopooling"
@@ -65,7 +65,7 @@ class Distiller:
         """`states` is (all pieces, planes, width); context i has rows bounds[i]:bounds[i + 1]."""
         rows = self._rows(states)
         most_pieces = int(np.diff(bounds).max())
-        simplest = [_same_as(pooling, most_pieces) for pooling in self.grid.poolings]
+        simplest = [_simplest_pooling(pooling, most_pieces) for pooling in self.grid.poolings]
         picking = [name for name in dict.fromkeys(simplest) if name not in CENTROIDS]
         averaging = [name for name in dict.fromkeys(simplest) if name in CENTROIDS]
         shape = (len(picking) + len(averaging), len(self._aggregations), self.edges[-1])
@@ -81,10 +81,10 @@ class Distiller:
         return WordCells(vectors, np.array([(picking + averaging).index(p) for p in simplest]))
 
     def vector(self, cells: WordCells, cell: Cell) -> np.ndarray:
-        place = self.grid.vectorizations.index(cell.vectorization)
+        index = self.grid.vectorizations.index(cell.vectorization)
         slot = cells.slots[self.grid.poolings.index(cell.pooling)]
         aggregation = self.grid.aggregations.index(cell.aggregation)
-        return cells.vectors[slot, aggregation, self.edges[place] : self.edges[place + 1]]
+        return cells.vectors[slot, aggregation, self.edges[index] : self.edges[index + 1]]
 
     def _rows(self, states: np.ndarray) -> np.ndarray:
         count = len(self._stored)
@@ -126,6 +126,6 @@ def distill(states: ArrayLike, cells: Iterable[str] | None = None) -> dict[str, 
     elif not (wanted := list(map(Cell.parse, [cells] if isinstance(cells, str) else cells))):
         return {}
     distiller = Distiller(Grid.covering(wanted), state_names(layers - 1), layers - 1, width)
-    found = distiller(array.reshape(-1, layers, width), np.arange(contexts + 1) * pieces)
+    word_cells = distiller(array.reshape(-1, layers, width), np.arange(contexts + 1) * pieces)
     # Copies, since cells that coincide share their memory.
-    return {str(cell): distiller.vector(found, cell).copy() for cell in wanted}
+    return {str(cell): distiller.vector(word_cells, cell).copy() for cell in wanted}

@@ -7,7 +7,7 @@ from typetoken.embeddings.distil.distiller import Distiller
 from typetoken.embeddings.states.store import Store
 
 
-class OneCell:
+class CellDistiller:
     def __init__(self, store: Store, cell: str) -> None:
         self._cell = Cell.parse(cell)
         grid = Grid.covering([self._cell])

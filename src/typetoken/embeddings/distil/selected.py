@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from typetoken.core.cells import Cell
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.sampling.occurrences import Sample
-from typetoken.embeddings.distil.one_cell import OneCell
+from typetoken.embeddings.distil.one_cell import CellDistiller
 from typetoken.embeddings.states.index import WordStates
 from typetoken.files.arrow import read_table
 
@@ -38,7 +38,7 @@ class StoredSample:
     ) -> Vectors:
         """`chosen` has a truth value for each of the sample's occurrences."""
         one, bounds, usable = (
-            OneCell(self._states.store, cell),
+            CellDistiller(self._states.store, cell),
             self.sample.bounds,
             chosen & self.known,
         )
@@ -53,7 +53,7 @@ class StoredSample:
 
     def pooled(self, cell: str) -> np.ndarray:
         """One vector for each occurrence, by the cell's vectorization and pooling; 0 if unknown."""
-        one = OneCell(self._states.store, str(Cell.parse(cell)._replace(aggregation="mean")))
+        one = CellDistiller(self._states.store, str(Cell.parse(cell)._replace(aggregation="mean")))
         rows = np.zeros((len(self.known), one.size), np.float32)
         for occurrence in np.flatnonzero(self.known):
             rows[occurrence] = one(*self._states.read(self._entry[occurrence : occurrence + 1]))

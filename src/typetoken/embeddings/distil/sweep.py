@@ -60,7 +60,7 @@ def _medoid(distances: np.ndarray, members: np.ndarray) -> int:
 
 
 @kernel
-def _picked(pooling: int, bounds: np.ndarray, distances: np.ndarray) -> np.ndarray:
+def _picked_rows(pooling: int, bounds: np.ndarray, distances: np.ndarray) -> np.ndarray:
     everyone = np.arange(bounds[-1])
     if pooling == NOPOOLING:
         return everyone
@@ -101,8 +101,8 @@ def sweep(
         if with_distances:
             if first == last:
                 _power_sums(rows, start, start + width, distances)
-            for place, whole in enumerate(joined):
-                total = totals[place]
+            for slot, whole in enumerate(joined):
+                total = totals[slot]
                 if whole == line:
                     copy(total, flat)
                 elif layout[whole, 3] <= line < layout[whole, 4]:
@@ -110,7 +110,7 @@ def sweep(
                         total[i] += flat[i]
             _take_roots(distances)
         for p, pooling in enumerate(poolings):
-            members = _picked(pooling, bounds, distances)
+            members = _picked_rows(pooling, bounds, distances)
             planes_agree = first < last and not POOL_MEDOID <= pooling < FIRST
             for a, aggregation in enumerate(aggregations):
                 cell = out[p, a, at : at + width]

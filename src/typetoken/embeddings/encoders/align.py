@@ -34,7 +34,7 @@ class Splitter(Protocol):
         """Each text's pieces and their character spans."""
 
 
-class Subwords:
+class SubwordSplitter:
     """A tokenizer of transformers."""
 
     def __init__(self, tokenizer: Any) -> None:
@@ -65,10 +65,10 @@ class Aligner:
 
     def windows(self, sentences: Sequence[tuple[str, Sequence[Span]]]) -> list[Window]:
         cropped = [piece for sentence in sentences for piece in crop_long_sentence(*sentence)]
-        found = self._splitter.split([text for text, _ in cropped])
+        tokenised = self._splitter.split([text for text, _ in cropped])
         return [
             window
-            for (pieces, offsets), (_, spans) in zip(found, cropped, strict=True)
+            for (pieces, offsets), (_, spans) in zip(tokenised, cropped, strict=True)
             for window in self._cut(pieces, offsets, spans)
         ]
 
@@ -85,8 +85,9 @@ class Aligner:
             left = max(0, min((first + last - self._room) // 2, len(pieces) - self._room))
             shift = len(self._opening) - left
             targets.setdefault(left, []).append(Span(span.id, first + shift, last + shift))
-        for left, found in targets.items():
-            yield Window(self._opening + pieces[left : left + self._room] + self._closing, found)
+        for left, piece_spans in targets.items():
+            window = self._opening + pieces[left : left + self._room] + self._closing
+            yield Window(window, piece_spans)
 
 
 def crop_long_sentence(text: str, spans: Sequence[Span]) -> Iterator[tuple[str, Sequence[Span]]]:

@@ -13,20 +13,20 @@ CPU = torch.device("cpu")
 
 
 def is_out_of_memory(error: BaseException) -> bool:
-    """Only torch's CUDA allocator has a class for it. MPS, cuBLAS and the driver have words."""
+    """Goes also by the message, since only torch's CUDA allocator has a class for it."""
     words = ("out of memory", "CUBLAS_STATUS_ALLOC_FAILED")
     return isinstance(error, torch.OutOfMemoryError) or any(word in str(error) for word in words)
 
 
 def choose_device(device: str, precision: str = "float32", job: int | None = None) -> torch.device:
-    """A job of the workflow gives its number, and gets a GPU to itself if one is free."""
+    """The device for the config's `device`. With its number, a job claims a free GPU."""
     if device == "cpu":
         return CPU
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
     kind = next((kind for kind in available if available[kind] and device in (kind, "auto")), None)
     if kind:
         try:
-            return _tried(kind, getattr(torch, precision), job)
+            return _probe_device(kind, getattr(torch, precision), job)
         except Exception as error:  # torch's classes for this differ between its releases
             cause = str(error).strip().partition("\n")[0]
             fault = f"torch {torch.__version__} cannot drive the GPU in {precision} ({cause})"
@@ -44,8 +44,8 @@ def choose_device(device: str, precision: str = "float32", job: int | None = Non
     return CPU
 
 
-def _tried(kind: str, dtype: torch.dtype, job: int | None) -> torch.device:
-    """A build without kernels for a GPU calls it available, and fails at the first sum."""
+def _probe_device(kind: str, dtype: torch.dtype, job: int | None) -> torch.device:
+    """Multiplies two matrices, since a build without kernels for a GPU calls it available."""
     device = torch.device(kind)
     with warnings.catch_warnings(action="ignore"):  # torch's own warning fills a screen
         if kind == "cuda":

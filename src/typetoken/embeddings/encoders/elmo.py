@@ -82,7 +82,7 @@ class ElmoForward:
             for n in range(len(self._cnn["filters"]))
         ]
         activation = torch.tanh if self._cnn["activation"] == "tanh" else torch.relu
-        x = activation(torch.cat([found.amax(dim=2) for found in filtered], dim=1))
+        x = activation(torch.cat([response.amax(dim=2) for response in filtered], dim=1))
         for n in range(self._cnn["n_highway"]):
             gate, change = (
                 x @ weights[f"CNN_high_{n}/W_{part}"] + weights[f"CNN_high_{n}/b_{part}"]
@@ -142,8 +142,8 @@ class ElmoForward:
     def states(
         self, pieces: torch.Tensor, lengths: Sequence[int], rows: torch.Tensor, depth: int
     ) -> Iterator[torch.Tensor]:
-        distinct, places = pieces.unique(return_inverse=True)
-        embedded = torch.cat([self.embed(part.tolist()) for part in distinct.split(2000)])[places]
+        distinct, inverse = pieces.unique(return_inverse=True)
+        embedded = torch.cat([self.embed(part.tolist()) for part in distinct.split(2000)])[inverse]
         padded = pad_sequence(list(embedded.split(list(lengths))), batch_first=True)
         sizes = torch.tensor(lengths, device=self._device)
         real = torch.arange(padded.shape[1], device=self._device) < sizes[:, None]
@@ -152,6 +152,6 @@ class ElmoForward:
 
 
 def open_elmo(card: Card, dtype: torch.dtype, device: torch.device) -> tuple[Aligner, ElmoForward]:
-    """It computes in float32 whatever the precision."""
+    """Loads ELMo, which computes in float32 whatever the precision."""
     words = ElmoWords()
     return Aligner(words), ElmoForward(card, words, device)

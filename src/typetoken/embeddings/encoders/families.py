@@ -54,7 +54,7 @@ FAMILIES = {
         opener="typetoken.embeddings.encoders.marked:open_marked",
         forward_version="marked 1",
     ),
-    "own tokenizer": replace(TRANSFORMERS, fits=folders.has_own_tokenizer, forward_version="2"),
+    "own tokenizer": replace(TRANSFORMERS, fits=folders.has_custom_tokenizer, forward_version="2"),
     "reads padding": replace(
         TRANSFORMERS, fits=lambda f: folders.architecture(f) in _READ_PADDING, forward_version="2"
     ),

@@ -17,7 +17,7 @@ def fetch_encoder(
 
 
 def fetched(model: str, revision: str | None, content: str, allow_pickle: bool) -> Card:
-    """`content` is the hash of a local folder, and empty for a name on the hub."""
+    """The encoder's card. `content` is a local folder's hash, or empty for the hub."""
     folder = Path(model) if content else _download(model, revision, TRANSFORMERS.files)
     family = FAMILIES[reader := family_in(folder)]
     if family.pickles and not has_safetensors(folder):

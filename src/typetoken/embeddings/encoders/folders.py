@@ -11,8 +11,8 @@ _TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 MARKS = ("<t>", "</t>")
 
 
-def settings_in(path: Path) -> dict[str, Any]:
-    """Empty if there is no such file."""
+def read_json_settings(path: Path) -> dict[str, Any]:
+    """A JSON file's content, or nothing if there is no such file."""
     try:
         return dict(json.loads(path.read_bytes())) if path.exists() else {}
     except (ValueError, TypeError) as error:
@@ -40,27 +40,27 @@ def describe_elmo(folder: Path, model: str) -> dict[str, Any]:
 
 
 def architecture(folder: Path) -> str | None:
-    config = settings_in(folder / "config.json")
+    config = read_json_settings(folder / "config.json")
     # Older checkpoints, GBERT among them, have no model_type.
     is_bert = re.match(r"Bert(For|Model)", "".join(config.get("architectures") or ()))
     return config.get("model_type") or ("bert" if is_bert else None)
 
 
-def has_own_tokenizer(folder: Path) -> bool:
+def has_custom_tokenizer(folder: Path) -> bool:
     """Whether it is a BERT whose text BERT's usual tokenizer would split otherwise."""
     if architecture(folder) != "bert":
         return False
-    told = settings_in(folder / "tokenizer_config.json")
-    if not (whole := settings_in(folder / "tokenizer.json")):
-        return not told.get("tokenizer_class", "BertTok").startswith(
+    tokenizer_config = read_json_settings(folder / "tokenizer_config.json")
+    if not (tokenizer := read_json_settings(folder / "tokenizer.json")):
+        return not tokenizer_config.get("tokenizer_class", "BertTok").startswith(
             ("BertTok", "Electra", "DistilBert")
         )
-    if whole["model"].get("type", "WordPiece") != "WordPiece":
+    if tokenizer["model"].get("type", "WordPiece") != "WordPiece":
         return True
     if (folder / "vocab.txt").exists():
         return False
-    normalizer, splitter = whole.get("normalizer") or {}, whole.get("pre_tokenizer") or {}
-    usual = ("BertNormalizer", told.get("do_lower_case", True), "BertPreTokenizer")
+    normalizer, splitter = tokenizer.get("normalizer") or {}, tokenizer.get("pre_tokenizer") or {}
+    usual = ("BertNormalizer", tokenizer_config.get("do_lower_case", True), "BertPreTokenizer")
     return (normalizer.get("type"), normalizer.get("lowercase"), splitter.get("type")) != usual
 
 
@@ -78,7 +78,7 @@ def has_safetensors(folder: Path) -> bool:
 
 
 def describe_transformer(folder: Path, model: str) -> dict[str, Any]:
-    if not (config := settings_in(folder / "config.json")):
+    if not (config := read_json_settings(folder / "config.json")):
         raise InputError(f"The encoder {model} has no config.json. Get the whole folder again.")
     if not (family := architecture(folder)):
         raise InputError(f"config.json of the encoder {model} has no 'model_type'. Add it.")
@@ -99,12 +99,12 @@ def describe_transformer(folder: Path, model: str) -> dict[str, Any]:
         )
     return {
         "family": family,
-        "depth": _first(config, model, "num_hidden_layers", "n_layers", "n_layer"),
-        "width": _first(config, model, "hidden_size", "dim", "d_model", "n_embd"),
+        "depth": _first_present(config, model, "num_hidden_layers", "n_layers", "n_layer"),
+        "width": _first_present(config, model, "hidden_size", "dim", "d_model", "n_embd"),
     }
 
 
-def _first(config: dict[str, Any], model: str, *keys: str) -> int:
+def _first_present(config: dict[str, Any], model: str, *keys: str) -> int:
     for key in keys:
         if key in config:
             return int(config[key])

@@ -23,7 +23,7 @@ ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBack
 
 
 @dataclass(frozen=True)
-class Encoded:
+class EncodedBatch:
     """States on their way to the host. The device may go on with the next batch meanwhile."""
 
     targets: list[Span]
@@ -41,28 +41,33 @@ class Encoded:
         return self._states.flatten(1).view(torch.uint8).numpy()
 
 
-class Pass(Protocol):
+class Network(Protocol):
     def states(
         self, pieces: torch.Tensor, lengths: Sequence[int], rows: torch.Tensor, depth: int
     ) -> Iterator[torch.Tensor]:
         """The given rows of the input embedding and of the first `depth` layers."""
 
 
-class Forward:
+class BatchEncoder:
     def __init__(
-        self, network: Pass, card: Card, planes: Sequence[str], precision: str, device: torch.device
+        self,
+        network: Network,
+        card: Card,
+        planes: Sequence[str],
+        precision: str,
+        device: torch.device,
     ) -> None:
-        self._pass, self._device, self._dtype = network, device, getattr(torch, precision)
+        self._network, self._device, self._dtype = network, device, getattr(torch, precision)
         self._planes, self._states, self._width = list(planes), state_names(card.depth), card.width
         self._depth = card.depth if "sum" in planes else self._states.index(planes[-1])
         self.batch_pieces = BATCH_PIECES[device.type]
         self.batch_rows = GPU_BATCH_BYTES // (len(planes) * card.width * self._dtype.itemsize)
 
-    def encode(self, windows: Sequence[Window]) -> Iterator[Encoded]:
+    def encode(self, windows: Sequence[Window]) -> Iterator[EncodedBatch]:
         waiting = sorted(windows, key=lambda window: len(window.pieces))
         while waiting:
             # The longest come first, so a lack of memory shows at once.
-            count = self._fitting(waiting)
+            count = self._batch_size(waiting)
             try:
                 with sdpa_kernel(ATTENTION):
                     encoded = self._encode_batch(waiting[-count:])
@@ -77,7 +82,7 @@ class Forward:
             del waiting[-count:]
             yield encoded
 
-    def _fitting(self, waiting: Sequence[Window]) -> int:
+    def _batch_size(self, waiting: Sequence[Window]) -> int:
         """How many of the last windows make a batch, by their pieces and by the states kept."""
         last = waiting[-max(1, self.batch_pieces // len(waiting[-1].pieces)) :]
         rows = np.cumsum([sum(t.end - t.start for t in w.targets) for w in reversed(last)])
@@ -88,7 +93,7 @@ class Forward:
         return torch.tensor(numbers, pin_memory=pinned).to(self._device, non_blocking=pinned)
 
     @torch.inference_mode()
-    def _encode_batch(self, windows: Sequence[Window]) -> Encoded:
+    def _encode_batch(self, windows: Sequence[Window]) -> EncodedBatch:
         pieces: list[int] = []
         rows: list[int] = []
         for window in windows:
@@ -97,7 +102,7 @@ class Forward:
             pieces += window.pieces
         lengths = [len(window.pieces) for window in windows]
         kept = torch.zeros(len(rows), len(self._planes), self._width, device=self._device)
-        states = self._pass.states(
+        states = self._network.states(
             self._to_device(pieces), lengths, self._to_device(rows), self._depth
         )
         for name, state in zip(self._states, states, strict=False):
@@ -109,10 +114,10 @@ class Forward:
         targets = [target for window in windows for target in window.targets]
         results = kept, kept.sum(dtype=torch.float32)
         if self._device.type != "cuda":
-            return Encoded(targets, len(windows), results[0].cpu(), results[1].cpu())
+            return EncodedBatch(targets, len(windows), results[0].cpu(), results[1].cpu())
         host, total = (
-            torch.empty(own.shape, dtype=own.dtype, pin_memory=True).copy_(own, non_blocking=True)
-            for own in results
+            torch.empty(t.shape, dtype=t.dtype, pin_memory=True).copy_(t, non_blocking=True)
+            for t in results
         )
         arrived = torch.cuda.current_stream(self._device).record_event()
-        return Encoded(targets, len(windows), host, total, arrived)
+        return EncodedBatch(targets, len(windows), host, total, arrived)

@@ -15,7 +15,7 @@ GPU_BATCH_BYTES = 1 << 28
 
 
 def nvidia_gpus() -> int:
-    """Those that the driver lists and that this process may use."""
+    """Counts the GPUs that the driver lists and that this process may use."""
     try:
         listed = subprocess.run(["nvidia-smi", "-L"], capture_output=True, timeout=30).stdout
     except (OSError, subprocess.TimeoutExpired):
@@ -36,7 +36,7 @@ def is_apple_silicon() -> bool:
 
 
 def claim_gpu(count: int, job: int) -> int:
-    """A GPU that no other job of this folder has, until this process ends; else the job's turn."""
+    """Locks a free GPU until this process ends. If none is free, jobs share them in turn."""
     for number in range(count) if count > 1 else ():
         path = Path(Workspace.GPU_LOCK.format(gpu=f"{platform.node()}-{number}"))
         claim(path, is_empty)

@@ -8,7 +8,11 @@ import transformers
 
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders.card import Card
-from typetoken.embeddings.encoders.folders import has_own_tokenizer, has_safetensors, settings_in
+from typetoken.embeddings.encoders.folders import (
+    has_custom_tokenizer,
+    has_safetensors,
+    read_json_settings,
+)
 
 
 def _folder(card: Card) -> Path:
@@ -27,8 +31,8 @@ def _unreadable(card: Card, error: Exception) -> InputError:
 
 def _case_settings(folder: Path) -> dict[str, bool]:
     """BERT's tokenizer lower-cases unless it is told otherwise, which a cased model may not do."""
-    vocabulary = folder / "vocab.txt"
-    if not vocabulary.exists() or "do_lower_case" in settings_in(folder / "tokenizer_config.json"):
+    vocabulary, config = folder / "vocab.txt", folder / "tokenizer_config.json"
+    if not vocabulary.exists() or "do_lower_case" in read_json_settings(config):
         return {}
     pieces = vocabulary.read_text(encoding="utf-8").split()
     cased = any(piece[0].isupper() and piece.isascii() for piece in pieces)
@@ -40,12 +44,10 @@ def load_tokenizer(card: Card) -> Any:
     folder = _folder(card)
     loader: Any = transformers.AutoTokenizer
     settings = _case_settings(folder)
-    if has_own_tokenizer(folder) and (folder / "tokenizer.json").exists():
-        loader, settings = (
-            transformers.PreTrainedTokenizerFast,
-            {},
-        )  # which takes that file as it is
-    elif card.family == "bert" and not has_own_tokenizer(folder):
+    if has_custom_tokenizer(folder) and (folder / "tokenizer.json").exists():
+        # This one takes that file as it is.
+        loader, settings = transformers.PreTrainedTokenizerFast, {}
+    elif card.family == "bert" and not has_custom_tokenizer(folder):
         loader = transformers.BertTokenizer
     try:
         return loader.from_pretrained(folder, trust_remote_code=False, **settings)

@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 
 import torch
 
-from typetoken.embeddings.encoders.align import Aligner, Span, Subwords, Window
+from typetoken.embeddings.encoders.align import Aligner, Span, SubwordSplitter, Window
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.folders import MARKS
-from typetoken.embeddings.encoders.forward import Pass
+from typetoken.embeddings.encoders.forward import Network
 from typetoken.embeddings.encoders.load import load_tokenizer
 from typetoken.embeddings.encoders.transformer import open_transformer
 
@@ -20,7 +20,7 @@ _REACH = 2000  # characters on each side, which always fill those pieces
 
 
 class MarkingAligner(Aligner):
-    def __init__(self, splitter: Subwords, marks: Sequence[int]) -> None:
+    def __init__(self, splitter: SubwordSplitter, marks: Sequence[int]) -> None:
         super().__init__(splitter, MAX_PIECES)
         self._marks = marks
 
@@ -41,7 +41,7 @@ class MarkingAligner(Aligner):
 
 
 class PooledForward:
-    def __init__(self, network: Pass, depth: int) -> None:
+    def __init__(self, network: Network, depth: int) -> None:
         self._network, self._depth = network, depth
 
     def states(
@@ -51,11 +51,11 @@ class PooledForward:
         every = torch.arange(len(pieces), device=pieces.device)
         for state in self._network.states(pieces, lengths, every, self._depth):
             last = state
-        means = torch.stack([own.mean(dim=0) for own in last.split(list(lengths))])
+        means = torch.stack([sentence.mean(dim=0) for sentence in last.split(list(lengths))])
         yield from [means] * (depth + 1)
 
 
-def open_marked(card: Card, dtype: torch.dtype, device: torch.device) -> tuple[Aligner, Pass]:
+def open_marked(card: Card, dtype: torch.dtype, device: torch.device) -> tuple[Aligner, Network]:
     network, tokenizer = open_transformer(card, dtype, device)[1], load_tokenizer(card)
     marks = tokenizer.convert_tokens_to_ids(list(MARKS))
-    return MarkingAligner(Subwords(tokenizer), marks), PooledForward(network, card.depth)
+    return MarkingAligner(SubwordSplitter(tokenizer), marks), PooledForward(network, card.depth)

@@ -23,20 +23,20 @@ class OccurrenceEncoder:
         self._aligner, self._forward = open_encoder(card, planes, precision, chosen)
 
     def states(self, readings: Sequence[Reading]) -> list[np.ndarray]:
-        """Each as (pieces, planes, width). A target with an unknown piece has no pieces."""
-        spans = [(text, [Span(place, *span)]) for place, (text, *span) in enumerate(readings)]
+        """Each target's states as (pieces, planes, width); none if a piece is unknown."""
+        spans = [(text, [Span(index, *span)]) for index, (text, *span) in enumerate(readings)]
         windows = [window for window in self._aligner.windows(spans) if window.pieces]
-        found = [np.empty((0, *self._shape), np.float32)] * len(readings)
+        states = [np.empty((0, *self._shape), np.float32)] * len(readings)
         progress = Progress("sentences", len(windows))
         for batch in self._forward.encode(windows):
             rows = torch.from_numpy(batch.wait()).view(self._dtype).float().numpy()
             ends = np.cumsum([target.end - target.start for target in batch.targets])
-            for target, own in zip(batch.targets, np.split(rows, ends[:-1]), strict=True):
-                found[target.id] = own.reshape(-1, *self._shape)
+            for target, target_rows in zip(batch.targets, np.split(rows, ends[:-1]), strict=True):
+                states[target.id] = target_rows.reshape(-1, *self._shape)
             progress.advance(batch.sentences)
-        return found
+        return states
 
     def __call__(self, readings: Sequence[Reading]) -> np.ndarray:
         """(occurrences, planes, width): the means over the pieces, and 0 if one is unknown."""
-        means = [own.sum(axis=0) / max(len(own), 1) for own in self.states(readings)]
+        means = [pieces.sum(axis=0) / max(len(pieces), 1) for pieces in self.states(readings)]
         return np.array(means, np.float32).reshape(-1, *self._shape)

@@ -11,13 +11,13 @@ from typetoken.embeddings.encoders.align import Aligner
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.devices import GPU_FULL, is_out_of_memory
 from typetoken.embeddings.encoders.families import FAMILIES
-from typetoken.embeddings.encoders.forward import Forward
+from typetoken.embeddings.encoders.forward import BatchEncoder
 from typetoken.embeddings.encoders.linear import onednn_supports
 
 
 def open_encoder(
     card: Card, planes: Sequence[str], precision: str, device: torch.device
-) -> tuple[Aligner, Forward]:
+) -> tuple[Aligner, BatchEncoder]:
     opener, dtype = resolve_name(FAMILIES[card.reader].opener), getattr(torch, precision)
     if device.type == "cpu" and dtype != torch.float32 and not onednn_supports(dtype):
         log.warning(
@@ -30,4 +30,4 @@ def open_encoder(
         if is_out_of_memory(error):
             raise InputError(GPU_FULL) from None
         raise
-    return aligner, Forward(network, card, planes, precision, device)
+    return aligner, BatchEncoder(network, card, planes, precision, device)

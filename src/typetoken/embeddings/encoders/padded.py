@@ -41,9 +41,9 @@ class UnpaddedForward:
         self, pieces: torch.Tensor, lengths: Sequence[int], rows: torch.Tensor, depth: int
     ) -> Iterator[torch.Tensor]:
         runs = [list(run) for _, run in itertools.groupby(lengths)]
-        found = [
-            list(self._padded.states(own, run, torch.arange(len(own), device=own.device), depth))
-            for own, run in zip(pieces.split(list(map(sum, runs))), runs, strict=True)
-        ]
-        for layer in zip(*found, strict=True):
+        by_run = []
+        for batch, run in zip(pieces.split(list(map(sum, runs))), runs, strict=True):
+            every = torch.arange(len(batch), device=batch.device)
+            by_run.append(list(self._padded.states(batch, run, every, depth)))
+        for layer in zip(*by_run, strict=True):
             yield torch.cat(layer)[rows]

@@ -5,27 +5,29 @@ from typing import Any
 import torch
 
 from typetoken.core.errors import InputError
-from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, Subwords
+from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, SubwordSplitter
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.devices import is_out_of_memory
-from typetoken.embeddings.encoders.forward import Pass
+from typetoken.embeddings.encoders.forward import Network
 from typetoken.embeddings.encoders.load import load_model, load_tokenizer
 from typetoken.embeddings.encoders.packed import PackedForward, is_bert_like
 from typetoken.embeddings.encoders.padded import PaddedForward, UnpaddedForward
 
 
-def open_transformer(card: Card, dtype: torch.dtype, device: torch.device) -> tuple[Aligner, Pass]:
+def open_transformer(
+    card: Card, dtype: torch.dtype, device: torch.device
+) -> tuple[Aligner, Network]:
     model, tokenizer = load_model(card).to(device), load_tokenizer(card)
     _check_tokenizer(card, tokenizer, model)
-    aligner = Aligner(Subwords(tokenizer), _longest_input(model))
+    aligner = Aligner(SubwordSplitter(tokenizer), _longest_input(model))
     if is_bert_like(model.config):
         return aligner, PackedForward(model, dtype)
     closing_type = tokenizer("a").get("token_type_ids", [0])[-1]
     padded = PaddedForward(model, dtype, closing_type)
     exact = PaddedForward(model, torch.float32, closing_type)
-    return aligner, UnpaddedForward(padded) if _reads_padding(
-        card, exact, tokenizer, device
-    ) else padded
+    if _reads_padding(card, exact, tokenizer, device):
+        return aligner, UnpaddedForward(padded)
+    return aligner, padded
 
 
 def _longest_input(model: Any) -> int:
@@ -52,13 +54,13 @@ def _check_tokenizer(card: Card, tokenizer: Any, model: Any) -> None:
 
 
 @torch.inference_mode()
-def _reads_padding(card: Card, network: Pass, tokenizer: Any, device: torch.device) -> bool:
+def _reads_padding(card: Card, network: Network, tokenizer: Any, device: torch.device) -> bool:
     """Whether a sentence has other states beside a longer one than alone."""
     short, long = (tokenizer("Ein Satz, a sentence. " * times)["input_ids"] for times in (1, 3))
     rows = torch.arange(len(short), device=device)
 
     def states(*sentences: list[int]) -> torch.Tensor:
-        pieces = torch.tensor([piece for own in sentences for piece in own], device=device)
+        pieces = torch.tensor([piece for ids in sentences for piece in ids], device=device)
         return torch.stack(
             list(network.states(pieces, list(map(len, sentences)), rows, card.depth))
         )

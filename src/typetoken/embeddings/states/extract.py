@@ -12,7 +12,7 @@ from typetoken.core.progress import Progress, log
 from typetoken.embeddings.encoders.align import Aligner, Span, Window
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.devices import choose_device
-from typetoken.embeddings.encoders.forward import Encoded, Forward
+from typetoken.embeddings.encoders.forward import BatchEncoder, EncodedBatch
 from typetoken.embeddings.encoders.open import open_encoder
 from typetoken.embeddings.states.store import Store
 from typetoken.embeddings.states.writer import PartWriter
@@ -37,7 +37,7 @@ def extract(request: Path, card: Path, receipt: Path, device: str, threads: int)
     write_stored(receipt, {"sentences": encoded, "device": chosen.type})
 
 
-def encode_request(request: Path, aligner: Aligner, forward: Forward, store: Store) -> int:
+def encode_request(request: Path, aligner: Aligner, forward: BatchEncoder, store: Store) -> int:
     """Three threads overlap: one splits sentences, this one computes, one writes."""
     progress = Progress("sentences", sum(map(len, read_batches(request, "request"))))
     chunks = map(aligner.windows, _unstored(request, store, progress))
@@ -49,7 +49,7 @@ def encode_request(request: Path, aligner: Aligner, forward: Forward, store: Sto
         ThreadPoolExecutor(1) as behind,
     ):
 
-        def write(batch: Encoded) -> None:
+        def write(batch: EncodedBatch) -> None:
             writer.add([(t.id, t.end - t.start) for t in batch.targets], batch.wait())
             progress.advance(batch.sentences)
 

@@ -21,12 +21,12 @@ def write_index(sample: Path, plan: Path, index_file: Path, summary: Path) -> li
     """The step that looks up every sampled occurrence, once the extraction is done."""
     store, sampled = Store(**read_stored(plan)["store"]), Sample.read(sample)
     contents = store.contents()
-    found = contents.find(sampled.ids)
-    if (found < 0).any():
+    positions = contents.find(sampled.ids)
+    if (positions < 0).any():
         records.forget(plan)
         plan.unlink()
         raise InputError(f"States have gone missing from {store.folder}. Run again to encode them.")
-    entries = contents.entries[found]
+    entries = contents.entries[positions]
     known = entries["pieces"] > 0
     entries = entries[known]
     words, sizes = np.unique(sampled.owners[known], return_counts=True)
@@ -70,9 +70,9 @@ class WordStates:
         number = self._number[word]
         return self.read(slice(self._bounds[number], self._bounds[number + 1]))
 
-    def read(self, own: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
-        """The same for any of the occurrences, by their places in the index."""
-        parts, rows, pieces, crcs = (column[own] for column in self._columns)
+    def read(self, occurrences: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
+        """The states and bounds of any occurrences, by their positions in the index."""
+        parts, rows, pieces, crcs = (column[occurrences] for column in self._columns)
         bounds = np.concatenate([[0], np.cumsum(pieces)])
         data = np.empty((bounds[-1], self.store.row_bytes), np.uint8)
         for part in np.unique(parts):

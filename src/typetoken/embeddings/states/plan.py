@@ -54,7 +54,7 @@ def plan_extraction(
     forward_versions: dict[str, str],
     jobs: int,
 ) -> list[Path]:
-    """`forward_versions` only make the step run again when one is raised."""
+    """Writes a request for each job. `forward_versions` only enter the step's recipe."""
     store = store_for(Card.read(card), precision, keep)
     sampled = Sample.read(sample)
     missing = np.flatnonzero(store.contents().find(sampled.ids) < 0)
@@ -70,12 +70,12 @@ def plan_extraction(
             draft = stack.enter_context(atomic(path))
             facts = {"store": store.model_dump(), "job": job}
             writers.append(stack.enter_context(table_writer(draft, "request", REQUEST, **facts)))
-        dealt = 0
+        sent = 0
         for batch in requested_sentences(sampled, missing, sentences):
             for job, writer in enumerate(writers):
-                writer.write_batch(batch.take(np.arange((job - dealt) % jobs, len(batch), jobs)))
-            dealt += len(batch)
-    shares = [len(range(job, dealt, jobs)) for job in range(jobs)]
+                writer.write_batch(batch.take(np.arange((job - sent) % jobs, len(batch), jobs)))
+            sent += len(batch)
+    shares = [len(range(job, sent, jobs)) for job in range(jobs)]
     for path in paths:
         records.register(path)
     requests = {path.stem: share for path, share in zip(paths, shares, strict=True)}
@@ -102,25 +102,25 @@ def requested_sentences(
     waiting = np.ones(len(hashes), bool)
     for shard in shards:
         for batch in read_sentences(shard, ["text", "hash", "starts", "lengths", "edits"]):
-            found, rows = np.unique(batch["hash"].to_numpy(), return_index=True)
-            places = np.minimum(np.searchsorted(hashes, found), len(hashes) - 1)
-            hit = (hashes[places] == found) & waiting[places]
+            batch_hashes, rows = np.unique(batch["hash"].to_numpy(), return_index=True)
+            positions = np.minimum(np.searchsorted(hashes, batch_hashes), len(hashes) - 1)
+            hit = (hashes[positions] == batch_hashes) & waiting[positions]
             if hit.any():
-                waiting[places[hit]] = False
-                taken = [column.take(places[hit]) for column in targets]
+                waiting[positions[hit]] = False
+                taken = [column.take(positions[hit]) for column in targets]
                 if "edits" in batch.schema.names:
-                    yield _with_terms(batch.take(rows[hit]), *taken[:2], terms.take(places[hit]))
+                    yield _with_terms(batch.take(rows[hit]), *taken[:2], terms.take(positions[hit]))
                 else:
                     yield pa.record_batch([batch["text"].take(rows[hit]), *taken], schema=REQUEST)
 
 
 def _with_terms(sentences: pa.RecordBatch, *targets: pa.ListArray) -> pa.RecordBatch:
-    """A target that is not written as its term gets a copy of the sentence in which it is."""
+    """A request in which each target is spelt as its term, in a copy of the sentence."""
     requested: defaultdict[str, list[Span]] = defaultdict(list)
-    for row, *own in zip(sentences.to_pylist(), *(t.to_pylist() for t in targets), strict=True):
-        for occurrence, start, term in zip(*own, strict=True):
+    for row, *fields in zip(sentences.to_pylist(), *(t.to_pylist() for t in targets), strict=True):
+        for occurrence, start, term in zip(*fields, strict=True):
             sentence, first, end = for_encoder(row, start, term)
             for text, spans in crop_long_sentence(sentence, [Span(occurrence, first, end)]):
                 requested[text] += spans
-    columns = [[[target[n] for target in own] for own in requested.values()] for n in range(3)]
+    columns = [[[target[n] for target in spans] for spans in requested.values()] for n in range(3)]
     return pa.record_batch([list(requested), *columns], schema=REQUEST)

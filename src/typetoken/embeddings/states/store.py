@@ -25,7 +25,7 @@ def parts_in(folder: Path, suffix: str) -> list[str]:
 
 
 @dataclass(frozen=True)
-class Contents:
+class StoreContents:
     parts: list[str]
     entries: np.ndarray  # of ENTRY
     ids: np.ndarray  # the entries' ids, ascending
@@ -34,8 +34,8 @@ class Contents:
         """The entry of each occurrence, or -1."""
         if not len(self.ids):
             return np.full(len(ids), -1)
-        places = np.minimum(np.searchsorted(self.ids, ids), len(self.ids) - 1)
-        return np.where(self.ids[places] == ids, places, -1)
+        positions = np.minimum(np.searchsorted(self.ids, ids), len(self.ids) - 1)
+        return np.where(self.ids[positions] == ids, positions, -1)
 
 
 class Store(BaseModel):
@@ -63,13 +63,13 @@ class Store(BaseModel):
         """The releases that computed a part's states. Parts written by 0.2.0 do not say."""
         return read_facts(self.listing(part), "part").get("libraries", {})
 
-    def contents(self) -> Contents:
+    def contents(self) -> StoreContents:
         names = parts_in(self.folder, ".arrow")
         parts = [name for name in names if self.data(name).exists()]
         listed = [self.entries(part, number) for number, part in enumerate(parts)]
         entries = np.concatenate([np.empty(0, ENTRY), *listed])
         entries = entries[np.argsort(entries["id"], kind="stable")]
-        return Contents(parts, entries, np.ascontiguousarray(entries["id"]))
+        return StoreContents(parts, entries, np.ascontiguousarray(entries["id"]))
 
     def entries(self, part: str, number: int = 0) -> np.ndarray:
         table = read_table(self.listing(part), "part")

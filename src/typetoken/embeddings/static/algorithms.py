@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Engine:
+class TrainingEngine:
     """One way to train an algorithm."""
 
     trainer: str
@@ -30,7 +30,7 @@ class Engine:
         return resolve_name(self.trainer)
 
 
-_FAST_ENGINE = Engine(
+_FAST_ENGINE = TrainingEngine(
     "typetoken.embeddings.static.fast.train:train_fast",
     ("numba",),
     "typetoken's fast engine with {release}",
@@ -49,7 +49,7 @@ class Algorithm:
     seconds_per_word: float = 0  # in an epoch, at 300 dimensions and window 5
     fast_seconds_per_word: float = 0  # the same with the fast engine
     iterative: bool = True  # it has epochs and an architecture, and can start from given vectors
-    patience: float = 50_000  # over the root of the words, for `epochs: auto`; see docs/method.md
+    auto_epoch_budget: float = 50_000  # `epochs: auto` is this over √words; see docs/method.md
     subwords: bool = False
     rate_option: str | None = None  # the one that sets the learning rate
 
@@ -73,7 +73,7 @@ ALGORITHMS = {
             "t": 0.0001, "wordNgrams": 1, "pretrainedVectors": "",
         },
         choices={"loss": ("ns", "hs", "softmax", "ova")}, files=("pretrainedVectors",),
-        seconds_per_word=26e-6, fast_seconds_per_word=3e-6, patience=30_000, subwords=True,
+        seconds_per_word=26e-6, fast_seconds_per_word=3e-6, auto_epoch_budget=30_000, subwords=True,
         rate_option="lr",
     ),
     "ppmi": Algorithm(
@@ -90,18 +90,19 @@ def algorithm_of(name: str | None) -> Algorithm:
     return ALGORITHMS[name]
 
 
-def engine_of(model: StaticModel) -> Engine:
+def engine_of(model: StaticModel) -> TrainingEngine:
     algorithm = algorithm_of(model.algorithm)
     if model.engine == "fast":
         return _FAST_ENGINE
-    return Engine(algorithm.trainer, algorithm.libraries)
+    return TrainingEngine(algorithm.trainer, algorithm.libraries)
 
 
 def epochs_of(model: StaticModel, words: float) -> int:
     """The passes over a text of so many words."""
     if model.epochs != "auto":
         return model.epochs
-    return min(max(round(algorithm_of(model.algorithm).patience / max(words, 1) ** 0.5), 5), 50)
+    epochs = round(algorithm_of(model.algorithm).auto_epoch_budget / max(words, 1) ** 0.5)
+    return min(max(epochs, 5), 50)
 
 
 def divergence_error(model: StaticModel) -> InputError:

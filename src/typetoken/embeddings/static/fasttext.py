@@ -38,8 +38,8 @@ def _progress_as_log() -> Iterator[None]:
                 log.info(f"training for {duration(time.monotonic() - started)}")
             elif not (output := os.read(reading, 1 << 16)):
                 break
-            elif found := re.findall(rb"Progress: *([\d.]+)%", output):
-                progress.advance(float(found[-1]) - progress.done)
+            elif percentages := re.findall(rb"Progress: *([\d.]+)%", output):
+                progress.advance(float(percentages[-1]) - progress.done)
 
     follower = threading.Thread(target=follow, daemon=True)
     follower.start()

@@ -29,8 +29,8 @@ def cooccurrences(text: Path, words: list[str], window: int) -> sparse.csr_array
             for gap in range(1, window + 1):
                 inside = owner[gap:] == owner[:-gap]
                 weights = np.full(inside.sum(), (window + 1 - gap) / window)
-                places = flat[gap:][inside], flat[:-gap][inside]
-                total += sparse.csr_array((weights, places), shape=total.shape)
+                indices = flat[gap:][inside], flat[:-gap][inside]
+                total += sparse.csr_array((weights, indices), shape=total.shape)
     return total + total.T
 
 
@@ -40,8 +40,8 @@ def positive_pmi(counts: sparse.csr_array, smoothing: float, shift: float) -> sp
     weights = np.where(sums > 0, sums, counts.sum(axis=0)) ** smoothing
     pmi = np.log(cells.data / sums[cells.row] / (weights / weights.sum())[cells.col] / shift)
     positive = pmi > 0
-    places = cells.row[positive], cells.col[positive]
-    return sparse.csr_array((pmi[positive].astype(np.float32), places), shape=counts.shape)
+    indices = cells.row[positive], cells.col[positive]
+    return sparse.csr_array((pmi[positive].astype(np.float32), indices), shape=counts.shape)
 
 
 def truncated_svd(matrix: sparse.csr_array, rank: int, seed: int) -> tuple[np.ndarray, np.ndarray]:

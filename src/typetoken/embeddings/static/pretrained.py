@@ -109,10 +109,10 @@ def _is_number(text: str | bytes) -> bool:
 def _binary_rows(file: InputFile) -> Rows:
     with file.open() as stream:
         count, size = map(int, stream.readline().split())
-        found = 0
-        for found, (key, data) in enumerate(binary_rows(stream, size), 1):  # noqa: B007
+        seen = 0
+        for seen, (key, data) in enumerate(binary_rows(stream, size), 1):  # noqa: B007
             yield key.decode(errors="replace"), np.frombuffer(data, "<f4")
-    _check_count(file, found, count)
+    _check_count(file, seen, count)
 
 
 def _text_rows(file: InputFile) -> Rows:
@@ -126,7 +126,7 @@ def _text_rows(file: InputFile) -> Rows:
     header = _HEADER.fullmatch(start[0][1])
     # Without a count line, the size is the commonest that the first rows end in.
     sizes = [len(list(itertools.takewhile(_is_number, line.split()[:0:-1]))) for _, line in start]
-    size, found = int(header[2]) if header else max(set(sizes), key=sizes.count), 0
+    size, seen = int(header[2]) if header else max(set(sizes), key=sizes.count), 0
     for number, line in itertools.chain(start[bool(header) :], lines):
         key, *values = line.replace("\t", " ").rsplit(" ", size)
         # A longer row would pass for a key with spaces.
@@ -140,15 +140,15 @@ def _text_rows(file: InputFile) -> Rows:
                 f"{file}, line {number}: expected a word and {size or 'its'} numbers. "
                 "The file must be word2vec, GloVe or fastText vectors."
             )
-        found += 1
+        seen += 1
         yield key, vector
     if header:
-        _check_count(file, found, int(header[1]))
+        _check_count(file, seen, int(header[1]))
 
 
-def _check_count(file: InputFile, found: int, declared: int) -> None:
-    if found != declared:
-        raise InputError(f"{file} has {found:,} vectors but declares {declared:,}. Get it again.")
+def _check_count(file: InputFile, seen: int, declared: int) -> None:
+    if seen != declared:
+        raise InputError(f"{file} has {seen:,} vectors but declares {declared:,}. Get it again.")
 
 
 def _ends_in_its_last_matrix(path: Path) -> bool:

@@ -13,7 +13,7 @@ from typetoken.core.errors import InputError
 _FACTOR, _MASK = 0xC6A4A7935BD1E995, 2**64 - 1
 
 
-def key_of(word: str) -> int:
+def spacy_hash(word: str) -> int:
     """spaCy's number for a string: MurmurHash64A with seed 1, which no hash library offers."""
     data = word.encode(errors="surrogatepass")
     whole, key = len(data) // 8, 1 ^ len(data) * _FACTOR & _MASK
@@ -33,15 +33,15 @@ def spacy_rows(vectors: Path) -> Iterator[tuple[str, np.ndarray]]:
         matrix = np.load(vectors, mmap_mode="r")
         rows = msgpack.unpackb((folder / "key2row").read_bytes(), strict_map_key=False)
         words = json.loads((folder / "strings.json").read_text(encoding="utf-8"))
-        found = sorted((rows[key], word) for word in words if (key := key_of(word)) in rows)
+        numbered = sorted((rows[key], word) for word in words if (key := spacy_hash(word)) in rows)
     except (ValueError, TypeError, EOFError, FileNotFoundError) as error:
         raise InputError(
             f"{folder} is no whole spaCy vocabulary ({error}). Get it again."
         ) from None
-    if not found or matrix.ndim != 2 or found[-1][0] >= len(matrix):
+    if not numbered or matrix.ndim != 2 or numbered[-1][0] >= len(matrix):
         raise InputError(
             f"{folder} lists no word vectors. Take a model whose name ends in _md or _lg, and "
             "whose vectors are not of the kind floret."
         )
-    for row, word in found:
+    for row, word in numbered:
         yield word, matrix[row]

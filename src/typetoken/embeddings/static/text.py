@@ -21,12 +21,12 @@ MAX_LINE_WORDS = 1000
 Sentences = Iterable[tuple[pa.ListArray, pa.Array]]
 
 
-def _in_order(given: Any) -> Any:
-    return list(given.values()) if isinstance(given, Mapping) else given
+def _shards_as_list(text: Any) -> Any:
+    return list(text.values()) if isinstance(text, Mapping) else text
 
 
 # What a rule hands over: the written text, or the shards by name.
-Text = Annotated[Path | list[Shard], BeforeValidator(_in_order)]
+Text = Annotated[Path | list[Shard], BeforeValidator(_shards_as_list)]
 
 
 class CorpusSentences:
@@ -44,7 +44,7 @@ def opened(text: Text, deduplicate: bool) -> Path | Sentences:
 
 
 def write_text(shards: Shards, text: Path, deduplicate: bool) -> None:
-    """The step."""
+    """Writes the training text that the libraries read."""
     write_lines(CorpusSentences(shards, deduplicate), text)
 
 

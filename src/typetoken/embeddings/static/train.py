@@ -7,7 +7,7 @@ import numpy as np
 
 from typetoken.config.schema import StaticModel
 from typetoken.core.errors import InputError
-from typetoken.core.pca import Space
+from typetoken.core.pca import PcaProjection
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.counts import read_counts
 from typetoken.embeddings.static.algorithms import checked_options, divergence_error, engine_of
@@ -44,7 +44,7 @@ def first_values(start: Vectors, model: StaticModel) -> Vectors:
     """Another model's leading principal components, filled up with zeros."""
     if not start.words:
         raise InputError(f"{model.name}: its 'start' has none of its words. Name another model.")
-    rows = unit(Space(start.matrix, standardize=True)(start.matrix, pca=model.dim))
+    rows = unit(PcaProjection(start.matrix, standardize=True)(start.matrix, pca=model.dim))
     padding = (0, 0), (0, model.dim - rows.shape[1])
     return Vectors(start.words, START_LENGTH * np.pad(rows, padding))
 

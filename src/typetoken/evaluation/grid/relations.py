@@ -14,7 +14,7 @@ import numpy as np
 
 from typetoken.core.kernels import inner_kernel, kernel
 from typetoken.core.progress import Progress
-from typetoken.embeddings.distil.centroids import medians
+from typetoken.embeddings.distil.centroids import leave_one_out_medians
 from typetoken.embeddings.distil.distiller import WordCells
 from typetoken.evaluation.grid.visits import visit
 
@@ -110,7 +110,7 @@ class _Offsets:
 def _median_offsets(offsets: _Offsets, pairs: int, scratch: Path | None, out: np.ndarray) -> None:
     blocks = offsets.blocks(pairs, len(offsets.buffer))
     if pairs <= len(offsets.buffer):
-        medians(next(blocks), *out)
+        leave_one_out_medians(next(blocks), *out)
         return
     with tempfile.TemporaryFile(dir=scratch) as file:
         for block in blocks:
@@ -122,7 +122,7 @@ def _median_offsets(offsets: _Offsets, pairs: int, scratch: Path | None, out: np
             columns = offsets.buffer.reshape(-1)[: pairs * part.shape[1]].reshape(pairs, -1)
             for pair, row in enumerate(columns):
                 os.preadv(file.fileno(), [row.data], 4 * (pair * out.shape[1] + start))
-            medians(columns, *part)
+            leave_one_out_medians(columns, *part)
 
 
 def relation_outcomes(

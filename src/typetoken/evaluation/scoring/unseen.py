@@ -3,17 +3,17 @@
 from pathlib import Path
 
 from typetoken.core.vectors import write_vectors
-from typetoken.embeddings.static.fast.unseen import KIND, built_vectors
+from typetoken.embeddings.static.fast.unseen import KIND, vectors_from_subwords
 from typetoken.embeddings.static.fasttext_vectors import word_vectors
 from typetoken.embeddings.static.pretrained import load_fasttext
 from typetoken.evaluation.testsets.items import Items
-from typetoken.files.arrays import holds
+from typetoken.files.arrays import is_array_file
 
 
 def subword_vectors(subwords: Path, testsets: list[Path], vectors: Path) -> None:
     words = sorted({word for path in testsets for word in Items.read(path).words})
-    if holds(subwords, KIND):
-        built_vectors(subwords, words).write(vectors)
+    if is_array_file(subwords, KIND):
+        vectors_from_subwords(subwords, words).write(vectors)
     else:
         model = load_fasttext(subwords, subwords)
         write_vectors(vectors, len(words), model.get_dimension(), word_vectors(model, words))

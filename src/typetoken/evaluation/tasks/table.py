@@ -1,9 +1,9 @@
 """Every task by its name."""
 
-from typetoken.core.choices import Choices
+from typetoken.core.choices import LazyRegistry
 from typetoken.evaluation.tasks.task import Task
 
-TASKS: Choices[Task] = Choices(
+TASKS: LazyRegistry[Task] = LazyRegistry(
     "task",
     {
         "relatedness": "typetoken.evaluation.tasks.rated:RELATEDNESS",

@@ -7,7 +7,7 @@ import pyarrow as pa
 import torch
 
 from typetoken.core.cells import Cell
-from typetoken.embeddings.distil.one_cell import OneCell
+from typetoken.embeddings.distil.one_cell import CellDistiller
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.occurrences import OccurrenceEncoder
 from typetoken.embeddings.states.plan import store_for
@@ -38,7 +38,7 @@ def encode_planted(
         )
     }
     for cell in parsed:
-        pool = OneCell(store, str(cell._replace(aggregation="mean")))
+        pool = CellDistiller(store, str(cell._replace(aggregation="mean")))
         vectors = [pool(own, np.array([0, len(own)])) for own in states if len(own)]
         columns[str(cell)] = pa.array(vectors, pa.list_(pa.float32()))
     write_table(planted, "planted", columns)

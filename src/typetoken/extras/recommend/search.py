@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from typetoken.config.derived import Derived, Scale
-from typetoken.core.pca import Space
+from typetoken.core.pca import PcaProjection
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.derived.derive import derived, stack
 from typetoken.embeddings.derived.retrofit import Thesaurus
@@ -55,7 +55,7 @@ class Search:
         vectors = self.models[name]
         best, chosen, rows = self._score(vectors) + MIN_GAIN, None, vectors.of(self._words)
         for scale in SCALES:
-            space = Space(vectors.matrix, scale == "standardize")
+            space = PcaProjection(vectors.matrix, scale == "standardize")
             for pca, remove in itertools.product(KEPT, REMOVED):
                 if remove + (pca or 1) >= space.rank:
                     continue

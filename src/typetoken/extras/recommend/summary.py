@@ -8,8 +8,8 @@ import pandas as pd
 from typetoken.core.errors import InputError
 from typetoken.core.outline import Outline
 from typetoken.core.vectors import Vectors
-from typetoken.embeddings.derived.derive import entries_of
-from typetoken.embeddings.derived.retrofit import Thesaurus, links
+from typetoken.embeddings.derived.derive import read_thesaurus
+from typetoken.embeddings.derived.retrofit import Thesaurus, synonym_graph
 from typetoken.evaluation.faithfulness.trial import DISGUISED, PLAIN, DisguisedScores, covered
 from typetoken.evaluation.testsets.items import Items
 from typetoken.extras.recommend.candidates import Candidates, DisguiseFiles
@@ -43,7 +43,7 @@ def recommend(
             "config, recommend: too few items are covered to choose on some and report on others. "
             "Add a test set whose words occur in the corpus."
         )
-    models, entries = Candidates(sources), entries_of(thesaurus)
+    models, entries = Candidates(sources), read_thesaurus(thesaurus)
     if disguised:
         models.add_disguised(disguised, outline.imported, min_count)
     words = {word for side in sides for items in side.values() for word in items.words}
@@ -135,6 +135,7 @@ def _report(
 
 def _linked(testsets: TestSets, thesaurus: Thesaurus) -> int:
     words = sorted({word for items in testsets.values() for word in items.words})
-    linked, row = links(words, thesaurus), {word: number for number, word in enumerate(words)}
+    linked = synonym_graph(words, thesaurus)
+    row = {word: number for number, word in enumerate(words)}
     pairs = [item.words for items in testsets.values() for item in items.items]
     return sum(bool(linked[row[pair[0]], row[pair[1]]]) for pair in pairs)

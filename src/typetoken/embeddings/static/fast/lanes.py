@@ -20,9 +20,9 @@ _VECTOR, _INT = ir.VectorType(ir.FloatType(), LANES), ir.IntType(32)
 def aligned_rows(count: int, size: int) -> np.ndarray:
     """Zeros, with each row filled up to whole cache lines and starting at one."""
     width = math.ceil(size / LANES) * LANES
-    room = np.zeros(count * width + LANES, np.float32)
-    first = -room.ctypes.data // room.itemsize % LANES
-    return room[first : first + count * width].reshape(count, width)
+    buffer = np.zeros(count * width + LANES, np.float32)
+    first = -buffer.ctypes.data // buffer.itemsize % LANES
+    return buffer[first : first + count * width].reshape(count, width)
 
 
 class _Lanes(types.Type):  # type: ignore[misc]
@@ -34,7 +34,7 @@ register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind
 
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-    """Of the first two arguments: a contiguous array, and a place in it counted in floats."""
+    """The pointer for the first two arguments: a contiguous array, and an offset in floats."""
     data = context.make_array(signature.args[0])(context, builder, values[0]).data
     return builder.bitcast(builder.gep(data, [values[1]]), _VECTOR.as_pointer())
 
@@ -44,12 +44,12 @@ def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
 
 
-def _picked(builder: Any, vector: Any, places: Any) -> Any:
-    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(places))(list(places)))
+def _shuffle(builder: Any, vector: Any, indices: Any) -> Any:
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, len(indices))(list(indices)))
 
 
 @intrinsic
-def load(typing: Any, array: Any, place: Any) -> Any:
+def load(typing: Any, array: Any, offset: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, signature, values), align=4)
 
@@ -57,7 +57,7 @@ def load(typing: Any, array: Any, place: Any) -> Any:
 
 
 @intrinsic
-def store(typing: Any, array: Any, place: Any, lanes: Any) -> Any:
+def store(typing: Any, array: Any, offset: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _address(context, builder, signature, values), align=4)
 
@@ -65,7 +65,7 @@ def store(typing: Any, array: Any, place: Any, lanes: Any) -> Any:
 
 
 @intrinsic
-def prefetch(typing: Any, array: Any, place: Any) -> Any:
+def prefetch(typing: Any, array: Any, offset: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = builder.bitcast(_address(context, builder, signature, values), cgutils.voidptr_t)
         for_reading, second_level, data = _INT(0), _INT(2), _INT(1)
@@ -77,12 +77,12 @@ def prefetch(typing: Any, array: Any, place: Any) -> Any:
 
 
 @intrinsic
-def spread(typing: Any, number: Any) -> Any:
+def broadcast(typing: Any, number: Any) -> Any:
     """The number in every lane."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         first = builder.insert_element(_VECTOR(ir.Undefined), values[0], _INT(0))
-        return _picked(builder, first, [0] * LANES)
+        return _shuffle(builder, first, [0] * LANES)
 
     return _LANES(types.float32), emit
 
@@ -98,11 +98,11 @@ def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
 
 
 @intrinsic
-def total(typing: Any, lanes: Any) -> Any:
+def sum_lanes(typing: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = values[0]
         while half := vector.type.count // 2:
-            halves = (_picked(builder, vector, range(first, first + half)) for first in (0, half))
+            halves = (_shuffle(builder, vector, range(first, first + half)) for first in (0, half))
             vector = builder.fadd(*halves)
         return builder.extract_element(vector, _INT(0))
 

@@ -11,13 +11,13 @@ from contextlib import contextmanager
 import numpy as np
 
 from typetoken.core.progress import Progress, log
-from typetoken.embeddings.static.fast.pieces import Piece, Pieces
+from typetoken.embeddings.static.fast.pieces import Chunk, Chunks
 from typetoken.embeddings.static.fast.state import restore_state, save_state
 from typetoken.embeddings.static.training import Training
 
 SECONDS_BETWEEN_SAVES = 300
 MAX_SAVING_SHARE = 0.03  # of the time; a large model is saved less often
-WAITING_PIECES = 64  # for each thread, to bridge the opening of the next shard
+WAITING_CHUNKS = 64  # for each thread, to bridge the opening of the next shard
 
 
 @contextmanager
@@ -37,14 +37,14 @@ def _deferred_stops() -> Iterator[list[int]]:
             signal.raise_signal(noted[0])
 
 
-class Passes:
-    """The threads update `weights` without locks. With one, the pieces are learnt in order."""
+class TrainingLoop:
+    """Calls `learn` on each chunk of each epoch. Threads update `weights` without locks."""
 
     def __init__(
-        self, training: Training, weights: Mapping[str, np.ndarray], learn: Callable[[Piece], None]
+        self, training: Training, weights: Mapping[str, np.ndarray], learn: Callable[[Chunk], None]
     ) -> None:
         self._training, self._weights, self._learn = training, weights, learn
-        self._pieces = Pieces(training.sentences, training.frequent)
+        self._chunks = Chunks(training.sentences, training.frequent)
         self._done = (0, 0)  # whole epochs, and words of the next
         self._lock = threading.Lock()
         self._has_saved = False
@@ -65,9 +65,9 @@ class Passes:
                 progress.advance(waiting.popleft().result())
 
         with _deferred_stops() as stops, ThreadPoolExecutor(training.threads) as pool:
-            for piece in self._remaining():
-                waiting.append(pool.submit(self._take, piece, stops))
-                wait(WAITING_PIECES * training.threads)
+            for chunk in self._remaining():
+                waiting.append(pool.submit(self._learn_chunk, chunk, stops))
+                wait(WAITING_CHUNKS * training.threads)
                 if stops:
                     break
                 if time.monotonic() >= self._next_save:
@@ -78,18 +78,18 @@ class Passes:
                 self._save()
         return not stops
 
-    def _remaining(self) -> Iterator[Piece]:
+    def _remaining(self) -> Iterator[Chunk]:
         first, done = self._done
         for epoch in range(first, self._training.epochs):
-            yield from self._pieces.of_epoch(epoch, done if epoch == first else 0)
+            yield from self._chunks.of_epoch(epoch, done if epoch == first else 0)
 
-    def _take(self, piece: Piece, stops: list[int]) -> int:
+    def _learn_chunk(self, chunk: Chunk, stops: list[int]) -> int:
         if stops:
             return 0
-        self._learn(piece)
+        self._learn(chunk)
         with self._lock:
-            self._done = max(self._done, (piece.epoch, piece.end))
-        return len(piece.words)
+            self._done = max(self._done, (chunk.epoch, chunk.end))
+        return len(chunk.words)
 
     def _restore(self) -> None:
         training, done = self._training, np.zeros(2, np.int64)

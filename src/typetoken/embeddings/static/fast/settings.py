@@ -9,8 +9,8 @@ from typetoken.embeddings.static.algorithms import algorithm_of
 
 
 @dataclass(frozen=True)
-class Settings:
-    """The defaults apply where an algorithm's library has no option for a setting."""
+class FastSettings:
+    """The hyperparameters. Defaults apply where a library has no option for one."""
 
     rate: float
     negatives: int

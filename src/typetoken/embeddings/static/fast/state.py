@@ -22,7 +22,7 @@ def save_state(folder: Path, arrays: Mapping[str, np.ndarray]) -> None:
 def restore_state(folder: Path, arrays: Mapping[str, np.ndarray]) -> bool:
     """Fills the arrays, if a state was saved. Any other file in its place is refused."""
     remove_drafts(folder / STATE)
-    if found := (folder / STATE).exists():
+    if exists := (folder / STATE).exists():
         read_arrays(folder / STATE, _KIND, arrays)
         records.register(folder / STATE)  # in case that the job was killed just before that
-    return found
+    return exists

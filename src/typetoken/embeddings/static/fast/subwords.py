@@ -11,7 +11,7 @@ from typetoken.core.kernels import kernel
 HASHES = 2**32
 
 
-class Parts(NamedTuple):
+class Composition(NamedTuple):
     """Word w is the sum of `rows` times `shares`, from `bounds[w]` up to `bounds[w + 1]`."""
 
     bounds: np.ndarray
@@ -24,11 +24,11 @@ def _hash_ngrams(
     text: np.ndarray, shortest: int, longest: int, bounds: np.ndarray, hashes: np.ndarray
 ) -> None:
     """fastText's hash, over words that each end in a zero byte. Empty `hashes` only counts."""
-    found, word, opening = 0, 0, 0
+    count, word, opening = 0, 0, 0
     for start in range(len(text)):
         if text[start] == 0:
             word, opening = word + 1, start + 1
-            bounds[word] = found
+            bounds[word] = count
         elif text[start] & 0xC0 != 0x80:  # a character starts here
             value, length, end = 2166136261, 0, start
             while text[end] != 0 and length < longest:
@@ -39,8 +39,8 @@ def _hash_ngrams(
                     lone_bracket = length == 1 and (start == opening or text[end] == 0)
                     if length >= shortest and not lone_bracket:
                         if len(hashes):
-                            hashes[found] = value
-                        found += 1
+                            hashes[count] = value
+                        count += 1
 
 
 def ngram_hashes(
@@ -48,12 +48,10 @@ def ngram_hashes(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Where each word's hashes start, and all of them."""
     text = "".join(f"<{word.replace(chr(0), ' ')}>\0" for word in words).encode()
-    given, bounds = (
-        (np.frombuffer(text, np.uint8), shortest, longest),
-        np.zeros(len(words) + 1, np.int64),
-    )
-    _hash_ngrams(*given, bounds, np.empty(0, np.uint32))
-    _hash_ngrams(*given, bounds, hashes := np.empty(bounds[-1], np.uint32))
+    arguments = np.frombuffer(text, np.uint8), shortest, longest
+    bounds = np.zeros(len(words) + 1, np.int64)
+    _hash_ngrams(*arguments, bounds, np.empty(0, np.uint32))
+    _hash_ngrams(*arguments, bounds, hashes := np.empty(bounds[-1], np.uint32))
     return bounds, hashes
 
 
@@ -68,22 +66,22 @@ class Ngrams:
     rows: np.ndarray
 
     def rows_of(self, word: str) -> tuple[np.ndarray, int]:
-        """Those of its n-grams that have one, and how many n-grams it has in all."""
+        """The rows of the word's known n-grams, and how many n-grams it has in all."""
         keys = ngram_hashes([word], self.shortest, self.longest)[1].astype(np.int64) % self.buckets
-        places = np.searchsorted(self.keys, keys.astype(self.keys.dtype))
-        inside = places < len(self.keys)
-        places = places[inside]
-        return self.rows[places[self.keys[places] == keys[inside]]], len(keys)
+        positions = np.searchsorted(self.keys, keys.astype(self.keys.dtype))
+        inside = positions < len(self.keys)
+        positions = positions[inside]
+        return self.rows[positions[self.keys[positions] == keys[inside]]], len(keys)
 
 
-def _marks(count: int) -> np.ndarray:
+def _word_signatures(count: int) -> np.ndarray:
     """A number for each word, so that the sum over a set of words names that set."""
     return np.random.default_rng(0).integers(2**64, size=count, dtype=np.uint64)
 
 
 def compose(
     words: Sequence[str], shortest: int, longest: int, buckets: int
-) -> tuple[Parts, Ngrams]:
+) -> tuple[Composition, Ngrams]:
     """A word is the mean of its own row and its n-grams', as in fastText.
 
     N-grams that occur in just the same words get the same updates, so one row stands for them
@@ -99,11 +97,11 @@ def compose(
         keys = np.unique(hashes)
     ngrams, lengths = np.searchsorted(keys, hashes).astype(np.int32), np.diff(bounds)
     owners = np.repeat(np.arange(count, dtype=np.int32), lengths)
-    marks = np.concatenate([_marks(count), np.zeros(len(keys), np.uint64)])
-    np.add.at(marks[count:], ngrams, marks[owners])
-    _, firsts, kinds = np.unique(marks, return_index=True, return_inverse=True)
-    leaders = firsts[kinds]  # of each word and n-gram, the first that occurs in the same words
-    leads = leaders == np.arange(len(marks))
+    signatures = np.concatenate([_word_signatures(count), np.zeros(len(keys), np.uint64)])
+    np.add.at(signatures[count:], ngrams, signatures[owners])
+    _, firsts, classes = np.unique(signatures, return_index=True, return_inverse=True)
+    leaders = firsts[classes]  # of each word and n-gram, the first that occurs in the same words
+    leads = leaders == np.arange(len(signatures))
     rows = (np.cumsum(leads) - 1)[leaders].astype(np.int32)
     kept = leads[count:][ngrams]
     sizes = np.bincount(owners[kept], minlength=count)
@@ -111,5 +109,5 @@ def compose(
     members = np.insert(rows[count:][ngrams[kept]], starts[:-1], np.arange(count))
     shares = np.bincount(rows).astype(np.float32)[members]
     shares /= np.repeat((lengths + 1).astype(np.float32), sizes + 1)
-    parts = Parts(starts + np.arange(count + 1), members, shares)
+    parts = Composition(starts + np.arange(count + 1), members, shares)
     return parts, Ngrams(shortest, longest, buckets, keys, rows[count:])

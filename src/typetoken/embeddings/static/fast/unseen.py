@@ -25,16 +25,16 @@ def write_subwords(
     write_arrays(path, KIND, arrays)
 
 
-def built_vectors(path: Path, words: list[str]) -> Vectors:
-    """An n-gram that no trained word has counts as zero."""
+def vectors_from_subwords(path: Path, words: list[str]) -> Vectors:
+    """Each word as the mean of its row and its n-grams'. An untrained n-gram counts as zero."""
     stored = read_arrays(path, KIND)
     size, shortest, longest, buckets = stored["sizes"].tolist()
     ngrams, wanted = Ngrams(shortest, longest, buckets, stored["keys"], stored["rows"]), set(words)
     trained = stored["words"].tobytes().decode().split("\n")
-    own = {word: [row] for row, word in enumerate(trained) if word in wanted}
+    word_row = {word: [row] for row, word in enumerate(trained) if word in wanted}
     matrix = np.empty((len(words), size), np.float32)
     for vector, word in zip(matrix, words, strict=True):
         rows, count = ngrams.rows_of(word)
-        summed = stored["inputs"][[*own.get(word, ()), *rows], :size].sum(axis=0)
-        vector[:] = summed / max(count + (word in own), 1)
+        summed = stored["inputs"][[*word_row.get(word, ()), *rows], :size].sum(axis=0)
+        vector[:] = summed / max(count + (word in word_row), 1)
     return Vectors(words, matrix)

@@ -1,7 +1,7 @@
 """Gradient steps of skip-gram with negative sampling.
 
 Waiting for memory costs more than the arithmetic, so each loop over a row also fetches a row
-that is needed soon. Places in the matrices are counted in floats.
+that is needed soon. Offsets in the matrices are counted in floats.
 """
 
 import numpy as np
@@ -9,36 +9,36 @@ import numpy as np
 from typetoken.core.kernels import kernel
 from typetoken.embeddings.static.fast.lanes import (
     LANES,
+    broadcast,
     load,
     multiply_add,
     prefetch,
-    spread,
     store,
-    total,
+    sum_lanes,
 )
-from typetoken.embeddings.static.fast.subwords import Parts
+from typetoken.embeddings.static.fast.subwords import Composition
 from typetoken.embeddings.static.fast.windows import MAX_CONTEXTS, Steps
 
 TARGETS_AHEAD = 16
 
 
 @kernel
-def add_up(inputs: np.ndarray, parts: Parts, vectors: np.ndarray) -> None:
+def add_up(inputs: np.ndarray, parts: Composition, vectors: np.ndarray) -> None:
     """Adds each word's vector to its row of `vectors`."""
     width = inputs.shape[1]
     for word in range(len(vectors)):
         for part in range(parts.bounds[word], parts.bounds[word + 1]):
-            own, row, share = word * width, parts.rows[part] * width, spread(parts.shares[part])
+            out, row, share = word * width, parts.rows[part] * width, broadcast(parts.shares[part])
             for j in range(0, width, LANES):
-                added = multiply_add(share, load(inputs, row + j), load(vectors, own + j))
-                store(vectors, own + j, added)
+                added = multiply_add(share, load(inputs, row + j), load(vectors, out + j))
+                store(vectors, out + j, added)
 
 
 @kernel
 def update(
     inputs: np.ndarray,
     outputs: np.ndarray,
-    parts: Parts,
+    parts: Composition,
     steps: Steps,
     negatives: int,
     first_rate: float,
@@ -52,11 +52,11 @@ def update(
     centres, contexts, bounds, targets = steps
     part_bounds, rows, shares = parts
     width = inputs.shape[1]
-    room = np.zeros(2 * width + LANES, np.float32)
-    aligned = (64 - room.ctypes.data % 64) // 4
-    hidden, change = room[aligned:], room[aligned + width :]
+    buffer = np.zeros(2 * width + LANES, np.float32)
+    aligned = (64 - buffer.ctypes.data % 64) // 4
+    hidden, change = buffer[aligned:], buffer[aligned + width :]
     slopes = np.empty(MAX_CONTEXTS * (1 + negatives) + 3, np.float32)
-    zero, one = spread(0), spread(1)
+    zero, one = broadcast(0), broadcast(1)
     for step in range(len(centres)):
         first, end = bounds[step], bounds[step + 1]
         centre, coming = centres[step], centres[min(step + 1, len(centres) - 1)]
@@ -66,26 +66,26 @@ def update(
             store(hidden, j, zero)
             store(change, j, zero)
         for part in range(part_bounds[centre], part_bounds[centre + 1]):
-            row, share = rows[part] * width, spread(shares[part])
-            soon, ahead = rows[min(ahead, last_ahead)] * width, ahead + 1
+            row, share = rows[part] * width, broadcast(shares[part])
+            upcoming, ahead = rows[min(ahead, last_ahead)] * width, ahead + 1
             for j in range(0, width, LANES):
-                prefetch(inputs, soon + j)
+                prefetch(inputs, upcoming + j)
                 store(hidden, j, multiply_add(share, load(inputs, row + j), load(hidden, j)))
 
         for t in range(first, end, 4):  # four sums at once, so that none waits for its last term
             a, b = targets[t] * width, targets[min(t + 1, end - 1)] * width
             c, d = targets[min(t + 2, end - 1)] * width, targets[min(t + 3, end - 1)] * width
             sum_a = sum_b = sum_c = sum_d = zero
-            soon, ahead = rows[min(ahead, last_ahead)] * width, ahead + 1
+            upcoming, ahead = rows[min(ahead, last_ahead)] * width, ahead + 1
             for j in range(0, width, LANES):
-                prefetch(inputs, soon + j)
+                prefetch(inputs, upcoming + j)
                 h = load(hidden, j)
                 sum_a = multiply_add(h, load(outputs, a + j), sum_a)
                 sum_b = multiply_add(h, load(outputs, b + j), sum_b)
                 sum_c = multiply_add(h, load(outputs, c + j), sum_c)
                 sum_d = multiply_add(h, load(outputs, d + j), sum_d)
-            slopes[t - first], slopes[t - first + 1] = total(sum_a), total(sum_b)
-            slopes[t - first + 2], slopes[t - first + 3] = total(sum_c), total(sum_d)
+            slopes[t - first], slopes[t - first + 1] = sum_lanes(sum_a), sum_lanes(sum_b)
+            slopes[t - first + 2], slopes[t - first + 3] = sum_lanes(sum_c), sum_lanes(sum_d)
 
         rate = first_rate + (last_rate - first_rate) * step / len(centres)
         positives = contexts[step]
@@ -95,17 +95,17 @@ def update(
             slopes[t] = rate * (1 - chance if t < positives else -weight * chance)
 
         for t in range(first, end):
-            row, slope = targets[t] * width, spread(slopes[t - first])
-            soon = targets[min(t + TARGETS_AHEAD, len(targets) - 1)] * width
+            row, slope = targets[t] * width, broadcast(slopes[t - first])
+            upcoming = targets[min(t + TARGETS_AHEAD, len(targets) - 1)] * width
             for j in range(0, width, LANES):
-                prefetch(outputs, soon + j)
+                prefetch(outputs, upcoming + j)
                 old = load(outputs, row + j)
                 store(change, j, multiply_add(slope, old, load(change, j)))
                 store(outputs, row + j, multiply_add(slope, load(hidden, j), old))
 
         for part in range(part_bounds[centre], part_bounds[centre + 1]):
             row = rows[part] * width
-            soon, ahead = rows[min(ahead, last_ahead)] * width, ahead + 1
+            upcoming, ahead = rows[min(ahead, last_ahead)] * width, ahead + 1
             for j in range(0, width, LANES):
-                prefetch(inputs, soon + j)
+                prefetch(inputs, upcoming + j)
                 store(inputs, row + j, multiply_add(one, load(change, j), load(inputs, row + j)))

@@ -1,4 +1,4 @@
-"""Draws the steps for a piece of text: which words to keep, their windows, and the negatives."""
+"""Draws the steps for a chunk of text: which words to keep, their windows, and the negatives."""
 
 import itertools
 import math
@@ -11,11 +11,11 @@ from typetoken.core.kernels import kernel
 
 MAX_CONTEXTS = 10  # in a step; a wider window takes several, or their sum would overshoot
 MAX_WEIGHT = 3  # how many of the libraries' negatives a shared one stands for
-MAX_TARGETS = 2**22  # drawn at once by a thread; a piece has fewer under ordinary settings
+MAX_TARGETS = 2**22  # drawn at once by a thread; a chunk has fewer under ordinary settings
 
 
-class Odds(NamedTuple):
-    """How to draw. The negatives come from an alias table (Walker 1977)."""
+class Sampling(NamedTuple):
+    """How words, windows and negatives are drawn. These come from an alias table (Walker 1977)."""
 
     keep: np.ndarray  # the chance of each word's occurrences
     aliases: np.ndarray  # for each word: the chance that it stands for itself, and who else does
@@ -34,24 +34,24 @@ class Steps(NamedTuple):
 
 
 @kernel
-def _aliases(left: np.ndarray) -> np.ndarray:
+def _build_alias_table(left: np.ndarray) -> np.ndarray:
     table = np.empty((len(left), 2), np.uint32)
     for word in range(len(left)):
         table[word, 0], table[word, 1] = 0, word
-    lacking = [word for word in range(len(left)) if left[word] < 1]
-    rich = [word for word in range(len(left)) if left[word] >= 1]
-    while len(lacking) and len(rich):
-        word, giver = lacking.pop(), rich[-1]
-        table[word, 0], table[word, 1] = int(left[word] * 2**32), giver
-        left[giver] -= 1 - left[word]
-        if left[giver] < 1:
-            lacking.append(rich.pop())
+    underfull = [word for word in range(len(left)) if left[word] < 1]
+    overfull = [word for word in range(len(left)) if left[word] >= 1]
+    while len(underfull) and len(overfull):
+        word, donor = underfull.pop(), overfull[-1]
+        table[word, 0], table[word, 1] = int(left[word] * 2**32), donor
+        left[donor] -= 1 - left[word]
+        if left[donor] < 1:
+            underfull.append(overfull.pop())
     return table
 
 
 def alias_table(weights: np.ndarray) -> np.ndarray:
-    """The chances are out of 2³²."""
-    return _aliases(weights / weights.mean())
+    """For each word, the chance out of 2³² that it is drawn as itself, and its alias."""
+    return _build_alias_table(weights / weights.mean())
 
 
 @kernel
@@ -66,18 +66,19 @@ def _random(seed: np.uint64, draw: int) -> tuple[np.int64, np.int64]:
 
 @kernel
 def _draw_windows(
-    words: np.ndarray, sentences: np.ndarray, odds: Odds, seed: np.uint64
+    words: np.ndarray, sentences: np.ndarray, sampling: Sampling, seed: np.uint64
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The words that are kept, and where among them each one's window starts and ends."""
     kept, widths = np.empty_like(words), np.empty_like(words)
     starts, ends, count = np.empty_like(words), np.empty_like(words), 0
+    widest = sampling.window
     for sentence in range(len(sentences) - 1):
         first = count
-        for place in range(sentences[sentence], sentences[sentence + 1]):
-            chance, width = _random(seed, place)
-            if words[place] >= 0 and chance < odds.keep[words[place]] * 2.0**32:
-                kept[count] = words[place]
-                widths[count] = 1 + (width * odds.window >> 32) if odds.shrink else odds.window
+        for position in range(sentences[sentence], sentences[sentence + 1]):
+            chance, width = _random(seed, position)
+            if words[position] >= 0 and chance < sampling.keep[words[position]] * 2.0**32:
+                kept[count] = words[position]
+                widths[count] = 1 + (width * widest >> 32) if sampling.shrink else widest
                 count += 1
         for centre in range(first, count):
             starts[centre] = max(centre - widths[centre], first)
@@ -90,7 +91,7 @@ def _draw_targets(
     kept: np.ndarray,
     starts: np.ndarray,
     ends: np.ndarray,
-    odds: Odds,
+    sampling: Sampling,
     seed: np.uint64,
     first_draw: int,
     steps: Steps,
@@ -99,16 +100,16 @@ def _draw_targets(
 ) -> Steps:
     """Fills `steps` for a range of the kept words, and returns the part that is filled."""
     centres, contexts, bounds, targets = steps
-    aliases, step, filled = odds.aliases, 0, 0
+    aliases, step, filled = sampling.aliases, 0, 0
     for centre in range(first_centre, end_centre):
-        place, left = starts[centre], ends[centre] - starts[centre] - 1
+        context, left = starts[centre], ends[centre] - starts[centre] - 1
         while left > 0:
             taken = min(left, MAX_CONTEXTS)
             for _ in range(taken):
-                place += place == centre
-                targets[filled] = kept[place]
-                place, filled = place + 1, filled + 1
-            for _ in range(-(-taken * odds.negatives // MAX_WEIGHT)):
+                context += context == centre
+                targets[filled] = kept[context]
+                context, filled = context + 1, filled + 1
+            for _ in range(-(-taken * sampling.negatives // MAX_WEIGHT)):
                 word, chance = _random(seed, first_draw + filled)
                 word = word * len(aliases) >> 32
                 targets[filled] = word if chance < aliases[word, 0] else aliases[word, 1]
@@ -119,14 +120,14 @@ def _draw_targets(
 
 
 def draw_steps(
-    words: np.ndarray, sentences: np.ndarray, odds: Odds, seed: np.uint64
+    words: np.ndarray, sentences: np.ndarray, sampling: Sampling, seed: np.uint64
 ) -> Iterator[tuple[Steps, float]]:
     """Yields the steps in batches of bounded size, each with the share that is done after it.
 
     `words` has -1 for those without a vector, and `sentences` are bounds in it.
     """
-    kept, starts, ends = _draw_windows(words, sentences, odds, seed)
-    pairs, per_pair = ends - starts - 1, 1 + math.ceil(odds.negatives / MAX_WEIGHT)
+    kept, starts, ends = _draw_windows(words, sentences, sampling, seed)
+    pairs, per_pair = ends - starts - 1, 1 + math.ceil(sampling.negatives / MAX_WEIGHT)
     batch_of = np.cumsum(pairs) * per_pair // MAX_TARGETS
     firsts, draws = np.flatnonzero(np.diff(batch_of, prepend=-1)), len(words)
     for first, end in itertools.pairwise([*firsts.tolist(), len(kept)]):
@@ -135,6 +136,6 @@ def draw_steps(
         centres, contexts = np.empty((2, most_steps), np.int32)
         bounds, targets = np.zeros(most_steps + 1, np.int64), np.empty(count * per_pair, np.int32)
         empty = Steps(centres, contexts, bounds, targets)
-        steps = _draw_targets(kept, starts, ends, odds, seed, draws, empty, first, end)
+        steps = _draw_targets(kept, starts, ends, sampling, seed, draws, empty, first, end)
         draws += len(steps.targets)
         yield steps, end / len(kept)
