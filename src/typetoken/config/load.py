@@ -7,6 +7,7 @@ from pydantic import ValidationError, model_validator
 
 from typetoken.config.schema import Config
 from typetoken.core.errors import InputError
+from typetoken.files.older_releases import upgrade_config
 
 
 class _StoredConfig(Config):
@@ -22,9 +23,8 @@ class _StoredConfig(Config):
 
 
 def stored_config(values: Mapping[str, Any], origin: str) -> Config:
-    """The config in a manifest of any release. 0.2.0 had no disguise and no fast engine."""
-    static = [{"engine": "library"} | model for model in values.get("static", [])]
-    return validate({"faithfulness": False, **values, "static": static}, origin, _StoredConfig)
+    """The config in a manifest of any release."""
+    return validate(upgrade_config(dict(values)), origin, _StoredConfig)
 
 
 def validate(

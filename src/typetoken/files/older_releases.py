@@ -47,6 +47,17 @@ def upgrade_asked(facts: Facts) -> Facts:
     return facts
 
 
+def upgrade_card(facts: Facts) -> Facts:
+    """An encoder's card of 0.2.0 names no reader, since that release had only two."""
+    return {"reader": "elmo" if facts["family"] == "elmo" else "transformers"} | facts
+
+
+def upgrade_config(values: Facts) -> Facts:
+    """The config in a manifest of 0.2.0, which had no disguise and no fast engine."""
+    static = [{"engine": "library"} | model for model in values.get("static", [])]
+    return {"faithfulness": False} | values | {"static": static}
+
+
 def is_log(text: bytes) -> bool:
     """0.2.0's logs have no heading. Only that of a finished job can be told from a user's."""
     return bool(_FINISHED_LOG.fullmatch(text))

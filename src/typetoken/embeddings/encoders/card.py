@@ -5,6 +5,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
+from typetoken.files.older_releases import upgrade_card
 from typetoken.files.stored import read_stored
 
 
@@ -19,6 +20,4 @@ class Card(BaseModel):
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        facts = read_stored(path)
-        facts.setdefault("reader", "elmo" if facts["family"] == "elmo" else "transformers")  # 0.2.0
-        return cls(**facts)
+        return cls(**upgrade_card(read_stored(path)))

@@ -6,7 +6,7 @@ from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.families import FAMILIES, TRANSFORMERS, family_in
 from typetoken.embeddings.encoders.folders import has_safetensors
-from typetoken.files.stored import write_stored
+from typetoken.files.stored import read_stored, write_stored
 from typetoken.sources.locate import Locator
 
 
@@ -41,13 +41,15 @@ def fetched(model: str, revision: str | None, content: str, allow_pickle: bool) 
 def is_fetched(
     card: Path, model: str, revision: str | None, content: str, allow_pickle: bool = False
 ) -> bool:
-    """Whether a card written by 0.2.0 still holds. Its `revision` is what keeps its states in use.
+    """Whether another release's card still holds. Its `revision` keeps its states in use.
 
-    That release hashed every file of a local folder, and misread some families.
+    0.2.0 hashed every file of a local folder, and misread some families.
     """
     old = Card.read(card)
     folder = Path(old.folder)
-    if old.model != model or not folder.is_dir() or family_in(folder) != old.reader:
+    # If the hub's cache was emptied, only a reader that the card itself states can be trusted.
+    reader = family_in(folder) if folder.is_dir() else read_stored(card).get("reader")
+    if old.model != model or reader != old.reader:
         return False
     if content:
         return old.revision in (content, Locator().locate_folder(model, model).identity)
