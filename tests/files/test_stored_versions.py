@@ -15,7 +15,7 @@ def test_every_stored_file_of_a_study_states_its_version(extras):
     stored = [p for top in ("work", "resources", "results") for p in (extras.path / top).rglob("*")]
     texts, tables = ([p for p in stored if p.suffix == suffix] for suffix in (".json", ".arrow"))
     assert min(len(texts), len(tables)) > 20
-    assert [p for p in texts if json.loads(p.read_bytes()).get("version") not in (1, 2)] == []
+    assert [p for p in texts if json.loads(p.read_bytes()).get("version") not in (1, 2, 3)] == []
     for path in tables:
         kind = json.loads(pa.ipc.open_file(str(path)).schema.metadata[b"typetoken"])["kind"]
         assert read_facts(path, kind)["version"] in (1, 2)
