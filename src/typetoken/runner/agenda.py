@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, Self
 
 from typetoken.files.workspace import Workspace
 from typetoken.plan.estimates import Job
@@ -18,17 +17,7 @@ def key_of(rule: str, wildcards: Mapping[str, str]) -> Key:
 class Agenda:
     jobs: Mapping[Key, Job]
     outputs: frozenset[str]  # also of the jobs that are done already
-
-    @classmethod
-    def of(cls, dag: Any) -> Self:
-        jobs = {
-            key_of(job.rule.name, job.wildcards_dict): Job(
-                job.rule.name, job.wildcards, job.input, job.threads
-            )
-            for job in dag.needrun_jobs()
-            if job.output
-        }
-        return cls(jobs, frozenset(str(path) for job in dag.jobs for path in job.output))
+    slots: int  # the cores of this machine, or the jobs that a cluster takes at once
 
     @property
     def has_report(self) -> bool:

@@ -38,9 +38,10 @@ from typetoken.core.progress import duration
 from typetoken.files.atomic import claim
 from typetoken.plan.costs import HEADROOM
 from typetoken.plan.devices import MAX_THREADS, Devices
+from typetoken.plan.estimates import Job as PlannedJob
 from typetoken.plan.study import Study
 from typetoken.runner import wiring
-from typetoken.runner.agenda import Agenda
+from typetoken.runner.agenda import Agenda, key_of
 from typetoken.runner.call import Call
 from typetoken.runner.job_log import ONLY_TO_LOG
 from typetoken.runner.launch import PACKAGE
@@ -270,12 +271,20 @@ class Engine:
                 self._note_agenda()
 
     def _note_agenda(self) -> None:
-        workflow, session = self._workflow, self._session
-        if session.running:
-            resources = workflow.resource_settings
-            session.slots = (resources.cores if workflow.local_exec else resources.nodes) or 1
-            session.agenda = Agenda.of(workflow.dag)
-            session.has_worked |= bool(session.agenda.jobs)
+        if not self._session.running:
+            return
+        dag, resources = self._workflow.dag, self._workflow.resource_settings
+        jobs = {
+            key_of(job.rule.name, job.wildcards_dict): PlannedJob(
+                job.rule.name, job.wildcards, job.input, job.threads
+            )
+            for job in dag.needrun_jobs()
+            if job.output
+        }
+        outputs = frozenset(str(path) for job in dag.jobs for path in job.output)
+        slots = resources.cores if self._workflow.local_exec else resources.nodes
+        self._session.agenda = Agenda(jobs, outputs, slots or 1)
+        self._session.has_worked |= bool(jobs)
 
     def _mark(self, stale: set[Any]) -> None:
         dag = self._workflow.dag

@@ -98,12 +98,12 @@ class Follower:
         if doing:
             self._display.update(
                 "; ".join(dict.fromkeys(doing)),
-                self._seconds_left(session, waiting, running),
+                self._seconds_left(session, self._agenda, waiting, running),
                 is_all=Stage.PLANNING not in stages.values(),
             )
 
     def _seconds_left(
-        self, session: Session, waiting: dict[Key, Job], running: dict[Key, Started]
+        self, session: Session, agenda: Agenda, waiting: dict[Key, Job], running: dict[Key, Started]
     ) -> float | None:
         if any(job.rule == "count_words" for job in waiting.values()):
             return None
@@ -126,4 +126,4 @@ class Follower:
             return known._replace(spent=spent, reported=JobLog.read(job.log).seconds_left)
 
         finished = [(self._likely[k], took) for k, took in self._took.items() if k in self._likely]
-        return seconds_left(map(state, waiting), finished, session.slots)
+        return seconds_left(map(state, waiting), finished, agenda.slots)

@@ -68,7 +68,6 @@ class Session:
         self.study, self.configs, self._extras = study, list(configs), list(extras)
         self.devices = Devices()
         self.cores = 1  # the most that one job can have
-        self.slots = 1  # the cores of this machine, or the jobs that a cluster takes at once
         self.running = self.has_worked = self._locked = False
         self.agenda: Agenda | None = None  # once a real run is planned
         self._inputs = self._all_inputs = Inputs(())  # of this study, and of all in the folder
