@@ -13,7 +13,7 @@ from typetoken.files import records, retired
 from typetoken.files.digests import Digests
 from typetoken.files.stored import write_stored
 from typetoken.runner.call import Call
-from typetoken.runner.proof import Inputs, Prover
+from typetoken.runner.proof import Freshness, InputPaths
 from typetoken.runner.session import Session
 
 CARD, DOWNLOAD = "resources/encoders/e.json", "resources/downloads/0123456789ab/a.txt"
@@ -71,7 +71,7 @@ def test_a_dry_run_leaves_the_hashes_that_a_runs_jobs_go_by(folder):
 
 
 def record_as_0_3_0(output, step):
-    files = records.described(Path(output))
+    files = records.describe_files(Path(output))
     records.write(records.Record(output=output, files=files, recipe="of 0.3.0", step=step))
 
 
@@ -81,7 +81,7 @@ def holds(package, settings, output):
         id="renamed", function="", version="9", disposable=False, adopts=adopts,
         settings=settings, input={}, output=output,
     )  # fmt: skip
-    return Prover(Digests(), Inputs([]), may_write=True).holds(call, read_at_once=False)
+    return Freshness(Digests(), InputPaths([]), may_write=True).is_current(call, read_at_once=False)
 
 
 def test_a_download_of_0_3_0_outlasts_a_new_recipe(folder):

@@ -39,7 +39,7 @@ def wrapped(text: str, indent: str = "") -> list[str]:
     )
 
 
-def quoted(found: Iterable["Context"], indent: str = "") -> Iterator[str]:
-    for context in found:
+def quoted(contexts: Iterable["Context"], indent: str = "") -> Iterator[str]:
+    for context in contexts:
         yield f"{indent}{context}"
         yield f"{indent}    {context.source}"

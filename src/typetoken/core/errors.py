@@ -30,9 +30,9 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 @contextmanager
-def located_at(place: object) -> Iterator[None]:
-    """Puts the place before the message of any fault inside the block."""
+def located_at(location: object) -> Iterator[None]:
+    """Puts the location before the message of any fault inside the block."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{location}: {error}") from None

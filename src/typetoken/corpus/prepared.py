@@ -34,14 +34,14 @@ class Prepared(BaseModel):
         cls, shards: list[str], text: TextSettings, seed: int, deduplicate: bool = False
     ) -> Self:
         kinds = (Workspace.SENTENCES, Workspace.TYPES)
-        own = [Shard(*(Path(kind.format(shard=name)) for kind in kinds)) for name in shards]
+        files = [Shard(*(Path(kind.format(shard=name)) for kind in kinds)) for name in shards]
         terms = Path(Workspace.TERMS) if text.has_terms else None
-        return cls(text=text, seed=seed, shards=own, terms=terms, deduplicate=deduplicate)
+        return cls(text=text, seed=seed, shards=files, terms=terms, deduplicate=deduplicate)
 
     def _recipes(self) -> list[str | None]:
         files = [*(path for shard in self.shards for path in shard), *filter(None, [self.terms])]
-        found = (records.read(path) if path.exists() else None for path in files)
-        return [record.recipe if record else None for record in found]
+        recorded = (records.read(path) if path.exists() else None for path in files)
+        return [record.recipe if record else None for record in recorded]
 
     def note(self) -> None:
         note = PreparedNote(**self.model_dump(mode="json"), recipes=self._recipes())

@@ -358,7 +358,7 @@ class Results:
         ):
             live = records.read(name, self.folder)
             if not live or live.recipe != recipe:
-                return self.folder / str(kept.place)
+                return self.folder / str(kept.retired_to)
         return self.folder / name
 
     def _file(self, name: str) -> Path:

@@ -13,7 +13,7 @@ from typetoken.files.workspace import Workspace
 
 
 def stamp(path: str) -> tuple[int, int, int]:
-    """It changes with every write, also with one that is undone."""
+    """A file's size and dates, which change with every write, also with one that is undone."""
     status = os.stat(path)
     return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 

@@ -8,7 +8,7 @@ from typetoken.files.atomic import foreign_files
 
 
 def fresh_file(named: Path, ending: str = "") -> Path:
-    """Its whole path, with that ending. It fails at once where writing would fail at the end."""
+    """The absolute path, with that ending, for a file to write. Fails at once if it is taken."""
     path = Path(os.path.abspath(named).removesuffix(ending) + ending)
     if foreign_files(path) or path.is_dir():
         raise InputError(f"{path} exists and is left as it is. Delete it, or give another name.")

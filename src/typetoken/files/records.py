@@ -9,7 +9,7 @@ from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from typetoken.core.errors import DamagedFileError, InputError
 from typetoken.core.hashing import file_sha256, fingerprint
@@ -31,7 +31,7 @@ class Record(BaseModel):
     outputs: list[str] = []  # all of its job's
     needs: list[str] = []  # stored files that it points to
     disposable: bool = False  # large and quickly made, so not worth keeping once it is replaced
-    place: str | None = None  # where its files lie while it is retired
+    retired_to: str | None = Field(default=None, alias="place")  # where its files lie meanwhile
     step: str | None = None
     release: str | None = None  # of typetoken; 0.3.0 and earlier did not note it
     threads: int = 1
@@ -47,20 +47,20 @@ class Record(BaseModel):
 
     @property
     def paths(self) -> dict[str, Path]:
-        return {name: Path(self.place or self.output, name) for name in self.files}
+        return {name: Path(self.retired_to or self.output, name) for name in self.files}
 
     def damage(self, name: str) -> str | None:
         """How one of its files, which exists, differs from what was written."""
-        path, (size, sha256) = Path(self.place or self.output, name), self.files[name]
-        if (found := path.stat().st_size) != size:
-            return f"has {found:,} bytes instead of {size:,}"
+        path, (size, sha256) = Path(self.retired_to or self.output, name), self.files[name]
+        if (actual := path.stat().st_size) != size:
+            return f"has {actual:,} bytes instead of {size:,}"
         checked = sha256 and Workspace.is_result(self.output) and size <= MAX_REHASHED_BYTES
         return "has been altered" if checked and file_sha256(path) != sha256 else None
 
     @property
-    def own(self) -> dict[str, Path]:
+    def intact(self) -> dict[str, Path]:
         """Those of its files that are there as they were written, and not behind a link."""
-        top = Path(self.place or self.output)
+        top = Path(self.retired_to or self.output)
         real_top = Path(os.path.realpath(top.parent), top.name)
         return {
             name: path
@@ -76,7 +76,7 @@ def files_below(path: Path) -> list[Path]:
     return sorted(file for file in paths if not file.is_dir() and file.name != _TIMESTAMP)
 
 
-def described(path: Path, hashed: bool = True) -> dict[str, tuple[int, str | None]]:
+def describe_files(path: Path, hashed: bool = True) -> dict[str, tuple[int, str | None]]:
     return {
         str(file.relative_to(path)): (file.stat().st_size, file_sha256(file) if hashed else None)
         for file in files_below(path)
@@ -84,7 +84,7 @@ def described(path: Path, hashed: bool = True) -> dict[str, tuple[int, str | Non
 
 
 def locations(output: str | Path) -> list[Path]:
-    """Where its record is written, and where 0.2.0 wrote it."""
+    """The paths that the output's record may have. It is written to the first."""
     folders = [Workspace.RECORDS.get(Path(output).parts[0]), older_releases.RECORDS]
     name = f"{fingerprint(str(output))}.json"
     return [Path(folder, name) for folder in dict.fromkeys(folders) if folder]
@@ -106,7 +106,8 @@ def _is_record(path: Path) -> bool:
 
 
 def write_file(path: Path, record: Record) -> None:
-    write_stored(path, record.model_dump(exclude_defaults=True), VERSION, is_ours=_is_record)
+    facts = record.model_dump(exclude_defaults=True, by_alias=True)
+    write_stored(path, facts, VERSION, is_ours=_is_record)
 
 
 def delete_file(path: Path) -> None:
@@ -126,8 +127,8 @@ def write(record: Record) -> None:
 
 
 def register(path: Path) -> None:
-    """For a file that a step writes beside its outputs, under a name that is never reused."""
-    write(Record(output=str(path), files=described(path, hashed=False)))
+    """Records a file that a step writes beside its outputs, under a name that is never reused."""
+    write(Record(output=str(path), files=describe_files(path, hashed=False)))
 
 
 def forget(output: str | Path) -> None:
@@ -138,13 +139,13 @@ def forget(output: str | Path) -> None:
 def is_recorded(file: Path) -> bool:
     """The proof that typetoken wrote a file which is an output by itself, or registered."""
     record = read(file)
-    return bool(record and record.own)
+    return bool(record and record.intact)
 
 
 def in_the_way(output: str) -> list[Path]:
     """What lies at an output's path, and its record does not vouch for."""
     record = read(output)
-    vouched = set(record.own.values()) if record else set()
+    vouched = set(record.intact.values()) if record else set()
     timestamps = foreign_files(Path(output, _TIMESTAMP), is_empty)
     return foreign_files(Path(output), vouched.__contains__) + timestamps
 
@@ -158,21 +159,21 @@ def all_records() -> Iterator[Record]:
         yield from filter(None, map(read_file, named_by_hash(Workspace.RECORDS[top])))
 
 
-def behind(outputs: Iterable[str | Path], given: Container[str]) -> dict[str, Record]:
+def provenance(outputs: Iterable[str | Path], given: Container[str]) -> dict[str, Record]:
     """The records of some outputs and of all that they were made from, up to the given files."""
-    found: dict[str, Record | None] = {}
+    records: dict[str, Record | None] = {}
     waiting = list(map(str, outputs))
     while waiting:
-        if (path := waiting.pop()) not in found and path not in given:
-            found[path] = record = read(path)
+        if (path := waiting.pop()) not in records and path not in given:
+            records[path] = record = read(path)
             waiting += [*record.inputs, *record.outputs, *record.needs] if record else []
-    return {path: record for path, record in sorted(found.items()) if record}
+    return {path: record for path, record in sorted(records.items()) if record}
 
 
 def delete_files(record: Record) -> None:
-    for path in record.own.values():
+    for path in record.intact.values():
         path.unlink()
-    remove_empty(Path(record.place or record.output))
+    remove_empty(Path(record.retired_to or record.output))
 
 
 def remove_empty(folder: Path) -> None:

@@ -29,34 +29,34 @@ def all_retired() -> Iterator[Record]:
     return filter(None, map(records.read_file, records.named_by_hash(_RECORDS)))
 
 
-def _free_place(record: Record) -> Path:
+def _free_path(record: Record) -> Path:
     output = Path(record.output)
     below = "" if Workspace.is_result(output) else f"steps/{record.recipe}"
     numbers = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
-    places = (Path(Workspace.RETIRED, below, f"{output.stem}{n}{output.suffix}") for n in numbers)
-    return next(place for place in places if not os.path.lexists(place))
+    paths = (Path(Workspace.RETIRED, below, f"{output.stem}{n}{output.suffix}") for n in numbers)
+    return next(path for path in paths if not os.path.lexists(path))
 
 
 def _move(record: Record, to: Record) -> None:
-    for name, path in record.own.items():
-        move(path, Path(to.place or to.output, name))
-    records.remove_empty(Path(record.place or record.output))
+    for name, path in record.intact.items():
+        move(path, Path(to.retired_to or to.output, name))
+    records.remove_empty(Path(record.retired_to or record.output))
 
 
 def retire(output: str) -> None:
-    """Clears an output's place of what typetoken wrote there."""
+    """Moves what typetoken wrote at an output's path to work/retired/, unless it is disposable."""
     if not (record := records.read(output)):
         return
     if record.disposable:
         records.write_file(
             location(output, record.recipe),
-            record.model_copy(update={"place": str(_free_place(record))}),
+            record.model_copy(update={"retired_to": str(_free_path(record))}),
         )
         records.delete_files(record)
-    elif record.own:
+    elif record.intact:
         if twin := find(output, record.recipe):
             records.delete_files(twin)
-        moved = record.model_copy(update={"place": str(_free_place(record))})
+        moved = record.model_copy(update={"retired_to": str(_free_path(record))})
         records.write_file(location(output, record.recipe), moved)
         _move(record, moved)
     records.forget(output)
@@ -70,12 +70,12 @@ def relabel(old: Record, new: Record) -> None:
 
 
 def is_whole(record: Record) -> bool:
-    return record.disposable or len(record.own) == len(record.files)
+    return record.disposable or len(record.intact) == len(record.files)
 
 
 def restore(record: Record) -> None:
     retire(record.output)
-    back = record.model_copy(update={"place": None})
+    back = record.model_copy(update={"retired_to": None})
     records.write(back)
     _move(record, back)
     records.delete_file(location(record.output, record.recipe))

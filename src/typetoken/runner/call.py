@@ -21,12 +21,12 @@ from typetoken.plan.steps import STEPS
 INDIRECT = "indirect"
 
 
-def _mapped(function: Callable[[str], Any], files: Any) -> Any:
+def _map_paths(function: Callable[[str], Any], files: Any) -> Any:
     if isinstance(files, str):
         return function(files)
     if isinstance(files, Mapping):  # as pairs, since the order matters
-        return [(name, _mapped(function, inner)) for name, inner in files.items()]
-    return [_mapped(function, inner) for inner in files]
+        return [(name, _map_paths(function, inner)) for name, inner in files.items()]
+    return [_map_paths(function, inner) for inner in files]
 
 
 def _paths(files: Any) -> Iterator[str]:
@@ -65,11 +65,11 @@ class Call:
             if (record := record_of(path)) and record.digest:
                 return record.digest
             if os.path.isdir(path):
-                found = [file for file in files_below(Path(path)) if not is_clutter(file.name)]
-                return fingerprint([(str(f.relative_to(path)), digests(str(f))) for f in found])
+                files = [file for file in files_below(Path(path)) if not is_clutter(file.name)]
+                return fingerprint([(str(f.relative_to(path)), digests(str(f))) for f in files])
             return digests(path) if os.path.exists(path) else None
 
-        return fingerprint(self.id, self.version, self.settings, _mapped(digest, self.input))
+        return fingerprint(self.id, self.version, self.settings, _map_paths(digest, self.input))
 
 
 def call_with(function: str, values: Mapping[str, Any], **offered: Any) -> Any:

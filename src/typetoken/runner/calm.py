@@ -13,14 +13,14 @@ from typetoken.core.errors import STOPPED
 from typetoken.core.printable import say
 from typetoken.runner.agenda import key_of
 from typetoken.runner.display import Display
-from typetoken.runner.follower import Follower
+from typetoken.runner.follower import RunMonitor
 from typetoken.runner.session import Session
 
-_SAYING_NOTHING = ("At least one job did not complete", "Exiting because a job execution failed")
+_UNINFORMATIVE = ("At least one job did not complete", "Exiting because a job execution failed")
 _NO_RULE = re.compile(r"No rule to produce (.+?) \(if you use", re.DOTALL)
 
 
-def _plainly(error: str) -> str:
+def _in_plain_words(error: str) -> str:
     if not (unknown := _NO_RULE.search(error)):
         return error.strip()
     return (
@@ -37,7 +37,7 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
     def __post_init__(self) -> None:
         LogHandler.latest = self
         self._display = Display()
-        self.follower = Follower(self._display)
+        self.monitor = RunMonitor(self._display)
         self._errors: list[str] = []
         self._account: list[str] = []  # Snakemake's own, for a request that runs nothing
         self._ended = threading.Event()
@@ -48,7 +48,7 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
         while not self._ended.wait(1):
             assert self.lock
             with self.lock:
-                self.follower.show()
+                self.monitor.show()
 
     def emit(self, record: logging.LogRecord) -> None:
         facts: dict[str, Any] = vars(record)
@@ -58,20 +58,20 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
         elif event == LogEvent.JOB_INFO and facts["log"]:
             rule, wildcards = facts["rule_name"], facts["wildcards"]
             name = " ".join([rule, *list(wildcards.values())[:1]])
-            self.follower.start(
-                facts["jobid"], key_of(rule, wildcards), name, Path(facts["log"][0])
-            )
+            self.monitor.start(facts["jobid"], key_of(rule, wildcards), name, Path(facts["log"][0]))
         elif event == LogEvent.JOB_FINISHED:
-            self.follower.finish(facts["job_id"])
+            self.monitor.finish(facts["job_id"])
         elif event == LogEvent.JOB_ERROR:
-            self.follower.fail(facts["jobid"], facts["rule_msg"] or "")
+            self.monitor.fail(facts["jobid"], facts["rule_msg"] or "")
         elif record.levelno >= logging.ERROR:
-            if event != LogEvent.GROUP_ERROR and not any(own in text for own in _SAYING_NOTHING):
+            if event != LogEvent.GROUP_ERROR and not any(
+                filler in text for filler in _UNINFORMATIVE
+            ):
                 self._errors.append(text)
         elif record.levelno == logging.WARNING:
-            self.follower.warn(" ".join(text.split()))
+            self.monitor.warn(" ".join(text.split()))
         elif text.startswith("Creating conda environment"):
-            self.follower.say_once("Building conda environments, which takes some minutes each")
+            self.monitor.say_once("Building conda environments, which takes some minutes each")
 
     def close(self) -> None:
         self._ended.set()
@@ -82,8 +82,10 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
         if interrupted:
             self._display.say(STOPPED)
         elif not succeeded:
-            if not self.follower.say_faults(self._errors):
-                faults = [f"error: {_plainly(error)}" for error in dict.fromkeys(self._errors)]
+            if not self.monitor.say_faults(self._errors):
+                faults = [
+                    f"error: {_in_plain_words(error)}" for error in dict.fromkeys(self._errors)
+                ]
                 self._display.say("\n".join(faults) or STOPPED)
         elif not (Session.current and Session.current.running):
             say("\n".join(self._account))

@@ -143,7 +143,7 @@ def open_session(workflow: Any, root: Path) -> Session:
             session = Session.plan(config, Study.config_names(files), root, options.targets)
         else:
             session = Session.take_over(Path(overrides[_PLANNED]))
-        Engine(workflow, session)
+        SnakemakePatches(workflow, session)
     resources = workflow.resource_settings
     if workflow.is_main_process and resources.nodes is None:
         session.devices = Devices.of_this_machine(in_conda)
@@ -205,7 +205,7 @@ async def _no_date(job: Any) -> None:
     return None
 
 
-class Engine:
+class SnakemakePatches:
     """Has Snakemake go by typetoken's records, in what it reruns and in what it removes."""
 
     def __init__(self, workflow: Any, session: Session) -> None:
@@ -240,7 +240,7 @@ class Engine:
                     "--touch can make nothing current, since typetoken goes by what a result was "
                     "made from and not by dates. Run without it."
                 )
-            self._prover = session.begin(running=executes and not workflow.dryrun)
+            self._freshness = session.begin(running=executes and not workflow.dryrun)
             self._update_needrun = patch(dag, "update_needrun", self._update)
         self._build_dag()
         with failing_plainly():
@@ -261,7 +261,7 @@ class Engine:
     async def _update(self, create_inventory: bool = False) -> None:
         """Runs before any job, and again after each checkpoint."""
         with failing_plainly():
-            self._mark(stale := self._unproven())
+            self._mark(stale := self._stale())
             await self._update_needrun()
             while pruned := self._pruned() - stale:
                 self._mark(stale := stale | pruned)
@@ -293,8 +293,8 @@ class Engine:
                 dag.reason(job).clear()
                 dag.reason(job).forced = job in stale
 
-    def _unproven(self) -> set[Any]:
-        """A job behind one of these, or behind a checkpoint still to be read, is not judged yet."""
+    def _stale(self) -> set[Any]:
+        """The jobs that must run. One behind them or an unread checkpoint is not judged yet."""
         dag, stale = self._workflow.dag, set()
         unsettled: set[Any] = set()
         for job in (job for level in dag.toposorted() for job in level if not dag.finished(job)):
@@ -303,12 +303,12 @@ class Engine:
             ):
                 unsettled.add(job)
             elif job.output and (
-                dag.is_running(job) or not self._prover.holds(_call(job), job.is_checkpoint)
+                dag.is_running(job) or not self._freshness.is_current(_call(job), job.is_checkpoint)
             ):
                 stale.add(job)
                 unsettled.add(job)
         if (cache := self._workflow.iocache).active:
-            for output, record in self._prover.restored.items():
+            for output, record in self._freshness.restored.items():
                 cache.exists_local[output] = not record.disposable
         return stale
 
@@ -325,7 +325,7 @@ class Engine:
         return indexes | plans
 
     def _lack_needs(self, files: Iterable[Any]) -> bool:
-        return any(self._prover.lacks_needs(str(file)) for file in files)
+        return any(self._freshness.lacks_needs(str(file)) for file in files)
 
     def _claim_outputs(self) -> None:
         jobs = set(self._workflow.dag.needrun_jobs()) - self._claimed
@@ -368,8 +368,15 @@ def limit_time(rule: Any, resumes: Callable[[Any], bool] | None) -> None:
 
     def request(name: str, wildcards: Any, input: Any, threads: int, attempt: int) -> Any:
         def value(name: str, attempt: int) -> Any:
-            own = {"input": input, "threads": threads, "attempt": attempt, "rulename": rule.name}
-            return given[name].evaluate(wildcards, async_run=rule.workflow.async_run, **own).value
+            offered = {
+                "input": input,
+                "threads": threads,
+                "attempt": attempt,
+                "rulename": rule.name,
+            }
+            return (
+                given[name].evaluate(wildcards, async_run=rule.workflow.async_run, **offered).value
+            )
 
         with failing_plainly():
             limit, whole = limit_minutes(value(_LIMIT, 1)), value("runtime", 1)
@@ -386,8 +393,8 @@ def limit_time(rule: Any, resumes: Callable[[Any], bool] | None) -> None:
                 + (", or write 'engine: fast'." if resumes else ".")
             )
         # Running out of time is planned for, and no reason to ask for more memory.
-        found = value(name, min(max(attempt - further, 1), retries + 1))
-        return min(found, limit) if name == "runtime" else found
+        requested = value(name, min(max(attempt - further, 1), retries + 1))
+        return min(requested, limit) if name == "runtime" else requested
 
     def limited(name: str) -> Callable[..., Any]:
         return lambda wildcards, input, threads, attempt: request(

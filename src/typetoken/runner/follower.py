@@ -24,7 +24,7 @@ class Started(NamedTuple):
     at: float
 
 
-class Follower:
+class RunMonitor:
     def __init__(self, display: Display) -> None:
         self._display = display
         self._running: dict[int, Started] = {}
@@ -68,7 +68,7 @@ class Follower:
                 self.say_once(f"error: {message}")
 
     def say_faults(self, errors: list[str]) -> bool:
-        """Given Snakemake's own. Returns whether there are any."""
+        """Explains each failed job, given Snakemake's errors. Returns whether any failed."""
         lines = []
         for job, said in self._failed.values():
             said = said or next((error for error in errors if str(job.log) in error), "")

@@ -79,7 +79,7 @@ def run(call: Call, threads: int) -> None:
         for name, output in call.output.items():  # before they appear, so that none lacks a record
             retire(output)
             record = records.Record(
-                output=output, files=records.described(values[name]), recipe=recipe,
+                output=output, files=records.describe_files(values[name]), recipe=recipe,
                 inputs=call.inputs, outputs=list(call.output.values()), needs=list(map(str, needs)),
                 disposable=call.disposable, step=call.id, threads=threads,
                 seconds=round(seconds, 1), peak_mb=megabytes, packages=library_versions(),
@@ -91,7 +91,7 @@ def run(call: Call, threads: int) -> None:
 
 
 def _stamps_of_given_files(call: Call, digests: Digests) -> dict[str, tuple[int, int, int]]:
-    """Each must be as it was when the run was planned."""
+    """The stamps of the user's files among the inputs. Fails if one changed since the planning."""
     stamps = {}
     for path in (str(file) for given in call.inputs for file in records.files_below(Path(given))):
         if (planned := digests.planned(path)) and not records.read(path):

@@ -14,7 +14,7 @@ STUDY = "study.yaml"
 
 
 def _find_writable_cache(folder: Path) -> None:
-    """Snakemake and the model hub need one, and some clusters mount the home folder read-only."""
+    """Moves the libraries' cache into the study if the home folder is read-only."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache").expanduser()
     try:
         cache.mkdir(parents=True, exist_ok=True)

@@ -28,8 +28,8 @@ def write_manifest(
     corpus: list[str],
     snakemake: str,
 ) -> None:
-    """`given` has the hash of each of the user's files."""
-    made = records.behind([*results, counts, *summaries.values()], given)
+    """Writes manifest.json. `given` has the hash of each of the user's files."""
+    made = records.provenance([*results, counts, *summaries.values()], given)
     hashes = given | {path: _hash_of_download(path) for path in downloads}
     facts, encoders = read_facts(counts, "counts"), {}
     for name, card in cards.items():
@@ -39,9 +39,9 @@ def write_manifest(
     jobs = [record for record in made.values() if record.step]
     versions: dict[str, set[str]] = {"snakemake": {snakemake}}
     used = [release for job in jobs for release in job.packages.items()]
-    if any(not own["libraries"] for own in encoders.values()):
+    if any(not encoder["libraries"] for encoder in encoders.values()):
         used += older_releases.extraction_libraries([dict(job) for job in records.all_records()])
-    used += [release for own in encoders.values() for release in own.pop("libraries", ())]
+    used += [release for encoder in encoders.values() for release in encoder.pop("libraries", ())]
     for name, version in used:
         versions.setdefault(name, set()).add(version)
     content = {
@@ -58,7 +58,9 @@ def write_manifest(
         "shards": [list(map(str, shard)) for shard in shards],
         "inputs": [{"file": path, "sha256": digest or ""} for path, digest in hashes.items()],
         "encoders": encoders,
-        "packages": {name: ", ".join(sorted(found)) for name, found in sorted(versions.items())},
+        "packages": {
+            name: ", ".join(sorted(releases)) for name, releases in sorted(versions.items())
+        },
         "jobs": [
             job.model_dump(include={"step", "output", "recipe", "threads", "seconds", "peak_mb"})
             for job in jobs

@@ -12,7 +12,7 @@ from typetoken.files.records import Record, in_the_way
 from typetoken.runner.call import Call, call_with
 
 
-class Inputs:
+class InputPaths:
     """Files that a study reads, known by their real paths, so that no link hides one."""
 
     def __init__(self, paths: Iterable[str]) -> None:
@@ -24,7 +24,7 @@ class Inputs:
         return not self._real_paths.isdisjoint(map(os.path.realpath, files))
 
 
-def _fits(call: Call, name: str, file: str) -> bool:
+def _is_adoptable(call: Call, name: str, file: str) -> bool:
     """Whether the step takes this file for what it would write as its output of that name."""
     assert call.adopts
     try:
@@ -33,8 +33,8 @@ def _fits(call: Call, name: str, file: str) -> bool:
         return False
 
 
-class Prover:
-    def __init__(self, digests: Digests, given: Inputs, may_write: bool) -> None:
+class Freshness:
+    def __init__(self, digests: Digests, given: InputPaths, may_write: bool) -> None:
         """`given` are files that must stay where they are."""
         self._digests, self._given, self._may_write = digests, given, may_write
         self.restored: dict[str, Record] = {}  # also those that a dry run only would restore
@@ -42,15 +42,19 @@ class Prover:
     def record_of(self, output: str) -> Record | None:
         return (not self._may_write and self.restored.get(output)) or records.read(output)
 
-    def holds(self, call: Call, read_at_once: bool) -> bool:
-        """Brings back retired outputs if they are what the call would write.
+    def is_current(self, call: Call, read_at_once: bool) -> bool:
+        """Whether the outputs are what the call would write. Brings back retired ones that are.
 
-        A job whose outputs are all gone still holds until something needs them, unless they are
+        Outputs that are all gone count as current until something needs them, unless they are
         `read_at_once`, as a checkpoint's are.
         """
         recipe, outputs = call.recipe(self.record_of, self._digests), list(call.output.values())
-        live = [own for own in map(self.record_of, outputs) if own and own.recipe == recipe]
-        if others := [output for output in outputs if output not in [own.output for own in live]]:
+        live = [
+            record for record in map(self.record_of, outputs) if record and record.recipe == recipe
+        ]
+        if others := [
+            output for output in outputs if output not in [record.output for record in live]
+        ]:
             live += self._adopted(call, recipe) or self._restored(others, recipe, read_at_once)
         there = {os.path.exists(path) for record in live for path in record.paths.values()}
         if read_at_once:
@@ -72,13 +76,13 @@ class Prover:
         live = records.read(output)
         earlier = (record for record in retired.all_retired() if record.output == output)
         for old in chain([live or Record(output=output, files={})], earlier):
-            file = old.place or output
-            if old.release == __version__ or not _fits(call, name, file):
+            file = old.retired_to or output
+            if old.release == __version__ or not _is_adoptable(call, name, file):
                 continue
             files = {".": (os.path.getsize(file), self._digests(file))}
             update = {"recipe": recipe, "files": files, "step": call.id, "release": __version__}
             record = old.model_copy(update=update)
-            if not old.place:
+            if not old.retired_to:
                 if live and self._may_write:  # without a record, the file may be the user's
                     records.write(record)
                 return [record]
@@ -88,18 +92,22 @@ class Prover:
         return []
 
     def _restored(self, outputs: list[str], recipe: str, read_at_once: bool) -> list[Record]:
-        kept = [own for output in outputs if (own := retired.find(output, recipe))]
+        kept = [record for output in outputs if (record := retired.find(output, recipe))]
         if (
             len(kept) < len(outputs)
             or not all(map(retired.is_whole, kept))
             or any(map(in_the_way, outputs))
-            or any(self._given.any_at(path) for own in kept for path in (own.output, own.place))
+            or any(
+                self._given.any_at(path)
+                for record in kept
+                for path in (record.output, record.retired_to)
+            )
             or (read_at_once and not self._may_write)
         ):
             return []
-        self.restored |= {own.output: own for own in kept}
+        self.restored |= {record.output: record for record in kept}
         if not self._may_write:
             return kept
-        for own in kept:
-            retired.restore(own)
-        return [own.model_copy(update={"place": None}) for own in kept]
+        for record in kept:
+            retired.restore(record)
+        return [record.model_copy(update={"retired_to": None}) for record in kept]

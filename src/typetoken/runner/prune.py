@@ -14,8 +14,8 @@ from typetoken.files import records, retired
 from typetoken.files.arrow import read_facts, read_table
 from typetoken.files.atomic import drafts_in, foreign_files, remove
 from typetoken.files.workspace import Workspace
-from typetoken.runner.proof import Inputs
-from typetoken.runner.usage import read_usages
+from typetoken.runner.proof import InputPaths
+from typetoken.runner.usage import read_footprints
 
 MIN_UNUSED_SHARE = 0.1  # of a part, for it to be worth rewriting
 Freed = Iterator[tuple[Path, int]]
@@ -34,28 +34,28 @@ class Pruner:
     """Each finished run notes what it uses. Anything newer than the last note is kept too."""
 
     def __init__(self, dry_run: bool) -> None:
-        if not (usages := read_usages()):
+        if not (footprints := read_footprints()):
             raise InputError(f"No study has finished in {Path.cwd()}, so nothing is pruned.")
-        self._dry_run, self._noted = dry_run, usages[0].note.stat().st_mtime
-        self._files = {name for usage in usages for name in usage.files}
-        self._recipes = {recipe for usage in usages for recipe in usage.recipes}
-        self._given = Inputs(path for usage in usages for path in usage.given)
+        self._dry_run, self._noted = dry_run, footprints[0].note.stat().st_mtime
+        self._files = {name for footprint in footprints for name in footprint.files}
+        self._recipes = {recipe for footprint in footprints for recipe in footprint.recipes}
+        self._given = InputPaths(path for footprint in footprints for path in footprint.given)
         self._ids: defaultdict[str, list[np.ndarray]] = defaultdict(list)
-        for table in (read_table(usage.note, "usage") for usage in usages):
+        for table in (read_table(footprint.note, "usage") for footprint in footprints):
             for store, ids in zip(table["store"].to_pylist(), table["ids"], strict=True):
                 self._ids[store].append(ids.values.to_numpy())
 
     def prune(self, all_states: bool = False) -> Freed:
-        """What is freed, and how many bytes."""
+        """Deletes what is unused, and yields each path with the bytes that it freed."""
         for record in list(filter(self._is_unused, records.all_records())):
-            yield Path(record.output), _size(record.own.values())
+            yield Path(record.output), _size(record.intact.values())
             if not self._dry_run:
                 records.delete_files(record)
                 records.forget(record.output)
         for record in list(retired.all_retired()):
-            if record.recipe not in self._recipes and not self._given.any_at(record.place):
-                if record.own:
-                    yield Path(str(record.place)), _size(record.own.values())
+            if record.recipe not in self._recipes and not self._given.any_at(record.retired_to):
+                if record.intact:
+                    yield Path(str(record.retired_to)), _size(record.intact.values())
                 if not self._dry_run:
                     retired.delete(record)
         for draft in drafts_in(Path(Workspace.WORK)):
@@ -69,7 +69,7 @@ class Pruner:
             any(map(output.is_relative_to, Workspace.PRUNABLE))
             and self._files.isdisjoint(map(str, (output, *output.parents)))
             and not self._given.any_at(record.output)
-            and any(path.stat().st_mtime <= self._noted for path in record.own.values())
+            and any(path.stat().st_mtime <= self._noted for path in record.intact.values())
         )
 
     def _remove(self, path: Path) -> int:

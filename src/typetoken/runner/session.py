@@ -25,9 +25,9 @@ from typetoken.runner import asked
 from typetoken.runner.agenda import Agenda
 from typetoken.runner.job_log import ONLY_TO_LOG, JobLog, is_log
 from typetoken.runner.lock import is_locked, lock
-from typetoken.runner.proof import Inputs, Prover
+from typetoken.runner.proof import Freshness, InputPaths
 from typetoken.runner.settled import SettledNote, note_settled
-from typetoken.runner.usage import read_usages
+from typetoken.runner.usage import read_footprints
 
 NOTES: dict[str, type[Note]] = {
     Workspace.ASKED: asked.AskedNote,
@@ -70,7 +70,7 @@ class Session:
         self.cores = 1  # the most that one job can have
         self.running = self.has_worked = self._locked = False
         self.agenda: Agenda | None = None  # once a real run is planned
-        self._inputs = self._all_inputs = Inputs(())  # of this study, and of all in the folder
+        self._inputs = self._all_inputs = InputPaths(())  # of this study, and of all in the folder
         self._logs: dict[str, object] = {}  # of the jobs to do, each with its stamp before that
 
     @classmethod
@@ -81,7 +81,7 @@ class Session:
         extras = asked.asked_for(settings, configs, asked.named_in(targets))
         study = Study(asked.switched_on(settings, extras), root)
         session = cls(study, configs, extras)
-        session._inputs = Inputs(study.sha256)
+        session._inputs = InputPaths(study.sha256)
         session._refuse_inputs(study.results)
         study.testsets.check_own_tables()
         Session.current = session
@@ -111,16 +111,16 @@ class Session:
         session.running = True
         return session
 
-    def begin(self, running: bool) -> Prover:
+    def begin(self, running: bool) -> Freshness:
         """Nothing is moved or deleted before the lock is taken, and nothing in a dry run."""
         self.running = running
         if running:
             self._lock()
         records.check_for_damage()
         self._save_digests()
-        of_others = [path for usage in read_usages() for path in usage.given]
-        self._all_inputs = Inputs([*self.study.sha256, *of_others])
-        return Prover(self.study.digests, self._all_inputs, may_write=running)
+        of_others = [path for footprint in read_footprints() for path in footprint.given]
+        self._all_inputs = InputPaths([*self.study.sha256, *of_others])
+        return Freshness(self.study.digests, self._all_inputs, may_write=running)
 
     def _lock(self) -> None:
         if not self._locked:

@@ -32,21 +32,21 @@ class SettledNote(Note):
     config: dict[str, Any]
 
 
-def _stamps(paths: Iterable[str | Path]) -> str:
-    """Of these files, and of all that lies in these folders."""
-    found = set(map(str, paths))
-    for top in list(found):
+def _fingerprint_of_stamps(paths: Iterable[str | Path]) -> str:
+    """A hash of the sizes and dates of these files, and of all that lies in these folders."""
+    entries = set(map(str, paths))
+    for top in list(entries):
         for folder, _, names in os.walk(top, followlinks=True):
             if "__pycache__" not in folder:
-                found.update([folder], (os.path.join(folder, name) for name in names))
-    found.discard(Workspace.SETTLED)
+                entries.update([folder], (os.path.join(folder, name) for name in names))
+    entries.discard(Workspace.SETTLED)
     return fingerprint(
-        [(p, stamp(p) if os.path.isfile(p) else os.path.isdir(p)) for p in sorted(found)]
+        [(p, stamp(p) if os.path.isfile(p) else os.path.isdir(p)) for p in sorted(entries)]
     )
 
 
-def _state(given: Iterable[str]) -> str:
-    return _stamps([Workspace.RESULTS, Workspace.WORK, Workspace.RESOURCES, *given])
+def _folder_state(given: Iterable[str]) -> str:
+    return _fingerprint_of_stamps([Workspace.RESULTS, Workspace.WORK, Workspace.RESOURCES, *given])
 
 
 def request_of(folder: Path, configs: list[Path], options: list[str]) -> str:
@@ -54,19 +54,19 @@ def request_of(folder: Path, configs: list[Path], options: list[str]) -> str:
     steered = (
         not re.fullmatch(r"((--cores|-c)[ =]?(\d+|all))?", " ".join(options))
         or any(name.startswith("SNAKEMAKE_") for name in os.environ)
-        or any((own / "profiles").exists() for own in (folder, Path()) if own.resolve() != ROOT)
+        or any((top / "profiles").exists() for top in (folder, Path()) if top.resolve() != ROOT)
         or any("__use_yte__" in read_config(path) for path in configs)
     )
     code = [ROOT / name for name in ("Snakefile", "config.yaml", "workflow", "profiles")]
     files = [PACKAGE, ROOT / "resources/catalogue.yaml", *code, *map(Path.absolute, configs)]
-    return "" if steered else fingerprint(list(map(str, files)), _stamps(files))
+    return "" if steered else fingerprint(list(map(str, files)), _fingerprint_of_stamps(files))
 
 
 def note_settled(study: "Study") -> None:
     if request := os.environ.get(WHOLE_RUN):
         note = SettledNote(
             request=request,
-            state=_state(study.sha256),
+            state=_folder_state(study.sha256),
             given=study.sha256,
             config=study.config.plain,
         )
@@ -77,7 +77,7 @@ def is_settled(folder: Path, request: str) -> bool:
     try:
         with chdir(folder):
             note = SettledNote.read(Path(Workspace.SETTLED))
-            if not note or (note.request, note.state) != (request, _state(note.given)):
+            if not note or (note.request, note.state) != (request, _folder_state(note.given)):
                 return False
             from typetoken.config.load import validate
             from typetoken.plan.study import Study

@@ -28,16 +28,18 @@ def note_usage(
     configs: list[str],
     given: list[str],
 ) -> None:
-    """The step."""
-    ids = [Sample.read(own.sample).ids for own in passes.values()]
+    """Writes down the files, recipes and stored occurrences that the study's results rest on."""
+    ids = [Sample.read(sampled.sample).ids for sampled in passes.values()]
     bounds = np.cumsum([0, *map(len, ids)]).astype(np.int32)
     columns = {
         "store": pa.array(
-            [read_stored(own.summary)["store"] for own in passes.values()], pa.string()
+            [read_stored(sampled.summary)["store"] for sampled in passes.values()], pa.string()
         ),
         "ids": pa.ListArray.from_arrays(bounds, np.concatenate([np.empty(0, np.uint64), *ids])),
     }
-    used = records.behind([*results, *(own.summary for own in passes.values())], set(given))
+    used = records.provenance(
+        [*results, *(sampled.summary for sampled in passes.values())], set(given)
+    )
     recipes = sorted({record.recipe for record in used.values() if record.recipe})
     write_table(
         usage, "usage", columns, configs=configs, files=list(used), recipes=recipes, given=given
@@ -45,20 +47,22 @@ def note_usage(
 
 
 @dataclass(frozen=True)
-class Usage:
+class StudyFootprint:
     note: Path
     files: list[str]  # or their folders
     recipes: list[str]
     given: list[str]
 
 
-def read_usages() -> list[Usage]:
-    """Of the latest study, which comes first, and of all others whose configs still exist."""
-    found = Path().glob(Workspace.USAGE.format(study="*"))
-    notes = [path for path in found if re.fullmatch("[0-9a-f]{12}", path.stem)]
-    usages: list[Usage] = []
+def read_footprints() -> list[StudyFootprint]:
+    """Those of the latest study, which comes first, and of all whose configs still exist."""
+    paths = Path().glob(Workspace.USAGE.format(study="*"))
+    notes = [path for path in paths if re.fullmatch("[0-9a-f]{12}", path.stem)]
+    footprints: list[StudyFootprint] = []
     for note in sorted(notes, key=os.path.getmtime, reverse=True):
         facts = older_releases.USAGE_DEFAULTS | read_facts(note, "usage")
-        if not usages or all(map(os.path.exists, facts["configs"])):
-            usages.append(Usage(note, facts["files"], facts["recipes"], facts["given"]))
-    return usages
+        if not footprints or all(map(os.path.exists, facts["configs"])):
+            footprints.append(
+                StudyFootprint(note, facts["files"], facts["recipes"], facts["given"])
+            )
+    return footprints
