@@ -23,9 +23,9 @@ class Given:
 
 class Spec:
     has_pass = False  # it needs other occurrences than the test words', and encodes them apart
-    shows_words = False  # in its section, so the report needs their pages
-    quotes = False  # the corpus, and so may those pages
-    remakes_models = False  # which it cannot do with imported ones
+    shows_words = False  # its section names words, so the report needs their pages
+    quotes = False  # it quotes the corpus, and so may those pages
+    remakes_models = False  # it trains or distils again, which imported vectors do not allow
 
     def __init__(self, name: str, given: Given) -> None:
         self.name, self.config, self._given = name, given.config, given
@@ -57,11 +57,11 @@ class Spec:
         return []
 
     def further_words(self, counts: Path) -> Mapping[str, int]:
-        """With their counts: words that it adds to the distilled models."""
+        """The words that it adds to the distilled models, with their counts."""
         return {}
 
     def occurrences(self, listed: int, further: int) -> int:
-        """That its pass samples, given those of the listed and of all further words."""
+        """How many occurrences its pass samples, given those of the listed and further words."""
         return 0
 
     def refuse(self, reason: str) -> NoReturn:

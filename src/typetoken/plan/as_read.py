@@ -48,7 +48,7 @@ def as_read(corpus: CorpusPlan, language: str) -> Iterator[str]:
 
 
 def _shown(text: str, width: int) -> str:
-    """A corpus may hold signs that steer the terminal."""
+    """Cut to the width, and without signs that steer the terminal."""
     text = "".join(sign if sign.isprintable() else " " for sign in text[: width + 1])
     return text if len(text) <= width else f"{text[:width]}…"
 
@@ -59,7 +59,7 @@ def _facts(tally: Tally, words: int, shards: Sequence[str]) -> Iterator[str]:
     yield f"files: {formats + wrapped or 'none that another source does not have'}"
     if tally.left_out.number:
         yield f"left out as no corpus text: {tally.left_out}"
-    kept = f"{tally.kept:,} of " * (tally.kept != tally.documents)
+    kept = f"{tally.kept:,} of " if tally.kept != tally.documents else ""
     years = f", from {' to '.join(map(str, dict.fromkeys(tally.years)))}" if tally.years else ""
     yield f"documents: {kept}{tally.documents:,}{years}"
     yield f"words: {words:,}"
@@ -67,14 +67,14 @@ def _facts(tally: Tally, words: int, shards: Sequence[str]) -> Iterator[str]:
         yield f"first sentence: {textwrap.shorten(first, 160, placeholder=' …')}"
     for name, count in itertools.islice(tally.fields.items(), FIELDS_SHOWN):
         values = " | ".join(_shown(value, 40) for value in count.examples)
-        share = f" (in {count.number:,})" * (count.number < tally.documents)
+        share = f" (in {count.number:,})" if count.number < tally.documents else ""
         yield f"metadata, {name}{share}: {values}"
     if further := list(tally.fields)[FIELDS_SHOWN:]:
         yield f"further metadata: {', '.join(further)}"
 
 
 def _first_sentence(shards: Sequence[str]) -> str:
-    """Of five words or more if one comes early, since a heading shows little."""
+    """The first sentence of five words or more if one comes early: a heading shows little."""
     paths = (Path(Workspace.SENTENCES.format(shard=shard)) for shard in shards)
     batches = (batch for path in paths for batch in read_sentences(path, ["text"]) if len(batch))
     early = next((batch["text"][:30].to_pylist() for batch in batches), [""])
@@ -82,7 +82,7 @@ def _first_sentence(shards: Sequence[str]) -> str:
 
 
 def _words(shards: Sequence[str]) -> tuple[int, Counter[str]]:
-    """How many there are, and some that are evenly spread over the running text."""
+    """The number of words, and a sample that is evenly spread over the running text."""
     total, sample = 0, Counter[str]()
     step = len(shards) // SHARDS_EXAMINED + 1
     for number, shard in enumerate(shards):
@@ -91,9 +91,9 @@ def _words(shards: Sequence[str]) -> tuple[int, Counter[str]]:
         size = int(ends[-1]) if len(ends) else 0
         total += size
         if size and number % step == 0:
-            places = np.linspace(0, size - 1, min(size, WORDS_EXAMINED)).astype(np.int64)
+            positions = np.linspace(0, size - 1, min(size, WORDS_EXAMINED)).astype(np.int64)
             words = read_table(path, "counts", ["word"])["word"]
-            sample.update(words.take(np.searchsorted(ends, places, "right")).to_pylist())
+            sample.update(words.take(np.searchsorted(ends, positions, "right")).to_pylist())
     return total, sample
 
 
@@ -114,10 +114,10 @@ def _faults(tally: Tally, source: CorpusSource) -> Iterator[str]:
 
 
 def _values(fields: Mapping[str, Count], names: Sequence[str]) -> str:
-    found = {name: field_named(name, fields) for name in names}
+    spelled = {name: field_named(name, fields) for name in names}
     return " ".join(
         f"'{name}' has values such as: {fields[field]}" if field else f"None has '{name}'."
-        for name, field in found.items()
+        for name, field in spelled.items()
     )
 
 

@@ -77,27 +77,30 @@ class CorpusPlan:
         self.sources: list[PlannedSource] = []
         seen: set[tuple[object, str]] = set()
         for number, source in enumerate(sources, 1):
-            place = f"config, corpus, entry {number}"
+            config_key = f"config, corpus, entry {number}"
             if source.format not in (formats := ["auto", *FORMATS]):
                 raise InputError(
-                    f"{place}: there is no format '{source.format}'. "
+                    f"{config_key}: there is no format '{source.format}'. "
                     + suggestion(source.format, formats)
                 )
             side = [
-                locator.locate_one(Source(path=p), place) for p in filter(None, [source.metadata])
+                locator.locate_one(Source(path=p), config_key)
+                for p in filter(None, [source.metadata])
             ]
-            part, own = source.model_dump_json(include={"member", "field", "where"}), []
+            part, new_files = source.model_dump_json(include={"member", "field", "where"}), []
             tables = [table.real_file for table in side]
-            for located in locator.locate(source, place):
+            for located in locator.locate(source, config_key):
                 file = located.real_file  # entries may overlap, also through links
                 if (file, part) not in seen and file not in tables:
                     seen.add((file, part))
-                    own.append(located)
+                    new_files.append(located)
             left_out = locator.left_out.get(source.path or "", [])
-            self.sources.append(PlannedSource(source, own, tuple(side), left_out))
+            self.sources.append(PlannedSource(source, new_files, tuple(side), left_out))
         if all(file.size == 0 for planned in self.sources for file in planned.located):
             raise InputError("config, corpus: every file is empty. Name the files with the text.")
-        folders = made_distinct(dict(ChainMap(*(_folders(own, language) for own in self.sources))))
+        folders = made_distinct(
+            dict(ChainMap(*(_folders(planned, language) for planned in self.sources)))
+        )
         for planned in self.sources:
             members = [Member(located, folders[located.path]) for located in planned.located]
             split = (planned.source.shards or 1) > 1
@@ -115,7 +118,7 @@ class CorpusPlan:
             shards = min(max(math.ceil(size / SHARD_BYTES), 1), MAX_SHARDS)
             reading = reading.model_copy(update={"shards": shards})
         stem = "bundle" if members[1:] else slug(Path(source.member or members[0].name).name)
-        identities = [file.identity for file in (*(own.located for own in members), *side)]
+        identities = [file.identity for file in (*(member.located for member in members), *side)]
         names = "\n".join(posixpath.join(member.folder, member.name) for member in members)
         name = f"{stem.replace('.', '_')}-{fingerprint(identities, names, source.member)}"
         while name in self.files:  # the same file with another 'where' or 'field'

@@ -18,7 +18,8 @@ def folders_below(source: Source, paths: list[str]) -> dict[str, str]:
     if not os.path.isdir(root):
         root = "/".join(itertools.takewhile(lambda part: not glob.has_magic(part), root.split("/")))
     below = {
-        own: os.path.relpath(own or ".", root or ".") for own in set(map(os.path.dirname, paths))
+        folder: os.path.relpath(folder or ".", root or ".")
+        for folder in set(map(os.path.dirname, paths))
     }
     return {path: _as_text(below[os.path.dirname(path)]) for path in paths}
 

@@ -14,7 +14,8 @@ def check_models(config: Config) -> None:
         if model.algorithm:
             with located_at(f"config, static, entry {number}"):
                 checked_options(model)
-            startable += [model.name] * algorithm_of(model.algorithm).iterative
+            if algorithm_of(model.algorithm).iterative:
+                startable.append(model.name)
     for derived in config.derived:
         if derived.start and derived.of[0] not in startable:
             raise InputError(
@@ -24,7 +25,7 @@ def check_models(config: Config) -> None:
 
 
 def training_files(model: StaticModel, locator: Locator) -> list[str]:
-    """Those that its options name."""
+    """The files that the model's options name."""
     keys = algorithm_of(model.algorithm).files if model.algorithm else ()
     named = [str(model.options[key]) for key in keys if model.options.get(key)]
     return [locator.locate_one(Source(path=p), f"config, static, {model.name}").path for p in named]
@@ -32,10 +33,10 @@ def training_files(model: StaticModel, locator: Locator) -> list[str]:
 
 def imported_files(model: StaticModel, locator: Locator) -> list[str]:
     """The file with its vectors, and then those that name the words of a spaCy model."""
-    place, folder = f"config, static, {model.name}", Path(str(model.path)).expanduser()
+    config_key, folder = f"config, static, {model.name}", Path(str(model.path)).expanduser()
     patterns = ("vectors", "vocab/vectors", "*/vocab/vectors")
-    found = [file for pattern in patterns for file in folder.glob(pattern) if file.is_file()]
+    tables = [file for pattern in patterns for file in folder.glob(pattern) if file.is_file()]
     paths = [str(model.path)]
-    if len(found) == 1 and found[0].with_name("key2row").exists():
-        paths = [str(found[0].with_name(name)) for name in ("vectors", "key2row", "strings.json")]
-    return [locator.locate_one(Source(path=path), place).path for path in paths]
+    if len(tables) == 1 and tables[0].with_name("key2row").exists():
+        paths = [str(tables[0].with_name(name)) for name in ("vectors", "key2row", "strings.json")]
+    return [locator.locate_one(Source(path=path), config_key).path for path in paths]

@@ -36,7 +36,7 @@ def _measure() -> Slowness:
     rows = random.integers(len(table), size=(1000, 12))
     left, right = random.random((512, 768), np.float32), random.random((768, 1536), np.float32)
     return Slowness(
-        _seconds_each(lambda: [table[own].sum(axis=0) @ table[own[0]] for own in rows]),
+        _seconds_each(lambda: [table[drawn].sum(axis=0) @ table[drawn[0]] for drawn in rows]),
         _seconds_each(lambda: left @ right),
     )
 

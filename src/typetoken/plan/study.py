@@ -34,8 +34,8 @@ def _encoder_source(encoder: Encoder, locator: Locator) -> Located:
     """A local folder with the hash of the files that matter, or a name on the hub with none."""
     if not (folder := Path(encoder.model).expanduser()).is_dir():
         return Located(encoder.model, identity="")
-    place = f"config, encoders, {encoder.name}"
-    return locator.locate_folder(encoder.model, place, FAMILIES[family_in(folder)].files_in(folder))
+    config_key = f"config, encoders, {encoder.name}"
+    return locator.locate_folder(encoder.model, config_key, FAMILIES[family_in(folder)].files_in(folder))
 
 
 def _extras(config: Config, testsets: TestSetPlan, locator: Locator) -> dict[str, Spec]:

@@ -22,7 +22,7 @@ OWN_THESAURUS = Entry(
 
 
 @dataclass(frozen=True)
-class Planned:
+class PlannedTestSet:
     info: TestSetInfo
     recipe: Recipe
     sources: dict[str, Located]  # by role
@@ -32,9 +32,9 @@ class Planned:
         return {role: file.path for role, file in self.sources.items()}
 
 
-def _check_has_synonyms(entry: Entry, place: str) -> None:
+def _check_has_synonyms(entry: Entry, config_key: str) -> None:
     if entry.builder not in THESAURI:
-        raise InputError(f"{place}: this has no synonyms. Choose from: {', '.join(THESAURI)}.")
+        raise InputError(f"{config_key}: this has no synonyms. Choose from: {', '.join(THESAURI)}.")
 
 
 def _file(role: str, source: Source) -> RecipeFile:
@@ -53,17 +53,17 @@ class TestSetPlan:
         self._catalogue, self._word_lists = read_catalogue(catalogue)
         self._locator, self._language = locator, config.language
         self._has_lemmas = bool(config.text.lemmas)
-        self.planned: dict[str, Planned] = {}
+        self.planned: dict[str, PlannedTestSet] = {}
         self.skipped: dict[str, str] = {}
         for testset in config.testsets:
             self._add(testset, testset.name, synonyms=False)
         self.scored = list(self.planned)
-        self.tasks = {name: TASKS[own.info.task] for name, own in self.planned.items()}
+        self.tasks = {name: TASKS[planned.info.task] for name, planned in self.planned.items()}
         for listed in config.synonyms:
             twin = next((t for t in config.testsets if t.name == listed.name), listed)
             source = listed if listed.origins else twin
-            own = listed.model_dump(include={"sample", "min_count"})
-            self._add(source.model_copy(update=own), f"{listed.name}+synonyms", synonyms=True)
+            limits = listed.model_dump(include={"sample", "min_count"})
+            self._add(source.model_copy(update=limits), f"{listed.name}+synonyms", synonyms=True)
         self.synonyms = [name for name in self.planned if name not in self.scored]
         self.thesaurus = self._thesaurus(config.thesaurus) if config.thesaurus else None
         if not self.scored:
@@ -72,10 +72,10 @@ class TestSetPlan:
             )
 
     def _add(self, testset: TestSet, name: str, synonyms: bool) -> None:
-        place = f"config, {'synonyms' if synonyms else 'testsets'}, {testset.name}"
-        entry = self._entry(testset, place)
+        config_key = f"config, {'synonyms' if synonyms else 'testsets'}, {testset.name}"
+        entry = self._entry(testset, config_key)
         if synonyms:
-            _check_has_synonyms(entry, place)
+            _check_has_synonyms(entry, config_key)
         if entry.inflects and self._has_lemmas:
             self.skipped[name] = "it is about inflected forms, which 'lemmas' merges."
             return
@@ -86,7 +86,9 @@ class TestSetPlan:
             ):
                 self.skipped[name] = f"no '{key}' is given. It must name {what}."
                 return
-        located = {role: self._locate(source, entry, place) for role, source in sources.items()}
+        located = {
+            role: self._locate(source, entry, config_key) for role, source in sources.items()
+        }
         recipe = Recipe(
             builder=entry.builder,
             task="synonyms" if synonyms else entry.task,
@@ -95,44 +97,46 @@ class TestSetPlan:
             sample=testset.sample or (None if synonyms else entry.sample),
             min_pairs=entry.min_pairs,
         )
-        self.planned[name] = Planned(_info(testset, entry), recipe, located)
+        self.planned[name] = PlannedTestSet(_info(testset, entry), recipe, located)
 
-    def _thesaurus(self, given: TestSet) -> Planned:
-        place = f"config, thesaurus, {given.name}"
-        own = bool(given.origins) and given.name not in self._catalogue
-        entry = OWN_THESAURUS if own else self._entry(given, place)
-        _check_has_synonyms(entry, place)
+    def _thesaurus(self, given: TestSet) -> PlannedTestSet:
+        config_key = f"config, thesaurus, {given.name}"
+        is_users = bool(given.origins) and given.name not in self._catalogue
+        entry = OWN_THESAURUS if is_users else self._entry(given, config_key)
+        _check_has_synonyms(entry, config_key)
         if not (source := self._sources(given, entry, True).get("source")):
-            raise InputError(f"{place}: no 'path' is given. It must name {entry.needs['path']}.")
-        file = self._locate(source, entry, place)
+            raise InputError(
+                f"{config_key}: no 'path' is given. It must name {entry.needs['path']}."
+            )
+        file = self._locate(source, entry, config_key)
         for planned in self.planned.values():
             if file.identity == planned.sources["source"].identity or (
-                not own and planned.recipe.builder == entry.builder
+                not is_users and planned.recipe.builder == entry.builder
             ):
                 raise InputError(
-                    f"{place}: {planned.info.name} is built from this thesaurus, so a model fitted "
+                    f"{config_key}: {planned.info.name} is built from this thesaurus, so a model fitted "
                     "to it would know the answers. Remove one of the two."
                 )
         recipe = Recipe(builder=entry.builder, task="synonyms", files=[_file("source", source)])
-        return Planned(_info(given, entry), recipe, {"source": file})
+        return PlannedTestSet(_info(given, entry), recipe, {"source": file})
 
-    def _entry(self, testset: TestSet, place: str) -> Entry:
+    def _entry(self, testset: TestSet, config_key: str) -> Entry:
         if testset.task and testset.task not in (tasks := [n for n in TASKS if TASKS[n].scored]):
             raise InputError(
-                f"{place}: there is no task '{testset.task}'. {suggestion(testset.task, tasks)}"
+                f"{config_key}: there is no task '{testset.task}'. {suggestion(testset.task, tasks)}"
             )
         if testset.task and testset.origins:
             return Entry(title="own test set", task=testset.task, licence="", citation="", own=True)
         if testset.name not in self._catalogue:
             raise InputError(
-                f"{place}: the catalogue has no such test set. "
+                f"{config_key}: the catalogue has no such test set. "
                 f"{suggestion(testset.name, self._catalogue)} Your own needs 'task' and 'path'."
             )
         entry = self._catalogue[testset.name]
         if entry.language != self._language:
             fitting = [name for name, e in self._catalogue.items() if e.language == self._language]
             raise InputError(
-                f"{place}: this test set is {entry.language.title()}, but the corpus is "
+                f"{config_key}: this test set is {entry.language.title()}, but the corpus is "
                 f"{self._language.title()}. List your own under 'testsets'"
                 + (f", or choose from: {', '.join(fitting)}." if fitting else ".")
             )
@@ -141,11 +145,11 @@ class TestSetPlan:
     def _sources(self, testset: TestSet, entry: Entry, synonyms: bool) -> dict[str, Source]:
         sources = dict(entry.sources)
         if testset.origins:
-            own = testset.model_dump(include=set(Source.model_fields))
+            origin = testset.model_dump(include=set(Source.model_fields))
             if not testset.member and "source" in sources:  # a copy of the whole archive will do
                 archive = (testset.path or testset.url or "").endswith((".zip", ".whl"))
-                own["member"] = sources["source"].member if archive else None
-            sources["source"] = Source(**own)
+                origin["member"] = sources["source"].member if archive else None
+            sources["source"] = Source(**origin)
         if testset.norms and not synonyms:
             sources["norms"] = Source(path=testset.norms)
         if testset.vocabulary and not synonyms:
@@ -153,10 +157,10 @@ class TestSetPlan:
             sources["vocabulary"] = self._word_lists.get(testset.vocabulary, local)
         return sources
 
-    def _locate(self, source: Source, entry: Entry, place: str) -> Located:
+    def _locate(self, source: Source, entry: Entry, config_key: str) -> Located:
         if source.path and entry.takes_folder and os.path.isdir(os.path.expanduser(source.path)):
-            return self._locator.locate_folder(source.path, place)
-        return self._locator.locate_one(source, place)
+            return self._locator.locate_folder(source.path, config_key)
+        return self._locator.locate_one(source, config_key)
 
     def check_own_tables(self) -> None:
         """Read the user's tables now, so that a slip shows before any job starts."""

@@ -24,8 +24,8 @@ Contexts = Mapping[str, list[tuple[str, int]]]  # each word's sentences, and its
 
 
 def _write(contexts: Contexts, sample: Path, sentences: Path) -> None:
-    texts = [text for own in contexts.values() for text, _ in own]
-    starts = np.array([start for own in contexts.values() for _, start in own], np.int32)
+    texts = [text for of_word in contexts.values() for text, _ in of_word]
+    starts = np.array([start for of_word in contexts.values() for _, start in of_word], np.int32)
     bounds = np.cumsum([0, *map(len, contexts.values())]).astype(np.int32)
     hashes = text_hashes(texts)
     Sample(list(contexts), bounds, hashes, starts).write(sample)
@@ -49,9 +49,11 @@ def isolate_words(
 def in_disguise(row: Mapping[str, Any], start: int, word: str, spelling: str) -> tuple[str, int]:
     """The sentence with the word at `start` respelled wherever it stands, and its new start."""
     target = row["words"][row["starts"].index(start)]
-    places = [place for place, number in enumerate(row["words"]) if number == target]
-    starts = [row["starts"][place] for place in places]
-    lengths = [row["lengths"][place] if "lengths" in row else len(word) for place in places]
+    positions = [position for position, number in enumerate(row["words"]) if number == target]
+    starts = [row["starts"][position] for position in positions]
+    lengths = [
+        row["lengths"][position] if "lengths" in row else len(word) for position in positions
+    ]
     spans = list(zip(starts, lengths, strict=True))
     edits = [e for e in row.get("edits", ()) if not any(0 <= e["start"] - s < n for s, n in spans)]
     edits += [{"start": s, "length": n, "text": spelling.replace("_", " ")} for s, n in spans]
@@ -77,8 +79,10 @@ def disguise_contexts(
     for word, first, last in zip(given.words, given.bounds, given.bounds[1:], strict=False):
         if word in spellings:
             contexts[spellings[word]] = [("", 0)] * (last - first)
-            for rank, place in enumerate(range(first, last)):
-                waiting[int(given.hashes[place])].append((word, rank, int(given.starts[place])))
+            for rank, occurrence in enumerate(range(first, last)):
+                waiting[int(given.hashes[occurrence])].append(
+                    (word, rank, int(given.starts[occurrence]))
+                )
     for row in _rows(shards, np.fromiter(waiting, np.uint64)):
         for word, rank, start in waiting.pop(row["hash"], ()):
             contexts[spellings[word]][rank] = in_disguise(row, start, word, spellings[word])

@@ -48,17 +48,17 @@ def train_disguised(
     saved: Path | None = None,
 ) -> None:
     """`sources` has the model to start from, if there is one."""
-    masks, frequent = Disguise.read(disguise), read_counts(counts, at_least=model.min_count)
+    exchange, frequent = Disguise.read(disguise), read_counts(counts, at_least=model.min_count)
     start = None
     for name in sources:
-        given = DisguisedModels(masks, sources, imported).read(name, frequent)
-        start = first_values(Vectors(masks.written(given.words), given.matrix), model)
-    sentences = DisguisedSentences(CorpusSentences(shards, deduplicate), masks)
+        given = DisguisedModels(exchange, sources, imported).read(name, frequent)
+        start = first_values(Vectors(exchange.written(given.words), given.matrix), model)
+    sentences = DisguisedSentences(CorpusSentences(shards, deduplicate), exchange)
     text: Path | Sentences = sentences
     if not engine_of(model).reads_shards:
         write_lines(sentences, text := vectors)  # which the result then replaces
-    renamed = zip(masks.written(frequent), frequent.values(), strict=True)
+    renamed = zip(exchange.written(frequent), frequent.values(), strict=True)
     written = dict(sorted(renamed, key=lambda entry: (-entry[1], entry[0])))  # as counts are
     words = read_facts(counts, "counts")["words"]
     training = Training(text, written, words, model, seed, threads, start=start, saved=saved)
-    masks.unmasked(trained(training)).write(vectors)
+    exchange.unmasked(trained(training)).write(vectors)

@@ -18,12 +18,14 @@ def recipe_text(winner: str, steps: Sequence[Derived], added: Mapping[str, Entry
     entries = [*(entry for name, entry in added.items() if name in used), *steps]
     text = ""
     for heading, kind in (("static: # beside your own", StaticModel), ("derived:", Derived)):
-        if own := [
+        if of_kind := [
             e.model_dump(exclude_defaults=True, exclude=_IMPLIED)
             for e in entries
             if isinstance(e, kind)
         ]:
             text += (
-                heading + "".join(f"\n  - {json.dumps(e, ensure_ascii=False)}" for e in own) + "\n"
+                heading
+                + "".join(f"\n  - {json.dumps(e, ensure_ascii=False)}" for e in of_kind)
+                + "\n"
             )
     return text

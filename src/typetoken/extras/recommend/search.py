@@ -59,10 +59,10 @@ class Search:
             for pca, remove in itertools.product(KEPT, REMOVED):
                 if remove + (pca or 1) >= space.rank:
                     continue
-                if (found := self._score(Vectors(self._words, space(rows, remove, pca)))) > best:
+                if (score := self._score(Vectors(self._words, space(rows, remove, pca)))) > best:
                     label = free_name(f"{name[:45]}-processed", self.models)
                     best, chosen = (
-                        found,
+                        score,
                         Derived(name=label, of=[name], scale=scale, remove=remove, pca=pca),
                     )
         return self._take(chosen) if chosen else name
@@ -105,7 +105,9 @@ class Search:
         """By the same steps from other versions of the models."""
         if not (model := self.made.get(name)):
             return sources[name]
-        return derived(model, [self.remade(own, sources, thesaurus) for own in model.of], thesaurus)
+        return derived(
+            model, [self.remade(part, sources, thesaurus) for part in model.of], thesaurus
+        )
 
     def recipe(self, name: str) -> list[Derived]:
         """The steps that a model needs, in order."""

@@ -6,10 +6,6 @@ from typetoken.extras.base import Spec
 
 class RecommendSpec(Spec):
     def prepare(self) -> None:
-        if self.on and "recommended" in map(str.casefold, self.config.exported):
-            self.refuse(
-                "its result is called 'recommended', and so is one of the models. Rename that."
-            )
         self.testsets = self._testsets() if self.on else []
         self.chosen_models = ["recommended"]
         if self.config.recommends_faithful:

@@ -70,10 +70,10 @@ def recommend(
         outline.baseline,
     )
     if faithful:
-        in_masks = search.remade(
+        in_disguise = search.remade(
             gains.winner, models.disguised, list(map(models.disguise.meant, entries))
         )
-        _faithful(out, folder, models, sides, outline, (best, in_masks)).write(faithful)
+        _faithful(out, folder, models, sides, outline, (best, in_disguise)).write(faithful)
     out.write(section)
 
 
@@ -106,8 +106,8 @@ def _faithful(
 
     both = {"recommended": recommended, "faithful": (best, search.models[gains.winner])}
     versions = {
-        (name, how): own[n]
-        for name, own in both.items()
+        (name, how): pair[n]
+        for name, pair in both.items()
         for n, how in enumerate((PLAIN, DISGUISED))
     }
     scores, names = DisguisedScores(sides[1], versions, outline.seed), list(sides[1])

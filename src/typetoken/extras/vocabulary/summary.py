@@ -42,13 +42,13 @@ def summarise(
         "Sentences encoded, against encoding each word's contexts apart",
         pd.DataFrame(costs),
     )
-    asked, found = shared[:: len(shared) // WORDS_COMPARED + 1], {}
+    asked, neighbours = shared[:: len(shared) // WORDS_COMPARED + 1], {}
     for name, path in vectors.items():
         model = read_vectors(path, set(shared)).only(shared)
         write_projector(folder, name, model, frequency)
-        found[name] = nearest(model, asked, shared)
+        neighbours[name] = nearest(model, asked, shared)
     if len(vectors) > 1 and len(shared) > 1:
-        rows = _agreement(found, frequency)
+        rows = _agreement(neighbours, frequency)
         caption = (
             f"The share of a word's {NEIGHBOURS} nearest neighbours on which two models agree."
         )
@@ -76,16 +76,16 @@ def _cost(encoder: str, *paths: Path) -> dict[str, object]:
 
 
 def _agreement(
-    found: dict[str, dict[str, list[Neighbour]]], counts: dict[str, int]
+    neighbours: dict[str, dict[str, list[Neighbour]]], counts: dict[str, int]
 ) -> pd.DataFrame:
     rows = [
         {"first": first, "second": second, "band": int(band_of(counts[word]))}
         | {
-            "agreement": len({n.word for n in near} & {n.word for n in found[second][word]})
+            "agreement": len({n.word for n in near} & {n.word for n in neighbours[second][word]})
             / len(near)
         }
-        for first, second in itertools.combinations(found, 2)
-        for word, near in found[first].items()
+        for first, second in itertools.combinations(neighbours, 2)
+        for word, near in neighbours[first].items()
     ]
     groups = pd.DataFrame(rows).groupby(["first", "second", "band"], as_index=False)
     table = groups["agreement"].agg(words="size", agreement="mean")
@@ -97,8 +97,8 @@ def _draw(rows: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     pairs = rows["first"] + " and " + rows["second"]
     bands = [band for band in BANDS if band in set(rows["band"])]
     for pair, mark in marks(pairs).items():
-        own = rows[pairs == pair]
-        panel.plot(own["band"].map(bands.index), own["agreement"], label=pair, **mark)
+        of_pair = rows[pairs == pair]
+        panel.plot(of_pair["band"].map(bands.index), of_pair["agreement"], label=pair, **mark)
     panel.set_xticks(range(len(bands)), bands)
     panel.set(xlabel="occurrences of the word", ylabel="shared neighbours", ylim=(0, None))
     panel.grid(axis="y")
