@@ -36,6 +36,7 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
+        by_name(cards=lambda w: inputs.cards()),
         study.results,
         rules.note_usage.output,
     localrule: True

@@ -60,7 +60,7 @@ def test_each_rule_gives_its_function_just_what_it_takes(rules):
         assert needed <= set(given) - {INDIRECT} <= taken.keys(), name
         assert len(set(given)) == len(given), name
         assert list(inspect.signature(getattr(Estimates, step.cost)).parameters) == ["self", "job"]
-        assert (step.stage == Stage.PLANNING) == rules[name]["checkpoint"], name
+        assert step.stage != Stage.PLANNING or rules[name]["checkpoint"], name
         assert step.resumes == ("saved" in taken or name == "extract"), name
 
 

@@ -6,7 +6,7 @@ rule fetch:
     """All downloads, for a login node."""
     input:
         list(study.downloads),
-        expand(W.CHECKED, encoder=study.encoders),
+        by_name(cards=lambda w: inputs.cards()),
     localrule: True
 
 
@@ -26,7 +26,7 @@ use rule _step as download with:
         arguments=values(source=lambda w: study.downloads[W.DOWNLOAD.format(**w)]),
 
 
-use rule _step as fetch_encoder with:
+checkpoint fetch_encoder:
     input:
         indirect=lambda w: inputs.weights(w.encoder),
     output:
@@ -37,6 +37,9 @@ use rule _step as fetch_encoder with:
     localrule: True
     conda:
         ENVS / "fetch.yaml"
+    resources:
+        mem_mb=estimates.memory,
+        runtime=estimates.minutes,
     params:
         arguments=values(
             model=lambda w: study.encoder_sources[w.encoder].path,
@@ -44,18 +47,6 @@ use rule _step as fetch_encoder with:
             content=lambda w: study.encoder_sources[w.encoder].identity,
             allow_pickle=lambda w: study.encoders[w.encoder].allow_pickle,
         ),
-
-
-use rule _step as check_cells with:
-    input:
-        card=W.CARD,
-    output:
-        checked=W.CHECKED,
-    log:
-        "logs/check_cells/{encoder}.log",
-    priority: 10
-    localrule: True
-    conda:
-        ENVS / "fetch.yaml"
-    params:
-        arguments=values(encoder=lambda w: study.encoders[w.encoder]),
+        files=files,
+    shell:
+        COMMAND

@@ -107,7 +107,7 @@ use rule _step as report with:
 use rule _step as note_usage with:
     input:
         by_name(passes=lambda w: inputs.samples_in_use()),
-        results=[*study.results, *expand(W.CHECKED, encoder=study.encoders)],
+        results=study.results,
     output:
         usage=W.USAGE.format(study=fingerprint(session.configs)),
     log:

@@ -34,7 +34,6 @@ class Workspace:
 
     WORDS_KEY = "work/words.json"  # names the current list
     WORDS = "work/words/{word_list}.json"
-    CHECKED = "work/encoded/{encoder}/cells-checked"
     # `key` names what the pass reads: the word list, the disguise, or 0 if it has its own words.
     BUNDLE = "work/encoded/{encoder_pass}/{key}/bundle-{bundle}.arrow"
     SAMPLE = "work/encoded/{encoder_pass}/{key}/sample.arrow"

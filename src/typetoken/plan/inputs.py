@@ -82,6 +82,13 @@ class Inputs:
         """The files of a local encoder."""
         return list(self._study.encoder_sources[encoder].files)
 
+    def cards(self) -> list[str]:
+        """Each encoder's cells are checked as soon as it is fetched, before any long job."""
+        for name in self._study.encoders:
+            self._checkpoints.fetch_encoder.get(encoder=name)
+            self._study.passes[name].check_cells()
+        return [self._study.passes[name].card for name in self._study.encoders]
+
     def word_list(self) -> str:
         return W.WORDS.format(word_list=_key_of(self._checkpoints.list_words))
 

@@ -1,10 +1,13 @@
 """An encoder's passes: each is its reading of one sample of occurrences."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
 from typetoken.config.schema import Encoder
-from typetoken.core.cells import LAST_LAYER, Cell
+from typetoken.core.cells import LAST_LAYER, Cell, available, kept_planes, planes_of
+from typetoken.core.errors import InputError, located_at
+from typetoken.embeddings.encoders.card import Card
 from typetoken.files.workspace import Workspace
 
 # The test words; an extra's sample; the test words in disguise, and without a sentence; and all
@@ -50,6 +53,15 @@ class Pass:
     @property
     def card(self) -> str:
         return Workspace.CARD.format(encoder=self.encoder.name)
+
+    def check_cells(self) -> None:
+        """Refuses cells that need other layers than the fetched encoder has and keeps."""
+        depth = Card.read(Path(self.card)).depth
+        with located_at(f"config, encoders, {self.encoder.name}"):
+            served = available(kept_planes(self.encoder.keep, depth), depth)
+            for cell in map(Cell.parse, self.encoder.cells):
+                if planes_of(cell.vectorization, depth) and cell.vectorization not in served:
+                    raise InputError(f"the cell {cell} needs '{cell.vectorization}' in 'keep'.")
 
     def path(self, pattern: str, key: str, **wildcards: str) -> str:
         return pattern.format(encoder_pass=self.name, key=key, **wildcards)

@@ -70,7 +70,6 @@ STEPS = {
         1,
         adopts="embeddings.encoders.fetch:is_fetched",
     ),
-    "check_cells": Step("embeddings.encoders.check:check_cells", Stage.FETCH, "small"),
     "split": Step("corpus.split:split", Stage.CORPUS, "split", TOKENISER, disposable=True),
     "tokenise": Step("corpus.tokenise:tokenise", Stage.CORPUS, "tokenise", TOKENISER),
     "count_words": Step("corpus.counts:merge_counts", Stage.CORPUS, "count", 1),

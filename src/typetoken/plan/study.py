@@ -35,7 +35,9 @@ def _encoder_source(encoder: Encoder, locator: Locator) -> Located:
     if not (folder := Path(encoder.model).expanduser()).is_dir():
         return Located(encoder.model, identity="")
     config_key = f"config, encoders, {encoder.name}"
-    return locator.locate_folder(encoder.model, config_key, FAMILIES[family_in(folder)].files_in(folder))
+    return locator.locate_folder(
+        encoder.model, config_key, FAMILIES[family_in(folder)].files_in(folder)
+    )
 
 
 def _extras(config: Config, testsets: TestSetPlan, locator: Locator) -> dict[str, Spec]:

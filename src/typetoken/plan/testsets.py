@@ -114,8 +114,8 @@ class TestSetPlan:
                 not is_users and planned.recipe.builder == entry.builder
             ):
                 raise InputError(
-                    f"{config_key}: {planned.info.name} is built from this thesaurus, so a model fitted "
-                    "to it would know the answers. Remove one of the two."
+                    f"{config_key}: {planned.info.name} is built from this thesaurus, so a model "
+                    "fitted to it would know the answers. Remove one of the two."
                 )
         recipe = Recipe(builder=entry.builder, task="synonyms", files=[_file("source", source)])
         return PlannedTestSet(_info(given, entry), recipe, {"source": file})
@@ -123,7 +123,8 @@ class TestSetPlan:
     def _entry(self, testset: TestSet, config_key: str) -> Entry:
         if testset.task and testset.task not in (tasks := [n for n in TASKS if TASKS[n].scored]):
             raise InputError(
-                f"{config_key}: there is no task '{testset.task}'. {suggestion(testset.task, tasks)}"
+                f"{config_key}: there is no task '{testset.task}'. "
+                + suggestion(testset.task, tasks)
             )
         if testset.task and testset.origins:
             return Entry(title="own test set", task=testset.task, licence="", citation="", own=True)

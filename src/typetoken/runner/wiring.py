@@ -8,6 +8,8 @@ from typing import Any
 from pydantic import BaseModel
 from snakemake.io import unpack
 
+from typetoken.runner.session import failing_plainly
+
 # On standard input, since thousands of file names are too long for an argument.
 COMMAND = (
     '"$TYPETOKEN_PYTHON" "$TYPETOKEN_CALL" {threads} {log:q} '
@@ -54,7 +56,9 @@ def by_name(**inputs: Any) -> Any:
             yield name, value
 
     def unpacked(wildcards: Any) -> dict[str, Any]:
-        return dict(pair for entry in _resolved(inputs, wildcards).items() for pair in flat(*entry))
+        with failing_plainly():
+            resolved = _resolved(inputs, wildcards)
+        return dict(pair for entry in resolved.items() for pair in flat(*entry))
 
     vars(unpacked).update(arguments=list(inputs))
     return unpack(unpacked)
