@@ -1,11 +1,16 @@
+import compileall
 import os
 import shutil
 import subprocess
+import sys
+import tempfile
 import threading
 from http.server import ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 import toy
+import warm
 from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
@@ -17,6 +22,19 @@ from typetoken.sources.locate import Locator
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_starts():
+    """Only on Linux is it safe to fork once the libraries are loaded."""
+    if sys.platform != "linux" or os.environ.get("TYPETOKEN_COLD"):
+        yield
+        return
+    with tempfile.TemporaryDirectory() as folder:  # pytest's own may be too long for a socket
+        server = warm.Server(Path(folder))
+        toy.Folder.warm_python = str(server.python)
+        yield
+        server.close()
 
 
 @pytest.fixture(scope="session")
@@ -86,14 +104,22 @@ def grouped(request):
 
 
 @pytest.fixture(scope="session")
-def release(once):
-    """The checkout of version 0.2.0, from the repository's history."""
-    archive = subprocess.run(["git", "archive", toy.RELEASE], cwd=toy.ROOT, capture_output=True)
-    if archive.returncode:
-        pytest.skip("needs a clone with the history of the releases")
-    return once(
-        "release", lambda path: subprocess.run(["tar", "-x"], cwd=path, input=archive.stdout)
-    )
+def checkout_of(once):
+    """Gives a release's source, from the repository's history."""
+
+    def checkout(version):
+        command = ["git", "archive", toy.RELEASES[version]]
+        archive = subprocess.run(command, cwd=toy.ROOT, capture_output=True)
+        if archive.returncode:
+            pytest.skip("needs a clone with the history of the releases")
+
+        def unpack(path):
+            subprocess.run(["tar", "-x"], cwd=path, input=archive.stdout, check=True)
+            compileall.compile_dir(path / "src", quiet=1)  # or each job may have to
+
+        return once(f"checkout-{version}", unpack)
+
+    return checkout
 
 
 @pytest.fixture(scope="module")

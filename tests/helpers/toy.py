@@ -5,11 +5,13 @@ import json
 import os
 import random
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 import pytest
@@ -25,7 +27,7 @@ ROOT = Path(__file__).parents[2]
 CHECKOUT = Path(os.environ.get("TYPETOKEN_CHECKOUT", ROOT))
 # Tests of the study with two encoders and three groups are too long for each run.
 EXPLORED = [pytest.mark.slow, pytest.mark.studies]
-RELEASE = "498a91e"  # version 0.2.0
+RELEASES = {"0.2.0": "498a91e", "0.3.0": "0be79cf"}
 SYLLABLES = ["ba", "de", "fi", "go", "ku", "lö", "ma", "nü"]
 WORDS = [a + b for a in SYLLABLES for b in SYLLABLES]  # those that start alike share a topic
 SCORES = ("results/scores.tsv", "results/grid.tsv")
@@ -101,8 +103,17 @@ class Run:
 
 @dataclass
 class Folder:
+    """A study's folder, with the checkout that runs it.
+
+    Its commands start warm (see warm.py), unless it is `cold` or a command gets an environment
+    or other options of its own, which a library may read when it is imported.
+    """
+
     path: Path
     root: Path = CHECKOUT
+    cold: bool = False
+    variables: dict[str, str] = field(default_factory=dict)  # those that a warm start heeds
+    warm_python: ClassVar[str] = sys.executable
 
     def write(self, name, text):
         (self.path / name).parent.mkdir(parents=True, exist_ok=True)
@@ -114,6 +125,10 @@ class Folder:
     @property
     def config(self):
         return yaml.safe_load(self.read("study.yaml"))
+
+    @property
+    def environment(self):
+        return os.environ | self.variables | {"PYTHONPATH": str(self.root / "src")}
 
     def configure(self, **keys):
         earlier = self.config if (self.path / "study.yaml").exists() else {}
@@ -127,6 +142,9 @@ class Folder:
         return [sys.executable, "-m", "snakemake", *snakefile, "--cores", "2", *options]
 
     def call(self, command, ok=True, **options):
+        if command[0] == sys.executable and not (self.cold or options):
+            command = [self.warm_python, *command[1:]]
+        options.setdefault("env", self.environment)
         done = subprocess.run(
             command, cwd=self.path, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True,
             **options,
@@ -139,8 +157,11 @@ class Folder:
         return self.call(self.command(*options), ok, **keywords)
 
     def typetoken(self, *arguments, ok=True, **environment):
-        environment = os.environ | {"PYTHONPATH": str(self.root / "src")} | environment
-        return self.call([sys.executable, "-m", "typetoken", *arguments], ok, env=environment)
+        options = {"env": self.environment | environment} if environment else {}
+        return self.call([sys.executable, "-m", "typetoken", *arguments], ok, **options)
+
+    def copy(self, target):
+        return replace(self, path=shutil.copytree(self.path, target, dirs_exist_ok=True))
 
     def contents(self, below):
         files = (self.path / below).rglob("*")
@@ -160,7 +181,7 @@ def toy_study(path):
     folder.configure(
         corpus=[{"path": "texts/*.txt"}],
         testsets=[{"name": "pairs", "task": "relatedness", "path": "pairs.tsv"}],
-        static=[{"name": "w2v", "algorithm": "word2vec", "dim": 8, "threads": 1}],
+        static=[{"name": "w2v", "algorithm": "word2vec", "dim": 8, "threads": 1, "epochs": 5}],
         encoders=[{"name": "toy", "model": "encoder", "contexts": 4}],
         grid="centroids",
         faithfulness=False,

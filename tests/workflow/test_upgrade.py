@@ -1,52 +1,194 @@
-"""A study that version 0.2.0 has finished, opened and run again by today's code."""
+"""Studies with every extra that earlier releases have finished, opened and run again today."""
 
 import json
 import re
-import shutil
+import sys
 
+import answers
+import numpy as np
+import pyarrow as pa
 import pytest
 import toy
+import warm
+from peers import gensim_model
 from toy import Folder
 
 import typetoken
 
+EACH_RELEASE = pytest.mark.parametrize("version", toy.RELEASES)
+# A release's kernels are compiled for this one study. Those of 0.2.0 are quicker interpreted.
+NUMBA = {"0.2.0": {"NUMBA_DISABLE_JIT": "1"}, "0.3.0": {"NUMBA_OPT": "0"}}
+# Its senses are found in the last layer, which 0.3.0 kept only in a study with terms.
+CHANGED_TABLES = {"change/senses.tsv"}
+
 
 @pytest.fixture(scope="session")
-def released(once, with_punkt, release):
-    def finish(path):
+def released(once, with_punkt, checkout_of):
+    """Gives the study as a release left it, with that release's answers in answers.json."""
+
+    def finish(path, version, checkout):
         folder = with_punkt(toy.study_with_extras(path))
         folder.write("encoder/README.md", "A model's folder usually has one.")
-        Folder(path, release).run()
+        if version != "0.2.0":
+            folder.configure(evidence=folder.config["evidence"] | {"resamples": 3})
+        folder.root = checkout
+        folder.variables = NUMBA[version] | warm.BLANK_FIGURES | warm.NO_RATE_LIMIT
+        folder.run("--cores", "1")  # or two jobs would compile the same kernel
+        folder.call([sys.executable, answers.__file__, "answers.json"])
 
-    return Folder(once("released", finish))
+    def folder_of(version):
+        checkout = checkout_of(version)
+        return Folder(once(f"released-{version}", lambda path: finish(path, version, checkout)))
+
+    return folder_of
 
 
 @pytest.fixture
-def upgraded(released, tmp_path):
-    return Folder(shutil.copytree(released.path, tmp_path / "upgraded"))
+def upgraded(once, released, version):
+    """The study after today's run, whose output is in output.txt."""
+
+    def rerun(path):
+        folder = released(version).copy(path)
+        folder.variables = warm.BLANK_FIGURES
+        folder.write("output.txt", folder.run().output)
+
+    return Folder(once(f"upgraded-{version}", rerun))
 
 
-def test_it_opens_as_it_is(released):
-    study = typetoken.Results(released.path)
-    assert study.models == ["counts", "toy-sum-median-median", "both", "recommended"]
-    assert study.count("nünü") == sum(r["text"].count("nünü") for r in toy.chronicle())
-    row = next(r for r in released.table("stability/neighbours.tsv") if r["word"] == "baba")
-    nearest = study.neighbours("baba")[row["model"]][0]
-    assert (nearest.word, nearest.share) == (row["neighbour"], float(row["share_resample"]))
-    typical = released.table("evidence/senses.tsv")[0]["sentence"]
-    assert typical in {str(own) for sense in study.senses("baba") for own in sense.contexts}
+def differences(actual, expected, where=""):
+    """Numbers count as equal to four places, and a mapping may have gained keys."""
+    if isinstance(expected, dict):
+        for key in expected:
+            yield from differences(actual[key], expected[key], f"{where}/{key}")
+    elif isinstance(expected, list):
+        if len(actual) != len(expected):
+            yield f"{where}: {len(actual)} entries, not {len(expected)}"
+        for number, pair in enumerate(zip(actual, expected, strict=False)):
+            yield from differences(*pair, f"{where}/{number}")
+    elif actual != expected:
+        try:
+            is_close = np.isclose(float(actual), float(expected), 1e-4, 1e-4, equal_nan=True)
+        except (TypeError, ValueError):
+            is_close = False
+        if not is_close:
+            yield f"{where}: {actual!r}, not {expected!r}"
 
 
-@pytest.mark.slow
-@pytest.mark.studies
-def test_its_rerun_downloads_and_encodes_nothing_and_loses_no_result(upgraded):
-    vectors = (upgraded.path / "results/vectors/counts.bin").read_bytes()
-    run = upgraded.run()
-    assert not run.jobs.keys() & {"download", "fetch_encoder"}
-    # Only passes that 0.2.0 did not have, and the groups' samples, which have grown.
-    assert set(re.findall(r"log: logs/extract/([\w+]+)-", run.output)) == {
-        "toy+disguised", "toy+alone", "toy+lexicon", "toy+evidence", "toy+change",
-    }  # fmt: skip
-    assert (upgraded.path / "work/retired/counts.bin").read_bytes() == vectors
-    assert "torch" in json.loads(upgraded.read("results/manifest.json"))["packages"]
-    assert not upgraded.run().jobs
+def clustered(senses):
+    return sorted((c["sentence"], c["start"]) for sense in senses for c in sense["contexts"])
+
+
+def test_every_public_method_is_asked():
+    public = {name for name in dir(typetoken.Results) if not name.startswith("_")}
+    with open(answers.__file__, encoding="utf-8") as source:
+        assert public <= set(re.findall(r"study\.(\w+)", source.read()))
+
+
+def test_a_folder_of_0_3_0_gives_the_answers_that_it_gave(released):
+    folder = released("0.3.0")
+    then, today = json.loads(folder.read("answers.json")), answers.answers(folder.path)
+    assert today.keys() == then.keys()
+    assert list(differences(today, then)) == []
+
+
+def test_a_folder_of_0_2_0_gives_the_answers_that_it_gave_and_the_newer_ones(released):
+    folder = released("0.2.0")
+    then, today = json.loads(folder.read("answers.json")), answers.answers(folder.path)
+    # Since 0.3.0, senses are found in another way. They still divide the same occurrences.
+    assert clustered(today["senses"]) == clustered(then.pop("senses"))
+    assert list(differences(today, then)) == []
+
+    later = json.loads(released("0.3.0").read("answers.json"))
+    from_the_corpus = ("senses", "groups", "term", "word_class", "count", "contexts")
+    later = {key: answer for key, answer in later.items() if key.startswith(from_the_corpus)}
+    assert list(differences(today, later)) == []
+
+
+def test_a_folder_of_0_2_0_answers_by_group_as_its_files_do(released):
+    folder = released("0.2.0")
+    study = typetoken.Results(folder.path)
+    assert study.groups == [row["group"] for row in folder.table("change/groups.tsv")]
+    axes = study.axis(["baku"], answers.POLES, "counts", by_group=True).values
+    for number, group in enumerate(study.groups):
+        peer = gensim_model(folder.path / f"work/extras/change/counts+0/{number}/vectors.bin")
+        nearest = {n.word: n.cosine for n in study.neighbours("baba", group=group)["counts"]}
+        assert nearest == pytest.approx(dict(peer.most_similar("baba")), abs=1e-5)
+        (position,) = axes.query("group == @group and word == 'baku'")["value"]
+        projected = study.project(["baku"], answers.POLES, "counts", group)
+        assert position == pytest.approx(projected["baku"], abs=1e-4)
+
+
+@EACH_RELEASE
+def test_the_rerun_downloads_nothing(released, upgraded, version):
+    jobs = toy.Run(0, upgraded.read("output.txt")).jobs
+    assert "report" in jobs
+    assert "download" not in jobs
+    downloads = released(version).contents("resources/downloads")
+    assert upgraded.contents("resources/downloads") == downloads
+
+
+@EACH_RELEASE
+def test_the_rerun_deletes_no_result(released, upgraded, version):
+    in_place, retired = upgraded.contents("results"), upgraded.contents("work/retired")
+    kept = {(name.suffix, data) for name, data in retired.items()}
+    old = {
+        n: data for n, data in released(version).contents("results").items() if "/." not in str(n)
+    }
+    assert len(old) > 50
+    lost = [
+        n for n, data in old.items() if in_place.get(n) != data and (n.suffix, data) not in kept
+    ]
+    assert lost == []
+
+
+def passes_in(folder):
+    return {path.name.partition("-")[0] for path in (folder.path / "logs/extract").iterdir()}
+
+
+def planes_of_change(folder):
+    (index,) = folder.path.glob("work/encoded/toy+change/*/index.arrow")
+    return json.loads(pa.ipc.open_file(index).schema.metadata[b"typetoken"])["store"]["planes"]
+
+
+def occurrences_in(parts):
+    """Each with its store, which stands for the weights and for what is kept of them."""
+    ids = {part: pa.ipc.open_file(part).read_all()["id"].to_pylist() for part in parts}
+    return {(part.parent.name, occurrence) for part in ids for occurrence in ids[part]}
+
+
+@EACH_RELEASE
+def test_the_rerun_encodes_again_only_where_more_must_be_kept(released, upgraded, version):
+    before = released(version)
+    encoded = set(re.findall(r"log: logs/extract/([\w+]+)-", upgraded.read("output.txt")))
+    new_passes = {"toy+disguised", "toy+alone", "toy+lexicon", "toy+evidence"} - passes_in(before)
+    assert encoded == {"toy+change", *new_passes}
+    assert set(planes_of_change(upgraded)) == {*planes_of_change(before), "layer4"}
+    assert before.contents("work/states").items() <= upgraded.contents("work/states").items()
+    old, parts = (list(f.path.glob("work/states/*/*.arrow")) for f in (before, upgraded))
+    new = [part for part in parts if part.name not in {part.name for part in old}]
+    assert occurrences_in(new).isdisjoint(occurrences_in(old))
+
+
+@EACH_RELEASE
+def test_after_the_rerun_the_study_is_todays(upgraded, tmp_path):
+    folder = upgraded.copy(tmp_path / "copy")
+    manifest = json.loads(folder.read("results/manifest.json"))
+    assert "torch" in manifest["packages"]
+    assert not folder.run().jobs
+    folder.typetoken("archive")  # which refuses what an earlier release wrote
+
+
+@pytest.mark.parametrize("version", ["0.3.0"])
+def test_the_rerun_changes_no_number(released, upgraded, version):
+    """The corpus has no reprints, and no groups that differ only in case."""
+    before = released(version)
+    results = before.path / "results"
+    names = {str(path.relative_to(results)) for path in results.rglob("*.tsv")} - CHANGED_TABLES
+    faults = {
+        name: list(differences(upgraded.table(name), before.table(name)))[:3]
+        for name in names
+        if not name.endswith(".tensor.tsv")  # the vectors below, without a header
+    }
+    assert len(faults) > 60
+    assert {name: lines for name, lines in faults.items() if lines} == {}
+    toy.assert_same_results(upgraded, before)
