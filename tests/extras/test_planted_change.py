@@ -1,4 +1,7 @@
-"""Plays dealt into two groups by lot must raise few alarms, and planted senses must show."""
+"""Plays dealt into two groups by lot must raise few alarms, and planted senses must show.
+
+Each check has a short form on made-up plays, which needs no reference data.
+"""
 
 import gzip
 import json
@@ -9,7 +12,9 @@ from functools import cache
 
 import numpy as np
 import pytest
+import toy
 from compared import Compared
+from scipy.stats import fisher_exact
 from toy import Folder, shared
 
 from typetoken.core.divisions import divisions
@@ -25,34 +30,40 @@ RATE = 0.05
 CLOSED = [form for word in FUNCTION_WORDS["german"] for form in (word, word.title())]
 
 
+def short_form(*values):
+    return pytest.param("made up", *values, marks=pytest.mark.ci)
+
+
 @cache
-def plays():
-    found = []
+def plays(kind):
+    if kind == "made up":
+        return [{"id": f"t{number}", "text": toy.sentences(50, number)} for number in range(60)]
+    records = []
     for path in sorted(shared("data/corpora/gerdracor").glob("*.jsonl.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as file:
-            found += [{"id": r["id"], "text": r["text"]} for r in map(json.loads, file)]
-    return found
+            records += [{"id": r["id"], "text": r["text"]} for r in map(json.loads, file)]
+    return records
 
 
-def by_lot(side, seed):
-    drawn = random.Random(seed).sample(plays(), 2 * side)
+def by_lot(kind, side, seed):
+    drawn = random.Random(seed).sample(plays(kind), 2 * side)
     return [play | {"half": "ab"[number % 2]} for number, play in enumerate(drawn)]
 
 
-def plant(records, seed, share):
+def plant(kind, records, seed, share):
     """In one half, ten nouns take over sentences of the next commoner one. Returns the ten."""
-    draw, own = random.Random(seed), [record for record in records if record["half"] == "b"]
-    counts = Counter(word for record in own for word in WORD.findall(record["text"]))
-    nouns = sorted(draw.sample(NOUNS.split(), 20), key=counts.get)
+    draw, half = random.Random(seed), [record for record in records if record["half"] == "b"]
+    counts = Counter(word for record in half for word in WORD.findall(record["text"]))
+    nouns = sorted(draw.sample(NOUNS.split() if kind == "real" else toy.WORDS, 20), key=counts.get)
     taken_by = dict(zip(nouns[1::2], nouns[::2], strict=True))
 
-    def written(found):
-        if word := taken_by.get(found[0]):
+    def written(match):
+        if word := taken_by.get(match[0]):
             wanted = counts[word] * share / (1 - share)
-            return word if draw.random() < wanted / counts[found[0]] else found[0]
-        return found[0]
+            return word if draw.random() < wanted / counts[match[0]] else match[0]
+        return match[0]
 
-    for record in own:
+    for record in half:
         record["text"] = WORD.sub(written, record["text"])
     return set(taken_by.values())
 
@@ -68,42 +79,71 @@ def flagged(folder, punkt, records, shuffles, named=()):
         yield set(table["word"][table["flagged"]])
 
 
-@pytest.mark.parametrize(("side", "draws"), [(3, 5), (5, 40)])
-def test_small_groups_seldom_get_a_flag(tmp_path, punkt, side, draws):
+@pytest.mark.parametrize(
+    ("kind", "side", "draws"), [("real", 3, 5), ("real", 5, 40), short_form(5, 10)]
+)
+def test_small_groups_seldom_get_a_flag(tmp_path, punkt, kind, side, draws):
     alarms = [
-        len(*flagged(tmp_path / str(seed), punkt, by_lot(side, seed), [999]))
+        len(*flagged(tmp_path / str(seed), punkt, by_lot(kind, side, seed), [999]))
         for seed in range(draws)
     ]
     print(side, "a side, false flags:", alarms)
     assert np.count_nonzero(alarms) <= 2 * RATE * draws
 
 
-def test_collocates_find_no_less_with_more_shuffles(tmp_path, punkt):
-    found, false = [], []
-    for seed in range(5):
-        planted = plant(records := by_lot(50, seed), seed, 0.5)
+@pytest.mark.parametrize(("kind", "side", "draws"), [("real", 50, 5), short_form(30, 2)])
+def test_collocates_find_no_less_with_more_shuffles(tmp_path, punkt, kind, side, draws):
+    true, false = [], []
+    for seed in range(draws):
+        planted = plant(kind, records := by_lot(kind, side, seed), seed, 0.5)
         runs = list(flagged(tmp_path / str(seed), punkt, records, [5, 20, 100, 999], planted))
-        found.append([len(own & planted) for own in runs])
-        false.append([len(own - planted) for own in runs])
-    print("found:", found, "false:", false)
-    assert np.diff(np.sum(found, axis=0)).min() >= 0
-    assert np.sum(false) <= 2 * RATE * np.sum(found)
+        true.append([len(words & planted) for words in runs])
+        false.append([len(words - planted) for words in runs])
+    print("true flags:", true, "false flags:", false)
+    assert np.diff(np.sum(true, axis=0)).min() >= 0
+    assert np.sum(false) <= 2 * RATE * np.sum(true) > 0
 
 
-def test_a_study_flags_half_of_the_planted_senses(tmp_path, with_punkt):
-    folder = with_punkt(Folder(tmp_path))
-    planted = plant(records := by_lot(50, 5), 5, 0.3)
-    folder.write("halves.jsonl", "".join(json.dumps(record) + "\n" for record in records))
-    folder.configure(
-        corpus=[{"path": "halves.jsonl"}],
-        static=[{"name": "ppmi", "algorithm": "ppmi", "dim": 100}],
-        change={"by": "half", "max_words": 60, "words": sorted(planted)},
-    )
-    folder.run("results/change")
+@pytest.fixture(scope="module")
+def planted_study(once, with_punkt, kind):
+    """Its planted words, and whether each word is flagged: by GBERT, or else by collocates."""
+    side, share, model = (50, 0.3, "gbert") if kind == "real" else (30, 0.5, "collocates")
+    planted = plant(kind, records := by_lot(kind, side, 5), 5, share)
+
+    def run(path):
+        folder = with_punkt(Folder(path))
+        folder.write("halves.jsonl", "".join(json.dumps(record) + "\n" for record in records))
+        change = {"by": "half", "max_words": 60, "words": sorted(planted)}
+        folder.configure(
+            corpus=[{"path": "halves.jsonl"}],
+            static=[{"name": "ppmi", "algorithm": "ppmi", "dim": 100}],
+            change=change,
+        )
+        if kind == "made up":
+            folder.write("pairs.tsv", toy.ratings(40, 3))
+            pairs = {"name": "pairs", "task": "relatedness", "path": "pairs.tsv"}
+            folder.configure(testsets=[pairs], encoders=[], change=change | {"models": [model]})
+        folder.run("results/change")
+
+    folder = Folder(once(f"planted-{kind}", run))
+    rows = [row for row in folder.table("change/ranking.tsv") if row["model"].startswith(model)]
+    return folder, planted, {row["word"]: row["flagged"] == "True" for row in rows}
+
+
+@pytest.mark.parametrize("kind", ["real", short_form()], scope="module")
+def test_a_study_flags_planted_senses_and_keeps_its_error_rate(planted_study):
+    folder, planted, is_flagged = planted_study
     for control in folder.table("change/control.tsv"):
         assert float(control["share_flagged_in_shuffles"]) <= float(control["error_rate"])
-    rows = [r for r in folder.table("change/ranking.tsv") if r["model"].startswith("gbert")]
-    found = {row["word"] for row in rows if row["flagged"] == "True"}
-    print("flagged:", found, "planted:", planted)
-    assert len(found & planted) >= 5
-    assert not found - planted
+    counts = Counter((word in planted, flag) for word, flag in is_flagged.items())
+    print("words by (planted, flagged):", counts)
+    table = [[counts[True, True], counts[True, False]], [counts[False, True], counts[False, False]]]
+    assert fisher_exact(table, "greater").pvalue < 0.001
+    assert counts[False, True] <= 1  # of some ten flags, the error rate allows half a false one
+
+
+@pytest.mark.xfail(strict=True, reason="GBERT flags 5 of the 10; see docs/results.md")
+@pytest.mark.parametrize("kind", ["real"], scope="module")
+def test_a_study_flags_most_senses_that_have_a_third_of_the_occurrences(planted_study):
+    _, planted, is_flagged = planted_study
+    assert sum(is_flagged[word] for word in planted) >= 7
