@@ -20,6 +20,7 @@ needs_slurm = pytest.mark.skipif(
     not shutil.which("sbatch"), reason="needs SLURM with the partitions cpu and gpu"
 )
 needs_conda = pytest.mark.skipif(not shutil.which("conda"), reason="needs conda on the PATH")
+ANSWER = "Which model knows the language best?"
 
 
 def gbert_study(path):
@@ -146,10 +147,15 @@ def test_in_conda_environments(local, in_conda, tmp_path):
 
 
 @pytest.mark.kills
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize(
+    "seed", [pytest.param(seed, marks=[pytest.mark.ci] if seed == 9 else []) for seed in range(20)]
+)
 def test_a_run_killed_at_any_moment_resumes(finished, fresh, seed):
-    """The moment is a seeded delay after a seeded job has started, so that any machine meets it."""
-    draw = random.Random(seed)
+    """The moment is a seeded delay after a seeded job has started, so that any machine meets it.
+
+    Both runs start cold, so this also shows that the other tests' warm starts change no result.
+    """
+    draw, fresh.cold = random.Random(seed), True
     jobs = {job["recipe"] for job in json.loads(finished.read("results/manifest.json"))["jobs"]}
     command = [sys.executable, "-m", "typetoken", "run", "--verbose"]
     with subprocess.Popen(command, cwd=fresh.path, stderr=subprocess.PIPE, text=True) as run:
@@ -170,6 +176,25 @@ def test_a_run_killed_at_any_moment_resumes(finished, fresh, seed):
     assert not list((fresh.path / "results").rglob("*.part"))
 
 
+def build_wheel(folder):
+    command = [sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", ROOT]
+    subprocess.run(command, cwd=folder, check=True)
+    (wheel,) = folder.glob("typetoken-*.whl")
+    return wheel
+
+
+@pytest.mark.package
+@pytest.mark.ci
+def test_the_wheel_runs_a_study_with_the_libraries_that_are_here(quick, tmp_path):
+    quick.root = tmp_path / "unpacked"  # which has no Snakefile, unlike a checkout
+    shutil.unpack_archive(build_wheel(tmp_path), quick.root / "src", "zip")
+    quick.variables = {"NUMBA_DISABLE_JIT": "1"}
+    output = quick.typetoken("run", "--verbose").output
+    assert "unpacked/src/typetoken/study/" in output
+    assert ANSWER in quick.read("results/report.html")
+    quick.typetoken("archive")
+
+
 @pytest.mark.package
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_the_installed_package_runs_a_study(finished, tmp_path, origin):
@@ -177,10 +202,7 @@ def test_the_installed_package_runs_a_study(finished, tmp_path, origin):
         subprocess.run(list(map(str, command)), cwd=tmp_path, check=True)
 
     call(sys.executable, "-m", "venv", "environment")
-    source = f"git+{ROOT.as_uri()}"
-    if origin == "wheel":
-        call(sys.executable, "-m", "pip", "wheel", "--quiet", "--no-deps", ROOT)
-        (source,) = tmp_path.glob("typetoken-*.whl")
+    source = build_wheel(tmp_path) if origin == "wheel" else f"git+{ROOT.as_uri()}"
     call("environment/bin/pip", "install", "--quiet", "--no-compile", source)
     folder = toy.toy_study(tmp_path / "Meine Bücher")
     bare = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
@@ -188,4 +210,4 @@ def test_the_installed_package_runs_a_study(finished, tmp_path, origin):
     output = folder.call([command, "run", "--verbose"], env=bare).output
     assert "site-packages/typetoken/study/Snakefile" in output
     assert_same_results(folder, finished)
-    assert "Which model knows the language best?" in folder.read("results/report.html")
+    assert ANSWER in folder.read("results/report.html")

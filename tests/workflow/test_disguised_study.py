@@ -1,7 +1,6 @@
 """A study with every kind of model, as it is and in disguise."""
 
 import re
-import shutil
 
 import numpy as np
 import pytest
@@ -123,7 +122,7 @@ def test_the_grid_in_disguise_agrees_with_the_distilled_model(study):
 @pytest.mark.slow
 @pytest.mark.studies
 def test_a_new_rating_trains_and_encodes_nothing(study, tmp_path):
-    folder = Folder(shutil.copytree(study.path, tmp_path / "again"))
+    folder = study.copy(tmp_path / "again")
     folder.write("pairs.tsv", re.sub(r"\t[\d.]+\n", "\t3.33\n", folder.read("pairs.tsv"), count=1))
     jobs = folder.run().jobs
     assert "score_disguised" in jobs

@@ -3,12 +3,10 @@
 import os
 import random
 import re
-import shutil
 
 import pytest
 import toy
 import yaml
-from toy import Folder
 
 
 def test_users_files_in_the_way_stop_the_run_before_any_job(quick):
@@ -122,7 +120,7 @@ def test_a_result_that_is_also_an_input_is_refused(finished):
 @pytest.mark.slow
 @pytest.mark.studies
 def test_an_earlier_comparison_is_kept_and_lost_members_are_rebuilt(extras, tmp_path):
-    folder = Folder(shutil.copytree(extras.path, tmp_path / "copy"))
+    folder = extras.copy(tmp_path / "copy")
     ranking = folder.read("results/change/ranking.tsv")
     groups = [{"max": 1829}, {"min": 1870}]
     change = {"by": "year", "groups": groups, "shuffles": 4, "models": ["toy-sum-median-median"]}

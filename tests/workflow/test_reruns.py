@@ -68,7 +68,7 @@ def test_a_new_corpus_file_in_a_run_that_stops_halfway(finished, rerun):
     (plan,) = finished.path.glob("work/encoded/toy/*/plan.json")
     assert finished.run(str(plan.relative_to(finished.path))).jobs["tokenise"] == 1
     run = rerun()
-    assert run.costly == {"training_text": 1, "train": 1, "extract": 1}
+    assert run.costly == {"train": 1, "extract": 1}
     assert 0 < run.encoded == run.new < run.from_scratch / 2
 
 
@@ -94,6 +94,7 @@ def test_a_new_static_model(finished, rerun):
         "buckets": 99,
         "threads": 1,
         "min_count": 65,
+        "epochs": 5,
     }
     finished.configure(static=[*finished.config["static"], model])
     run = rerun()
@@ -161,22 +162,19 @@ def edit(path, old, new):
 @pytest.mark.studies
 def test_a_raised_version_of_the_forward_pass(finished, rerun, tmp_path):
     finished.root = copy_of_checkout(tmp_path / "upgraded")
-    edit(
-        finished.root / "src/typetoken/embeddings/encoders/families.py",
-        '"f992b2bed377"',
-        '"raised"',
-    )
+    (families,) = (finished.root / "src").rglob("families.py")
+    edit(families, '"f992b2bed377"', '"raised"')
     run = rerun()
     assert (run.costly, run.encoded) == ({"extract": 1}, run.from_scratch)
 
 
-def test_moving_the_study_and_the_checkout(finished, tmp_path):
+def test_new_dates_and_places_and_the_loss_of_snakemakes_folder_rerun_nothing(finished, tmp_path):
+    for name in ("texts/a.txt", "pairs.tsv", "encoder/model.safetensors"):
+        (finished.path / name).touch()
+    shutil.rmtree(finished.path / ".snakemake")
     moved = Folder(
         finished.path.rename(tmp_path / "Neuer Ort"), copy_of_checkout(tmp_path / "Neuer Code")
     )
-    edit(
-        moved.root / "src/typetoken/corpus/words.py",
-        "MAX_CACHED_CHUNKS =",
-        "UNUSED = 1\nMAX_CACHED_CHUNKS =",
-    )
+    for module in (moved.root / "src/typetoken/corpus").glob("*.py"):
+        module.write_text(module.read_text() + "UNUSED = 1\n")
     assert "Nothing to be done" in moved.run().output

@@ -1,10 +1,7 @@
 """Several named comparisons in one study, and their groups found by name."""
 
-import shutil
-
 import pytest
 import toy
-from toy import Folder
 
 from typetoken.config.load import validate
 from typetoken.core.errors import InputError
@@ -18,7 +15,7 @@ STUDY = {"corpus": [{"path": "a"}], "testsets": ["men"], "static": [{"name": "m"
 @pytest.mark.slow
 @pytest.mark.studies
 def test_a_second_comparison_leaves_the_first_as_it_was(extras, tmp_path):
-    folder = Folder(shutil.copytree(extras.path, tmp_path / "copy"))
+    folder = extras.copy(tmp_path / "copy")
     ends = {"by": "year", "groups": [{"max": 1829}, {"min": 1870}]}
     distilled = {"models": ["toy-sum-median-median"]}
     halves = folder.config["change"] | distilled | {"name": "halves"}

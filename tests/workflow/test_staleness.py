@@ -11,7 +11,6 @@ import toy
 
 def test_changes_are_noticed_without_snakemakes_own_folder(finished):
     shutil.rmtree(finished.path / ".snakemake")
-    assert not finished.run().jobs
     before = [float(row["score"]) for row in finished.table("scores.tsv")]
     rows = [line.rpartition("\t") for line in finished.read("pairs.tsv").splitlines()[1:]]
     finished.write("pairs.tsv", "".join(f"{pair}\t-{rating}\n" for pair, _, rating in rows))

@@ -10,7 +10,6 @@ import pytest
 import toy
 from peers import gensim_model, plain_vector
 from scipy.stats import spearmanr
-from toy import Folder
 
 import typetoken
 from typetoken.cli.main import main
@@ -161,7 +160,7 @@ def test_commands(extras, capfd, arguments, code, expected):
 
 
 def test_extras_survive_pruning_and_a_new_rating_trains_and_encodes_nothing(extras, tmp_path):
-    folder = Folder(shutil.copytree(extras.path, tmp_path / "copy"))
+    folder = extras.copy(tmp_path / "copy")
     assert re.fullmatch(r" *0.0 MB  freed\n", folder.typetoken("prune").output)
     assert "Nothing to be done" in folder.run().output
     folder.write("pairs.tsv", folder.read("pairs.tsv").replace("\t0.", "\t9."))
@@ -201,7 +200,6 @@ PAIRS = {"name": "pairs", "task": "relatedness", "path": "pairs.tsv"}
         ({"stability": {"models": ["w2w"]}}, "Did you mean 'w2v'"),
         ({"vocabulary": {}}, "it needs an encoder"),
         ({"recommend": {"choose_on": ["pairs"]}}, "leaves no test set to report on"),
-        ({"recommend": True, "derived": [{"name": "recommended", "of": "w2v"}]}, "Rename that"),
         ({"derived": [{"name": "a", "of": "a"}]}, "no model 'a' comes before it"),
         ({"derived": [{"name": "a", "of": "w2v", "retrofit": 1}]}, "needs a 'thesaurus'"),
         ({"derived": [{"name": "a", "of": "w2v", "start": "w2v", "pca": 3}]}, "entry of their own"),

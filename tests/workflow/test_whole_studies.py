@@ -5,7 +5,6 @@ import json
 import os
 import re
 import resource
-import shutil
 import signal
 import subprocess
 
@@ -60,12 +59,6 @@ def test_gensim_and_scipy_give_the_published_scores(finished):
     assert {"torch", "gensim", "nltk"} <= manifest["packages"].keys()
 
 
-def test_a_second_run_has_nothing_to_do_even_if_texts_were_touched(finished):
-    for name in ("texts/a.txt", "pairs.tsv", "encoder/model.safetensors"):
-        (finished.path / name).touch()
-    assert "Nothing to be done" in finished.run().output
-
-
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -89,10 +82,11 @@ def test_a_second_run_has_nothing_to_do_even_if_texts_were_touched(finished):
     ],
 )
 def test_bad_input_gets_one_message_and_leaves_no_result(fresh, change, message):
+    fresh.variables = {"HF_HUB_OFFLINE": "1"}
     fresh.write("empty.txt", "")
     fresh.write("dots.txt", "...\n")
     fresh.configure(**change)
-    output = fresh.run(ok=False, env=os.environ | {"HF_HUB_OFFLINE": "1"}).output
+    output = fresh.run(ok=False).output
     assert output.count(message) == 1
     assert not [path for path in (fresh.path / "results").rglob("*") if path.is_file()]
 
@@ -118,15 +112,20 @@ def test_each_model_can_be_scored_on_its_own_items(finished):
     assert [row["items"] for row in finished.table("scores.tsv")] == ["40", "41"]
 
 
-@pytest.mark.parametrize(
-    "pattern", ["work/shards/a*.sentences.arrow", "work/states/*/*.states", "results/scores.tsv"]
-)
-def test_a_file_cut_short_is_named_and_then_rebuilt(finished, tmp_path, pattern):
-    before = Folder(shutil.copytree(finished.path, tmp_path / "before"))
-    (file,) = finished.path.glob(pattern)
-    os.truncate(file, file.stat().st_size // 2)
-    assert f"{file.relative_to(finished.path)} is damaged" in finished.run(ok=False).output
-    file.unlink()
+def test_files_cut_short_are_named_and_then_rebuilt(finished, tmp_path):
+    before, cut = finished.copy(tmp_path / "before"), []
+    for pattern in (
+        "work/shards/a*.sentences.arrow",
+        "work/states/*/*.states",
+        "results/scores.tsv",
+    ):
+        (file,) = finished.path.glob(pattern)
+        os.truncate(file, file.stat().st_size // 2)
+        cut.append(file)
+    output = finished.run(ok=False).output
+    for file in cut:
+        assert f"{file.relative_to(finished.path)} is damaged" in output
+        file.unlink()
     finished.run(*SCORES, "--forcerun", "distil", "count_words")
     assert_same_results(finished, before)
 
@@ -177,7 +176,7 @@ def test_init_and_check(fresh):
 
 
 def test_check_counts_the_users_words_in_each_group(extras, tmp_path):
-    folder = Folder(shutil.copytree(extras.path, tmp_path / "copy"))
+    folder = extras.copy(tmp_path / "copy")
     lines = folder.typetoken("check").output.partition("by year:\n")[2].splitlines()
     assert lines[0].split() == ["1800–1849", "1850–1899"]
     rows = {line.split()[0]: line.replace(",", "").split()[1:] for line in lines[1:] if line}
@@ -197,7 +196,7 @@ def test_pruning_frees_only_what_no_study_uses(finished, tmp_path):
 
     (finished.path / "texts/b.txt").unlink()
     finished.run()
-    before, size = Folder(shutil.copytree(finished.path, tmp_path / "before")), states()
+    before, size = finished.copy(tmp_path / "before"), states()
     assert "would be freed" in finished.typetoken("prune", "--dry-run").output
     assert states() == size
     finished.typetoken("prune")
