@@ -19,11 +19,11 @@ POWERS = (0, 0.5, 1, 1.5, 2, 3)
 
 def _distances(rows: np.ndarray, dealt: np.ndarray) -> Iterator[tuple[str, float]]:
     first, second = unit(Pooled.of(rows, dealt[0]).means)
-    distance, _, _, unlikeness = contrast(Pooled.of(rows, np.arange(len(rows))), dealt)
+    distance, _, _, pairwise_distance = contrast(Pooled.of(rows, np.arange(len(rows))), dealt)
     yield "cosine of the means", 1 - first @ second
-    yield "unlikeness", unlikeness
+    yield "average pairwise distance", pairwise_distance
     for power in POWERS:
-        size = size_of_change(distance[0] - by_chance(distance), unlikeness, power)
+        size = size_of_change(distance[0] - by_chance(distance), pairwise_distance, power)
         yield f"size, power {power}", float(size)
 
 

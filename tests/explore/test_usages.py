@@ -107,7 +107,7 @@ def test_the_contrast_equals_its_plain_definitions():
     for dealt, distance in zip(dealings, found.distance, strict=True):
         apart = rows[dealt == 0].mean(axis=0) - rows[dealt == 1].mean(axis=0)
         assert distance == pytest.approx(apart @ apart / 2)
-    assert found.unlikeness == pytest.approx(cdist(rows[:5], rows[5:], "cosine").mean())
+    assert found.pairwise_distance == pytest.approx(cdist(rows[:5], rows[5:], "cosine").mean())
     ratio = contrast(Pooled.of(rows[:, :1], np.arange(12)), np.arange(12)[None] // 6).ratio[0]
     assert 10 * ratio == pytest.approx(f_oneway(rows[:6, 0], rows[6:, 0]).statistic)
 

@@ -7,7 +7,7 @@ from toy import shared
 
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
-from typetoken.extras.change.control import at_true_rarity, judged
+from typetoken.extras.change.control import at_true_rarity, significance
 from typetoken.extras.change.ratings import read_ratings
 from typetoken.extras.change.spaces import Spaces, aligned
 from typetoken.files.inputs import InputFile
@@ -36,7 +36,7 @@ def simulated(seed, shuffles=5, words=1000):
 
 
 def adjusted(distances, rarity):
-    return judged(distances * at_true_rarity(distances, rarity))
+    return significance(distances * at_true_rarity(distances, rarity))
 
 
 def test_frequency_alone_raises_no_more_alarms_than_stated():

@@ -34,18 +34,18 @@ def measure_arguments(parser: ArgumentParser) -> None:
 def show_each(results: "Results", options: Namespace, measure: Callable[[str], "Measured"]) -> None:
     """One model's lack of words does not cost the others' results."""
     models = results.models_by_group(options.by_group) if options.by_group else results.models
-    found, faults = {}, {}
+    by_model, faults = {}, {}
     for model in [options.model] if options.model or not models else models:
         try:
-            found[model] = measure(model)
+            by_model[model] = measure(model)
         except InputError as error:
             faults[model] = error
-    if not found:
+    if not by_model:
         raise next(iter(faults.values()))
-    for model, own in found.items():
-        show([model, *_tables(own), *wrapped(results.caution([model]), "  "), ""])
+    for model, measured in by_model.items():
+        show([model, *_tables(measured), *wrapped(results.caution([model]), "  "), ""])
     show(f"{model} is left out: {error}" for model, error in faults.items())
-    show(_notes(list(found.values())))
+    show(_notes(list(by_model.values())))
 
 
 def _span(low: float, high: float) -> str:
@@ -56,33 +56,35 @@ def _value(row: Any) -> str:
     return f"{row.value:+.2f}" + (f" ({span})" if (span := _span(row.low, row.high)) else "")
 
 
-def _tables(found: "Measured") -> Iterator[str]:
+def _tables(measured: "Measured") -> Iterator[str]:
     from typetoken.explore.measures import with_placebo_before
     from typetoken.report.tables import shown
 
-    values = with_placebo_before(found.values)
+    values = with_placebo_before(measured.values)
     groups = list(dict.fromkeys(values["group"]))
-    rows = [[w, *map(_value, own.itertuples())] for w, own in values.groupby("word", sort=False)]
+    rows = [
+        [w, *map(_value, table.itertuples())] for w, table in values.groupby("word", sort=False)
+    ]
     yield from aligned([["", *groups], *rows] if any(groups) else rows, "  ")
-    for (group, against), own in found.differences.groupby(["group", "against"], sort=False):
+    for (group, against), tested in measured.differences.groupby(["group", "against"], sort=False):
         rows = [
             [r.word, f"{r.difference:+.2f}", _span(r.chance_low, r.chance_high), shown(r.q, "q")]
-            for r in own.itertuples()
+            for r in tested.itertuples()
         ]
         head = ["", f"{group} minus {against}", "by chance", "q"]
         yield from ["", *aligned([head, *rows], "  ")]
-    if found.missing:
-        yield f"  Left out for want of a vector: {', '.join(found.missing)}"
+    if measured.missing:
+        yield f"  Left out for want of a vector: {', '.join(measured.missing)}"
 
 
-def _notes(found: Sequence["Measured"]) -> Iterator[str]:
-    if any(own.values["low"].notna().any() for own in found):
+def _notes(measurements: Sequence["Measured"]) -> Iterator[str]:
+    if any(measured.values["low"].notna().any() for measured in measurements):
         yield "In brackets are 95 % intervals, from random halves of the texts."
     else:
         yield "For intervals, write 'evidence: {resamples: 10}' in the config, and run it again."
-    if any(len(own.differences) for own in found):
+    if any(len(measured.differences) for measured in measurements):
         yield "Shuffled groups differ as under 'by chance'. A q up to 0.05 is beyond chance."
-    if any(own.control for own in found):
+    if any(measured.control for measured in measurements):
         yield "Grammatical gender is taken out. The placebo, nouns for things, shows what is left."
 
 
@@ -94,7 +96,7 @@ def axis_arguments(parser: ArgumentParser) -> None:
 
 def axis(options: Namespace) -> None:
     """Place words on an axis between two poles."""
-    results, words = results_of(options), [word for own in options.words for word in own]
+    results, words = results_of(options), [word for given in options.words for word in given]
     show_each(results, options, lambda m: results.axis(words, options.poles, m, options.by_group))
     first, second = map(", ".join, options.poles)
     show([f"The axis runs from -1 ({first}) to +1 ({second})."])

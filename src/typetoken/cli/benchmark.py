@@ -43,15 +43,15 @@ def benchmark(options: Namespace) -> None:
     words = [usage.word for usage in graphs.usages]
     show([f"{len(words):,} usages of {len(set(words)):,} words, read by {options.encoder}"])
     if graphs.change:
-        found = change_agreement(encoded.change(), graphs.change, SEED)
-        show([f"Change, Spearman's correlation: {_shown(found)}"])
+        estimate = change_agreement(encoded.change(), graphs.change, SEED)
+        show([f"Change, Spearman's correlation: {_shown(estimate)}"])
     if any(graphs.senses):
         several, single, split = sense_agreement(words, encoded.senses(), graphs.senses, SEED)
         show([f"Several senses, mean adjusted Rand index: {_shown(several)}"])
         show([f"One sense, split all the same: {split} of {single} words"])
 
 
-def _shown(found: "Estimate") -> str:
-    if math.isnan(found.value):
-        return f"none, with {found.words} word(s)"
-    return "{1:.2f} (95 % interval {2:.2f} to {3:.2f}) on {0} words".format(*found)
+def _shown(estimate: "Estimate") -> str:
+    if math.isnan(estimate.value):
+        return f"none, with {estimate.words} word(s)"
+    return "{1:.2f} (95 % interval {2:.2f} to {3:.2f}) on {0} words".format(*estimate)

@@ -92,9 +92,9 @@ def open_search(
 
 
 def not_found(text: str, options: Namespace) -> str:
-    place = "the documents that meet --where" if options.where else "the corpus"
+    searched = "the documents that meet --where" if options.where else "the corpus"
     advice = "" if "*" in text else f" To find it in any case and with any ending, try '{text}*'."
-    return f"'{text}' does not occur in {place}.{advice}"
+    return f"'{text}' does not occur in {searched}.{advice}"
 
 
 def concordance_arguments(parser: ArgumentParser) -> None:

@@ -26,18 +26,18 @@ def neighbours(options: Namespace) -> None:
 
     results = results_of(options)
     word = results.term(options.word)
-    found = results.neighbours(word, options.count, options.content, options.group)
+    by_model = results.neighbours(word, options.count, options.content, options.group)
     columns = [
-        [model, *([_cell(*n) for n in near] or ["no vector"])] for model, near in found.items()
+        [model, *([_cell(*n) for n in near] or ["no vector"])] for model, near in by_model.items()
     ]
     show(aligned(list(itertools.zip_longest(*columns, fillvalue=""))))
     occurrences = results.count(word)
     show(["", f"'{word}' occurs {occurrences:,} time(s) in all. The numbers are cosines."])
-    if any(other.share is not None for near in found.values() for other in near):
+    if any(other.share is not None for near in by_model.values() for other in near):
         show(["Per cent: the runs on resampled text in which the neighbour returns."])
     if not results.whole_vocabulary and options.group is None:
         show([OWN_WORDS])
-    show(wrapped(results.caution(model for model, near in found.items() if near)))
+    show(wrapped(results.caution(model for model, near in by_model.items() if near)))
 
 
 def contexts_arguments(parser: ArgumentParser) -> None:
@@ -59,9 +59,9 @@ def senses_arguments(parser: ArgumentParser) -> None:
 
 def senses(options: Namespace) -> None:
     """Cluster a word's occurrences and show typical ones."""
-    found = results_of(options).senses(options.word, options.count)
-    for number, sense in enumerate(found, 1):
+    clusters = results_of(options).senses(options.word, options.count)
+    for number, sense in enumerate(clusters, 1):
         show([f"Sense {number}: {sense.share:.0%} ({len(sense.contexts)} occurrences)"])
         show(quoted(sense.contexts[:TYPICAL], "  "))
-    apart = f"Silhouette: {found[0].silhouette:.2f}"
-    show([apart if len(found) > 1 else "No clusters lie clearly apart."])
+    apart = f"Silhouette: {clusters[0].silhouette:.2f}"
+    show([apart if len(clusters) > 1 else "No clusters lie clearly apart."])

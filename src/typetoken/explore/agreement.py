@@ -18,7 +18,7 @@ _RESAMPLES = 2000
 
 
 class Estimate(NamedTuple):
-    """With its 95 % bootstrap interval over words."""
+    """A value with its 95 % bootstrap interval over words."""
 
     words: int
     value: float = np.nan
@@ -32,35 +32,37 @@ class SenseAgreement(NamedTuple):
     split: int  # those of them that were divided all the same
 
 
-def change_agreement(found: Mapping[str, float], rated: Mapping[str, float], seed: int) -> Estimate:
+def change_agreement(
+    scores: Mapping[str, float], rated: Mapping[str, float], seed: int
+) -> Estimate:
     """Spearman's correlation over the words that both have."""
-    if len(words := [word for word in found if word in rated]) < MIN_ITEMS:
+    if len(words := [word for word in scores if word in rated]) < MIN_ITEMS:
         return Estimate(len(words))
-    values, gold = (np.array([own[word] for word in words]) for own in (found, rated))
+    values, gold = (np.array([by_word[word] for word in words]) for by_word in (scores, rated))
     samples = bootstrap_scores(SIMILARITY, values, gold, seed)
     return Estimate(len(words), float(spearman(values, gold)), *interval(samples))
 
 
 def adjusted_rand(first: Sequence[Any], second: Sequence[Any]) -> float:
     table = crosstab(first, second).count
-    both, rows, columns = (comb(own, 2).sum() for own in (table, table.sum(1), table.sum(0)))
+    both, rows, columns = (comb(counts, 2).sum() for counts in (table, table.sum(1), table.sum(0)))
     expected, most = rows * columns / max(comb(len(first), 2), 1), (rows + columns) / 2
     return float((both - expected) / (most - expected)) if most > expected else 1.0
 
 
 def sense_agreement(
-    words: Collection[str], found: Sequence[int], judged: Sequence[str | None], seed: int
+    words: Collection[str], clustered: Sequence[int], judged: Sequence[str | None], seed: int
 ) -> SenseAgreement:
     """Each argument has an entry for every usage. Those that people gave no sense are left out."""
     pairs, labels = defaultdict(list), defaultdict(set)
-    for word, ours, theirs in zip(words, found, judged, strict=True):
+    for word, ours, theirs in zip(words, clustered, judged, strict=True):
         labels[word].add(ours)
         if theirs is not None:
             pairs[word].append((ours, theirs))
     indexes, single = [], []
-    for word, own in pairs.items():
-        our_labels, their_labels = zip(*own, strict=True)
-        if max(map(their_labels.count, set(their_labels))) >= DOMINANT * len(own):
+    for word, labelled in pairs.items():
+        our_labels, their_labels = zip(*labelled, strict=True)
+        if max(map(their_labels.count, set(their_labels))) >= DOMINANT * len(labelled):
             single.append(len(labels[word]) > 1)
         else:
             indexes.append(adjusted_rand(our_labels, their_labels))

@@ -31,10 +31,10 @@ def _sides(vectors: Vectors, sides: Sides, kind: str) -> list[np.ndarray]:
     if both := sorted(set(sides[0]).intersection(sides[1])):
         raise InputError(f"'{both[0]}' is in both lists of {kind}. Remove it from one.")
     known = [vectors.only(dict.fromkeys(side)) for side in sides]
-    for side, found in zip(sides, known, strict=True):
-        if not found.words:
+    for side, subset in zip(sides, known, strict=True):
+        if not subset.words:
             raise InputError(f"none of these {kind} has a vector: {', '.join(side)}.")
-    return [unit(found.matrix.astype(np.float64)) for found in known]
+    return [unit(subset.matrix.astype(np.float64)) for subset in known]
 
 
 def project(vectors: Vectors, words: Sequence[str], poles: Sides) -> dict[str, float]:

@@ -17,11 +17,13 @@ def silhouette(rows: np.ndarray, labels: np.ndarray) -> float:
     """By cosine distance. Rows have length 1, and each label has two of them or more."""
     member = np.eye(labels.max() + 1)[labels]
     means = np.maximum(1 - rows @ rows.T, 0) @ member / (member.sum(axis=0) - member)
-    own, other = means[member > 0], np.where(member > 0, np.inf, means).min(axis=1)
-    return float(np.mean((other - own) / np.maximum(np.maximum(own, other), 1e-12)))
+    within, nearest_other = means[member > 0], np.where(member > 0, np.inf, means).min(axis=1)
+    return float(
+        np.mean((nearest_other - within) / np.maximum(np.maximum(within, nearest_other), 1e-12))
+    )
 
 
-def _settled(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def _kmeans(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """k-means from the given start."""
     for _ in range(_ROUNDS):
         labels = np.unique(labels, return_inverse=True)[1]
@@ -30,7 +32,8 @@ def _settled(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
     return np.unique(labels, return_inverse=True)[1]
 
 
-def _labels(rows: np.ndarray, max_crossing: float) -> np.ndarray:
+def _cluster_labels(rows: np.ndarray, max_crossing: float) -> np.ndarray:
+    """Tries 2 to 5 clusters, and keeps those that the fewest nearest neighbours cross."""
     count, centred = len(rows), rows - rows.mean(axis=0)
     cosines = unit(centred) @ unit(centred).T
     np.fill_diagonal(cosines, -np.inf)
@@ -41,12 +44,12 @@ def _labels(rows: np.ndarray, max_crossing: float) -> np.ndarray:
         points = (points + points[nearest].sum(axis=1)) / (1 + nearest.shape[1])
     tree, best, labels = linkage(points, "ward"), max_crossing, np.zeros(count, np.int64)
     for wanted in range(2, MAX_SENSES + 1):
-        found = _settled(points, fcluster(tree, wanted, "maxclust"))
-        members = np.bincount(found)
+        candidate = _kmeans(points, fcluster(tree, wanted, "maxclust"))
+        members = np.bincount(candidate)
         if len(members) > 1 and members.min() >= max(MIN_MEMBERS, MIN_SHARE * count):
-            by_lot = 1 - ((members / count) ** 2).sum()
-            if (crossing := (found[nearest] != found[:, None]).mean() / by_lot) <= best:
-                best, labels = crossing, found
+            by_chance = 1 - ((members / count) ** 2).sum()
+            if (crossing := (candidate[nearest] != candidate[:, None]).mean() / by_chance) <= best:
+                best, labels = crossing, candidate
     return labels
 
 
@@ -61,12 +64,13 @@ def clusters(
     )
     labels = np.zeros(len(rows), np.int64)
     if len(firsts) >= 2 * MIN_MEMBERS:
-        labels = _labels(rows[firsts], max_crossing)[copy_of.ravel()]
+        labels = _cluster_labels(rows[firsts], max_crossing)[copy_of.ravel()]
     members = sorted(
         (np.flatnonzero(labels == label) for label in np.unique(labels)),
-        key=lambda own: (-len(own), own[0]),
+        key=lambda indices: (-len(indices), indices[0]),
     )
     typical = [
-        own[np.argsort(-rows[own] @ rows[own].mean(axis=0), kind="stable")] for own in members
+        cluster[np.argsort(-rows[cluster] @ rows[cluster].mean(axis=0), kind="stable")]
+        for cluster in members
     ]
     return typical, silhouette(rows, labels) if labels.any() else 0.0

@@ -139,7 +139,7 @@ def _lines(search: Search, block: Block, hits: np.ndarray) -> Iterator[tuple[str
 
 
 def _cut(side: str) -> str:
-    """Between two words, if there are any."""
+    """Shortens a side to CHARACTERS, between two words if it can."""
     if len(side) <= CHARACTERS:
         return side
     return side[: CHARACTERS + 1].rpartition(" ")[0] or side[:CHARACTERS]

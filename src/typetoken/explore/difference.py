@@ -9,7 +9,7 @@ import numpy as np
 from typetoken.core.vectors import unit
 
 MIN_WORDS = 10  # the mean of fewer would be the words' own meaning, not their group's style
-UNLIKENESS_POWER = 1.5  # best on DWUG DE; 2 is best on DWUG EN (benchmarks/change_measures.py)
+PAIRWISE_POWER = 1.5  # best on DWUG DE; 2 is best on DWUG EN (benchmarks/change_measures.py)
 
 
 class Pooled(NamedTuple):
@@ -21,8 +21,8 @@ class Pooled(NamedTuple):
 
     @classmethod
     def of(cls, rows: np.ndarray, units: np.ndarray) -> Self:
-        distinct, place, sizes = np.unique(units, return_inverse=True, return_counts=True)
-        sums = np.add.reduceat(rows[np.argsort(place, kind="stable")], np.cumsum(sizes) - sizes)
+        distinct, inverse, sizes = np.unique(units, return_inverse=True, return_counts=True)
+        sums = np.add.reduceat(rows[np.argsort(inverse, kind="stable")], np.cumsum(sizes) - sizes)
         return cls(distinct, sizes, sums / sizes[:, None].astype(rows.dtype))
 
 
@@ -32,7 +32,7 @@ class Contrast(NamedTuple):
     distance: np.ndarray  # half the squared distance of the groups' means, over all pairs
     from_first: np.ndarray  # the same for each group and the first
     ratio: np.ndarray  # of the variation between the groups to that within them
-    unlikeness: float  # the mean cosine distance of occurrences from different true groups
+    pairwise_distance: float  # APD: the average cosine distance between the true groups' usages
 
 
 @dataclass(frozen=True)
@@ -42,28 +42,28 @@ class Differences:
     distances: np.ndarray
     from_first: np.ndarray  # (divisions, groups, words)
     statistics: np.ndarray  # that the test goes by
-    unlikeness: np.ndarray  # of each word's occurrences; 1 where a model does not tell
+    pairwise_distance: np.ndarray  # of each word; 1 for a model with one vector a group
 
     @staticmethod
     def of(words: Sequence[Pooled | None], divisions: np.ndarray) -> "Differences":
         """Contrasts each word in each division. A word given as None gets NaN."""
         distances, statistics = np.full((2, len(divisions), len(words)), np.nan)
         shape = len(divisions), divisions[0].max() + 1, len(words)
-        from_first, unlikeness = np.full(shape, np.nan, np.float32), np.full(len(words), np.nan)
+        from_first, pairwise = np.full(shape, np.nan, np.float32), np.full(len(words), np.nan)
         for n, word in enumerate(words):
             if word:
                 measures = contrast(word, divisions)
-                distances[:, n], from_first[..., n], statistics[:, n], unlikeness[n] = measures
-        return Differences(distances, from_first, statistics, unlikeness)
+                distances[:, n], from_first[..., n], statistics[:, n], pairwise[n] = measures
+        return Differences(distances, from_first, statistics, pairwise)
 
     @property
     def scores(self) -> np.ndarray:
         """The size of each word's change, beyond what the shuffles give."""
-        return size_of_change(self.distances[0] - by_chance(self.distances), self.unlikeness)
+        return size_of_change(self.distances[0] - by_chance(self.distances), self.pairwise_distance)
 
 
 class Occurrences:
-    """An encoder's vectors without their group's style. Zeros are those that it could not read."""
+    """An encoder's vectors, each minus its group's centre. Rows of zeros count as unreadable."""
 
     def __init__(self, rows: np.ndarray, words: np.ndarray, groups: np.ndarray, count: int) -> None:
         """`words` and `groups` have a number for each row, and there are `count` groups."""
@@ -99,57 +99,60 @@ def group_centres(
     return centres
 
 
-def _means(
-    rows: np.ndarray, weights: np.ndarray, dealt: np.ndarray, count: int
+def _group_means(
+    rows: np.ndarray, weights: np.ndarray, labels: np.ndarray, count: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each group's weight and mean in each division, or NaN."""
-    inside = [(dealt == group) * weights for group in range(count)]
-    totals = np.array([own.sum(axis=1) for own in inside])
+    inside = [(labels == group) * weights for group in range(count)]
+    totals = np.array([group_weights.sum(axis=1) for group_weights in inside])
     totals[totals == 0] = np.nan
-    return totals, np.array([own @ rows for own in inside]) / totals[..., None]
+    return totals, np.array([group_weights @ rows for group_weights in inside]) / totals[..., None]
 
 
-def _ratio(rows: np.ndarray, sizes: np.ndarray, dealt: np.ndarray, count: int) -> np.ndarray:
-    """As in an analysis of variance, which it equals for units and groups of equal size.
+def _variance_ratio(
+    rows: np.ndarray, sizes: np.ndarray, labels: np.ndarray, count: int
+) -> np.ndarray:
+    """Variance between groups over that within, as in ANOVA if units and groups are of equal size.
 
     A text's occurrences resemble each other, so they weigh by their root. Each division is set
     against what its own units would give by chance, since a light group's mean strays further.
     """
     weights = np.sqrt(sizes.astype(np.float64))
     rows = rows - np.average(rows, axis=0, weights=weights)
-    totals, means = _means(rows, weights, dealt, count)
+    totals, means = _group_means(rows, weights, labels, count)
     between = (totals * (means**2).sum(axis=2)).sum(axis=0)
-    pull = 1 / np.take_along_axis(totals.T, dealt, axis=1) - 1 / weights.sum()
+    pull = 1 / np.take_along_axis(totals.T, labels, axis=1) - 1 / weights.sum()
     whole = pull @ (weights**2 * (rows**2).sum(axis=1)) * len(rows) / (count - 1)
     return between / np.maximum(whole - between, 1e-6 * whole + 1e-12)
 
 
 def contrast(word: Pooled, divisions: np.ndarray) -> Contrast:
-    """`divisions` has each unit's group: in row 0 the true one, then in each shuffle."""
+    """Compares a word's group means. `divisions` has each unit's true group, then shuffled ones."""
     rows, count = word.means.astype(np.float64), divisions[0].max() + 1
     if len(rows) < rows.shape[1]:  # the same lengths and angles in fewer numbers
         rows = np.asarray(np.linalg.qr(rows.T, mode="r")).T
-    dealt = divisions[:, word.units]
-    means = _means(rows, word.weights.astype(np.float64), dealt, count)[1]
+    labels = divisions[:, word.units]
+    means = _group_means(rows, word.weights.astype(np.float64), labels, count)[1]
+    cosines = means[:, 0] @ means[:, 0].T
     return Contrast(
         distance=means.var(axis=0, ddof=1).sum(axis=1),
         from_first=((means - means[0]) ** 2).sum(axis=2).T / 2,
-        ratio=_ratio(rows, word.weights, dealt, count),
-        unlikeness=float(1 - (means[:, 0] @ means[:, 0].T)[np.triu_indices(count, 1)].mean()),
+        ratio=_variance_ratio(rows, word.weights, labels, count),
+        pairwise_distance=float(1 - cosines[np.triu_indices(count, 1)].mean()),
     )
 
 
 def by_chance(distances: np.ndarray) -> np.ndarray:
-    """The mean over the shuffles that have the word, which follow the truth; 0 if none has."""
+    """The mean distance in the shuffles (rows 1 and on) that have the word, or 0 if none has."""
     return np.nansum(distances[1:], axis=0) / np.maximum(np.isfinite(distances[1:]).sum(axis=0), 1)
 
 
 def size_of_change(
-    beyond_chance: np.ndarray, unlikeness: np.ndarray | float, power: float = UNLIKENESS_POWER
+    beyond_chance: np.ndarray, pairwise_distance: np.ndarray | float, power: float = PAIRWISE_POWER
 ) -> np.ndarray:
     """How far the mean has moved, weighted by how unlike the groups' occurrences are.
 
     People count a move between unlike senses for more than a drift within one.
     """
     moved = np.sign(beyond_chance) * np.sqrt(np.abs(beyond_chance))
-    return moved * np.maximum(unlikeness, 0) ** power
+    return moved * np.maximum(pairwise_distance, 0) ** power

@@ -18,7 +18,7 @@ FEW_DOCUMENTS = 5  # resampling fewer says next to nothing
 
 
 def interval(hits: np.ndarray, words: np.ndarray, seed: int) -> tuple[float, float]:
-    """Of the rate per million, from resampling whole documents, since words come in bursts."""
+    """The rate's 95 % bootstrap interval. It draws whole documents, since words come in bursts."""
     if len(words) < FEW_DOCUMENTS or not hits.any():
         return np.nan, np.nan
     random = Stream.RESAMPLED_FREQUENCY.generator(seed)

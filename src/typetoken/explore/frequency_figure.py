@@ -27,32 +27,32 @@ def _panel(
 ) -> None:
     width = frequencies.search.width
 
-    def placed(along: Any, rates: Any) -> tuple[Any, Any]:
+    def as_xy(along: Any, rates: Any) -> tuple[Any, Any]:
         return (along, rates) if width else (rates, along)
 
     if width:
-        places = documents["value"].map(number_in).to_numpy(float)
-        middles = np.unique(places // width) * width + (width - 1) / 2
+        positions = documents["value"].map(number_in).to_numpy(float)
+        middles = np.unique(positions // width) * width + (width - 1) / 2
     else:
         middles = np.arange(len(frequencies.members), dtype=float)
         spread = (np.arange(len(documents)) * 0.618 % 1 - 0.5) / 2  # so that dots hide no others
-        places = pd.factorize(documents["group"])[0] + spread
+        positions = pd.factorize(documents["group"])[0] + spread
     edge, rates = _edge(groups, documents), documents["per_million"].to_numpy()
     dots = {"color": _GREY, "linestyle": "", "markeredgewidth": 0, "clip_on": False, "alpha": 0.55}
     dots["in_layout"] = False  # or a set without dots would count as lying in the figure's corner
     dots["rasterized"] = len(documents) > MANY_DOCUMENTS
     beyond = rates > edge
     axes.plot(
-        *placed(places[~beyond], rates[~beyond]), marker="o", ms=2.4, label="one document", **dots
+        *as_xy(positions[~beyond], rates[~beyond]), marker="o", ms=2.4, label="one document", **dots
     )
     axes.plot(
-        *placed(places[beyond], np.full(beyond.sum(), edge)),
+        *as_xy(positions[beyond], np.full(beyond.sum(), edge)),
         marker="^" if width else ">", ms=3.6, label="one beyond the scale", **dots,
     )  # fmt: skip
     rate, style = groups["per_million"].to_numpy(), {"color": COLOURS[0], "clip_on": False}
     errors = np.maximum([rate - groups["low"], groups["high"] - rate], 0)
     axes.errorbar(
-        *placed(middles, rate), **{"yerr" if width else "xerr": errors}, fmt="o", ms=4,
+        *as_xy(middles, rate), **{"yerr" if width else "xerr": errors}, fmt="o", ms=4,
         elinewidth=1.2, label="all together, with 95 % interval", **style,
     )  # fmt: skip
     if width:

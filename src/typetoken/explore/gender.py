@@ -15,7 +15,7 @@ MIN_NOUNS = 12  # of each gender
 
 @dataclass(frozen=True)
 class GenderControl:
-    """Both have the masculine nouns first. No noun is in both, so the placebo is a fair test."""
+    """Masculine and feminine nouns: two thirds to fit the direction, and the rest to test it."""
 
     fitted: Sides
     placebo: Sides

@@ -21,7 +21,7 @@ _PLAIN, _CONTROLLED = ("value", "low", "high"), ("controlled", "controlled_low",
 
 @dataclass(frozen=True)
 class Measured:
-    """In the tables' column `word`, what is no word stands in brackets."""
+    """The tables of an axis or association. Summary rows have a bracketed label as `word`."""
 
     values: pd.DataFrame  # by group and word
     differences: pd.DataFrame  # each group minus the first, after the control if there is one
@@ -30,12 +30,12 @@ class Measured:
 
 
 def after_control(values: pd.DataFrame) -> pd.DataFrame:
-    """With the controlled numbers in the plain ones' columns, in the rows that have them."""
+    """Replaces value, low and high by their gender-controlled versions, where there are any."""
     if "controlled" not in values:
         return values
     has = values["controlled"].notna()
     pairs = zip(_PLAIN, _CONTROLLED, strict=True)
-    return values.assign(**{plain: values[own].where(has, values[plain]) for plain, own in pairs})
+    return values.assign(**{old: values[new].where(has, values[old]) for old, new in pairs})
 
 
 def with_placebo_before(values: pd.DataFrame) -> pd.DataFrame:
@@ -52,8 +52,9 @@ def measure_axis(draws: Draws, words: Sequence[str], poles: Sides, nouns: Sides)
     means = {MEAN: placed} | (dict(zip(THINGS, control.placebo, strict=True)) if control else {})
 
     def measure(vectors: Vectors) -> list[float]:
-        found = pd.Series(project(vectors, vectors.words, ends), dtype=float)
-        return [*found.reindex(placed), *(found.reindex(own).mean() for own in means.values())]
+        cosines = pd.Series(project(vectors, vectors.words, ends), dtype=float)
+        side_means = [cosines.reindex(side).mean() for side in means.values()]
+        return [*cosines.reindex(placed), *side_means]
 
     return _measured(draws, measure, [*placed, *means], control, [*poles, words], 1)
 
@@ -65,17 +66,17 @@ def measure_association(draws: Draws, targets: Sides, attributes: Sides, nouns: 
     tested = {EFFECT: aims} | ({PLACEBO: control.placebo} if control else {})
 
     def measure(vectors: Vectors) -> list[float]:
-        return [weat_effect(vectors, own, ends) for own in tested.values()]
+        return [weat_effect(vectors, sides, ends) for sides in tested.values()]
 
     return _measured(draws, measure, list(tested), control, [*targets, *attributes], 2)
 
 
 def _shared(draws: Draws, sides: Sides, kind: str) -> Sides:
-    """Groups can only be compared on the same words."""
+    """Keeps the words that every group has, since groups are comparable only on those."""
     known = [[word for word in dict.fromkeys(side) if draws.knows(word)] for side in sides]
-    for side, found in zip(sides, known, strict=True):
-        if not found:
-            everywhere = " in every group" * (len(draws.names) > 1)
+    for side, known_words in zip(sides, known, strict=True):
+        if not known_words:
+            everywhere = " in every group" if len(draws.names) > 1 else ""
             raise InputError(f"none of these {kind} has a vector{everywhere}: {', '.join(side)}.")
     return known
 
@@ -88,14 +89,14 @@ def _measured(
     lists: Sides,
     limit: float,
 ) -> Measured:
-    """No value can lie beyond `limit`, so no interval does."""
+    """Applies `measure` to the true, halved and shuffled groups, and clips to ± `limit`."""
 
     def in_draws(drawn: list[list[Vectors]], prepare: Callable[[Vectors], Vectors]) -> np.ndarray:
-        found = np.full((len(drawn), len(draws.names), len(labels)), np.nan)
-        for draw, group in np.ndindex(found.shape[:2]):
+        numbers = np.full((len(drawn), len(draws.names), len(labels)), np.nan)
+        for draw, group in np.ndindex(numbers.shape[:2]):
             with suppress(InputError):  # a draw may lack a whole list
-                found[draw, group] = measure(prepare(drawn[draw][group]))
-        return found
+                numbers[draw, group] = measure(prepare(drawn[draw][group]))
+        return numbers
 
     values = pd.DataFrame([(g, w) for g in draws.names for w in labels], columns=["group", "word"])
     kinds: dict[tuple[str, str, str], Callable[[Vectors], Vectors]] = {
@@ -118,14 +119,15 @@ def _measured(
 def _differences(
     draws: Draws, labels: list[str], true: np.ndarray, shuffled: np.ndarray
 ) -> pd.DataFrame:
-    """`q` corrects for all words and groups; in a row that is no word's, for the groups."""
+    """Tests each group against the first. All words share one correction, summary rows do not."""
     first, *others = draws.names
     rows = pd.DataFrame(
         [(name, first, word) for name in others for word in labels],
         columns=["group", "against", "word"],
     )
-    found = (true[1:] - true[:1]).ravel()
-    chance = (shuffled[:, 1:] - shuffled[:, :1]).reshape(len(shuffled), len(found))
-    rows = rows.assign(difference=found, **against_chance(found, chance, draws.divisions))
+    differences = (true[1:] - true[:1]).ravel()
+    chance = (shuffled[:, 1:] - shuffled[:, :1]).reshape(len(shuffled), len(differences))
+    tests = against_chance(differences, chance, draws.divisions)
+    rows = rows.assign(difference=differences, **tests)
     family = rows["word"].where(rows["word"].isin([MEAN, EFFECT, PLACEBO, *THINGS]), "")
     return rows.assign(q=rows.groupby(family)["p"].transform(lambda p: corrected(p.to_numpy())))

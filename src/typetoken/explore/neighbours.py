@@ -35,10 +35,10 @@ def neighbour_candidates(counts: Path, shared_by: Iterable[Path | VectorFile] = 
 def nearest_in_file(
     file: VectorFile, words: Collection[str], among: Collection[str], count: int = NEIGHBOURS
 ) -> dict[str, list[Neighbour]]:
-    """Only a block of the model is in memory at a time."""
+    """Each word's nearest among the candidates, reading the model a block at a time."""
     asked = list(dict.fromkeys(words))
-    others, own = np.split(file.offsets([*among, *asked]), [len(among)])
-    queries = Vectors(list(compress(asked, own >= 0)), file.rows(own[own >= 0]))
+    others, wanted = np.split(file.offsets([*among, *asked]), [len(among)])
+    queries = Vectors(list(compress(asked, wanted >= 0)), file.rows(wanted[wanted >= 0]))
     names, offsets = list(compress(among, others >= 0)), others[others >= 0]
     step = max(BLOCK_VALUES // file.size, 1)
     blocks = (
@@ -54,7 +54,7 @@ def nearest_in_files(
     among: Collection[str],
     count: int = NEIGHBOURS,
 ) -> dict[str, dict[str, list[Neighbour]]]:
-    """By model and word."""
+    """The neighbours by model and word."""
     return {
         name: nearest_in_file(VectorFile(path), words, among, count) for name, path in files.items()
     }

@@ -37,7 +37,7 @@ def wanted_documents(stretches: Stretches, where: Where) -> np.ndarray:
 
 
 def why_none(word: str, shards: Shards, where: Where) -> str:
-    """Of a word that occurs in the corpus, but in no document that meets the conditions."""
+    """Explains why a word of the corpus has no occurrence in the chosen documents."""
     wanted_documents(Corpus(shards).stretches, where)  # raises if the conditions are at fault
     return f"'{word}' does not occur in those documents."
 
@@ -121,7 +121,7 @@ class Block:
 
 
 def _without_overlaps(spans: np.ndarray) -> np.ndarray:
-    """In their order. Where two overlap, the earlier and then the longer one stays."""
+    """Sorts the spans. Where two overlap, the earlier and then the longer one stays."""
     spans = spans[np.lexsort((-spans[:, 1], spans[:, 0]))]
     if np.all(spans[1:, 0] > spans[:-1, 1]):
         return spans

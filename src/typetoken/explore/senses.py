@@ -14,12 +14,12 @@ class SenseFinder:
         self._encode = OccurrenceEncoder(card, state_names(card.depth)[-1:], device=device)
 
     def __call__(self, contexts: list[Context]) -> list[Sense]:
-        """Occurrences with a piece that the encoder does not know are left out."""
+        """Clusters the contexts. Those with a piece that the encoder does not know are left out."""
         rows = self._encode([c.read or (c.sentence, c.start, c.end) for c in contexts])[:, 0]
         if not len(known := np.flatnonzero(rows.any(axis=1))):
             return []
         members, width = clusters(rows[known])
         return [
-            Sense(len(own) / len(known), width, [contexts[place] for place in known[own]])
-            for own in members
+            Sense(len(cluster) / len(known), width, [contexts[index] for index in known[cluster]])
+            for cluster in members
         ]

@@ -89,13 +89,15 @@ class Sense:
 
 
 def varied(contexts: Iterable[Context], count: int) -> list[Context]:
-    """No sentence twice, and no document again until each has had its turn."""
+    """Picks contexts: no sentence twice, and no document again until each has had its turn."""
     turns, by_sentence = Counter[str](), dict[str, tuple[int, Context]]()
     for context in contexts:
         if context.sentence not in by_sentence:
             turns[context.source] += 1
             by_sentence[context.sentence] = turns[context.source], context
-    return [context for _, context in sorted(by_sentence.values(), key=lambda own: own[0])[:count]]
+    return [
+        context for _, context in sorted(by_sentence.values(), key=lambda pair: pair[0])[:count]
+    ]
 
 
 Row = dict[str, Any]
@@ -134,7 +136,7 @@ def _is_chosen(document: str, where: Mapping[str, Condition] | frozenset[str]) -
 
 
 def sentences_where(shard: Shard, where: Where) -> Iterator[pa.RecordBatch]:
-    """Those of the documents that meet the conditions."""
+    """The shard's sentences that lie in the chosen documents."""
     for batch in read_sentences(shard.sentences):
         if where:
             opens = batch["document"].is_valid().to_numpy(zero_copy_only=False)
@@ -159,7 +161,7 @@ def _sample(shards: Shards, words: list[str], count: int, seed: int, where: Wher
 def find_contexts(
     shards: Shards, words: list[str], count: int, seed: int, text: TextSettings, where: Where = None
 ) -> dict[str, list[Context]]:
-    """Sampled as for distilling, so the first ones are those that the encoder has read."""
+    """Samples each term's contexts as distilling does, so an encoder has read the first ones."""
     sample, normalise = _sample(shards, words, count, seed, where), Normaliser(text)
     occurrences = list(zip(sample.owners.tolist(), sample.starts.tolist(), strict=True))
     waiting, by_number = defaultdict(list), dict[int, Context]()

@@ -12,7 +12,7 @@ MIN_DRAWS = 3
 
 
 def _spread(draws: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each column's draws, mean and deviation; NaN where most draws lack it."""
+    """Each column's number of draws, mean and deviation; NaN where most draws lack it."""
     present = ~np.isnan(draws)
     count = present.sum(axis=0).astype(float)
     count[count < max(MIN_DRAWS, len(draws) / 2)] = np.nan
@@ -54,7 +54,7 @@ def against_chance(
 
 
 def corrected(p: np.ndarray) -> np.ndarray:
-    """For the number of tests, by Benjamini and Hochberg."""
+    """Benjamini and Hochberg's q for each p. NaN stays NaN, and counts as no test."""
     q, tested = np.full(len(p), np.nan), ~np.isnan(p)
     if tested.any():
         q[tested] = stats.false_discovery_control(p[tested])

@@ -27,28 +27,32 @@ class UsageGraphs:
 def read_usage_graphs(path: Path, variant: str | None = None) -> UsageGraphs:
     """`variant` names a folder in `clusters` and in `stats`; by default `opt`, or else the last."""
     root = _root(path)
-    variants = sorted(own.name for own in _inside(root / "stats") if own.is_dir())
+    variants = sorted(entry.name for entry in _inside(root / "stats") if entry.is_dir())
     if variant and variant not in variants:
         raise InputError(f"{path} has no stats/{variant}. Choose from: {', '.join(variants)}.")
     variant = variant or ("opt" if "opt" in variants or not variants else variants[-1])
-    folders = sorted((own for own in _inside(root / "data") if own.is_dir()), key=lambda f: f.name)
+    folders = sorted(
+        (entry for entry in _inside(root / "data") if entry.is_dir()), key=lambda f: f.name
+    )
     words = _words([_nfc(folder.name) for folder in folders])
     clustered = {_nfc(file.name): file for file in _inside(root / "clusters" / variant)}
     usages, senses = [], []
     for folder, (name, word) in zip(folders, words.items(), strict=True):
         file = clustered.get(f"{name}.csv")
-        labels = dict(own for _, own in _rows(file, "identifier", "cluster")) if file else {}
-        for place, (identifier, group, text, span) in _rows(
+        labels = dict(cells for _, cells in _rows(file, "identifier", "cluster")) if file else {}
+        for location, (identifier, group, text, span) in _rows(
             folder / "uses.csv", "identifier", "grouping", "context", "indexes_target_token"
         ):
-            with located_at(place):
+            with located_at(location):
                 if not (offsets := re.fullmatch(r"(\d+):(\d+)", span)):
                     raise InputError(f"'{span}' is no span. Write it like 12:18.")
                 usages.append(Usage(word, group, text, *map(int, offsets.groups())))
             senses.append(None if (label := labels.get(identifier, NOISE)) == NOISE else label)
     change, stats = {}, root / "stats" / variant / "stats_groupings.csv"
-    for place, (name, graded) in _rows(stats, "lemma", "change_graded") if stats.exists() else ():
-        with located_at(place):
+    for location, (name, graded) in (
+        _rows(stats, "lemma", "change_graded") if stats.exists() else ()
+    ):
+        with located_at(location):
             if _nfc(name) in words and graded.lower() not in ("", "nan"):
                 change[words[_nfc(name)]] = parse_number(graded)
     if not change and not any(senses):
@@ -96,10 +100,10 @@ def _rows(file: Folder, *columns: str) -> Iterator[tuple[str, list[str]]]:
         raise InputError(
             f"{file}, line 1: there is no column '{missing[0]}'. Separate them by tabs."
         )
-    places = list(map(names.index, columns))
+    indices = list(map(names.index, columns))
     for number, line in enumerate(lines, 2):
-        if len(cells := line.split("\t")) > max(places):
-            yield f"{file}, line {number}", [cells[place] for place in places]
+        if len(cells := line.split("\t")) > max(indices):
+            yield f"{file}, line {number}", [cells[index] for index in indices]
         elif line.strip():
             raise InputError(
                 f"{file}, line {number}: expected {len(names)} columns, not {len(cells)}."

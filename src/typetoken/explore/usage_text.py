@@ -29,7 +29,7 @@ class UsageReader:
 
     def _plain(self, text: str) -> str:
         text, modern = self._normalise.plain(as_printed(text)), self._modern
-        return _WORD.sub(lambda found: modern(found[0]), text) if modern else text
+        return _WORD.sub(lambda match: modern(match[0]), text) if modern else text
 
 
 def _first_words(text: str) -> str:

@@ -72,18 +72,20 @@ class EncodedUsages:
 
         is_local = (folder := Path(self.encoder).expanduser()).is_dir()
         model = os.fspath(folder if is_local else self.encoder)
-        card = fetched(model, None, "local" * is_local, self.allow_pickle)
+        card = fetched(model, None, "local" if is_local else "", self.allow_pickle)
         planes, read = [state_names(card.depth)[-1], "sum"], UsageReader(self.language)
         encode = OccurrenceEncoder(card, planes, self.precision, self.device)
-        return encode([read(own.word, own.text, own.start, own.end) for own in self.usages])
+        return encode(
+            [read(usage.word, usage.text, usage.start, usage.end) for usage in self.usages]
+        )
 
     def _by_word(self) -> Iterator[tuple[str, np.ndarray]]:
-        """Each word with the places of those of its usages that the encoder can read."""
-        places: dict[str, list[int]] = {}
-        for place, usage in enumerate(self.usages):
-            places.setdefault(usage.word, []).append(place)
-        for word, own in places.items():
-            if known := [place for place in own if self._states[place].any()]:
+        """Each word with the indices of those of its usages that the encoder can read."""
+        by_word: dict[str, list[int]] = {}
+        for index, usage in enumerate(self.usages):
+            by_word.setdefault(usage.word, []).append(index)
+        for word, indices in by_word.items():
+            if known := [index for index in indices if self._states[index].any()]:
                 yield word, np.array(known)
             else:
                 log.warning(f"warning: '{word}' has signs that {self.encoder} does not know.")
@@ -91,7 +93,7 @@ class EncodedUsages:
     def change(self) -> dict[str, float]:
         if not self.usages:
             return {}
-        groups = _numbered(own.group for own in self.usages)
+        groups = _numbered(usage.group for usage in self.usages)
         if not groups.any():
             raise InputError(
                 f"All usages are in the group {self.usages[0].group!r}. Give two or more."
@@ -111,9 +113,9 @@ class EncodedUsages:
 
     def senses(self) -> list[int]:
         labels = np.zeros(len(self.usages), np.int64)
-        for _, own in self._by_word():
-            for label, members in enumerate(clusters(self._states[own, 0])[0]):
-                labels[own[members]] = label
+        for _, indices in self._by_word():
+            for label, members in enumerate(clusters(self._states[indices, 0])[0]):
+                labels[indices[members]] = label
         return labels.tolist()
 
 

@@ -11,7 +11,7 @@ VERSION = 2
 
 
 class Presence(BaseModel):
-    """Of a word, in each group."""
+    """How often, in how many documents and by how many authors each group has a word."""
 
     count: list[int]
     documents: list[int]
@@ -22,7 +22,7 @@ class Chosen(BaseModel):
     totals: list[int]  # each group's words
     words: dict[str, Presence]
     context: list[str]  # the commonest content words, which describe the others
-    donors: dict[int, int]  # by places: words with a planted change, and whose sentences they get
+    donors: dict[int, int]  # by index: words with a planted change, and whose sentences they get
     named: list[str] = []  # the terms that the config asks for
 
     def write(self, path: Path) -> None:

@@ -43,8 +43,8 @@ def count_collocates(
     for tokens in grouped_tokens(corpus, divided, names, deduplicate):
         near, group = _company(tokens, is_context), divided.of_stretch[tokens.stretch]
         for number in np.unique(group):
-            own = np.flatnonzero((group == number) & (tokens.word >= 0))
-            counts[number] += _summing(tokens.word[own], own, size, len(group)) @ near
+            targets = np.flatnonzero((group == number) & (tokens.word >= 0))
+            counts[number] += _summing(tokens.word[targets], targets, size, len(group)) @ near
     company = _vectors(sum(counts[1:], counts[0]), seed)
     folder.mkdir()
     Vectors(names, company).write(folder / COMPANY)
@@ -57,29 +57,31 @@ def count_collocates(
         Vectors([names[n] for n in rows], centred).write(folder / GROUP.format(number))
     pooling = _Pooling(chosen, divided, seed)
     for tokens in grouped_tokens(corpus, divided, names, deduplicate):
-        own = np.flatnonzero((tokens.word >= 0) & (tokens.word < len(chosen.words)))
-        rows = unit(_company(tokens, is_context)[own] @ company)
-        own, rows = own[rows.any(axis=1)], rows[rows.any(axis=1)]
-        pooling.add(tokens.word[own], tokens.stretch[own], rows)
+        targets = np.flatnonzero((tokens.word >= 0) & (tokens.word < len(chosen.words)))
+        rows = unit(_company(tokens, is_context)[targets] @ company)
+        targets, rows = targets[rows.any(axis=1)], rows[rows.any(axis=1)]
+        pooling.add(tokens.word[targets], tokens.stretch[targets], rows)
     pooling.write(folder / UNITS)
 
 
-def _summing(targets: np.ndarray, places: np.ndarray, rows: int, columns: int) -> sparse.csr_array:
-    return sparse.csr_array((np.ones(len(places), np.float32), (targets, places)), (rows, columns))
+def _summing(targets: np.ndarray, sources: np.ndarray, rows: int, columns: int) -> sparse.csr_array:
+    """A matrix that adds each source row to its target row."""
+    ones = np.ones(len(sources), np.float32)
+    return sparse.csr_array((ones, (targets, sources)), (rows, columns))
 
 
 def _company(tokens: Tokens, is_context: np.ndarray) -> sparse.csr_array:
     """For each token of a wanted word, how often each other word stands near it in its sentence."""
-    known, places, words = np.flatnonzero(tokens.word >= 0), [], []
+    known, targets, words = np.flatnonzero(tokens.word >= 0), [], []
     for gap in range(1, REACH + 1):
         left, right = known[:-gap], known[gap:]
         near = (right - left <= REACH) & (tokens.sentence[left] == tokens.sentence[right])
         near &= tokens.word[left] != tokens.word[right]
-        places += [left[near], right[near]]
+        targets += [left[near], right[near]]
         words += [tokens.word[right[near]], tokens.word[left[near]]]
-    place, word = np.concatenate(places), np.concatenate(words)
-    told = is_context[word]
-    return _summing(place[told], word[told], len(tokens.word), len(is_context))
+    token, word = np.concatenate(targets), np.concatenate(words)
+    in_context = is_context[word]
+    return _summing(token[in_context], word[in_context], len(tokens.word), len(is_context))
 
 
 def _vectors(counts: sparse.csr_array, seed: int) -> np.ndarray:
@@ -108,19 +110,17 @@ class _Pooling:
     def add(self, words: np.ndarray, stretches: np.ndarray, rows: np.ndarray) -> None:
         lot = self._lot.random(len(words))
         last = self._groups.of_stretch[stretches] == len(self._groups.names) - 1
-        places, numbers = [np.arange(len(words))], [words]
+        taken, numbers = [np.arange(len(words))], [words]
         for number, (word, share) in enumerate(self._words):
             if share:
                 donor, ratio = self._donors[word]
                 kept = (words == word) & ~(last & (lot < share))
-                places.append(
-                    np.flatnonzero(kept | (words == donor) & last & (lot < share * ratio))
-                )
-                numbers.append(np.full(len(places[-1]), number))
-        place = np.concatenate(places)
+                taken.append(np.flatnonzero(kept | (words == donor) & last & (lot < share * ratio)))
+                numbers.append(np.full(len(taken[-1]), number))
+        row = np.concatenate(taken)
         keys = np.concatenate(numbers).astype(np.int64) * len(self._groups.of_unit)
-        keys = np.append(self._keys, keys + self._groups.units[stretches[place]])
-        counted = np.pad(rows[place], ((0, 0), (1, 0)), constant_values=1)
+        keys = np.append(self._keys, keys + self._groups.units[stretches[row]])
+        counted = np.pad(rows[row], ((0, 0), (1, 0)), constant_values=1)
         counted = np.vstack([self._sums.reshape(-1, counted.shape[1]), counted])
         self._keys, at = np.unique(keys, return_inverse=True)
         self._sums = _summing(at, np.arange(len(at)), len(self._keys), len(at)) @ counted

@@ -31,13 +31,12 @@ def at_true_rarity(distances: np.ndarray, rarity: np.ndarray) -> np.ndarray:
     return np.exp(centred @ logs[known] / max(centred @ centred, 1e-9) * (x[0] - x))
 
 
-def judged(statistics: np.ndarray) -> Verdict:
-    """p comes from the deviations that the controls of all words give one another."""
+def significance(statistics: np.ndarray) -> Verdict:
+    """Tests each word's true statistic against its shuffles, with a null pooled over all words."""
     with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # all NaN
         logs = np.log(np.maximum(statistics, 1e-9))
-        logs -= np.nanmedian(
-            logs, axis=1, keepdims=True
-        )  # what all words share is no word's change
+        # What all words share is no word's change.
+        logs -= np.nanmedian(logs, axis=1, keepdims=True)
         count = np.isfinite(logs[1:]).sum(axis=0).astype(float)
         count[count < MIN_CONTROLS] = np.nan
         offsets = logs - np.nanmean(logs[1:], axis=0)
@@ -64,9 +63,11 @@ def judged(statistics: np.ndarray) -> Verdict:
 def false_alarms(statistics: np.ndarray, most: int = 20) -> list[Verdict]:
     """Each control judged as if it were the truth, against the other controls."""
     controls = statistics[1:]
-    return [judged(np.roll(controls, -run, axis=0)) for run in range(min(most, len(controls)))]
+    return [
+        significance(np.roll(controls, -run, axis=0)) for run in range(min(most, len(controls)))
+    ]
 
 
 def can_flag(divisions: int, error_rate: float) -> bool:
-    """With fewer, the true division would be the most extreme one by chance too often."""
+    """Whether there are enough divisions for the true one to be the most extreme only rarely."""
     return divisions >= 1 / error_rate

@@ -23,10 +23,10 @@ def measure_collocates(folder: Path, words: int, groups: Groups, divisions: np.n
         centres = group_centres(means[plain], table["word"].to_numpy()[plain], group[plain], count)
         means -= centres[group]
         sources = min(len(groups.of_unit), count * MIN_SOURCES)
-        for (share, word), own in table.groupby(["share", "word"]):
-            weights = np.minimum(own["count"], max(own["count"].sum() / sources, MIN_LIMIT))
-            found = Pooled(own["unit"].to_numpy(), weights.to_numpy(), means[own.index])
-            pooled.setdefault(share, {})[word] = found
+        for (share, word), rows in table.groupby(["share", "word"]):
+            weights = np.minimum(rows["count"], max(rows["count"].sum() / sources, MIN_LIMIT))
+            by_unit = Pooled(rows["unit"].to_numpy(), weights.to_numpy(), means[rows.index])
+            pooled.setdefault(share, {})[word] = by_unit
     vectors = [read_vectors(folder / GROUP.format(number)) for number in range(count)]
     differences = Differences.of(list(map(pooled.pop(0).get, range(words))), divisions)
     return Measured.with_planted(differences, pooled, divisions, vectors)
@@ -35,4 +35,4 @@ def measure_collocates(folder: Path, words: int, groups: Groups, divisions: np.n
 def company_rows(folder: Path, companies: Iterable[Iterable[str]]) -> np.ndarray:
     """A vector for each occurrence, from the words round it."""
     vectors = read_vectors(folder / COMPANY)
-    return np.array([vectors.only(own).matrix.sum(axis=0) for own in companies])
+    return np.array([vectors.only(company).matrix.sum(axis=0) for company in companies])

@@ -22,23 +22,23 @@ def encode_planted(
     """A row for each of the donors' quotes, with a vector for each cell."""
     torch.set_num_threads(threads)
     chosen, rows = Chosen.read(words), read_table(quotes, "quotes").to_pandas()
-    names, places, readings = list(chosen.words), [], []
+    names, indices, readings = list(chosen.words), [], []
     for word, donor in chosen.donors.items():
         written = names[word].replace("_", " ")
         for row in rows.loc[exchanged(rows, word, donor, max(SHARES))[1]].itertuples():
             text = row.read[: row.read_start] + written + row.read[row.read_end :]
             readings.append((text, row.read_start, row.read_start + len(written)))
-            places.append(row.Index)
+            indices.append(row.Index)
     described, parsed = Card.read(card), list(map(Cell.parse, cells))
     store = store_for(described, "float32", [cell.vectorization for cell in parsed])
     states = OccurrenceEncoder(described, store.planes).states(readings)
     columns = {
         "quote": pa.array(
-            [p for p, own in zip(places, states, strict=True) if len(own)], pa.int64()
+            [p for p, pieces in zip(indices, states, strict=True) if len(pieces)], pa.int64()
         )
     }
     for cell in parsed:
         pool = CellDistiller(store, str(cell._replace(aggregation="mean")))
-        vectors = [pool(own, np.array([0, len(own)])) for own in states if len(own)]
+        vectors = [pool(pieces, np.array([0, len(pieces)])) for pieces in states if len(pieces)]
         columns[str(cell)] = pa.array(vectors, pa.list_(pa.float32()))
     write_table(planted, "planted", columns)

@@ -13,12 +13,12 @@ WORDS = 10
 
 
 def choose_donors(counts: Mapping[str, int], named: Container[str], seed: int) -> dict[int, int]:
-    """By their places: words drawn by lot, each with the next commoner one.
+    """Draws words by lot, and maps each to the next commoner one, by their indices.
 
     Named words may have a larger sample than a donor can fill, so others are preferred.
     """
     order, words = np.argsort(list(counts.values()), kind="stable").tolist(), list(counts)
-    if len(others := [place for place in order if words[place] not in named]) >= WORDS:
+    if len(others := [index for index in order if words[index] not in named]) >= WORDS:
         order = others
     pairs = list(itertools.pairwise(order))[::2]
     drawn = Stream.PLANTED_WORDS.generator(seed).permutation(len(pairs))[:WORDS]
@@ -30,6 +30,6 @@ def exchanged(
 ) -> tuple[pd.Index, pd.Index]:
     """The rows that the word loses, and those of the donor that it gets for them."""
     last = quotes[quotes["group"] == quotes["group"].max()]
-    own, others = (last.index[last["word"] == place] for place in (word, donor))
-    count = min(round(share * len(own)), len(others))
-    return own[:count], others[:count]
+    of_word, of_donor = (last.index[last["word"] == index] for index in (word, donor))
+    count = min(round(share * len(of_word)), len(of_donor))
+    return of_word[:count], of_donor[:count]

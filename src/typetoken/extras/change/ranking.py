@@ -8,7 +8,7 @@ import pandas as pd
 
 from typetoken.explore.agreement import change_agreement
 from typetoken.explore.difference import by_chance, size_of_change
-from typetoken.extras.change.control import Verdict, can_flag, false_alarms, judged
+from typetoken.extras.change.control import Verdict, can_flag, false_alarms, significance
 from typetoken.extras.change.measured import Measured
 
 
@@ -19,7 +19,7 @@ class Ranking:
         """`divisions` is how many distinct ones the groups' units allow."""
         self.measured, self._words, self._rate = measured, words, error_rate
         self._can_flag = can_flag(divisions, error_rate)
-        verdict = judged(measured.statistics)
+        verdict = significance(measured.statistics)
         distance, control = measured.distances[0], by_chance(measured.distances)
         edge = distance * verdict.to_chance
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -35,7 +35,7 @@ class Ranking:
         self.table.insert(0, "rank", range(1, len(self.table) + 1))
 
     def _size(self, beyond_chance: np.ndarray) -> np.ndarray:
-        return size_of_change(beyond_chance, self.measured.unlikeness)
+        return size_of_change(beyond_chance, self.measured.pairwise_distance)
 
     def _flags(self, verdict: Verdict) -> np.ndarray:
         return (verdict.q <= self._rate) & self._can_flag
@@ -55,14 +55,14 @@ class Ranking:
         }
 
     def power(self) -> Iterator[dict[str, object]]:
-        """A word that is flagged as it is would be found for nothing, and does not count."""
+        """How many planted changes are flagged. Words that are flagged anyway do not count."""
         flagged = set(self.table.index[self.table["flagged"]])
         for share, changed in self.measured.planted.items():
             statistics = self.measured.statistics.copy()
-            for place, own in changed.items():
-                statistics[:, place] = own
-            found = self._flags(judged(statistics))[sorted(changed.keys() - flagged)]
-            yield {"share": share, "planted": len(found), "found": int(found.sum())}
+            for word, planted in changed.items():
+                statistics[:, word] = planted
+            detected = self._flags(significance(statistics))[sorted(changed.keys() - flagged)]
+            yield {"share": share, "planted": len(detected), "found": int(detected.sum())}
 
     def path(self, group: int) -> pd.DataFrame:
         """Each word's distance from where it is in the first group, beside the controls'."""
@@ -83,6 +83,6 @@ class Ranking:
     def agreement(self, ratings: Mapping[str, float], seed: int) -> Iterator[dict[str, object]]:
         for measure in ("score", "distance"):
             values = dict(zip(self.table["word"], self.table[measure], strict=True))
-            words, *found = change_agreement(values, ratings, seed)
+            words, *estimate = change_agreement(values, ratings, seed)
             row = {"measure": measure, "words": words, "words_total": len(ratings)}
-            yield row | dict(zip(("spearman", "low", "high"), found, strict=True))
+            yield row | dict(zip(("spearman", "low", "high"), estimate, strict=True))

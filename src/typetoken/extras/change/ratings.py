@@ -16,22 +16,22 @@ _TOTAL = re.compile(r"(total|sum|summe|gesamt\w*|mean|average|mittelwert|durchsc
 def _header(rows: list[Row]) -> tuple[int, list[int], int]:
     """Where the items begin, the columns of word and rating, and how many there are in all."""
     for number, row in enumerate(rows[:MAX_TITLE_ROWS], 1):
-        found = [
-            [place for place, cell in enumerate(row.cells) if re.fullmatch(name, cell, re.I)]
+        matches = [
+            [index for index, cell in enumerate(row.cells) if re.fullmatch(name, cell, re.I)]
             for name in _COLUMNS
         ]
-        if all(found):
-            return number, [places[0] for places in found], len(row.cells)
+        if all(matches):
+            return number, [indices[0] for indices in matches], len(row.cells)
     return 0, [0, 1], 2
 
 
 def _ends_in_a_total(ratings: dict[str, float]) -> bool:
-    """Told by its value too, since *Summe* may be a rated word."""
+    """Whether the last row is a sum or mean. Its value must fit, since *Summe* may be rated."""
     *values, last = ratings.values()
     if len(values) < 2 or not _TOTAL.fullmatch(next(reversed(ratings))):
         return False
     total = sum(values)
-    return any(math.isclose(last, own, abs_tol=0.005) for own in (total, total / len(values)))
+    return any(math.isclose(last, value, abs_tol=0.005) for value in (total, total / len(values)))
 
 
 def read_ratings(file: InputFile) -> dict[str, float]:

@@ -39,7 +39,9 @@ _WORDS = [
 
 
 @dataclass
-class Shown:
+class ChangeSection:
+    """Each public method adds a part to the report."""
+
     out: Section
     options: Comparison
     groups: Groups
@@ -48,7 +50,7 @@ class Shown:
 
     @cached_property
     def _rows(self) -> pd.DataFrame:
-        tables = {name: own.table for name, own in self.rankings.items()}
+        tables = {name: ranking.table for name, ranking in self.rankings.items()}
         rows = pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
         for column in ("count", "documents", "authors"):
             rows[f"least_{column}"] = [
@@ -59,7 +61,11 @@ class Shown:
 
     @cached_property
     def _power(self) -> list[dict[str, object]]:
-        return [{"model": name} | row for name, own in self.rankings.items() for row in own.power()]
+        return [
+            {"model": name} | row
+            for name, ranking in self.rankings.items()
+            for row in ranking.power()
+        ]
 
     def overview(self, models: Sequence[ModelInfo]) -> None:
         out, groups, rate = self.out, self.groups, self.options.error_rate
@@ -73,7 +79,9 @@ class Shown:
         out.say(wording.introduction(groups, rate))
         if caveat := wording.caveat(groups, rate):
             out.warn(caveat)
-        shuffles = {name: len(own.measured.distances) - 1 for name, own in self.rankings.items()}
+        shuffles = {
+            name: len(ranking.measured.distances) - 1 for name, ranking in self.rankings.items()
+        }
         out.data(
             "methods",
             wording.methods(self.options, groups, models, shuffles, len(self.chosen.words)),
@@ -88,8 +96,8 @@ class Shown:
     def agreement(self, ratings: Mapping[str, float], seed: int) -> None:
         rows = [
             {"model": name} | row
-            for name, own in self.rankings.items()
-            for row in (own.agreement(ratings, seed) if ratings else ())
+            for name, ranking in self.rankings.items()
+            for row in (ranking.agreement(ratings, seed) if ratings else ())
         ]
         title = "Rank correlation with the ratings, with 95 % intervals"
         self.out.table("agreement", title, pd.DataFrame(rows))
@@ -108,8 +116,8 @@ class Shown:
         )
         self.out.table("planted", title, pd.DataFrame(self._power))
         rows = [
-            {"model": name} | own.control() | {"unit": self.groups.unit}
-            for name, own in self.rankings.items()
+            {"model": name} | ranking.control() | {"unit": self.groups.unit}
+            for name, ranking in self.rankings.items()
         ]
         title = "What is flagged in the true groups, and in shuffled ones taken for true"
         self.out.table("control", title, pd.DataFrame(rows))
@@ -118,56 +126,57 @@ class Shown:
         self, named: Sequence[str], senses: Senses, divided: bool, classes: WordClasses
     ) -> None:
         out, names = self.out, self.groups.names
-        ranked = list(dict.fromkeys(w for own in self.rankings.values() for w in own.table["word"]))
-        drawn = [word for word in named if word in ranked][:MAX_WORDS_DRAWN] or ranked[
-            :TOP_WORDS_DRAWN
-        ]
+        tables = {model: ranking.table for model, ranking in self.rankings.items()}
+        ranked = list(dict.fromkeys(word for table in tables.values() for word in table["word"]))
+        drawn = [word for word in named if word in ranked][:MAX_WORDS_DRAWN]
+        drawn = drawn or ranked[:TOP_WORDS_DRAWN]
         order = {word: number for number, word in enumerate(dict.fromkeys([*drawn, *ranked]))}
-        told = {name: figures.verdicts(own.table) for name, own in self.rankings.items()}
-        place = {word: number for number, word in enumerate(self.chosen.words)}
-        shares, sentences = senses.tables((place[word], word) for word in order)
+        verdicts = {model: figures.verdicts(table) for model, table in tables.items()}
+        index = {word: number for number, word in enumerate(self.chosen.words)}
+        shares, sentences = senses.tables((index[word], word) for word in order)
         if divided:
             caption = (
                 "Each word's senses with their sampled occurrences, and the words that mark them."
             )
-            leading = next(iter(told.values()))
+            leading = next(iter(verdicts.values()))
             if set(drawn) & set(shares["word"]):  # or else the encoder can read none of them
                 out.figure("senses", caption, partial(figures.senses, shares, drawn, leading))
             out.table("senses", "Each word's senses in each group", shares)
         else:
             out.say("Senses need an encoder among the models, so all sentences count as one sense.")
         out.table("sentences", "Typical sentences of each sense in each group", sentences, shown=40)
-        near = {name: self._neighbourhoods(own, classes) for name, own in self.rankings.items()}
+        near = {model: self._neighbourhoods(model, classes) for model in self.rankings}
         rows = pd.concat(
             self._in_group(model, near[model], n) for model in near for n in range(len(names))
         )
         rows = rows.sort_values("word", kind="stable", key=lambda words: words.map(order))
         caption = "Each word's path. A point inside a grey bar is within chance."
-        out.figure("paths", caption, partial(figures.paths, rows[_WORDS], drawn, told))
-        for model, own in near.items():
+        out.figure("paths", caption, partial(figures.paths, rows[_WORDS], drawn, verdicts))
+        for model, neighbourhoods in near.items():
             last = rows[(rows["model"] == model) & (rows["group"] == names[-1])].set_index("word")
             chance = last["chance_distance"] / last["distance"]
             if points := [
-                own.points(w, names).assign(chance=chance[w]) for w in drawn if w in told[model]
+                neighbourhoods.points(w, names).assign(chance=chance[w])
+                for w in drawn
+                if w in verdicts[model]
             ]:
                 caption = f"By {model}: each word's way from the first group to the last."
                 out.figure(
                     f"map-{model}",
                     caption,
-                    partial(figures.maps, pd.concat(points), names, told[model]),
+                    partial(figures.maps, pd.concat(points), names, verdicts[model]),
                 )
         out.table("words", "Each word in each group, with its neighbours", rows[_WORDS])
 
-    def _neighbourhoods(self, ranking: Ranking, classes: WordClasses) -> Neighbourhoods:
-        among = [
-            classes.wanted(own, self.options.content_only) for own in ranking.measured.frequent
-        ]
-        return Neighbourhoods(ranking.measured.vectors, list(self.chosen.words), among)
+    def _neighbourhoods(self, model: str, classes: WordClasses) -> Neighbourhoods:
+        measured = self.rankings[model].measured
+        among = [classes.wanted(words, self.options.content_only) for words in measured.frequent]
+        return Neighbourhoods(measured.vectors, list(self.chosen.words), among)
 
     def _in_group(self, model: str, near: Neighbourhoods, number: int) -> pd.DataFrame:
         facts = pd.DataFrame(
-            {kind: own[number] for kind, own in presence}
-            | {kind: " ".join(own) for kind, own in near(word, number).items()}
+            {kind: counts[number] for kind, counts in presence}
+            | {kind: " ".join(others) for kind, others in near(word, number).items()}
             for word, presence in self.chosen.words.items()
         )
         facts["per_million"] = 1e6 * facts["count"] / self.chosen.totals[number]

@@ -29,7 +29,7 @@ from typetoken.extras.change.exports import export_groups
 from typetoken.extras.change.measured import FREE_SHUFFLES
 from typetoken.extras.change.ranking import Ranking
 from typetoken.extras.change.senses import Senses
-from typetoken.extras.change.shown import Shown
+from typetoken.extras.change.shown import ChangeSection
 from typetoken.extras.change.spaces import measure_static
 from typetoken.files.arrow import read_table
 from typetoken.files.groups import Group, write_groups
@@ -38,7 +38,7 @@ from typetoken.report.section import Section
 
 
 class Files(BaseModel):
-    """Of one comparison."""
+    """The stored inputs of one comparison."""
 
     groups: Path
     words: Path
@@ -71,26 +71,26 @@ def summarise(
     models = [*distilled, ModelInfo(name=COLLOCATES, algorithm=COLLOCATES), *static]
     index: list[Group] = []
     for key, asked in comparisons.items():
-        study = _Compared(key, compared[key], asked, stored, corpus.stretches, seed)
+        comparison = _Comparison(key, compared[key], asked, stored, corpus.stretches, seed)
         used = [model for model in models if model.name in asked.models]
-        rankings = study.rankings(used)
+        rankings = comparison.rankings(used)
         used = [model for model in used if model.name in rankings]
-        shown = Shown(
-            out.part(asked.options.name), asked.options, study.groups, study.chosen, rankings
-        )
-        shown.overview(used)
-        shown.agreement({term_of(word): rating for word, rating in asked.ratings.items()}, seed)
-        shown.missing(term_of.each(asked.named))
-        shown.words(term_of.each(asked.shown), study.senses(used[0]), used[0].distilled, kinds)
-        shown.controls()
-        vectors = {name: own.measured.vectors for name, own in rankings.items()}
-        words = corpus.words_by_document(study.groups, deduplicate)
-        index += export_groups(folder, asked.options.name or "", study.groups, words, vectors)
+        groups, part = comparison.groups, out.part(asked.options.name)
+        report = ChangeSection(part, asked.options, groups, comparison.chosen, rankings)
+        report.overview(used)
+        report.agreement({term_of(word): rating for word, rating in asked.ratings.items()}, seed)
+        report.missing(term_of.each(asked.named))
+        senses = comparison.senses(used[0])
+        report.words(term_of.each(asked.shown), senses, used[0].distilled, kinds)
+        report.controls()
+        vectors = {name: ranking.measured.vectors for name, ranking in rankings.items()}
+        words = corpus.words_by_document(groups, deduplicate)
+        index += export_groups(folder, asked.options.name or "", groups, words, vectors)
     write_groups(folder / Path(Workspace.GROUPS_INDEX).name, index)
     out.write(section)
 
 
-class _Compared:
+class _Comparison:
     def __init__(
         self,
         key: str,
@@ -110,7 +110,7 @@ class _Compared:
 
     def rankings(self, models: list[ModelInfo]) -> dict[str, Ranking]:
         files, groups, words = self._files, self.groups, list(self.chosen.words)
-        found = {}
+        rankings = {}
         for model in models:
             if model.distilled:
                 encoder, cell = str(model.encoder), str(model.cell)
@@ -128,13 +128,13 @@ class _Compared:
                 measured, words, self._asked.options.error_rate, groups.distinct_divisions
             )
             if len(ranking.table):
-                found[model.name] = ranking
+                rankings[model.name] = ranking
             elif model.algorithm != COLLOCATES or len(models) == 1:
                 raise InputError(
                     f"{self._asked.place}: {model.name} has no word in all groups. "
                     "Make the groups larger, or leave the model out with 'models'."
                 )
-        return found
+        return rankings
 
     def senses(self, model: ModelInfo) -> Senses:
         """Only an encoder tells senses apart. Collocates can still find typical sentences."""

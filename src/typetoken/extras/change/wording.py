@@ -57,18 +57,19 @@ def methods(
         if model.distilled:
             more = f", or {options.named_contexts} for a word that the study names"
             sampled = f"the means of up to {options.usual_contexts} occurrences a group"
-            return sampled + more * (options.named_contexts != options.usual_contexts)
+            return sampled if options.named_contexts == options.usual_contexts else sampled + more
         if model.algorithm == COLLOCATES:
             return "the mean PPMI-SVD vectors of the words round all occurrences"
         return "a model for each group, aligned by orthogonal Procrustes"
 
     sizes = zip(groups.names, groups.sizes(groups.documents), strict=True)
-    parts = listing([f"{name} ({size:,} document{'s' * (size != 1)})" for name, size in sizes])
+    parts = listing([f"{name} ({n:,} document{'' if n == 1 else 's'})" for name, n in sizes])
+    kind = "content words" if options.content_only else "words"
     used = "; ".join(f"{m.name}, by {measure(m)} ({shuffles[m.name]:,} shuffles)" for m in models)
     return (
         (f"For the comparison '{options.name}', we" if options.name else "We")
         + f" divided the corpus by {groups.field} into {parts}. We compared {words:,} words: those "
-        f"named and the commonest {'content ' * options.content_only}words that each group has at "
+        f"named and the commonest {kind} that each group has at "
         f"least {options.min_count} times, in {options.min_documents} documents and from "
         f"{options.min_authors} authors (or in half of a smaller group's). The models were {used}. "
         f"Words were ranked by their distance beyond that in groups of shuffled {groups.unit}, and "
