@@ -18,15 +18,16 @@ from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.corpus.punkt import SentenceSplitter, read_parameters
-from typetoken.corpus.selections.selection import Corpus, Selection
+from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.stretches import list_stretches
+from typetoken.corpus.selections.variants import Variant
 from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
 from typetoken.embeddings.static.algorithms import epochs_of
 from typetoken.embeddings.static.fast import pieces
 from typetoken.embeddings.static.fast import train as fast
 from typetoken.embeddings.static.fast.state import restore_state, save_state
-from typetoken.embeddings.static.selected import train_selection
+from typetoken.embeddings.static.selected import train_variant
 from typetoken.embeddings.static.text import CorpusSentences, write_text
 from typetoken.embeddings.static.train import first_values, train
 from typetoken.evaluation.scoring.unseen import subword_vectors
@@ -198,12 +199,13 @@ def test_a_damaged_or_foreign_state_is_named_and_left_alone():
 def test_a_selection_of_everything_gives_the_corpus_model(shards, deduplicate):
     list_stretches([shard.sentences for shard in shards], Path("stretches"))
     merge_counts(shards, Path("counts"), deduplicate)
-    corpus = Corpus(shards, Path("stretches"))
-    for name, share in {"all": 1, "nothing": 0}.items():
-        train_selection(corpus, Selection(1, share=share), model_of(), deduplicate, 1, Path(name))
+    corpus = Corpus(shards, Path("stretches"), Path("counts"))
+    variants = {"all": Variant(kind="seed", number=0), "nothing": Variant(kind="share", size=1e-9)}
+    for name, variant in variants.items():
+        train_variant(corpus, Path(name), model_of(), variant, 1, deduplicate, 1, Path("saved"))
     expected = trained(shards, model_of(), deduplicate=deduplicate)
-    assert np.array_equal(read_vectors(Path("all/vectors.bin")).matrix, expected.matrix)
-    assert read_vectors(Path("nothing/vectors.bin")).words == []
+    assert np.array_equal(read_vectors(Path("all/0/vectors.bin")).matrix, expected.matrix)
+    assert read_vectors(Path("nothing/0/vectors.bin")).words == []
 
 
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -276,6 +278,6 @@ def test_a_study_with_the_fast_engine_writes_no_training_text(fresh):
         curves={"sizes": [2500, 10**9]},
     )
     jobs = fresh.run().jobs
-    assert {"train_with_subwords", "train", "train_sample", "unseen_vectors"} <= jobs.keys()
+    assert {"train_with_subwords", "train", "train_variant", "unseen_vectors"} <= jobs.keys()
     assert "training_text" not in jobs
     assert "for 50 epochs" in fresh.read("results/report.html")

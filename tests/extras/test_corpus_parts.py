@@ -9,25 +9,29 @@ import toy
 from scipy import stats
 
 from typetoken.config.base import Range
+from typetoken.config.schema import TextSettings
 from typetoken.core.errors import InputError
+from typetoken.core.hashing import key_factor
+from typetoken.corpus.counts import merge_counts
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.sampling.sample import sampled
-from typetoken.corpus.sampling.selected import sample_selections
+from typetoken.corpus.sampling.selected import sample_variants
 from typetoken.corpus.selections.counts import count_words
 from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.selection import Corpus, Selection, each_group, within_share
+from typetoken.corpus.selections.selection import Corpus, Selection, each_group
 from typetoken.corpus.selections.stretches import list_stretches
+from typetoken.corpus.selections.variants import Variant, true_groups
 from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
 from typetoken.extras.change.divide import divide
 from typetoken.extras.curves.scores import context_counts, crossing, told
-from typetoken.extras.stability.runs import selection_of
 from typetoken.extras.stability.summary import next_run_interval
 from typetoken.files.arrow import read_table
 
 RECORDS = toy.chronicle(12, 200)
+SMALL, TEXT = Variant(kind="share", size=0.02), TextSettings(language="german")
 
 
 def shards_of(folder, parts, punkt):
@@ -42,7 +46,11 @@ def shards_of(folder, parts, punkt):
         ]
         write_shard(lines, splitter, *paths)
     list_stretches(sentences, folder / "stretches")
-    return Corpus(list(map(Shard, sentences, types)), folder / "stretches")
+    merge_counts(list(map(Shard, sentences, types)), folder / "counts", False)
+    groups = {"periods": folder / "groups"}
+    return Corpus(
+        list(map(Shard, sentences, types)), folder / "stretches", folder / "counts", groups
+    )
 
 
 @pytest.fixture
@@ -74,7 +82,7 @@ def test_stretches_add_up_to_their_documents(corpus):
 
 def test_a_resample_counts_each_document_as_often_as_it_is_drawn(corpus):
     assert Groups.whole(corpus.stretches).unit == "documents"
-    selection = selection_of("resample-2", corpus.stretches, "auto", 1)
+    (selection,) = Variant(kind="resample", number=2).selections(corpus, 1)
     times = dict(zip(corpus.stretches.document.tolist(), selection.weights.tolist(), strict=True))
     assert (sum(times.values()), min(times.values()), selection.seed) == (12, 0, 3)
     expected = Counter(w for n, record in enumerate(RECORDS) for w in words_of(record) * times[n])
@@ -87,25 +95,24 @@ def test_samples_are_nested_and_hold_the_stored_contexts(corpus, tmp_path):
     )
     assert small < large < whole
     assert large.total() / whole.total() == pytest.approx(0.5, abs=0.04)
-    sample_selections(
-        corpus, [Selection(1, share=0.02)], toy.WORDS, 6, tmp_path / "a", tmp_path / "b"
-    )
+    sample_variants(corpus, [], tmp_path / "a", tmp_path / "b", [SMALL], toy.WORDS, 6, 1, TEXT)
     stored = sampled(corpus.files, toy.WORDS, 6, 1)
-    inside = stored.ids[within_share(stored.hashes, 0.02, 1)]
+    inside = stored.ids[stored.hashes * np.uint64(key_factor(1)) <= 0.02 * 2**64]
     assert set(Sample.read(tmp_path / "a").ids) == set(inside)
     assert 0 < len(inside) < len(stored.ids)
 
 
 def test_each_group_is_sampled_as_if_it_were_the_corpus(corpus, tmp_path, punkt):
     groups = grouped(corpus, width=50)
-    sample_selections(corpus, each_group(groups, 1), toy.WORDS, 3, tmp_path / "a", tmp_path / "b")
+    variants, outputs = [true_groups("periods")], (tmp_path / "a", tmp_path / "b")
+    sample_variants(corpus, [], *outputs, variants, toy.WORDS, 3, 1, TEXT)
     union, members = Sample.read(tmp_path / "a"), read_table(tmp_path / "b", "members").to_pandas()
     for number, records in enumerate((RECORDS[:6], RECORDS[6:])):
         (tmp_path / str(number)).mkdir()
         alone = shards_of(tmp_path / str(number), [records], punkt)
         expected, own = (
             sampled(alone.files, toy.WORDS, 3, 1),
-            members[members["selection"] == number],
+            members[members["group"] == number],
         )
         assert union.ids[own["occurrence"]].tolist() == expected.ids.tolist()
         assert union.owners[own["occurrence"]].tolist() == expected.owners.tolist()

@@ -14,6 +14,8 @@ from typetoken.core.errors import InputError
 from typetoken.files.arrow import write_table
 from typetoken.files.workspace import Workspace
 from typetoken.plan import costs, speed
+from typetoken.plan.devices import Devices
+from typetoken.plan.estimates import Estimates
 from typetoken.plan.study import Study
 from typetoken.runner.engine import limit_minutes
 
@@ -55,14 +57,20 @@ def test_a_change_study_is_estimated_by_its_real_groups(tmp_path, monkeypatch):
     Folder(tmp_path).write("work/extras/texts.txt", "baba")
     change = {"by": "year", "width": 10, "shuffles": 4, "max_words": 100, "contexts": 10}
     own = {"corpus": [{"path": "work/extras/texts.txt"}], "change": change}
-    spec = Study(validate(read_config(ROOT / "config.yaml") | own), ROOT).extras["change"]
-    assert (spec.trainings(None), spec.occurrences(0, 0)) == ([0.5] * 10, 2000)
+    study = Study(validate(read_config(ROOT / "config.yaml") | own), ROOT)
+    spec, estimates = study.change, Estimates(study, Devices())
+
+    def trainings():
+        return [share for variant in study.variants.values() for share in estimates.shares(variant)]
+
+    assert (trainings(), spec.occurrences(0, 0)) == ([0.5] * 10, 2000)
     stretches = {"sentences": [1] * 4, "words": [40, 10, 20, 30], "document": list("abcd")}
     write_table(Path(Workspace.STRETCHES), "stretches", stretches)
     groups = {"group": [-1, 0, 1, 2], "unit": [0, 1, 2, 3]}
     facts = {"field": "year", "names": list("xyz"), "unit": "documents"}
-    write_table(Path(Workspace.of_extra("groups.arrow")), "groups", groups, **facts)
-    assert (spec.trainings(None), spec.occurrences(0, 0)) == ([0.1, 0.2, 0.3] * 5, 3000)
+    (path := Path(Workspace.GROUPS.format(comparison="unnamed"))).parent.mkdir(parents=True)
+    write_table(path, "groups", groups, **facts)
+    assert (trainings(), spec.occurrences(0, 0)) == ([0.1, 0.2, 0.3] * 5, 3000)
 
 
 def test_a_time_limit_caps_requests_and_adds_attempts(tmp_path):

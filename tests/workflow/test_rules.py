@@ -56,7 +56,8 @@ def test_each_rule_gives_its_function_just_what_it_takes(rules):
     for name, step in STEPS.items():
         given = rules[name]["given"]
         taken = inspect.signature(pkgutil.resolve_name(f"typetoken.{step.function}")).parameters
-        needed = {key for key, value in taken.items() if value.default is value.empty} - {"threads"}
+        needed = {key for key, value in taken.items() if value.default is value.empty}
+        needed -= {"threads", "saved"}  # the job offers these
         assert needed <= set(given) - {INDIRECT} <= taken.keys(), name
         assert len(set(given)) == len(given), name
         assert list(inspect.signature(getattr(Estimates, step.cost)).parameters) == ["self", "job"]

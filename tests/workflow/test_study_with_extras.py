@@ -68,13 +68,13 @@ def test_curves_end_at_the_studys_scores(extras):
     assert [row["contexts"] for row in by_contexts] == ["1", "2", "3", "4"]
     for row in (*points[2:], by_contexts[-1]):
         assert float(row["score"]) == pytest.approx(published[row["model"]], abs=1e-6)
-    small = pair_score(extras, "work/extras/curves/counts+2500/vectors.bin")
+    small = pair_score(extras, "work/variants/counts/share-2500/0/vectors.bin")
     assert float(points[0]["score"]) == pytest.approx(small, abs=1e-3)
     assert len({row["score"] for row in by_contexts}) == 4
 
 
 def test_stability_equals_gensim_on_the_runs(extras):
-    paths = [f"work/extras/stability/counts+resample-{n}/vectors.bin" for n in (1, 2)]
+    paths = [f"work/variants/counts/resample-{n}/0/vectors.bin" for n in (1, 2)]
     scores = {(row["model"], row["varied"]): row for row in extras.table("stability/scores.tsv")}
     expected = np.mean([pair_score(extras, path) for path in paths])
     assert float(scores["counts", "resample"]["mean"]) == pytest.approx(expected, abs=1e-3)

@@ -1,6 +1,6 @@
 # Metadata → groups → each group's vectors, true and shuffled → the words ranked by change.
 
-change = study.extras["change"]
+change = study.change
 comparisons = change.comparisons
 
 
@@ -14,7 +14,7 @@ use rule _step as divide_corpus with:
     output:
         groups=W.GROUPS,
     log:
-        "logs/divide_corpus{comparison}.log",
+        "logs/divide_corpus/{comparison}.log",
     priority: 8
     conda:
         ENVS / "corpus.yaml"
@@ -37,7 +37,7 @@ use rule _step as choose_words with:
     output:
         words=W.COMPARED,
     log:
-        "logs/choose_words{comparison}.log",
+        "logs/choose_words/{comparison}.log",
     priority: 8
     params:
         arguments=values(
@@ -45,27 +45,6 @@ use rule _step as choose_words with:
             named=lambda w: comparisons[w.comparison].named,
             options=lambda w: comparisons[w.comparison].choice,
             place=lambda w: comparisons[w.comparison].place,
-            seed=settings.seed,
-            deduplicate=settings.deduplicate,
-        ),
-
-
-use rule _step as train_groups with:
-    input:
-        by_name(shards=inputs.shards),
-        stretches=W.STRETCHES,
-        groups=W.GROUPS,
-    output:
-        folder=directory(W.IN_GROUPS),
-    log:
-        "logs/train_groups{comparison}/{model}+{shuffle}.log",
-    conda:
-        ENVS / "static.yaml"
-    threads: lambda w: study.trained[w.model].threads
-    params:
-        arguments=values(
-            model=lambda w: study.trained[w.model],
-            shuffle=lambda w: int(w.shuffle),
             seed=settings.seed,
             deduplicate=settings.deduplicate,
         ),
@@ -80,7 +59,7 @@ use rule _step as count_collocates with:
     output:
         folder=directory(W.COLLOCATES),
     log:
-        "logs/count_collocates{comparison}.log",
+        "logs/count_collocates/{comparison}.log",
     params:
         arguments=values(
             deduplicate=settings.deduplicate,
@@ -97,7 +76,7 @@ use rule _step as quote_groups with:
     output:
         quotes=W.QUOTES,
     log:
-        "logs/quote_groups{comparison}.log",
+        "logs/quote_groups/{comparison}.log",
     priority: 8
     params:
         arguments=values(
@@ -117,7 +96,7 @@ use rule _step as plant_changes with:
     output:
         planted=W.PLANTED,
     log:
-        "logs/plant_changes{comparison}/{encoder}.log",
+        "logs/plant_changes/{comparison}/{encoder}.log",
     conda:
         ENVS / "senses.yaml"
     threads: ENCODER_THREADS
@@ -143,7 +122,7 @@ use rule _step as sample_groups with:
 use rule _step as summarise_change with:
     input:
         by_name(terms=inputs.terms, classes=W.CLASSES, shards=inputs.shards),
-        by_name(compared=inputs.compared),
+        by_name(compared=lambda w: {name: inputs.compared(name) for name in comparisons}),
         by_name(encoded=lambda w: inputs.encoded_by_each("change")),
         stretches=W.STRETCHES,
     output:
@@ -155,7 +134,7 @@ use rule _step as summarise_change with:
         arguments=values(
             text=settings.text_settings,
             models=outline.named(change.models),
-            comparisons={f"change{key}": own for key, own in comparisons.items()},
+            comparisons=comparisons,
             seed=settings.seed,
             deduplicate=settings.deduplicate,
         ),

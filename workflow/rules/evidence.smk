@@ -1,15 +1,7 @@
 # Vectors and sentences → neighbours, senses, word fields, and axes and associations with their intervals.
 
 evidence = study.extras["evidence"]
-SENSES = W.of_extra("senses.json")
-COMPARED_GROUPS = W.EXTRA.format(extra="change") if settings.change.run else None
-RESAMPLED = {
-    scope: each(W.RESAMPLED.replace("{scope}", scope), model=models) for scope, models in evidence.resampled.items()
-}
-
-
-wildcard_constraints:
-    scope=one_of(evidence.resampled),
+COMPARISONS = settings.change.each if settings.change.run else {}
 
 
 use rule _step as find_senses with:
@@ -19,7 +11,7 @@ use rule _step as find_senses with:
         card=lambda w: W.CARD.format(encoder=evidence.encoders[0]),
         indirect=lambda w: inputs.weights(evidence.encoders[0]),
     output:
-        senses=SENSES,
+        senses=W.SENSES,
     log:
         "logs/find_senses.log",
     conda:
@@ -33,67 +25,24 @@ use rule _step as find_senses with:
         ),
 
 
-use rule _step as train_halves with:
+use rule _step as distil_variants with:
     input:
-        by_name(shards=inputs.shards, groups=lambda w: inputs.groups.get(w.scope)),
-        stretches=W.STRETCHES,
+        by_name(corpus=lambda w: inputs.corpus(evidence.variants[w.model]), terms=inputs.terms),
+        by_name(whole=lambda w: inputs.drawn_from(w.model, "main")),
+        by_name(by_group=lambda w: inputs.drawn_from(w.model, "evidence")),
     output:
-        folder=directory(W.RESAMPLED),
+        folder=directory(W.VARIANTS),
     log:
-        "logs/train_halves/{scope}-{model}.log",
-    wildcard_constraints:
-        model=one_of(evidence.trained),
-    conda:
-        ENVS / "static.yaml"
-    threads: lambda w: study.trained[w.model].threads
-    params:
-        arguments=values(
-            model=lambda w: study.trained[w.model],
-            resamples=evidence.options.halves,
-            seed=settings.seed,
-            deduplicate=settings.deduplicate,
-        ),
-
-
-use rule _step as sample_lists with:
-    input:
-        by_name(terms=inputs.terms, shards=inputs.shards),
-        stretches=W.STRETCHES,
-        groups=list(inputs.groups.values()),
-    output:
-        sample=W.SAMPLE,
-        members=W.MEMBERS,
-    log:
-        "logs/sample_lists/{encoder_pass}-{key}.log",
-    wildcard_constraints:
-        encoder_pass=one_of(passes.names("evidence")),
-    params:
-        arguments=values(
-            text=settings.text_settings,
-            words=evidence.measured,
-            contexts=evidence.contexts,
-            seed=settings.seed,
-        ),
-
-
-use rule _step as distil_draws with:
-    input:
-        by_name(terms=inputs.terms, shards=inputs.shards, encoded=lambda w: inputs.drawn_from(w.model, w.scope)),
-        by_name(groups=lambda w: inputs.groups.get(w.scope), earlier=lambda w: inputs.sampled_before(w.scope) or None),
-        stretches=W.STRETCHES,
-    output:
-        folder=directory(W.RESAMPLED),
-    log:
-        "logs/distil_draws/{scope}-{model}.log",
+        "logs/distil_variants/{model}.log",
     wildcard_constraints:
         model=one_of(study.distilled),
     params:
         arguments=values(
-            text=settings.text_settings,
-            cell=lambda w: study.distilled[w.model].cell,
+            model=lambda w: study.distilled[w.model],
+            variants=lambda w: evidence.variants[w.model],
             words=evidence.measured,
-            resamples=evidence.options.halves,
             seed=settings.seed,
+            text=settings.text_settings,
         ),
 
 
@@ -101,10 +50,11 @@ use rule _step as summarise_evidence with:
     input:
         by_name(terms=inputs.terms, classes=inputs.classes),
         by_name(vectors=each(W.VECTORS, model=settings.vector_files)),
-        by_name(senses=SENSES if evidence.options.senses else None),
-        by_name(groups=inputs.groups, resampled=RESAMPLED, trained=inputs.group_models),
-        by_name(compared=COMPARED_GROUPS if evidence.options.fields else None),
-        stretches=W.STRETCHES,
+        by_name(senses=W.SENSES if evidence.options.senses else None),
+        by_name(corpus=inputs.corpus([]) | {"group_files": inputs.groups}),
+        by_name(trained=inputs.trained("change", "evidence")),
+        by_name(distilled=each(W.VARIANTS, model=[m for m in study.distilled if m in evidence.variants])),
+        by_name(compared=W.EXTRA.format(extra="change") if COMPARISONS and evidence.options.fields else None),
         counts=W.COUNTS,
         words=lambda w: inputs.word_list(),
         shared_by_all=inputs.neighbour_sources,
@@ -117,6 +67,7 @@ use rule _step as summarise_evidence with:
         arguments=values(
             text=settings.text_settings,
             options=evidence.options,
+            titles={name: comparison.name for name, comparison in COMPARISONS.items()},
             named=evidence.listed,
             measured=evidence.measured,
             seed=settings.seed,

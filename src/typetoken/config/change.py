@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from typetoken.config.base import CheckedCondition, Contexts, Count, Keys, Name, Share, Texts, key
 from typetoken.config.extra import Extra, Words
+from typetoken.files.workspace import Workspace
 
 MAX_GROUPS = 20
 # The few words that are asked about can afford the larger sample that a test needs for its power.
@@ -110,7 +111,6 @@ class Change(Extra, Comparison):
 
     @property
     def each(self) -> dict[str, Comparison]:
-        """By name. A single one needs none, and is then called ''."""
-        return {
-            comparison.name or "": comparison for comparison in self.comparisons or [self._single]
-        }
+        """By the name under which the workflow knows each. A single one needs none."""
+        comparisons = self.comparisons or [self._single]
+        return {comparison.name or Workspace.UNNAMED: comparison for comparison in comparisons}

@@ -1,16 +1,19 @@
 """A model's vectors for the true groups, for halves of them, and for shuffled ones."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import count, takewhile
 from pathlib import Path
+from typing import Literal
 
 from typetoken.core.centring import centred
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.stretches import Stretches
+from typetoken.corpus.selections.selection import Corpus
+from typetoken.corpus.selections.variants import Variant, read_variant, true_groups
 from typetoken.files.vectors import read_vectors
-from typetoken.files.workspace import Workspace
+
+Folders = Mapping[str, Path]  # of one model, by the variants' names
 
 
 @dataclass(frozen=True)
@@ -28,35 +31,28 @@ class Draws:
         return all(word in vectors.row for vectors in self.true)
 
 
-def _folders(folder: Path | None, pattern: str) -> Iterator[Path]:
-    if folder:
-        yield from takewhile(Path.exists, (folder / pattern.format(draw=n) for n in count()))
-
-
-def of_corpus(
-    vectors: Path, words: Collection[str], stretches: Path | None, resampled: Path | None
-) -> Draws:
-    """`resampled` is the model's folder of draws, if it has one."""
+def of_corpus(corpus: Corpus, vectors: Path, folders: Folders, words: Collection[str]) -> Draws:
     true = read_vectors(vectors, words)
-    halves = [
-        [read_vectors(f / "0/vectors.bin", words)] for f in _folders(resampled, Workspace.HALF)
-    ]
-    if not (halves and stretches):
+    if not (halves := [read_variant(folder, words) for folder in _series(folders, "half", None)]):
         return Draws([""], [true])
-    whole = Groups.whole(Stretches.read(stretches))
+    whole = corpus.groups(None)
     return Draws([""], [true], halves, whole.sizes(whole.units))
 
 
-def of_groups(
-    units: Groups, words: Collection[str], trained: list[Path], resampled: Path | None
-) -> Draws:
-    """`trained` are a static model's folders, the true groups first. A distilled one has none."""
-
+def of_groups(groups: Groups, comparison: str, folders: Folders, words: Collection[str]) -> Draws:
     def read(folder: Path) -> list[Vectors]:
-        files = (folder / str(group) / "vectors.bin" for group in range(len(units.names)))
-        return [own.only(words) for own in centred(list(map(read_vectors, files)))]
+        return [vectors.only(words) for vectors in centred(read_variant(folder))]
 
-    divisions = units.distinct_divisions
-    true, *shuffled = map(read, trained[:divisions] or _folders(resampled, Workspace.SHUFFLE))
-    halves = list(map(read, _folders(resampled, Workspace.HALF)))
-    return Draws(units.names, true, halves, units.sizes(units.units), shuffled, divisions)
+    divisions = groups.distinct_divisions
+    true = read(folders[true_groups(comparison).name])
+    halves = list(map(read, _series(folders, "half", comparison)))
+    shuffled = list(map(read, _series(folders, "shuffle", comparison)[: divisions - 1]))
+    return Draws(groups.names, true, halves, groups.sizes(groups.units), shuffled, divisions)
+
+
+def _series(
+    folders: Folders, kind: Literal["half", "shuffle"], comparison: str | None
+) -> list[Path]:
+    numbers = count(1 if kind == "shuffle" else 0)
+    names = (Variant(kind=kind, number=number, comparison=comparison).name for number in numbers)
+    return [folders[name] for name in takewhile(folders.__contains__, names)]

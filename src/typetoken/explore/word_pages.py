@@ -19,7 +19,6 @@ from typetoken.explore.sentences import Context, Where, find_contexts, varied
 from typetoken.explore.shares import read_shares
 from typetoken.files.arrow import read_facts
 from typetoken.files.stored import write_stored
-from typetoken.files.workspace import Workspace
 from typetoken.report.section import read_section
 
 SENTENCES = 3  # from the corpus; groups share twice as many between them
@@ -63,7 +62,7 @@ def write_word_pages(
     if compared and groups:
         corpus = Corpus(shards, stretches)
         for group, files in exported_groups(compared):
-            divided = Groups.read(groups[Workspace.scope_of(group.comparison)], corpus.stretches)
+            divided = Groups.read(groups[group.key], corpus.stretches)
             number = divided.names.index(group.name)
             in_group = count_words(corpus, each_group(divided, seed)[number], deduplicate)
             near = nearest_in_files(files, full, among)

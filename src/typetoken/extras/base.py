@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from typetoken.config.schema import Config, Source
+from typetoken.config.schema import Config, Encoder, Source
 from typetoken.core.errors import InputError, suggestion
 from typetoken.corpus.normalise import Normaliser
+from typetoken.corpus.selections.variants import Variant
 from typetoken.evaluation.tasks.task import Task
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.files.inputs import InputFile
@@ -19,6 +20,15 @@ class Given:
     config: Config
     tasks: Mapping[str, Task]  # of the scored test sets
     locator: Locator
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """What an extra's pass samples in variants of the corpus."""
+
+    variants: list[Variant]
+    contexts: int
+    words: list[str] | None = None  # by default all that the encoder's models have
 
 
 class Spec:
@@ -43,6 +53,7 @@ class Spec:
         self.encoders_with_pass = self.encoders if self.has_pass else []
         self.named_words: list[str] = []  # those that it needs a distilled vector of
         self.testsets: list[str] = []  # those that it needs whole in disguise
+        self.variants: dict[str, list[Variant]] = {}  # by model: those that it is made again for
         self.prepare()
 
     def wanted(self, usable: list[str]) -> list[str]:
@@ -52,9 +63,9 @@ class Spec:
     def prepare(self) -> None:
         """Reads the files that its settings name and, if it is on, checks that it can run."""
 
-    def trainings(self, counts: Path) -> list[float]:
-        """The share of the corpus in each training of one of its static models."""
-        return []
+    def sampling(self, encoder: Encoder) -> Sampling:
+        """Of an extra whose pass is sampled by `sample_variants`."""
+        raise NotImplementedError
 
     def further_words(self, counts: Path) -> Mapping[str, int]:
         """The words that it adds to the distilled models, with their counts."""

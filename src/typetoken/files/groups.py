@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from typetoken.core.errors import InputError, suggestion
 from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.workspace import Workspace
 
 
 class Group(BaseModel):
@@ -16,6 +17,11 @@ class Group(BaseModel):
     name: str
     texts: str
     vectors: dict[str, str]  # by model
+
+    @property
+    def key(self) -> str:
+        """Its comparison, as the workflow knows it."""
+        return self.comparison or Workspace.UNNAMED
 
     @property
     def label(self) -> str:

@@ -1,6 +1,7 @@
 """Reads what older releases stored. No other module knows their formats."""
 
 import re
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -72,3 +73,34 @@ def extraction_libraries(jobs: list[Facts]) -> list[tuple[str, str]]:
     """0.2.0's states do not name the libraries that computed them, but its jobs' records do."""
     old = [job["packages"] for job in jobs if job["recipe"] == UNPROVEN]
     return [release for packages in old if "torch" in packages for release in packages.items()]
+
+
+def shard_files(outputs: Iterable[str]) -> list[tuple[str, str]]:
+    """0.2.0's manifest does not list the shards, but its jobs have written them."""
+    sentences = sorted(output for output in outputs if output.endswith(".sentences.arrow"))
+    return [(path, path.removesuffix("sentences.arrow") + "counts.arrow") for path in sentences]
+
+
+def groups_file(comparison: str) -> str:
+    """Up to 0.3.0, a comparison's paths had a plus and its name, if it had one."""
+    suffix = "" if comparison == Workspace.UNNAMED else f"+{comparison}"
+    return f"work/extras/groups{suffix}.arrow"
+
+
+def variant_folders(
+    model: str, outputs: Iterable[str], locate: Callable[[str], Path]
+) -> dict[str, Path]:
+    """By today's names. Up to 0.3.0 each extra had its layout, and shuffle 0 was the truth."""
+    scope, escaped = r"(?P<scope>corpus|change)(\+(?P<name>[^/]+))?", re.escape(model)
+    folders = {}
+    for output in outputs:
+        if match := re.fullmatch(rf"work/extras/{scope}/{escaped}\+(?P<number>\d+)", output):
+            draws = {f"shuffle-{match['number']}": locate(output)}
+        elif match := re.fullmatch(f"work/extras/evidence/{scope}/{escaped}", output):
+            draws = {folder.name: folder for folder in locate(output).iterdir()}
+        else:
+            continue
+        prefix = "" if match["scope"] == "corpus" else f"{match['name'] or Workspace.UNNAMED}+"
+        for draw, folder in draws.items():
+            folders[prefix + ("groups" if draw == "shuffle-0" else draw)] = folder
+    return folders

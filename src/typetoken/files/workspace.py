@@ -76,16 +76,15 @@ class Workspace:
     # Below that index's folder, and there below a comparison's name if it has one.
     GROUP_TEXTS, GROUP_VECTORS = "texts.tsv", "vectors/{model}/{number}.bin"
     SECTION = "work/extras/{extra}.json"
-    # `comparison` is empty, or a plus and the comparison's name.
-    GROUPS = "work/extras/groups{comparison}.arrow"
-    IN_GROUPS = "work/extras/change{comparison}/{model}+{shuffle}"
-    WHOLE_CORPUS = "corpus"  # a scope, as is each comparison of groups
-    RESAMPLED = "work/extras/evidence/{scope}/{model}"
-    HALF, SHUFFLE = "half-{draw}", "shuffle-{draw}"
-    COMPARED = "work/extras/compared{comparison}.json"
-    QUOTES = "work/extras/quotes{comparison}.arrow"
-    COLLOCATES = "work/extras/collocates{comparison}"
-    PLANTED = "work/extras/planted{comparison}/{encoder}.arrow"
+    UNNAMED = "unnamed"  # stands for the `comparison` that the config gives no name
+    GROUPS = "work/extras/comparisons/{comparison}/groups.arrow"
+    COMPARED = "work/extras/comparisons/{comparison}/words.json"
+    QUOTES = "work/extras/comparisons/{comparison}/quotes.arrow"
+    COLLOCATES = "work/extras/comparisons/{comparison}/collocates"
+    PLANTED = "work/extras/comparisons/{comparison}/planted-{encoder}.arrow"
+    VARIANTS = "work/variants/{model}"
+    VARIANT = "work/variants/{model}/{variant}"
+    SENSES = "work/extras/senses.json"
     FURTHER_WORDS = "work/extras/vocabulary/{word_list}.json"
     WIDE_COUNTS = "work/extras/recommend/wide-counts.bin"
     PLACED = "work/extras/recommend/through-{encoder}.bin"
@@ -113,17 +112,8 @@ class Workspace:
     # What is left behind here when the corpus, the words or the models change.
     PRUNABLE = (
         DOWNLOADS, "work/parts", "work/shards", "work/static", "work/encoded", "work/testsets",
-        "work/extras", "work/saved", "work/disguised",
+        "work/extras", "work/variants", "work/saved", "work/disguised",
     )  # fmt: skip
-
-    @staticmethod
-    def of_extra(name: str) -> str:
-        """A file that an extra keeps for itself."""
-        return f"work/extras/{name}"
-
-    @staticmethod
-    def scope_of(comparison: str) -> str:
-        return f"change+{comparison}" if comparison else "change"
 
     @staticmethod
     def is_result(path: str | Path) -> bool:

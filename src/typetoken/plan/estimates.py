@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from typetoken.config.schema import Encoder
+from typetoken.corpus.selections.variants import Variant
 from typetoken.embeddings.encoders.card import Card
 from typetoken.extras.evidence.spec import EvidenceSpec
 from typetoken.extras.recommend.recipes import WIDE_COUNTS
@@ -64,6 +65,15 @@ class Estimates:
 
     def training(self, model: str, share: float = 1) -> Cost:
         return costs.training(self._study.trained[model], share * self.text_bytes)
+
+    def shares(self, variant: Variant) -> list[float]:
+        """For each of a variant's trainings, the share of the corpus that costs as much."""
+        if variant.kind == "share":
+            share = variant.share(max(round(self.text_bytes / costs.BYTES_PER_WORD), 1))
+            longer = self._study.config.curves.max_epochs / 5  # times the usual epochs
+            return [min(share * longer, 1)] if share < 1 else []
+        groups = self._study.change.group_shares(variant.comparison) if variant.comparison else [1]
+        return [share / 2 if variant.kind == "half" else share for share in groups]
 
     def encoding(self, encoder: Encoder, sentences: float, stored: float = 0) -> Cost:
         """`stored` are the occurrences that the encoder's store will hold."""
@@ -120,9 +130,11 @@ class Estimates:
     def train(self, job: Job) -> Cost:
         return self.training(job.wildcards.model)
 
-    def halves(self, job: Job) -> Cost:
-        half = self.training(job.wildcards.model, 0.5)
-        return replace(half, core_seconds=half.core_seconds * self._study.config.evidence.halves)
+    def variant(self, job: Job) -> Cost:
+        shares = self.shares(self._study.variants[job.wildcards.variant]) or [1]
+        parts = [self.training(job.wildcards.model, share) for share in shares]
+        largest = max(parts, key=lambda part: part.megabytes)
+        return replace(largest, core_seconds=sum(part.core_seconds for part in parts))
 
     def load(self, job: Job) -> Cost:
         return costs.loading(max(map(_size, job.input)))

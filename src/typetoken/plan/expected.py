@@ -32,7 +32,7 @@ def expected(
 
     disk = 0.0 if all(map(costs.resumes, study.trained.values())) else estimates.text_bytes
     for name, model in study.trained.items():
-        for purpose, shares in _trainings(study, name):
+        for purpose, shares in _trainings(study, estimates, name):
             add(f"training {name}{purpose}", [estimates.training(name, share) for share in shares])
             rows = (costs.vocabulary(share * facts["words"], model.min_count) for share in shares)
             disk += 4 * model.dim * sum(rows)
@@ -68,13 +68,14 @@ def _scoring(study: Study, word_uses: int) -> list[Cost]:
     ]
 
 
-def _trainings(study: Study, model: str) -> Iterator[tuple[str, list[float]]]:
+def _trainings(study: Study, estimates: Estimates, model: str) -> Iterator[tuple[str, list[float]]]:
     """For each purpose, the share of the corpus in each of its trainings."""
     yield "", [1]
     if study.disguise.on and model in study.disguise.trained:
         yield " in disguise", [1]
     for extra in study.extras_on:
-        if model in extra.trained and (shares := extra.trainings(_COUNTS)):
+        variants = extra.variants.get(model, [])
+        if shares := [share for variant in variants for share in estimates.shares(variant)]:
             yield f" for {extra.name}", shares
 
 

@@ -9,7 +9,6 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus, each_group
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms
-from typetoken.extras.change.spec import GROUPS, ChangeSpec
 from typetoken.files.workspace import Workspace
 from typetoken.plan.study import Study
 
@@ -18,10 +17,8 @@ WORDS_SHOWN, NAME_WIDTH = 30, 20
 
 def group_sizes(study: Study, terms: Terms, listed: Sequence[str]) -> Iterator[str]:
     """`listed` are the words that the config names outside the comparisons."""
-    change = study.extras["change"]
-    assert isinstance(change, ChangeSpec)
-    for key, asked in change.comparisons.items() if change.on else ():
-        if not (path := Path(GROUPS.format(comparison=key))).exists():
+    for key, asked in study.change.comparisons.items() if study.change.on else ():
+        if not (path := Path(Workspace.GROUPS.format(comparison=key))).exists():
             continue
         corpus = _corpus(study)
         groups = Groups.read(path, corpus.stretches)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from typetoken.corpus.selections.variants import Variant, true_and_shuffled
 from typetoken.embeddings.static.algorithms import engine_of
-from typetoken.extras.change.spec import ChangeSpec
 from typetoken.files.stored import read_stored
 from typetoken.files.word_lists import read_key
 from typetoken.files.workspace import Workspace as W
@@ -178,54 +178,66 @@ class Inputs:
             "placed": each(W.PLACED, encoder=self._study.encoders),
         }
 
+    # Variants of the corpus
+
+    def corpus(self, variants: Iterable[Variant]) -> Files:
+        """What a step takes as a `Corpus`, to make these variants from."""
+        comparisons = dict.fromkeys(filter(None, (variant.comparison for variant in variants)))
+        return {
+            "files": self.shards,
+            "stretch_file": W.STRETCHES,
+            "count_file": W.COUNTS,
+            "group_files": each(W.GROUPS, comparison=comparisons),
+        }
+
+    def trained(self, *extras: str) -> Files:
+        """By model and variant, the folders that are trained for those of the extras that run."""
+        folders: Files = {}
+        for extra in (extra for extra in self._study.extras_on if extra.name in extras):
+            for model in extra.trained:
+                variants = extra.variants.get(model, [])
+                folders[model] = folders.get(model, {}) | _variant_folders(model, variants)
+        return folders
+
+    def lists_to_sample(self, name: str, key: str) -> list[str]:
+        if self._study.sampling(name).words is not None:
+            return []
+        patterns = [W.WORDS, W.FURTHER_WORDS] if self._study.config.vocabulary.run else [W.WORDS]
+        return [pattern.format(word_list=key) for pattern in patterns]
+
+    def drawn_from(self, model: str, kind: Kind) -> Files:
+        """A distilled model's pass of that kind by its encoder, if the study makes one."""
+        encoder = str(self._study.distilled[model].encoder)
+        made = encoder in self._study.passes.of_kind(kind)
+        return {encoder: self.encoded(encoder, kind)} if made else {}
+
     # Comparisons of groups
 
     @property
-    def _change(self) -> ChangeSpec:
-        spec = self._study.extras["change"]
-        assert isinstance(spec, ChangeSpec)
-        return spec
-
-    @property
     def groups(self) -> Files:
-        keys = self._change.comparisons if self._change.on else {}
-        return {f"change{key}": W.GROUPS.format(comparison=key) for key in keys}
+        change = self._study.change
+        return each(W.GROUPS, comparison=change.comparisons if change.on else [])
 
-    @property
-    def group_models(self) -> Files:
-        return {scope: files["trained"] for scope, files in self.compared.items()}
-
-    @property
-    def compared(self) -> Files:
-        keys = self._change.comparisons if self._change.on else {}
-        return {f"change{key}": self._compared(key) for key in keys}
-
-    def _compared(self, key: str) -> Files:
-        change, asked = self._change, self._change.comparisons[key]
-        models = [model for model in change.trained if model in asked.models]
-        shuffles = range(asked.options.shuffles + 1)
-        encoders = [name for name in change.encoders if key in change.read_by(name)]
+    def compared(self, name: str) -> Files:
+        change = self._study.change
+        variants = true_and_shuffled(name, change.comparisons[name].options.shuffles)
+        encoders = [encoder for encoder in change.encoders if name in change.read_by(encoder)]
         return {
-            "groups": W.GROUPS.format(comparison=key),
-            "words": W.COMPARED.format(comparison=key),
-            "quotes": W.QUOTES.format(comparison=key),
-            "collocates": W.COLLOCATES.format(comparison=key),
-            "trained": each(W.IN_GROUPS, comparison=[key], model=models, shuffle=shuffles)[key],
-            "planted": each(W.PLANTED, comparison=[key], encoder=encoders)[key],
+            "groups": W.GROUPS.format(comparison=name),
+            "words": W.COMPARED.format(comparison=name),
+            "quotes": W.QUOTES.format(comparison=name),
+            "collocates": W.COLLOCATES.format(comparison=name),
+            "trained": {m: _variant_folders(m, variants) for m in change.trained_in(name)},
+            "planted": each(W.PLANTED, comparison=[name], encoder=encoders)[name],
         }
 
     def read_in(self, encoder_pass: Pass, pattern: str) -> Files:
         """A file of each comparison that the pass is for."""
-        keys = self._change.read_by(encoder_pass.encoder.name)
-        return {f"change{key}": pattern.format(comparison=key) for key in keys}
+        return each(pattern, comparison=self._study.change.read_by(encoder_pass.encoder.name))
 
-    def drawn_from(self, model: str, scope: str) -> Files:
-        encoder = str(self._study.distilled[model].encoder)
-        return self.encoded(encoder, "evidence" if scope in self.groups else "main")
 
-    def sampled_before(self, scope: str) -> list[str]:
-        scopes = list(self.groups)
-        return list(self.groups.values())[: scopes.index(scope)] if scope in scopes else []
+def _variant_folders(model: str, variants: Iterable[Variant]) -> Files:
+    return {v.name: W.VARIANT.format(model=model, variant=v.name) for v in variants}
 
 
 def _key_of(checkpoint: Any) -> str:

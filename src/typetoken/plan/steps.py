@@ -24,8 +24,9 @@ class Stage(StrEnum):
     DERIVED = "Combining models"
     DISGUISE = "Testing the models in disguise"
     RECOMMEND = "Choosing a model to recommend"
-    CURVES = "Repeating the study with less text"
-    STABILITY = "Repeating the study to see what holds"
+    VARIANTS = "Making the models again from parts of the corpus"
+    CURVES = "Scoring the models of less text"
+    STABILITY = "Seeing what holds in the repeated runs"
     CHANGE = "Comparing the groups"
     EVIDENCE = "Gathering the evidence for each word"
     WORD_PAGES = "Making a page for each word"
@@ -149,24 +150,21 @@ STEPS = {
     ),
     "place_candidate": _PLACE._replace(stage=Stage.RECOMMEND),
     "choose_model": Step("extras.recommend.summary:recommend", Stage.RECOMMEND, "whole_models"),
-    "train_sample": _TRAIN._replace(
-        function="extras.curves.train:train_sample", stage=Stage.CURVES
+    "train_variant": _TRAIN._replace(
+        function="embeddings.static.selected:train_variant", stage=Stage.VARIANTS, cost="variant"
+    ),
+    "sample_variants": Step(
+        "corpus.sampling.selected:sample_variants", Stage.CONTEXTS, "every_word", SAMPLER
+    ),
+    "distil_variants": Step(
+        "embeddings.distil.selected:distil_variants", Stage.VARIANTS, "every_word", DISTILLER
     ),
     "summarise_curves": Step("extras.curves.summary:summarise", Stage.CURVES, "whole_models"),
-    "train_run": _TRAIN._replace(
-        function="extras.stability.train:train_run", stage=Stage.STABILITY
-    ),
-    "sample_runs": Step(
-        "extras.stability.sample:sample_runs", Stage.STABILITY, "every_word", SAMPLER
-    ),
     "summarise_stability": Step(
         "extras.stability.summary:summarise", Stage.STABILITY, "whole_models"
     ),
     "divide_corpus": Step("extras.change.divide:divide", Stage.CORPUS, "count", 1),
     "choose_words": Step("extras.change.words:choose_words", Stage.CHANGE, "groups", 1),
-    "train_groups": _TRAIN._replace(
-        function="extras.change.train:train_groups", stage=Stage.CHANGE
-    ),
     "count_collocates": Step(
         "extras.change.collocates:count_collocates", Stage.CHANGE, "groups", 1
     ),
@@ -175,13 +173,6 @@ STEPS = {
     "sample_groups": Step("extras.change.sample:sample_groups", Stage.CHANGE, "scan", SAMPLER),
     "summarise_change": Step("extras.change.summary:summarise", Stage.CHANGE, "groups"),
     "find_senses": Step("extras.evidence.senses:find_senses", Stage.EVIDENCE, "senses"),
-    "train_halves": _TRAIN._replace(
-        function="extras.evidence.train:train_halves", stage=Stage.EVIDENCE, cost="halves"
-    ),
-    "sample_lists": Step("extras.evidence.distil:sample_lists", Stage.EVIDENCE, "scan", SAMPLER),
-    "distil_draws": Step(
-        "extras.evidence.distil:distil_draws", Stage.EVIDENCE, "whole_models", DISTILLER
-    ),
     "summarise_evidence": Step("extras.evidence.summary:summarise", Stage.EVIDENCE, "whole_models"),
     "word_pages": Step("explore.word_pages:write_word_pages", Stage.WORD_PAGES, "whole_models"),
     "analyse": Step("evaluation.analysis.analyse:analyse", Stage.REPORT, "analyse"),

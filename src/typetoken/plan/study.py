@@ -10,7 +10,8 @@ from typetoken.config.schema import Config, Encoder, Source
 from typetoken.core.outline import BayesianSettings, ModelInfo, Outline
 from typetoken.embeddings.encoders.families import FAMILIES, family_in
 from typetoken.embeddings.static.algorithms import algorithm_of
-from typetoken.extras.base import Given, Spec
+from typetoken.extras.base import Given, Sampling, Spec
+from typetoken.extras.change.spec import ChangeSpec
 from typetoken.files.digests import Digests
 from typetoken.files.workspace import Workspace
 from typetoken.plan.corpus import CorpusPlan
@@ -57,6 +58,12 @@ class Study:
         self.extras = _extras(config, self.testsets, locator)
         self.extras_on = [extra for extra in self.extras.values() if extra.on]
         self.extras_showing_words = [extra for extra in self.extras_on if extra.shows_words]
+        self.variants = {
+            variant.name: variant
+            for extra in self.extras_on
+            for variants in extra.variants.values()
+            for variant in variants
+        }
         self.named_words = sorted({w for extra in self.extras.values() for w in extra.named_words})
         whole = [name for extra in self.extras_on for name in extra.testsets]
         self.disguise = DisguisePlan(config, self.testsets.tasks, whole)
@@ -93,6 +100,14 @@ class Study:
         """The model whose vectors its training starts from, if there is one."""
         start = self.derived[model].start if model in self.derived else None
         return [start] if start else []
+
+    @property
+    def change(self) -> ChangeSpec:
+        return cast(ChangeSpec, self.extras["change"])
+
+    def sampling(self, name: str) -> Sampling:
+        """Of a pass over variants of the corpus."""
+        return self.extras[self.passes[name].kind].sampling(self.passes[name].encoder)
 
     @cached_property
     def passes(self) -> Passes:

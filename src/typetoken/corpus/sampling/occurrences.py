@@ -10,6 +10,12 @@ import pyarrow as pa
 from typetoken.files.arrow import read_table, write_table
 
 
+def occurrence_ids(hashes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """One number per occurrence, the same in every sample that has it."""
+    span = (starts.astype(np.uint64) << np.uint64(32)) | lengths.astype(np.uint64)
+    return hashes ^ (span * np.uint64(0x9E3779B97F4A7C15))
+
+
 @dataclass(frozen=True)
 class Sample:
     words: list[str]
@@ -28,9 +34,7 @@ class Sample:
 
     @property
     def ids(self) -> np.ndarray:
-        """One number per occurrence, the same in every sample that has it."""
-        span = (self.starts.astype(np.uint64) << np.uint64(32)) | self.lengths.astype(np.uint64)
-        return self.hashes ^ (span * np.uint64(0x9E3779B97F4A7C15))
+        return occurrence_ids(self.hashes, self.starts, self.lengths)
 
     def write(self, path: Path) -> None:
         columns = {

@@ -22,7 +22,7 @@ class SelectedWords:
         for types, blocks in self._corpus.shards(["hash", "words"]):
             totals = np.zeros(len(types), np.int64)
             for block in blocks:
-                times = self._selection.times(block)
+                times = self._selection.times(block.batch["hash"].to_numpy(), block.stretch)
                 if self._first is not None:
                     times *= self._first[block.positions]
                 for repeat in range(times.max(initial=0)):  # so that copies lie apart

@@ -1,7 +1,7 @@
 """Which sentences belong to a selection of the corpus, and how often."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +13,8 @@ from typetoken.core.hashing import key_factor
 from typetoken.corpus.duplicates import Flags, first_occurrences
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.stretches import Stretches
-from typetoken.corpus.shards import Shard, read_sentences, read_types
+from typetoken.corpus.shards import Shards, read_sentences, read_types
+from typetoken.files.arrow import read_facts
 
 
 class Block(NamedTuple):
@@ -24,14 +25,27 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Corpus:
-    files: list[Shard]
+    files: Shards
     stretch_file: Path | None = None  # without it, the shards are scanned for their stretches
+    count_file: Path | None = None
+    group_files: dict[str, Path] = field(default_factory=dict)  # by comparison
 
     @cached_property
     def stretches(self) -> Stretches:
         if self.stretch_file:
             return Stretches.read(self.stretch_file)
         return Stretches.scan(shard.sentences for shard in self.files)
+
+    @property
+    def words(self) -> int:
+        assert self.count_file, "the corpus has not been counted"
+        return int(read_facts(self.count_file, "counts")["words"])
+
+    def groups(self, comparison: str | None, unit: str = "auto") -> Groups:
+        """A comparison's groups, or else the whole corpus as one, drawn in that unit."""
+        if comparison:
+            return Groups.read(self.group_files[comparison], self.stretches)
+        return Groups.whole(self.stretches, unit)
 
     def first_occurrences(self, of_stretch: np.ndarray | None) -> Flags:
         """The sentences that repeat none in their group, given each stretch's group."""
@@ -65,15 +79,6 @@ class Corpus:
             yield read_types(types), blocks(path)
 
 
-def within_share(hashes: np.ndarray, share: float, seed: int) -> np.ndarray:
-    """The sentences with the lowest sampling keys.
-
-    Contexts are chosen by the same keys, so a word's contexts in this selection are those
-    of its stored ones that lie in it.
-    """
-    return (hashes * np.uint64(key_factor(seed))) / 2.0**64 <= share
-
-
 @dataclass(frozen=True)
 class Selection:
     seed: int
@@ -82,10 +87,15 @@ class Selection:
     # Whether each stretch is in the group that this is drawn from. A repeat counts only in there.
     group: np.ndarray | None = None
 
-    def times(self, block: Block) -> np.ndarray:
-        """How often each of the block's sentences is taken."""
-        taken = within_share(block.batch["hash"].to_numpy(), self.share, self.seed).astype(np.int64)
-        return taken if self.weights is None else taken * self.weights[block.stretch]
+    def times(self, hashes: np.ndarray, stretches: np.ndarray) -> np.ndarray:
+        """How often each of some sentences is taken, given its hash and its stretch.
+
+        A share has the sentences with the lowest sampling keys. Contexts are chosen by the same
+        keys, so a word's contexts in a share are those of its stored ones that lie in it.
+        """
+        keys = hashes * np.uint64(key_factor(self.seed))
+        taken = (keys / 2.0**64 <= self.share).astype(np.int64)
+        return taken if self.weights is None else taken * self.weights[stretches]
 
 
 def each_group(

@@ -1,4 +1,4 @@
-"""A static model of a selection of the corpus."""
+"""The step that trains a static model on a variant of the corpus."""
 
 from pathlib import Path
 
@@ -10,25 +10,51 @@ from typetoken.core.progress import log
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.counts import SelectedWords
 from typetoken.corpus.selections.selection import Corpus, Selection
-from typetoken.embeddings.static.algorithms import engine_of
+from typetoken.corpus.selections.variants import COUNTS, VECTORS, Variant
+from typetoken.embeddings.static.algorithms import engine_of, epochs_of
 from typetoken.embeddings.static.text import Sentences, write_lines
 from typetoken.embeddings.static.train import trained
 from typetoken.embeddings.static.training import Training
 from typetoken.files.atomic import remove
+from typetoken.files.saved import keep_finished, restore_finished
 from typetoken.files.stored import write_stored
 
 
-def train_selection(
+def train_variant(
+    corpus: Corpus,
+    folder: Path,
+    model: StaticModel,
+    variant: Variant,
+    seed: int,
+    deduplicate: bool,
+    threads: int,
+    saved: Path,
+) -> None:
+    """Trains on each of the variant's selections. A further attempt skips the finished ones."""
+    folder.mkdir()
+    if variant.kind == "share":
+        epochs = variant.epochs(epochs_of(model, corpus.words), corpus.words)
+        model = model.model_copy(update={"epochs": epochs})
+    selections = variant.selections(corpus, seed)
+    for number, selection in enumerate(selections):
+        output, state = folder / str(number), saved / str(number)
+        if not restore_finished(state, output):
+            _train(corpus, selection, model, deduplicate, threads, output, state)
+            if selection is not selections[-1]:
+                keep_finished(output, state)
+
+
+def _train(
     corpus: Corpus,
     selection: Selection,
     model: StaticModel,
     deduplicate: bool,
     threads: int,
     folder: Path,
-    saved: Path | None = None,
+    saved: Path,
 ) -> None:
-    """Fills `folder` with vectors.bin and counts.json. Too little text gives no vectors."""
-    folder.mkdir(parents=True)
+    """Too little text gives an empty file of vectors."""
+    folder.mkdir()
     selected, file = SelectedWords(corpus, selection, deduplicate), folder / "text.txt"
     text: Path | Sentences = selected
     if not engine_of(model).reads_shards:
@@ -46,5 +72,5 @@ def train_selection(
         log.warning(f"warning: no vectors from a selection of {total:,} words. {error}")
         vectors = Vectors([], np.empty((0, model.dim), np.float32))
     remove(file)
-    vectors.write(folder / "vectors.bin")
-    write_stored(folder / "counts.json", {"words": total, "frequent": frequent})
+    vectors.write(folder / VECTORS)
+    write_stored(folder / COUNTS, {"words": total, "frequent": frequent})

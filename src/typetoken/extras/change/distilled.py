@@ -8,6 +8,7 @@ import pandas as pd
 from typetoken.core.cells import state_names
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.variants import true_groups
 from typetoken.embeddings.distil.selected import StoredSample
 from typetoken.explore.difference import Occurrences, Pooled
 from typetoken.extras.change.chosen import Chosen
@@ -21,8 +22,7 @@ def quoted_rows(stored: StoredSample, comparison: str, cell: str) -> np.ndarray:
 
     The cell's aggregation is not used: a median would hide a new sense until it is the commonest.
     """
-    members = stored.members.to_pandas()
-    return stored.pooled(cell)[members["occurrence"][members["comparison"] == comparison]]
+    return stored.pooled(cell)[stored.members(true_groups(comparison))["occurrence"]]
 
 
 def sense_cell(stored: StoredSample) -> str:

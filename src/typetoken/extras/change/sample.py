@@ -2,32 +2,23 @@
 
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
-from typetoken.corpus.sampling.occurrences import Sample
+from typetoken.corpus.sampling.selected import write_joint_sample
+from typetoken.corpus.selections.variants import true_groups
 from typetoken.extras.change.chosen import Chosen
-from typetoken.files.arrow import read_table, write_table
+from typetoken.files.arrow import read_table
 
 
 def sample_groups(
     quotes: dict[str, Path], words: dict[str, Path], sample: Path, members: Path
 ) -> None:
-    """`members` has each comparison's quotes in their order, with their places in the sample."""
-    parts = []
+    """Each comparison's members are in the order of its quotes."""
+    tables = []
     for comparison, path in quotes.items():
-        own = read_table(path, "quotes", ["word", "hash", "start"]).to_pandas()
-        named = np.array(list(Chosen.read(words[comparison]).words), object)[own["word"]]
-        parts.append(own.assign(word=named, comparison=comparison))
-    rows = pd.concat(parts)
-    occurrences = rows.groupby(["word", "hash", "start"])
-    distinct = occurrences.size().reset_index()
-    sizes = distinct.groupby("word").size()
-    bounds = np.cumsum([0, *sizes]).astype(np.int32)
-    hashes, starts = distinct["hash"].to_numpy(), distinct["start"].to_numpy(np.int32)
-    Sample(list(sizes.index), bounds, hashes, starts).write(sample)
-    columns = {
-        "comparison": list(rows["comparison"]),
-        "occurrence": occurrences.ngroup().to_numpy(),
-    }
-    write_table(members, "members", columns)
+        table = read_table(path, "quotes", ["word", "group", "stretch", "hash", "start"])
+        rows, terms = table.to_pandas(), pd.Index(list(Chosen.read(words[comparison]).words))
+        tables.append(rows.assign(word=terms[rows["word"]], variant=true_groups(comparison).name))
+    rows = pd.concat(tables)
+    rows["word"], sampled = pd.factorize(rows["word"], sort=True)
+    write_joint_sample(list(sampled), rows, sample, members)

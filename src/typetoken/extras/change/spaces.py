@@ -10,10 +10,10 @@ from scipy.linalg import orthogonal_procrustes
 from typetoken.core.centring import anchors_of, centred
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.variants import COUNTS, read_variant, selection_folders
 from typetoken.extras.change.control import at_true_rarity
 from typetoken.extras.change.measured import Measured
 from typetoken.files.stored import read_stored
-from typetoken.files.vectors import read_vectors
 
 
 @dataclass(frozen=True)
@@ -47,25 +47,22 @@ def aligned(groups: Sequence[Vectors]) -> list[Vectors]:
     ]
 
 
-def _spaces(folder: Path, groups: Groups) -> Spaces:
-    own = [folder / str(number) for number in range(len(groups.names))]
-    return Spaces(
-        aligned([read_vectors(group / "vectors.bin") for group in own]),
-        [read_stored(group / "counts.json")["frequent"] for group in own],
-    )
+def _spaces(folder: Path) -> Spaces:
+    counts = [read_stored(group / COUNTS)["frequent"] for group in selection_folders(folder)]
+    return Spaces(aligned(read_variant(folder)), counts)
 
 
 def measure_static(
     folders: Sequence[Path], words: Sequence[str], groups: Groups, min_count: int
 ) -> Measured:
     """The first folder has the true groups."""
-    true, pairs = _spaces(folders[0], groups), np.triu_indices(len(groups.names), 1)
+    true, pairs = _spaces(folders[0]), np.triu_indices(len(groups.names), 1)
 
     def measured(run: Spaces) -> tuple[np.ndarray, ...]:
         distances = run.distances(words)
         return distances[pairs].mean(axis=0), distances[0], run.rarity(words)
 
-    found = [measured(true), *(measured(_spaces(folder, groups)) for folder in folders[1:])]
+    found = [measured(true), *(measured(_spaces(folder)) for folder in folders[1:])]
     distances, from_first, rarity = map(np.array, zip(*found, strict=True))
     factors = at_true_rarity(distances, rarity)
     frequent = [[word for word, n in own.items() if n >= min_count] for own in true.counts]

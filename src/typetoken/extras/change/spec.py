@@ -5,14 +5,12 @@ from pathlib import Path
 import numpy as np
 
 from typetoken.config.change import COLLOCATES, Comparison
-from typetoken.corpus.selections.stretches import Stretches
+from typetoken.corpus.selections.variants import true_and_shuffled
 from typetoken.extras.base import Spec
 from typetoken.extras.change.asked import Asked
 from typetoken.extras.change.ratings import read_ratings
 from typetoken.files.arrow import read_table
 from typetoken.files.workspace import Workspace
-
-GROUPS = Workspace.GROUPS
 
 
 class ChangeSpec(Spec):
@@ -23,10 +21,15 @@ class ChangeSpec(Spec):
         return [model for model in named if model != COLLOCATES or model in usable]
 
     def prepare(self) -> None:
-        # By what their files' names end in.
-        self.comparisons = {
-            name and f"+{name}": self._asked(own) for name, own in self.config.change.each.items()
-        }
+        each = self.config.change.each
+        self.comparisons = {name: self._asked(options) for name, options in each.items()}
+        for name, asked in self.comparisons.items():
+            for model in self.trained_in(name):
+                variants = true_and_shuffled(name, asked.options.shuffles)
+                self.variants.setdefault(model, []).extend(variants)
+
+    def trained_in(self, comparison: str) -> list[str]:
+        return [model for model in self.trained if model in self.comparisons[comparison].models]
 
     def _asked(self, options: Comparison) -> Asked:
         inside = f"{options.name}, " if options.name else ""
@@ -47,31 +50,25 @@ class ChangeSpec(Spec):
         models = {m for own in self.config.encoders if own.name == encoder for m in own.models}
         return {key: own for key, own in self.comparisons.items() if models & set(own.models)}
 
-    def trainings(self, counts: Path) -> list[float]:
-        return [
-            share
-            for key, own in self.comparisons.items()
-            if set(own.models) & set(self.trained)
-            for share in self._shares(key) * (1 + own.options.shuffles)
-        ]
-
     def occurrences(self, listed: int, further: int) -> int:
         return sum(
             (
                 own.options.max_words * own.options.usual_contexts
                 + len(own.named) * own.options.named_contexts
             )
-            * len(self._shares(key))
+            * len(self.group_shares(key))
             for key, own in self.comparisons.items()
             if set(own.models) - {*self.trained, COLLOCATES}
         )
 
-    def _shares(self, comparison: str) -> list[float]:
+    def group_shares(self, comparison: str) -> list[float]:
         """Of the corpus, in each group. Until it is divided, they are taken to be equal."""
-        groups, stretches = Path(GROUPS.format(comparison=comparison)), Path(Workspace.STRETCHES)
+        groups = Path(Workspace.GROUPS.format(comparison=comparison))
+        stretches = Path(Workspace.STRETCHES)
         if groups.exists() and stretches.exists():
             numbers = read_table(groups, "groups")["group"].to_numpy()
-            if len(numbers) == len(words := Stretches.read(stretches).words):
+            words = read_table(stretches, "stretches", ["words"])["words"].to_numpy()
+            if len(numbers) == len(words):
                 return list(np.bincount(numbers + 1, words)[1:] / words.sum())
         count = max(len(self.comparisons[comparison].options.groups), 2)
         return [1 / count] * count

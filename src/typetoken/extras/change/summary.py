@@ -44,7 +44,7 @@ class Files(BaseModel):
     words: Path
     quotes: Path
     collocates: Path
-    trained: dict[str, dict[int, Path]]  # by model and shuffle; shuffle 0 has the true groups
+    trained: dict[str, dict[str, Path]]  # by model and variant, the true groups first
     planted: dict[str, Path]  # by encoder
 
 

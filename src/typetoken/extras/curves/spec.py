@@ -1,13 +1,14 @@
 """Scores against the amount of text and of contexts."""
 
-from pathlib import Path
-
+from typetoken.corpus.selections.variants import Variant
 from typetoken.extras.base import Spec
-from typetoken.extras.curves.sizes import share_of
 
 
 class CurvesSpec(Spec):
-    def trainings(self, counts: Path) -> list[float]:
-        shares = (share_of(size, counts) for size in self.config.curves.sizes)
-        most = self.config.curves.max_epochs / 5  # times the usual epochs
-        return [min(share * most, 1) for share in shares if share < 1]
+    def prepare(self) -> None:
+        curves = self.config.curves
+        self.shares = [
+            Variant(kind="share", size=size, max_epochs=curves.max_epochs)
+            for size in dict.fromkeys(float(f"{size:.15g}") for size in curves.sizes)  # as named
+        ]
+        self.variants = dict.fromkeys(self.trained, self.shares)

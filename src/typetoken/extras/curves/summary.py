@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -9,64 +10,58 @@ import pandas as pd
 
 from typetoken.config.schema import StaticModel
 from typetoken.core.outline import ModelInfo
-from typetoken.corpus.selections.selection import within_share
-from typetoken.embeddings.distil.selected import PassFiles, StoredSample
-from typetoken.embeddings.static.algorithms import algorithm_of
+from typetoken.corpus.selections.selection import Corpus
+from typetoken.corpus.selections.variants import Variant
+from typetoken.embeddings.distil.selected import PassFiles, StoredSample, VariantVectors
+from typetoken.embeddings.static.algorithms import algorithm_of, epochs_of
 from typetoken.evaluation.analysis.scores import described
 from typetoken.evaluation.scoring.judge import Scorer
 from typetoken.evaluation.testsets.items import Items
 from typetoken.extras.curves.figures import curves
 from typetoken.extras.curves.scores import FIXED, OWN, by_size, context_counts, crossings, told
-from typetoken.extras.curves.sizes import epochs_at, share_of
-from typetoken.files.arrow import read_facts
 from typetoken.files.vectors import read_vectors
 from typetoken.report.section import Section
 
 
 def summarise(
-    trained: dict[str, dict[float, Path]],
+    corpus: Corpus,
+    trained: dict[str, dict[str, Path]],
     vectors: dict[str, Path],
     encoded: dict[str, PassFiles],
     shared: dict[str, Path],
-    counts: Path,
     folder: Path,
     section: Path,
     models: list[ModelInfo],
-    sizes: list[float],
+    variants: list[Variant],
     static: list[StaticModel],
-    max_epochs: int,
     seed: int,
 ) -> None:
-    """`trained` is by model and size."""
+    """`trained` is by model and variant."""
     items = {name: Items.read(path) for name, path in shared.items()}
     wanted = {word for own in items.values() for word in own.words}
     whole = {name: read_vectors(path, wanted) for name, path in vectors.items()}
-    stored = {encoder: StoredSample(files) for encoder, files in encoded.items()}
-    distilled = {m.name: (stored[str(m.encoder)], str(m.cell)) for m in models if m.distilled}
-    total, at = read_facts(counts, "counts")["words"], {}
-    for size in sorted(sizes, key=lambda size: share_of(size, counts)):
-        if (share := share_of(size, counts)) < 1:
-            at[round(share * total)] = (
-                whole
-                | {
-                    name: read_vectors(trained[name][size] / "vectors.bin", wanted)
-                    for name in trained
-                }
-                | {
-                    name: own.distil(cell, within_share(own.sample.hashes, share, seed), wanted)
-                    for name, (own, cell) in distilled.items()
-                }
-            )
+    vectors_of, total = VariantVectors(corpus, trained, encoded, seed), corpus.words
+    distilled = {
+        m.name: (vectors_of.stored[str(m.encoder)], str(m.cell)) for m in models if m.distilled
+    }
+    remade = [model for model in models if model.name in trained or model.distilled]
+    smaller = (variant for variant in variants if variant.share(total) < 1)
+    shares = dict(sorted(((round(v.share(total) * total), v) for v in smaller), key=itemgetter(0)))
+    by_words = {
+        words: whole | {model.name: vectors_of(model, share, wanted)[0] for model in remade}
+        for words, share in shares.items()
+    }
     scorer, out = Scorer(seed), Section("curves", "Curves", folder)
-    _sizes(out, *by_size(items, at | {total: whole}, distilled, scorer))
+    _sizes(out, *by_size(items, by_words | {total: whole}, distilled, scorer))
     passes = pd.DataFrame(
         {"model": model.name, "words": words, "epochs": epochs, "words_read": words * epochs}
         for model in static
         if algorithm_of(model.algorithm).iterative
-        for words in (*at, total)
-        for epochs in [epochs_at(max(words, 1) / total, model, counts, max_epochs)]
+        for words, share in (shares | {total: Variant(kind="share", size=1)}).items()
+        for epochs in [share.epochs(epochs_of(model, total), total)]
     )
-    title = f"Smaller samples get more passes, up to {max_epochs}, so that each is trained as long"
+    most = variants[0].max_epochs
+    title = f"Smaller samples get more passes, up to {most}, so that each is trained as long"
     out.table("epochs", title, passes)
     if not (rows := pd.DataFrame(_by_contexts(items, distilled, scorer))).empty:
         caption = "Scores from each word's first contexts, with 95 % intervals."

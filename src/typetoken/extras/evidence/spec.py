@@ -1,13 +1,12 @@
 """What stands behind the vectors: neighbours, sentences, senses, axes and associations."""
 
-from pathlib import Path
-
+from typetoken.config.schema import Encoder
+from typetoken.corpus.selections.variants import Variant, halves, true_and_shuffled, true_groups
 from typetoken.explore.gendered_nouns import nouns_for
-from typetoken.extras.base import Spec
+from typetoken.extras.base import Sampling, Spec
 from typetoken.extras.evidence.word_lists import with_words
-from typetoken.files.workspace import Workspace
 
-CORPUS = Workspace.WHOLE_CORPUS
+DISTILLED_SHUFFLES = 30  # they need no training, so there can be more than a static model has
 
 
 class EvidenceSpec(Spec):
@@ -25,32 +24,30 @@ class EvidenceSpec(Spec):
         self.options = own.model_copy(update={"gendered_nouns": nouns or None})
         self.measured = sorted({w for words in (*lists, *nouns) for w in words}) if lists else []
         self.named_words = sorted({*self.listed, *self.measured})
-        self._choose_draws()
-
-    def _choose_draws(self) -> None:
-        """By scope: the models that compare its groups, and those with a folder of draws."""
-        remade = [*self.trained, *(m for own in self.config.encoders for m in own.models)]
-        each = self.config.change.each if self.config.change.run else {}
-        self.compared = {
-            Workspace.scope_of(name): [model for model in remade if model in (own.models or remade)]
-            for name, own in each.items()
-        }
-        self.contexts = max((own.usual_contexts for own in each.values()), default=0)
-        self.resampled = {
-            scope: [
-                model
-                for model in models
-                if (self.options.halves if model in self.trained else self.measured)
-                and (self.options.halves or scope != CORPUS)
-            ]
-            for scope, models in ({CORPUS: remade} | self.compared).items()
-        }
-        by_group = {model for scope in self.compared for model in self.resampled[scope]}
+        self._comparisons = self.config.change.each if self.config.change.run else {}
+        distilled = [model for encoder in self.config.encoders for model in encoder.models]
+        remade = [*self.trained, *distilled] if self.measured else self.trained
+        self.variants = {model: drawn for model in remade if (drawn := self._variants_of(model))}
+        by_group = {m for m, drawn in self.variants.items() if any(v.comparison for v in drawn)}
         self.encoders_with_pass = [e.name for e in self.config.encoders if by_group & set(e.models)]
 
-    def trainings(self, counts: Path) -> list[float]:
-        return [0.5] * self.options.halves * len(self.resampled)
+    def _variants_of(self, model: str) -> list[Variant]:
+        """A static model's true and shuffled groups are those that `change` trains."""
+        variants = halves(None, self.options.halves)
+        for name, comparison in self._comparisons.items():
+            if not comparison.models or model in comparison.models:
+                variants += halves(name, self.options.halves)
+                if model not in self.trained:
+                    variants += true_and_shuffled(name, DISTILLED_SHUFFLES)
+        return variants
+
+    @property
+    def _contexts(self) -> int:
+        return max(comparison.usual_contexts for comparison in self._comparisons.values())
+
+    def sampling(self, encoder: Encoder) -> Sampling:
+        return Sampling(list(map(true_groups, self._comparisons)), self._contexts, self.measured)
 
     def occurrences(self, listed: int, further: int) -> int:
         """As if each comparison had two groups."""
-        return len(self.measured) * self.contexts * 2 * len(self.compared)
+        return len(self.measured) * self._contexts * 2 * len(self._comparisons)

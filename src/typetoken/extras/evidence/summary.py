@@ -11,8 +11,8 @@ from typetoken.config.evidence import Evidence
 from typetoken.config.schema import TextSettings
 from typetoken.core.neighbours import as_rows
 from typetoken.corpus.counts import read_counts
-from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.stretches import Stretches
+from typetoken.corpus.selections.selection import Corpus
+from typetoken.corpus.selections.variants import true_groups
 from typetoken.corpus.terms.table import Terms
 from typetoken.corpus.terms.word_classes import WordClasses
 from typetoken.explore.draws import of_corpus, of_groups
@@ -26,7 +26,6 @@ from typetoken.extras.evidence.word_lists import with_words
 from typetoken.files.stored import read_stored
 from typetoken.files.vectors import read_vectors
 from typetoken.files.word_lists import read_words
-from typetoken.files.workspace import Workspace
 from typetoken.report.section import Section
 
 TYPICAL = 5
@@ -37,17 +36,17 @@ _MAP = (
 
 
 def summarise(
+    corpus: Corpus,
     counts: Path,
-    stretches: Path,
     words: Path,
     vectors: dict[str, Path],
     shared_by_all: list[Path],
-    groups: dict[str, Path],
-    trained: dict[str, dict[str, dict[int, Path]]],
-    resampled: dict[str, dict[str, Path]],
+    trained: dict[str, dict[str, Path]],
+    distilled: dict[str, Path],
     folder: Path,
     section: Path,
     options: Evidence,
+    titles: dict[str, str | None],
     named: list[str],
     measured: list[str],
     seed: int,
@@ -57,27 +56,28 @@ def summarise(
     terms: Path | None = None,
     classes: Path | None = None,
 ) -> None:
-    """`groups`, `trained` and `resampled` are by scope. `compared` is the comparisons' folder."""
+    """`titles` are the comparisons' names in the report, and `compared` is their results."""
     out, term_of = Section("evidence", "Words", folder), Terms(text, terms)
     named, options = term_of.each(named), with_words(options, lambda words, _: term_of.each(words))
     if measured := term_of.each(measured):
-        for scope, file in groups.items():
-            units = Groups.read(file, Stretches.read(stretches))
-            static, drawn = trained[scope], resampled[scope]
-            draws = {
-                model: of_groups(
-                    units, measured, list(static.get(model, {}).values()), drawn.get(model)
-                )
-                for model in vectors
-                if model in static or model in drawn
-            }
-            by_group(out.part(scope.partition("+")[2]), options, units, draws)
-        drawn = resampled[Workspace.WHOLE_CORPUS]
-        draws = {
-            m: of_corpus(path, measured, stretches, drawn.get(m)) for m, path in vectors.items()
+        folders = trained | {
+            model: {variant.name: variant for variant in parent.iterdir()}
+            for model, parent in distilled.items()
         }
-        in_corpus(out, options, draws, seed, asks=not groups)
-        out.data("methods", methods(options, bool(groups)))
+        for comparison, title in titles.items():
+            groups = corpus.groups(comparison)
+            draws = {
+                model: of_groups(groups, comparison, folders[model], measured)
+                for model in vectors
+                if true_groups(comparison).name in folders.get(model, {})
+            }
+            by_group(out.part(title), options, groups, draws)
+        draws = {
+            model: of_corpus(corpus, path, folders.get(model, {}), measured)
+            for model, path in vectors.items()
+        }
+        in_corpus(out, options, draws, seed, asks=not titles)
+        out.data("methods", methods(options, bool(titles)))
     spaces = {"": {model: {"": path} for model, path in vectors.items()}}
     for group, files in exported_groups(compared) if compared else ():
         for model in (model for model in vectors if model in files):

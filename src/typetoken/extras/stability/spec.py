@@ -1,8 +1,8 @@
 """Every model again, with other seeds and on resampled text."""
 
-from pathlib import Path
-
-from typetoken.extras.base import Spec
+from typetoken.config.schema import Encoder
+from typetoken.corpus.selections.variants import Variant
+from typetoken.extras.base import Sampling, Spec
 
 
 class StabilitySpec(Spec):
@@ -11,11 +11,13 @@ class StabilitySpec(Spec):
     def prepare(self) -> None:
         if self.on and not self.models:
             self.refuse("imported vectors cannot be made again. Add a model.")
-        numbers = range(1, self.config.stability.runs + 1)
-        self.runs = [f"{kind}-{number}" for kind in ("seed", "resample") for number in numbers]
+        numbers, unit = range(1, self.config.stability.runs + 1), self.config.stability.unit
+        self.runs = [Variant(kind="seed", number=number) for number in numbers]
+        self.runs += [Variant(kind="resample", number=number, unit=unit) for number in numbers]
+        self.variants = dict.fromkeys(self.trained, self.runs)
 
-    def trainings(self, counts: Path) -> list[float]:
-        return [1] * len(self.runs)
+    def sampling(self, encoder: Encoder) -> Sampling:
+        return Sampling(self.runs, encoder.contexts)
 
     def occurrences(self, listed: int, further: int) -> int:
         return round(0.7 * len(self.runs) * (listed + further))  # resamples share some

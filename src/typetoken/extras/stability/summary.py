@@ -10,14 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from typetoken.config.extra import Unit
 from typetoken.core.neighbours import NEIGHBOURS, as_rows, nearest
 from typetoken.core.outline import ModelInfo
 from typetoken.core.vectors import Vectors
-from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.stretches import Stretches
+from typetoken.corpus.selections.selection import Corpus
+from typetoken.corpus.selections.variants import Variant
 from typetoken.corpus.terms.word_classes import WordClasses
-from typetoken.embeddings.distil.selected import PassFiles, StoredSample
+from typetoken.embeddings.distil.selected import PassFiles, VariantVectors
 from typetoken.evaluation.scoring.coverage import shared_by
 from typetoken.evaluation.testsets.items import Items
 from typetoken.explore.neighbours import neighbour_candidates
@@ -31,6 +30,7 @@ Runs = dict[tuple[str, str], list[Vectors]]  # by model and kind of run
 
 
 def summarise(
+    corpus: Corpus,
     trained: dict[str, dict[str, Path]],
     encoded: dict[str, PassFiles],
     vectors: dict[str, Path],
@@ -38,33 +38,26 @@ def summarise(
     shared: dict[str, Path],
     words: Path,
     counts: Path,
-    stretches: Path,
     folder: Path,
     section: Path,
     shares: Path,
     models: list[ModelInfo],
-    runs: list[str],
-    unit: Unit,
+    variants: list[Variant],
     seed: int,
     classes: Path | None = None,
 ) -> None:
-    """`trained` is by model and run."""
+    """`trained` is by model and variant."""
     asked, among = (
         read_words(words),
         WordClasses(classes).wanted(neighbour_candidates(counts, shared_by_all)),
     )
-    wanted, kinds = {*asked, *among}, Counter(run.partition("-")[0] for run in runs)
+    wanted, kinds = {*asked, *among}, Counter(variant.kind for variant in variants)
     kept: Runs = defaultdict(list)
-    rows = []
+    vectors_of, rows = VariantVectors(corpus, trained, encoded, seed), []
     for model in models:
-        repeated = (
-            _distilled(encoded[str(model.encoder)], str(model.cell), len(runs))
-            if model.distilled
-            else (read_vectors(trained[model.name][run] / "vectors.bin", wanted) for run in runs)
-        )
         seen: Counter[tuple[str, str, str]] = Counter()
-        for run, again in zip(runs, repeated, strict=True):
-            kind = run.partition("-")[0]
+        for variant in variants:
+            (again,), kind = vectors_of(model, variant, wanted), variant.kind
             kept[model.name, kind].append(again.only(asked))
             seen.update(
                 (kind, w, n.word) for w, near in nearest(again, asked, among).items() for n in near
@@ -83,20 +76,11 @@ def summarise(
     out = Section("stability", "Stability", folder)
     out.say(
         f"Each model was made again with {kinds['seed']} other seeds, and on {kinds['resample']} "
-        f"resamples of the corpus's {Groups.whole(Stretches.read(stretches), unit).unit} with "
+        f"resamples of the corpus's {corpus.groups(None, variants[-1].unit).unit} with "
         "those seeds."
     )
     _report(out, pd.DataFrame(_scores(items, kept, seed)), neighbours)
     out.write(section)
-
-
-def _distilled(files: PassFiles, cell: str, runs: int) -> Iterator[Vectors]:
-    stored = StoredSample(files)
-    members = stored.members
-    for run in range(runs):
-        chosen = np.zeros(len(stored.known), bool)
-        chosen[members["occurrence"].to_numpy()[members["selection"].to_numpy() == run]] = True
-        yield stored.distil(cell, chosen)
 
 
 def next_run_interval(values: list[float]) -> tuple[float, float]:
