@@ -130,7 +130,7 @@ def test_the_seed_and_each_option_count(shards):
 # Runs a job that sends itself a signal in the middle of an epoch.
 STOPPED_JOB = """
 import os, sys, time
-from typetoken.embeddings.static.fast import passes
+import typetoken.embeddings.static.fast.passes as passes
 from typetoken.runner import job
 
 stop, passes.SECONDS_BETWEEN_SAVES = map(int, sys.argv[1:])

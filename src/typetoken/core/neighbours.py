@@ -40,8 +40,8 @@ def nearest_in_blocks(
         best, indices = np.take_along_axis(best, kept, 1), np.take_along_axis(indices, kept, 1)
         candidates += block.words
     neighbours = {}
-    for word, cosines, top in zip(asked.words, best.tolist(), indices.tolist(), strict=True):
-        near = (Neighbour(candidates[n], cosine) for n, cosine in zip(top, cosines, strict=True))
+    for word, scores, top in zip(asked.words, best.tolist(), indices.tolist(), strict=True):
+        near = (Neighbour(candidates[n], cosine) for n, cosine in zip(top, scores, strict=True))
         neighbours[word] = [other for other in near if other.word != word][:count]
     return neighbours
 
