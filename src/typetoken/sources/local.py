@@ -24,7 +24,7 @@ def inode(path: str) -> tuple[int, int]:
 
 
 def _links_in(path: str) -> int:
-    return sum(map(os.path.islink, (path, *Path(path).parents)))
+    return sum(os.path.islink(part) for part in [Path(path), *Path(path).parents])
 
 
 def without_aliases(paths: Iterable[str]) -> list[str]:
