@@ -175,3 +175,10 @@ def test_zstandard_with_several_frames_a_long_window_or_no_end(read):
     assert texts(read("a.txt.zst", content)) == ["One.", "Two."]
     with pytest.raises(InputError, match="cut short"):
         read("a.txt.zst", content[:-2])
+
+
+def test_a_sheet_that_leaves_out_an_empty_last_cell(read):
+    sheet = (workbook := openpyxl.Workbook(write_only=True)).create_sheet()
+    for row in (["id", "text"], [1], [2, "Two."]):
+        sheet.append(row)
+    assert texts(read("a.xlsx", zipped(parts_of(workbook).items()))) == ["Two."]

@@ -143,7 +143,9 @@ def table_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
     names = [name.strip().casefold() for name in start[first][1]]
     name = _text_field(names, field, f"{file}, line {start[first][0]}")
     for line, cells in itertools.chain(start[first + 1 :], filled):
-        if any(cells[len(names) :]) or len(cells) <= names.index(name):
+        # A sheet may leave out the empty cells at a row's end.
+        is_short = len(cells) <= names.index(name) and file.suffix not in SHEETS
+        if is_short or any(cells[len(names) :]):
             raise InputError(
                 f"{file}, line {line}: there are {len(cells)} cells under {len(names)} columns. "
                 "Put quotes round texts that hold the separator or a line break."
