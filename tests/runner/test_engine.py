@@ -17,7 +17,7 @@ from typetoken.runner.launch import PACKAGE
 
 # The command, which also lists the hooks that it replaces, and those that are called.
 WATCHED = """
-import atexit, sys
+import atexit, sys, threading
 from typetoken.cli.main import main
 from typetoken.runner import engine
 
@@ -37,6 +37,7 @@ def watch(owner, hook, replacement):
     return patch(owner, hook, property(watched) if is_property else watched)
 
 engine.patch = watch
+threading.Timer.start = lambda timer: (print("a timer"), threading.Thread.start(timer))
 atexit.register(lambda: print("replaced:", *replaced, "\\ncalled:", *called))
 sys.exit(main(sys.argv[1:]))
 """
@@ -87,6 +88,10 @@ def test_each_hook_is_called(trained):
     )
     hooks = {"_build_dag", "update_needrun", "remove", "apply_wildcards", "output_mintime", "error"}
     assert replaced == called == hooks
+
+
+def test_the_scheduler_waits_for_local_jobs_without_polling(trained):
+    assert "a timer" not in trained[1]
 
 
 def test_a_missing_hook_is_an_error():

@@ -230,6 +230,9 @@ class SnakemakePatches:
     def _build(self) -> None:
         workflow, dag, session = self._workflow, self._workflow.dag, self._session
         workflow.dag_settings.rerun_triggers = frozenset()
+        if workflow.executor_plugin and workflow.local_exec:
+            # Under a rate limit, each finished job has the scheduler wake once more a second.
+            patch(workflow.scheduling_settings, "max_jobs_per_timespan", None)
         if not workflow.is_main_process:  # it was told which job to run
             self._build_dag()
             return
