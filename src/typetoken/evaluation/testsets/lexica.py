@@ -53,8 +53,8 @@ def analogy_pairs(file: InputFile) -> Iterator[Item]:
         if joined is not other:
             joined += other
             group.update(dict.fromkeys(other, joined))
-    for pair, members in group.items():
-        yield Item(pair, "like {} → {}".format(*members[0]))
+    for pair, relation in group.items():
+        yield Item(pair, "like {} → {}".format(*relation[0]))
 
 
 def nouns_and_analogies(given: Ingredients) -> list[Item]:
