@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -111,6 +112,7 @@ def test_touch_reports_no_work(trained):
     assert said.startswith("error: --touch can make nothing current")
 
 
+@pytest.mark.skipif(bool(shutil.which("sacct")), reason="the stand-in needs a PATH without SLURM")
 def test_a_job_in_a_queue_runs_as_it_was_planned(trained, tmp_path):
     folder, _ = trained
     for name, script in SLURM.items():
