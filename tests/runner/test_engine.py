@@ -108,7 +108,7 @@ def test_only_one_module_imports_what_a_snakefile_could_not_use():
 
 def test_touch_reports_no_work(trained):
     folder, _ = trained
-    said = folder.typetoken("run", "--touch", ok=False).output
+    said = folder.typetoken("run", TARGET, "--touch", ok=False).output
     assert said.startswith("error: --touch can make nothing current")
 
 

@@ -53,7 +53,7 @@ def survives(path, kind, outside):
     untouched = sorted(p.name for p in outside.rglob("*")) == ["empty", "folder"]
     untouched &= not (outside / "empty").read_bytes()
     if kind in TEXTS:
-        return untouched and not path.is_symlink() and path.read_text() == TEXTS[kind]
+        return untouched and not path.is_symlink() and path.read_bytes() == TEXTS[kind].encode()
     return untouched and path.is_symlink()
 
 

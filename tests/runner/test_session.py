@@ -12,6 +12,7 @@ from typetoken.embeddings.encoders.card import Card
 from typetoken.files import records, retired
 from typetoken.files.digests import Digests
 from typetoken.files.stored import write_stored
+from typetoken.runner import settled
 from typetoken.runner.call import Call
 from typetoken.runner.proof import Freshness, InputPaths
 from typetoken.runner.session import Session
@@ -104,3 +105,11 @@ def test_a_card_of_0_3_0_keeps_its_revision(folder, toy_card, is_retired):
     assert Card.read(Path(CARD)).revision == "resolved"
     # From then on, its recipe counts.
     assert not holds("embeddings.encoders", settings | {"allow_pickle": False}, {"card": CARD})
+
+
+def test_a_settled_folder_may_have_links_in_a_circle(folder):
+    folder.write("work/a/file", "baba")
+    before = settled._folder_state([])
+    for name in ("up", "again"):
+        Path("work/a", name).symlink_to("..")
+    assert settled._folder_state([]) == before

@@ -35,10 +35,15 @@ class SettledNote(Note):
 def _fingerprint_of_stamps(paths: Iterable[str | Path]) -> str:
     """A hash of the sizes and dates of these files, and of all that lies in these folders."""
     entries = set(map(str, paths))
-    for top in list(entries):
-        for folder, _, names in os.walk(top, followlinks=True):
-            if "__pycache__" not in folder:
-                entries.update([folder], (os.path.join(folder, name) for name in names))
+    entered: set[str] = set()  # links may lead in a circle
+    for top in sorted(entries):
+        for folder, subfolders, names in os.walk(top, followlinks=True):
+            if "__pycache__" in folder or (real := os.path.realpath(folder)) in entered:
+                subfolders.clear()
+                continue
+            entered.add(real)
+            subfolders.sort()
+            entries.update([folder], (os.path.join(folder, name) for name in names))
     entries.discard(Workspace.SETTLED)
     return fingerprint(
         [(p, stamp(p) if os.path.isfile(p) else os.path.isdir(p)) for p in sorted(entries)]
