@@ -7,6 +7,7 @@ from itertools import permutations
 
 import pytest
 import toy
+import warm
 
 import typetoken
 
@@ -58,6 +59,7 @@ def study(once, with_punkt):
             ],
             evidence={"resamples": 3, "page_words": 0},
         )
+        folder.variables = warm.BLANK_FIGURES
         folder.run()
 
     return toy.Folder(once("groups-agree", run))
