@@ -85,7 +85,7 @@ class Results:
 
     def word_class(self, word: str) -> str:
         """One of content, function and name."""
-        return WordClasses(self._files.existing(Workspace.CLASSES)).of(self.term(word))
+        return self._files.classes.of(self.term(word))
 
     def neighbours(
         self,
@@ -97,7 +97,7 @@ class Results:
         """By model. One that lacks the word has an empty list."""
         word, found = self.term(word), {}
         leaves_out = content_only or self._config.leave_out != LeaveOut()
-        classes = WordClasses(self._files.existing(Workspace.CLASSES) if leaves_out else None)
+        classes = self._files.classes if leaves_out else WordClasses(None)
         among = classes.wanted(self._candidates, content_only)
         shares = self._shares if group is None else {}
         for model, file in self._vector_files(group).items():

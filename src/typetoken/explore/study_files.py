@@ -3,12 +3,14 @@
 import re
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from typetoken.config.load import stored_config
 from typetoken.core.errors import InputError
 from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms
+from typetoken.corpus.terms.word_classes import WordClasses
 from typetoken.files import older_releases, records, retired
 from typetoken.files.stored import read_stored
 from typetoken.files.vectors import VectorFile
@@ -72,6 +74,19 @@ class StudyFiles:
     def terms(self) -> Terms:
         text = self.config.text_settings
         return Terms(text, self.existing(Workspace.TERMS) if text.has_terms else None)
+
+    @cached_property
+    def classes(self) -> WordClasses:
+        """Worked out now if the study has not stored them."""
+        if self.has(Workspace.CLASSES):
+            return WordClasses(self.existing(Workspace.CLASSES))
+        from typetoken.corpus.terms.classes import classify_words  # slow to import
+
+        with TemporaryDirectory() as folder:
+            classes, table = Path(folder, "classes"), Path(folder, "table")
+            text, leave_out = self.config.text_settings, self.config.leave_out
+            classify_words(self.shards, classes, table, text, leave_out)
+            return WordClasses(classes)
 
     def vectors(self, model: str) -> VectorFile:
         index = self.locate(Workspace.OFFSETS.format(model=model))

@@ -18,7 +18,7 @@ class ChangeSpec(Spec):
 
     def wanted(self, usable: list[str]) -> list[str]:
         named = (m for own in self.config.change.each.values() for m in own.models or usable)
-        return [model for model in named if model != COLLOCATES or model in usable]
+        return [model for model in named if model != COLLOCATES]
 
     def prepare(self) -> None:
         each = self.config.change.each
