@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.usage_states import choose_on_halves, encoded_sets
-from typetoken.core.divisions import divisions
+from typetoken.core.divisions import permutations
 from typetoken.core.vectors import unit
 from typetoken.explore.difference import Pooled, by_chance, contrast, group_centres, size_of_change
 from typetoken.explore.usage_graphs import UsageGraphs
@@ -32,7 +32,9 @@ def measured(graphs: UsageGraphs, states: np.ndarray) -> pd.DataFrame:
     known = states.any(axis=(1, 2))
     words, names = pd.factorize(np.array([usage.word for usage in graphs.usages])[known])
     groups = pd.factorize(np.array([usage.group for usage in graphs.usages])[known])[0]
-    dealt = [divisions(groups[words == number], SHUFFLES, seed=1) for number in range(len(names))]
+    dealt = [
+        permutations(groups[words == number], SHUFFLES, seed=1) for number in range(len(names))
+    ]
     values: dict[str, list[float]] = {}
     for layers, centred in itertools.product(LAYERS, (True, False)):
         rows = states[known, LAYERS[layers]].sum(axis=1)

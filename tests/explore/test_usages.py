@@ -19,7 +19,7 @@ from small_encoders import (
 
 from typetoken import InputError, Usage, find_senses, measure_change
 from typetoken.cli.main import main
-from typetoken.core.divisions import divisions
+from typetoken.core.divisions import permutations
 from typetoken.core.vectors import unit
 from typetoken.explore.agreement import adjusted_rand, change_agreement, sense_agreement
 from typetoken.explore.clusters import clusters
@@ -102,7 +102,7 @@ def test_an_encoder_reads_the_lemma_in_modern_spelling():
 
 def test_the_contrast_equals_its_plain_definitions():
     rows, groups = unit(np.random.default_rng(0).normal(size=(12, 20))), np.repeat([0, 1], [5, 7])
-    dealings = divisions(groups, 3, 1)
+    dealings = permutations(groups, 3, 1)
     found = contrast(Pooled.of(rows, np.arange(12)), dealings)
     for dealt, distance in zip(dealings, found.distance, strict=True):
         apart = rows[dealt == 0].mean(axis=0) - rows[dealt == 1].mean(axis=0)
@@ -127,7 +127,7 @@ def test_measure_change_gives_the_workflows_scores_if_each_usage_is_a_text(monke
         {},
         SimpleNamespace(words=names, donors={}),
         SimpleNamespace(names=["early", "late"], units=np.arange(8)),
-        divisions(groups[:8], 999, 1),
+        permutations(groups[:8], 999, 1),
     )
     table = Ranking(measured, names, 0.05, 35).table
     assert measure_change(usages) == pytest.approx(table.set_index("word")["score"].to_dict())

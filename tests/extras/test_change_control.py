@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from typetoken.core.divisions import count_divisions, divisions
+from typetoken.core.divisions import count_divisions, permutations
 from typetoken.core.vectors import Vectors, unit
 from typetoken.explore.difference import Differences, Pooled
 from typetoken.extras.change.measured import Measured
@@ -30,7 +30,7 @@ def ranked(side, seed, shuffles=200, share=0.0):
         rows = np.where(moved[:, None], new, usual) + habits + random.normal(size=habits.shape)
         words.append(Pooled.of(unit(rows), units))
     vectors = [Vectors([], np.empty((0, 0)))] * 2
-    labels = divisions(groups, shuffles, seed)
+    labels = permutations(groups, shuffles, seed)
     measured = Measured.with_planted(Differences.of(words, labels), {}, labels, vectors)
     return Ranking(measured, list(range(WORDS)), RATE, count_divisions(groups)).table
 
@@ -41,11 +41,11 @@ def test_every_division_comes_once_and_the_true_one_first(sizes):
         return frozenset(frozenset(np.flatnonzero(np.equal(dealt, n))) for n in range(len(sizes)))
 
     groups = np.repeat(np.arange(len(sizes)), sizes)
-    expected, found = set(map(parts, itertools.permutations(groups))), divisions(groups, 999, 1)
+    expected, found = set(map(parts, itertools.permutations(groups))), permutations(groups, 999, 1)
     assert len(found) == count_divisions(groups) == len(expected)
     assert set(map(parts, found)) == expected
     assert found[0].tolist() == groups.tolist()
-    assert found[:3].tolist() == divisions(groups, 2, 1).tolist()
+    assert found[:3].tolist() == permutations(groups, 2, 1).tolist()
 
 
 @pytest.mark.parametrize("side", [5, 50])

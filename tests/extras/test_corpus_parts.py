@@ -26,7 +26,7 @@ from typetoken.corpus.selections.variants import Variant, true_groups
 from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
 from typetoken.extras.change.divide import divide
-from typetoken.extras.curves.scores import context_counts, crossing, told
+from typetoken.extras.curves.scores import context_counts, crossing, crossing_in_words
 from typetoken.extras.stability.summary import next_run_interval
 from typetoken.files.arrow import read_table
 
@@ -169,7 +169,7 @@ def test_where_curves_cross(leads, outcome, words):
 def test_curves_cross_in_words_only_if_the_lead_is_sure(low, said):
     row = {"testset": "men", "outcome": "static overtakes", "at_words": 13157.7}
     row |= {"static_lead_smallest": -0.4, "static_lead_largest": 0.03, "low": low, "high": 0.1}
-    assert told(row).startswith(f"men: {said}")
+    assert crossing_in_words(row).startswith(f"men: {said}")
 
 
 def test_context_counts_end_with_all():

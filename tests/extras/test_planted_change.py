@@ -17,7 +17,7 @@ from compared import Compared
 from scipy.stats import fisher_exact
 from toy import Folder, shared
 
-from typetoken.core.divisions import divisions
+from typetoken.core.divisions import permutations
 from typetoken.corpus.terms.function_words import FUNCTION_WORDS
 from typetoken.extras.change.counted import measure_collocates
 from typetoken.extras.change.ranking import Ranking
@@ -73,7 +73,7 @@ def flagged(folder, punkt, records, shuffles, named=()):
     found = Compared(folder, punkt, records, CLOSED, by="half", width=None, words=sorted(named))
     groups, words = found.groups, list(found.chosen.words)
     for count in shuffles:
-        dealt = divisions(groups.of_unit, count, 1)
+        dealt = permutations(groups.of_unit, count, 1)
         measured = measure_collocates(found.files.collocates, len(words), groups, dealt)
         table = Ranking(measured, words, RATE, groups.distinct_divisions).table
         yield set(table["word"][table["flagged"]])

@@ -24,7 +24,7 @@ use rule _step as divide_corpus with:
             conditions=lambda w: comparisons[w.comparison].options.groups,
             width=lambda w: comparisons[w.comparison].options.width,
             unit=lambda w: comparisons[w.comparison].options.unit,
-            place=lambda w: comparisons[w.comparison].place,
+            config_key=lambda w: comparisons[w.comparison].config_key,
         ),
 
 
@@ -44,7 +44,7 @@ use rule _step as choose_words with:
             text=settings.text_settings,
             named=lambda w: comparisons[w.comparison].named,
             options=lambda w: comparisons[w.comparison].choice,
-            place=lambda w: comparisons[w.comparison].place,
+            config_key=lambda w: comparisons[w.comparison].config_key,
             seed=settings.seed,
             deduplicate=settings.deduplicate,
         ),

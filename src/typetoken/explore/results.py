@@ -95,16 +95,16 @@ class Results:
         group: str | None = None,
     ) -> dict[str, list[Neighbour]]:
         """By model. One that lacks the word has an empty list."""
-        word, found = self.term(word), {}
+        word, by_model = self.term(word), {}
         leaves_out = content_only or self._config.leave_out != LeaveOut()
         classes = self._files.classes if leaves_out else WordClasses(None)
         among = classes.wanted(self._candidates, content_only)
         shares = self._shares if group is None else {}
         for model, file in self._vector_files(group).items():
             near = nearest_in_file(file(), [word], among, _checked(count)).get(word, [])
-            found[model] = [n._replace(share=shares.get((model, word, n.word))) for n in near]
-        if any(found.values()):
-            return found
+            by_model[model] = [n._replace(share=shares.get((model, word, n.word))) for n in near]
+        if any(by_model.values()):
+            return by_model
         if group is not None and self.count(word):
             raise InputError(f"'{word}' is too rare in the group '{group}' to have a vector there.")
         raise self._lookup.unknown(word)
@@ -141,9 +141,9 @@ class Results:
             device = "cpu" if devices[encoder] == "cpu" else "auto"  # this machine may lack its GPU
             with chdir(self.folder):
                 self._finders[encoder] = SenseFinder(card, device)
-        if not (found := self._finders[encoder](contexts)):
+        if not (senses := self._finders[encoder](contexts)):
             raise InputError(f"'{word}' has signs that {encoder} does not know.")
-        return found
+        return senses
 
     def project(
         self, words: Sequence[str], poles: Sides, model: str | None = None, group: str | None = None
@@ -210,12 +210,12 @@ class Results:
     def _nouns(self) -> Sides:
         with chdir(self.folder):
             lists = [
-                read_word_list(InputFile(Path(own).expanduser(), language=self._config.language))
-                if isinstance(own, str)
-                else own
-                for own in nouns_for(self._config.evidence, self._config.language)
+                read_word_list(InputFile(Path(side).expanduser(), language=self._config.language))
+                if isinstance(side, str)
+                else side
+                for side in nouns_for(self._config.evidence, self._config.language)
             ]
-        return [self._files.terms.each(own) for own in lists]
+        return [self._files.terms.each(side) for side in lists]
 
     def _vector_files(self, group: str | None) -> dict[str, Callable[[], VectorFile]]:
         if group is None:
@@ -234,7 +234,7 @@ class Results:
         return model or next(name for name in usual if name in among)
 
     def _spelled(self, lists: Sides) -> list[list[str]]:
-        return [list(map(self.term, [own] if isinstance(own, str) else own)) for own in lists]
+        return [list(map(self.term, [side] if isinstance(side, str) else side)) for side in lists]
 
     @cached_property
     def _candidates(self) -> list[str]:

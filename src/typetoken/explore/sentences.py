@@ -18,7 +18,7 @@ from typetoken.corpus.documents import Metadata, is_wanted
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.sampling.reservoir import Reservoir
-from typetoken.corpus.sampling.sample import offer, places_in, sampled
+from typetoken.corpus.sampling.sample import offer, sampled, word_indices
 from typetoken.corpus.selections.fields import value_of
 from typetoken.corpus.sentence import end_of_term, for_encoder
 from typetoken.corpus.shards import Shard, Shards, read_sentences, read_types
@@ -152,7 +152,7 @@ def _sample(shards: Shards, words: list[str], count: int, seed: int, where: Wher
         return sampled(shards, words, count, seed)
     wanted, kept = pa.array(words, pa.large_string()), Reservoir(len(words), count, seed)
     for shard in shards:
-        target_of = places_in(wanted, read_types(shard.types))
+        target_of = word_indices(wanted, read_types(shard.types))
         for batch in sentences_where(shard, where):
             offer(kept, batch, target_of)
     return Sample(words, *kept.result())

@@ -12,7 +12,7 @@ import numpy as np
 
 from typetoken.config.schema import Language
 from typetoken.core.cells import state_names
-from typetoken.core.divisions import divisions
+from typetoken.core.divisions import permutations
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.progress import log
 from typetoken.explore.clusters import clusters
@@ -107,7 +107,7 @@ class EncodedUsages:
                 log.warning(f"warning: '{word}' is left out, since only one group has it.")
                 continue
             units[indices] = range(len(indices))  # no document is known, so usages are shuffled
-            shuffles = divisions(labels, SHUFFLES, seed=1)
+            shuffles = permutations(labels, SHUFFLES, seed=1)
             scores[word] = occurrences.measure([words[indices[0]]], units, shuffles).scores.item()
         return scores
 

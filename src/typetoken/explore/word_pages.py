@@ -55,7 +55,9 @@ def write_word_pages(
     classes: Path | None = None,
 ) -> None:
     """Each word of a section gets a full page, and each of their neighbours a short one."""
-    full = list(dict.fromkeys(word for own in sections for word in read_section(own)["words"]))
+    full = list(
+        dict.fromkeys(word for section in sections for word in read_section(section)["words"])
+    )
     among = WordClasses(classes).wanted(neighbour_candidates(counts, shared_by_all))
     near, total = nearest_in_files(vectors, full, among), read_facts(counts, "counts")["words"]
     parts = [Part("whole corpus", None, total, read_counts(counts, [*full, *among]), near)]
@@ -68,25 +70,26 @@ def write_word_pages(
             near = nearest_in_files(files, full, among)
             documents = divided.described(number)
             parts.append(Part(group.label, documents, sum(in_group.values()), in_group, near))
-    lists = (own for part in parts for model in part.neighbours.values() for own in model.values())
-    words = list(dict.fromkeys([*full, *(other.word for own in lists for other in own)]))
+    nearest = (by_word.values() for part in parts for by_word in part.neighbours.values())
+    neighbours = (other.word for lists in nearest for others in lists for other in others)
+    words = list(dict.fromkeys([*full, *neighbours]))
     returning = read_shares(shares) if shares else {}
     content = {
         "words": words,
         "full": len(full),
         "parts": [_stored(p, words, len(full), {} if p.where else returning) for p in parts],
     }
-    found = (
+    quotations = (
         _quotations(shards, parts, words, len(full), seed, text) if quotes else [[] for _ in words]
     )
     sources: dict[str, int] = {}
     content["sentences"] = [
         [
             [part, before, context.form, after, sources.setdefault(context.source, len(sources))]
-            for part, context in own
+            for part, context in of_word
             for before, after in [context.around(_CHARACTERS)]
         ]
-        for own in found
+        for of_word in quotations
     ]
     write_stored(pages, content | {"sources": list(sources)}, indent=None)
 
@@ -95,7 +98,7 @@ def _stored(
     part: Part, words: list[str], full: int, shares: Mapping[tuple[str, str, str], float]
 ) -> dict[str, Any]:
     """A neighbour is its number among the words, its cosine and perhaps its share, in per cent."""
-    number = {word: place for place, word in enumerate(words)}
+    number = {word: index for index, word in enumerate(words)}
 
     def listed(model: str, word: str, other: Neighbour) -> list[int]:
         values = other.cosine, shares.get((model, word, other.word))
@@ -115,16 +118,16 @@ def _quotations(
     shards: Shards, parts: list[Part], words: list[str], full: int, seed: int, text: TextSettings
 ) -> list[list[tuple[int, Context]]]:
     """Each word's sentences with their parts' numbers. A short page has one from the corpus."""
-    found: dict[str, list[tuple[int, Context]]] = {word: [] for word in words}
+    quotations: dict[str, list[tuple[int, Context]]] = {word: [] for word in words}
     groups = range(1, len(parts))
     count = max(min(2 * SENTENCES // len(groups), SENTENCES), 1) if groups else SENTENCES
     for number in groups or [0]:
         where = parts[number].where
-        for word, own in find_contexts(
+        for word, contexts in find_contexts(
             shards, words[:full], _CHOICE * count, seed, text, where
         ).items():
-            found[word] += [(number, context) for context in varied(own, count)]
-    lacking = [word for word, own in found.items() if not own]
-    for word, own in find_contexts(shards, lacking, 1, seed, text).items():
-        found[word] += [(0, context) for context in own]
-    return list(found.values())
+            quotations[word] += [(number, context) for context in varied(contexts, count)]
+    lacking = [word for word, quoted in quotations.items() if not quoted]
+    for word, contexts in find_contexts(shards, lacking, 1, seed, text).items():
+        quotations[word] += [(0, context) for context in contexts]
+    return list(quotations.values())

@@ -42,13 +42,13 @@ def find_group(groups: Sequence[Group], name: str) -> Group:
     def typed(text: str) -> str:
         return text.strip().casefold().replace("–", "-")
 
-    found = [group for group in groups if group.label == name] or [
+    matches = [group for group in groups if group.label == name] or [
         group for group in groups if typed(name) in (typed(group.label), typed(group.name))
     ]
-    if not found:
+    if not matches:
         labels = [group.label for group in groups]
         raise InputError(f"The study has no group '{name}'. {suggestion(name, labels)}")
-    if len(found) > 1:
-        labels = [group.label for group in found]
+    if len(matches) > 1:
+        labels = [group.label for group in matches]
         raise InputError(f"Several groups are called '{name}'. Write one of: {', '.join(labels)}.")
-    return found[0]
+    return matches[0]

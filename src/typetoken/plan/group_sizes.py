@@ -25,9 +25,9 @@ def group_sizes(study: Study, terms: Terms, listed: Sequence[str]) -> Iterator[s
         words = terms.each([*asked.named, *listed])
         counts, totals = [], []
         for selection in each_group(groups, study.config.seed):
-            own = count_words(corpus, selection, study.config.deduplicate)
-            counts.append([own.get(word, 0) for word in words])
-            totals.append(sum(own.values()))
+            in_group = count_words(corpus, selection, study.config.deduplicate)
+            counts.append([in_group.get(word, 0) for word in words])
+            totals.append(sum(in_group.values()))
         sizes = {"documents": groups.sizes(groups.documents)}
         if field_named("author", corpus.stretches.fields):
             sizes["authors"] = groups.sizes(groups.authors)
@@ -51,15 +51,15 @@ def _table(
     groups: list[str], sizes: dict[str, list[int]], counts: dict[str, tuple[int, ...]], least: int
 ) -> Iterator[str]:
     rows = [["", *(name[:NAME_WIDTH] for name in groups)]]
-    rows += [[name, *(f"{n:,}" for n in own)] for name, own in sizes.items()]
+    rows += [[name, *(f"{n:,}" for n in numbers)] for name, numbers in sizes.items()]
     notes = [""] * len(rows)
-    for word, own in list(counts.items())[:WORDS_SHOWN]:
-        rows.append([f"'{word.replace('_', ' ')}'", *(f"{n:,}" for n in own)])
-        rare = f"too rare to compare, which needs {least} in each" * (min(own) < least)
+    for word, by_group in list(counts.items())[:WORDS_SHOWN]:
+        rows.append([f"'{word.replace('_', ' ')}'", *(f"{n:,}" for n in by_group)])
+        rare = f"too rare to compare, which needs {least} in each" if min(by_group) < least else ""
         notes.append("not counted, since it is not under 'phrases'" if " " in word else rare)
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     for (name, *cells), note in zip(rows, notes, strict=True):
         yield "  ".join(["", name.ljust(first), *map(str.rjust, cells, widths), note]).rstrip()
     if further := list(counts.values())[WORDS_SHOWN:]:
-        rare_ones = sum(min(own) < least for own in further)
+        rare_ones = sum(min(by_group) < least for by_group in further)
         yield f"  and {len(further):,} more of your words, of which {rare_ones:,} are too rare"

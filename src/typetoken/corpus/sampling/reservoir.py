@@ -24,7 +24,7 @@ def _offer(
     limits: np.ndarray,
 ) -> None:
     """Groups the candidates by word, then merges each group in at once: one visit to its memory."""
-    found = np.empty((len(numbers), 3), np.int32)  # word, sentence, offset
+    hits = np.empty((len(numbers), 3), np.int32)  # word, sentence, offset
     ends = np.zeros(len(sizes) + 1, np.int64)
     count = 0
     for sentence in np.argsort(keys):
@@ -32,15 +32,15 @@ def _offer(
         for token in range(bounds[sentence], bounds[sentence + 1]):
             word = target_of[numbers[token]]
             if word >= 0 and key <= limits[word]:
-                found[count, 0], found[count, 1], found[count, 2] = word, sentence, starts[token]
+                hits[count, 0], hits[count, 1], hits[count, 2] = word, sentence, starts[token]
                 ends[word + 1] += 1
                 count += 1
     ends = np.cumsum(ends)
     grouped = np.empty((count, 2), np.uint64)
     for i in range(count):
-        place = ends[found[i, 0]]
-        grouped[place, 0], grouped[place, 1] = keys[found[i, 1]], found[i, 2]
-        ends[found[i, 0]] += 1
+        row = ends[hits[i, 0]]
+        grouped[row, 0], grouped[row, 1] = keys[hits[i, 1]], hits[i, 2]
+        ends[hits[i, 0]] += 1
     capacity, first = kept.shape[1], 0
     merged = np.empty((capacity, 2), np.uint64)
     for word in range(len(sizes)):
@@ -94,7 +94,7 @@ class Reservoir:
         """Consider sentences; `target_of` maps their word numbers to sampled words, or to -1."""
         keys = hashes * np.uint64(self._factor)
         # As read-only views, since Numba would compile anew for each mix of those and others.
-        views = (np.broadcast_to(own, own.shape) for own in (bounds, numbers, starts, target_of))
+        views = (np.broadcast_to(data, data.shape) for data in (bounds, numbers, starts, target_of))
         _offer(keys, *views, self._kept, self._sizes, self._limits)
 
     def result(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -15,8 +15,8 @@ from typetoken.files.word_lists import read_words
 COLUMNS = ("hash", "words", "starts")
 
 
-def places_in(wanted: pa.Array, types: pa.Array) -> np.ndarray:
-    """Each type's place among the wanted words, or -1."""
+def word_indices(wanted: pa.Array, types: pa.Array) -> np.ndarray:
+    """Each type's index among the wanted words, or -1."""
     return pc.index_in(types, wanted).fill_null(-1).to_numpy()
 
 
@@ -39,7 +39,7 @@ def sampled(shards: Shards, targets: list[str], contexts: int, seed: int) -> Sam
     reservoir = Reservoir(len(targets), contexts, seed)
     progress = Progress("shards", len(shards))
     for shard in shards:
-        target_of = places_in(wanted, read_types(shard.types))
+        target_of = word_indices(wanted, read_types(shard.types))
         for batch in read_sentences(shard.sentences, COLUMNS):
             offer(reservoir, batch, target_of)
         progress.advance()

@@ -14,7 +14,7 @@ import pyarrow as pa
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.sampling.occurrences import Sample, occurrence_ids
 from typetoken.corpus.sampling.reservoir import Reservoir
-from typetoken.corpus.sampling.sample import COLUMNS, offer, places_in
+from typetoken.corpus.sampling.sample import COLUMNS, offer, word_indices
 from typetoken.corpus.selections.selection import Corpus, Selection
 from typetoken.corpus.selections.variants import Variant
 from typetoken.corpus.terms.table import Terms
@@ -73,7 +73,7 @@ def _sample_each(
     wanted = pa.array(words, pa.large_string())
     reservoirs = [Reservoir(len(words), contexts, selection.seed) for selection in selections]
     for types, blocks in corpus.shards(COLUMNS):
-        target_of = places_in(wanted, types)
+        target_of = word_indices(wanted, types)
         for block in blocks:
             hashes = block.batch["hash"].to_numpy()
             for selection, reservoir in zip(selections, reservoirs, strict=True):

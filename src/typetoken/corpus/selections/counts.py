@@ -40,8 +40,9 @@ class SelectedWords:
     @property
     def counts(self) -> dict[str, int]:
         """Commonest first, as in the whole corpus's."""
-        for _ in self if self._counts is None else ():
-            pass
+        if self._counts is None:
+            for _ in self:  # a whole pass counts them
+                pass
         return dict(sorted((self._counts or {}).items(), key=lambda entry: (-entry[1], entry[0])))
 
 

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from typetoken.config.base import Condition
-from typetoken.core.divisions import count_divisions, divisions
+from typetoken.core.divisions import count_divisions, permutations
 from typetoken.core.streams import Stream
 from typetoken.corpus.documents import field_named, is_wanted
 from typetoken.corpus.selections.fields import by_condition, by_period, by_value
@@ -128,7 +128,7 @@ class Groups:
 
     def shuffles(self, count: int, seed: int) -> np.ndarray:
         """Each unit's group: in row 0 the true one, then in up to `count` distinct shuffles."""
-        return divisions(self.of_unit, count, seed)
+        return permutations(self.of_unit, count, seed)
 
     def half(self, draw: int, seed: int) -> np.ndarray:
         """How often each unit is taken: once for a random half of each group, else never."""

@@ -58,13 +58,13 @@ class StoredSample:
             self.sample.bounds,
             chosen & self.known,
         )
-        found = {}
+        vectors = {}
         for word, first, last in zip(self.sample.words, bounds, bounds[1:], strict=False):
             entries = self._entry[first:last][usable[first:last]]
             if len(entries) and (wanted is None or word in wanted):
-                found[word] = one(*self._states.read(entries))
+                vectors[word] = one(*self._states.read(entries))
         return Vectors(
-            list(found), np.array(list(found.values()), np.float32).reshape(-1, one.size)
+            list(vectors), np.array(list(vectors.values()), np.float32).reshape(-1, one.size)
         )
 
     def pooled(self, cell: str) -> np.ndarray:

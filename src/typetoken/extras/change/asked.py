@@ -21,5 +21,5 @@ class Asked(BaseModel):
         return WordChoice(**self.options.model_dump(include=set(WordChoice.model_fields)))
 
     @property
-    def place(self) -> str:
+    def config_key(self) -> str:
         return ", ".join(filter(None, ["config", "change", self.options.name]))

@@ -19,10 +19,10 @@ def divide(
     conditions: list[Condition],
     width: int | None,
     unit: ShuffledUnit,
-    place: str = "config, change",
+    config_key: str = "config, change",
 ) -> None:
     corpus = Stretches.read(stretches)
-    with located_at(place):
+    with located_at(config_key):
         for needed in (by, "author") if unit == "authors" else (by,):
             if not field_named(needed, corpus.fields):
                 raise InputError(

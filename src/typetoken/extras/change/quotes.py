@@ -36,11 +36,11 @@ def draw_sample(
     limits = np.ceil(contexts[:, None] / np.minimum(groups.sizes(sources), MIN_SOURCES))
     limit, kept = np.maximum(limits, MIN_LIMIT), pd.DataFrame()
     for tokens in grouped_tokens(corpus, groups, words):
-        found = pd.DataFrame(tokens._asdict()).assign(short=tokens.short)[tokens.word >= 0]
-        found["key"] = found["hash"].to_numpy() * np.uint64(key_factor(seed))
-        found["group"] = groups.of_stretch[found["stretch"]]
-        found["source"] = sources[found["stretch"]]
-        kept = pd.concat([kept, found] if len(kept) else [found]).sort_values(_ORDER)
+        candidates = pd.DataFrame(tokens._asdict()).assign(short=tokens.short)[tokens.word >= 0]
+        candidates["key"] = candidates["hash"].to_numpy() * np.uint64(key_factor(seed))
+        candidates["group"] = groups.of_stretch[candidates["stretch"]]
+        candidates["source"] = sources[candidates["stretch"]]
+        kept = pd.concat([kept, candidates] if len(kept) else [candidates]).sort_values(_ORDER)
         kept = kept.drop_duplicates(["word", "group", "key", "start"])
         from_source = kept.groupby(["word", "source"]).cumcount()
         kept = kept[from_source < limit[kept["word"], kept["group"]]]
@@ -59,7 +59,7 @@ def quote_groups(
     seed: int,
     text: TextSettings,
 ) -> None:
-    """A row for each occurrence, by word and group. Its `word` is a place in the list of words."""
+    """A row for each occurrence, by word and group. Its `word` is an index into the words."""
     corpus, listed = Corpus(shards, stretches), Chosen.read(words)
     chosen = list(listed.words)
     wanted = np.where(np.isin(chosen, listed.named), named_contexts, contexts)
@@ -80,13 +80,13 @@ def _texts(
             hit = np.isin(block.batch["hash"].to_numpy(), hashes)
             rows = block.batch.filter(hit).to_pylist()
             for row, stretch in zip(rows, block.stretch[hit].tolist(), strict=True):
-                for place in waiting.pop((row["hash"], stretch), ()):
-                    term, start = words[word[place]], int(starts[place])
+                for quote in waiting.pop((row["hash"], stretch), ()):
+                    term, start = words[word[quote]], int(starts[quote])
                     at = row["starts"].index(start)
                     near = row["words"][max(at - REACH, 0) : at + REACH + 1]
                     printed = quoted(row, start, end_of_term(row, start, term), normalise)
-                    found = _cut("printed", *printed) | _cut("read", *for_encoder(row, start, term))
-                    yield place, found | {"company": [w for w in terms[near] if w != term]}
+                    spans = _cut("printed", *printed) | _cut("read", *for_encoder(row, start, term))
+                    yield quote, spans | {"company": [w for w in terms[near] if w != term]}
 
 
 def _cut(name: str, sentence: str, start: int, end: int) -> dict[str, Any]:

@@ -26,14 +26,16 @@ class Spaces:
         rows = np.full(
             (len(self.groups), len(words), self.groups[0].matrix.shape[1]), np.nan, np.float32
         )
-        for own, vectors in zip(rows, self.groups, strict=True):
-            own[[word in vectors.row for word in words]] = vectors.only(words).matrix
+        for group_rows, vectors in zip(rows, self.groups, strict=True):
+            group_rows[[word in vectors.row for word in words]] = vectors.only(words).matrix
         apart = np.maximum(1 - np.einsum("awd,bwd->abw", rows, rows, dtype=np.float64), 0)
         return apart * (1 - np.eye(len(rows)))[..., None]  # from itself exactly 0, not 1e-7
 
     def rarity(self, words: Sequence[str]) -> np.ndarray:
         """The mean of 1/n over the groups, which a distance's noise grows with."""
-        return np.mean([[1 / own.get(word, 1) for word in words] for own in self.counts], axis=0)
+        return np.mean(
+            [[1 / counts.get(word, 1) for word in words] for counts in self.counts], axis=0
+        )
 
 
 def aligned(groups: Sequence[Vectors]) -> list[Vectors]:
@@ -62,9 +64,9 @@ def measure_static(
         distances = run.distances(words)
         return distances[pairs].mean(axis=0), distances[0], run.rarity(words)
 
-    found = [measured(true), *(measured(_spaces(folder)) for folder in folders[1:])]
-    distances, from_first, rarity = map(np.array, zip(*found, strict=True))
+    runs = [measured(true), *(measured(_spaces(folder)) for folder in folders[1:])]
+    distances, from_first, rarity = map(np.array, zip(*runs, strict=True))
     factors = at_true_rarity(distances, rarity)
-    frequent = [[word for word, n in own.items() if n >= min_count] for own in true.counts]
+    frequent = [[word for word, n in counts.items() if n >= min_count] for counts in true.counts]
     distances, from_first = distances * factors, from_first * factors[:, None]
     return Measured(distances, from_first, distances, np.ones(len(words)), true.groups, frequent)

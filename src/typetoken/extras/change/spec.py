@@ -17,7 +17,9 @@ class ChangeSpec(Spec):
     has_pass = remakes_models = shows_words = quotes = True
 
     def wanted(self, usable: list[str]) -> list[str]:
-        named = (m for own in self.config.change.each.values() for m in own.models or usable)
+        named = (
+            m for options in self.config.change.each.values() for m in options.models or usable
+        )
         return [model for model in named if model != COLLOCATES]
 
     def prepare(self) -> None:
@@ -47,18 +49,20 @@ class ChangeSpec(Spec):
 
     def read_by(self, encoder: str) -> dict[str, Asked]:
         """The comparisons that use one of the encoder's models."""
-        models = {m for own in self.config.encoders if own.name == encoder for m in own.models}
-        return {key: own for key, own in self.comparisons.items() if models & set(own.models)}
+        models = {
+            m for entry in self.config.encoders if entry.name == encoder for m in entry.models
+        }
+        return {key: asked for key, asked in self.comparisons.items() if models & set(asked.models)}
 
     def occurrences(self, listed: int, further: int) -> int:
         return sum(
             (
-                own.options.max_words * own.options.usual_contexts
-                + len(own.named) * own.options.named_contexts
+                asked.options.max_words * asked.options.usual_contexts
+                + len(asked.named) * asked.options.named_contexts
             )
             * len(self.group_shares(key))
-            for key, own in self.comparisons.items()
-            if set(own.models) - {*self.trained, COLLOCATES}
+            for key, asked in self.comparisons.items()
+            if set(asked.models) - {*self.trained, COLLOCATES}
         )
 
     def group_shares(self, comparison: str) -> list[float]:

@@ -14,17 +14,19 @@ def spread_of(corpus: Corpus, groups: Groups, words: Sequence[str]) -> dict[str,
     """As (words, groups): `documents`, `authors`, and the share in `short` sentences."""
     sources = {"documents": groups.documents, "authors": groups.authors}
     seen = {
-        name: sparse.csr_array((len(words), own.max() + 1), dtype=np.int64)
-        for name, own in sources.items()
+        name: sparse.csr_array((len(words), numbers.max() + 1), dtype=np.int64)
+        for name, numbers in sources.items()
     }
     counts = np.zeros((len(words), len(groups.names), 2))
     for tokens in grouped_tokens(corpus, groups, words):
         hit = tokens.word >= 0
         word, stretch = tokens.word[hit], tokens.stretch[hit]
         np.add.at(counts, (word, groups.of_stretch[stretch], tokens.short[hit].astype(int)), 1)
-        for name, own in sources.items():
-            found = np.ones(len(word), np.int64), (word, own[stretch])
-            seen[name] += sparse.csr_array(found, shape=seen[name].shape)
+        for name, numbers in sources.items():
+            entries = np.ones(len(word), np.int64), (word, numbers[stretch])
+            seen[name] += sparse.csr_array(entries, shape=seen[name].shape)
     member = np.eye(len(groups.names), dtype=np.int64)
-    spread = {name: seen[name].sign() @ member[groups.of(own)] for name, own in sources.items()}
+    spread = {
+        name: seen[name].sign() @ member[groups.of(numbers)] for name, numbers in sources.items()
+    }
     return spread | {"short": counts[..., 1] / np.maximum(counts.sum(axis=2), 1)}

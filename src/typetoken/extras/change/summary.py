@@ -131,7 +131,7 @@ class _Comparison:
                 rankings[model.name] = ranking
             elif model.algorithm != COLLOCATES or len(models) == 1:
                 raise InputError(
-                    f"{self._asked.place}: {model.name} has no word in all groups. "
+                    f"{self._asked.config_key}: {model.name} has no word in all groups. "
                     "Make the groups larger, or leave the model out with 'models'."
                 )
         return rankings

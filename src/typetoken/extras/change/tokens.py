@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from typetoken.corpus.sampling.sample import COLUMNS, places_in
+from typetoken.corpus.sampling.sample import COLUMNS, word_indices
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 
@@ -21,7 +21,7 @@ MIN_LIMIT = 3  # occurrences that one may always give
 class Tokens(NamedTuple):
     """Each array has an entry for every token."""
 
-    word: np.ndarray  # its place among the wanted words, or -1
+    word: np.ndarray  # its index among the wanted words, or -1
     sentence: np.ndarray  # its number in the block
     stretch: np.ndarray
     hash: np.ndarray  # of its sentence
@@ -38,7 +38,7 @@ def grouped_tokens(
     wanted = pa.array(words, pa.large_string())
     first = corpus.first_occurrences(groups.of_stretch) if deduplicate else None
     for types, blocks in corpus.shards(COLUMNS):
-        place = places_in(wanted, types)
+        index_of = word_indices(wanted, types)
         for block in blocks:
             kept = groups.of_stretch[block.stretch] >= 0
             if first is not None:
@@ -46,7 +46,7 @@ def grouped_tokens(
             if len(batch := block.batch.filter(kept)):
                 sentence = batch["words"].value_parent_indices().to_numpy()
                 yield Tokens(
-                    place[batch["words"].flatten().to_numpy()],
+                    index_of[batch["words"].flatten().to_numpy()],
                     sentence,
                     block.stretch[kept][sentence],
                     batch["hash"].to_numpy()[sentence],

@@ -33,7 +33,7 @@ def choose_words(
     words: Path,
     named: list[str],
     options: WordChoice,
-    place: str,
+    config_key: str,
     deduplicate: bool,
     seed: int,
     text: TextSettings,
@@ -42,43 +42,49 @@ def choose_words(
     """The commonest words, each by the group in which it is rarest, and the named ones."""
     corpus, kinds = Corpus(shards, stretches), WordClasses(classes)
     divided = Groups.read(groups, corpus.stretches)
-    counts = [count_words(corpus, own, deduplicate) for own in each_group(divided, seed)]
-    least = {word: min(own.get(word, 0) for own in counts) for word in counts[0]}
+    counts = [count_words(corpus, group, deduplicate) for group in each_group(divided, seed)]
+    least = {word: min(in_group.get(word, 0) for in_group in counts) for word in counts[0]}
     frequent = [word for word in kinds.wanted(least) if least[word] >= options.min_count]
     frequent.sort(key=lambda word: (-least[word], word))
     if len(frequent) < MIN_WORDS:
         raise InputError(
-            f"{place}: only {len(frequent)} words occur {options.min_count} times in every group, "
-            f"but {MIN_WORDS} are needed. Make the groups larger, or lower 'min_count'."
+            f"{config_key}: only {len(frequent)} words occur {options.min_count} times in every "
+            f"group, but {MIN_WORDS} are needed. Make the groups larger, or lower 'min_count'."
         )
     named = [w for w in Terms(text, terms).each(named) if least.get(w, 0) >= options.min_count]
     candidates = kinds.wanted(frequent, options.content_only)[: CANDIDATES_EACH * options.max_words]
     counted = list(dict.fromkeys([*candidates, *named, *frequent[:MIN_WORDS]]))
     spread = spread_of(corpus, divided, counted)
-    fits = _fitting(spread, divided, options)
+    fits = _is_spread_widely(spread, divided, options)
     chosen = [word for word, fit in zip(candidates, fits, strict=False) if fit][: options.max_words]
     if len(chosen) < MIN_WORDS:
-        log.warning(f"warning: {place}: few words are spread widely enough, so others are added.")
+        log.warning(
+            f"warning: {config_key}: few words are spread widely enough, so others are added."
+        )
         chosen = list(dict.fromkeys(chosen + frequent[:MIN_WORDS]))[:MIN_WORDS]
     row, overall = {word: n for n, word in enumerate(counted)}, sum(map(Counter, counts), Counter())
     presence = {
         word: Presence(
-            count=[own[word] for own in counts],
+            count=[in_group[word] for in_group in counts],
             documents=spread["documents"][row[word]].tolist(),
             authors=spread["authors"][row[word]].tolist(),
         )
         for word in [*chosen, *named]
     }
     context = kinds.wanted((word for word, _ in overall.most_common()), content_only=True)
-    totals = [sum(own.values()) for own in counts]
-    donors = choose_donors({word: own.count[-1] for word, own in presence.items()}, named, seed)
+    totals = [sum(in_group.values()) for in_group in counts]
+    donors = choose_donors({word: seen.count[-1] for word, seen in presence.items()}, named, seed)
     context = context[:CONTEXT_WORDS]
     Chosen(totals=totals, words=presence, context=context, donors=donors, named=named).write(words)
 
 
-def _fitting(spread: dict[str, np.ndarray], groups: Groups, options: WordChoice) -> np.ndarray:
-    """A small group is asked for no more than half of what it has."""
-    documents, authors = (np.array(groups.sizes(own)) for own in (groups.documents, groups.authors))
+def _is_spread_widely(
+    spread: dict[str, np.ndarray], groups: Groups, options: WordChoice
+) -> np.ndarray:
+    """For each word. A small group is asked for at most half of its documents and authors."""
+    documents, authors = (
+        np.array(groups.sizes(numbers)) for numbers in (groups.documents, groups.authors)
+    )
     fits = spread["documents"] >= np.minimum(options.min_documents, documents / 2)
     fits &= spread["authors"] >= np.minimum(options.min_authors, authors / 2)
     if options.content_only:  # in a corpus of short lines, they tell nothing about a word

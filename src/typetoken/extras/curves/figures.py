@@ -17,14 +17,14 @@ def _short(number: int) -> str:
 def curves(rows: pd.DataFrame, x: str, label: str) -> tuple[Figure, pd.DataFrame]:
     style, groups = marks(rows["model"]), rows.groupby(["testset", "metric"], sort=False)
     figure, axes = panels(len(groups), 3, 2.3, 0.3 + 0.2 * (len(style) // 4))
-    for panel, ((testset, metric), own) in zip(axes, groups, strict=True):
+    for panel, ((testset, metric), scores) in zip(axes, groups, strict=True):
         for model, mark in style.items():
-            part = own[own["model"] == model]
+            part = scores[scores["model"] == model]
             panel.fill_between(
                 part[x], part["low"], part["high"], color=mark["color"], alpha=0.15, lw=0
             )
             panel.plot(part[x], part["score"], markersize=3.5, linewidth=1, label=model, **mark)
-        items = own.groupby(x)["items"].max()
+        items = scores.groupby(x)["items"].max()
         panel.set(xscale="log", title=testset, ylabel=METRIC_NAMES[metric])
         panel.set_xticks(
             items.index, [f"{_short(at)}\n({n})" for at, n in items.items()], fontsize=6.5

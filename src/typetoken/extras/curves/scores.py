@@ -34,20 +34,21 @@ def by_size(
             for scored_on, part in ((OWN, covered[words]), (FIXED, fixed)):
                 if part.why_unscored:
                     continue
-                found = {
+                by_model = {
                     name: scorer.main_score(part, model) for name, model in sizes[words].items()
                 }
-                found = {
-                    name: score for name, score in found.items() if not math.isnan(score.value)
+                by_model = {
+                    name: score for name, score in by_model.items() if not math.isnan(score.value)
                 }
                 point = {"testset": testset, "scored_on": scored_on, "words": words}
-                scores += [point | {"model": name} | described(s) for name, s in found.items()]
+                scores += [point | {"model": name} | described(s) for name, s in by_model.items()]
                 best = {
-                    name in distilled: name for name in sorted(found, key=lambda n: found[n].value)
+                    name in distilled: name
+                    for name in sorted(by_model, key=lambda n: by_model[n].value)
                 }
                 if len(best) == 2:
                     pair = {"static": best[False], "distilled": best[True]}
-                    leads.append(point | pair | Leaderboard(found).gap(best[False], best[True]))
+                    leads.append(point | pair | Leaderboard(by_model).gap(best[False], best[True]))
     return pd.DataFrame(scores), pd.DataFrame(leads)
 
 
@@ -65,18 +66,18 @@ def crossing(words: Sequence[int], leads: Sequence[float]) -> tuple[str, float]:
 
 def crossings(leads: pd.DataFrame) -> pd.DataFrame:
     rows = []
-    for (testset, scored_on), own in leads.groupby(["testset", "scored_on"], sort=False):
-        outcome, words = crossing(own["words"].tolist(), own["difference"].tolist())
-        last = own.iloc[-1]
+    for (testset, scored_on), curve in leads.groupby(["testset", "scored_on"], sort=False):
+        outcome, words = crossing(curve["words"].tolist(), curve["difference"].tolist())
+        last = curve.iloc[-1]
         rows.append(
             {"testset": testset, "scored_on": scored_on, "outcome": outcome, "at_words": words}
-            | {"static_lead_smallest": own["difference"].iloc[0]}
+            | {"static_lead_smallest": curve["difference"].iloc[0]}
             | {"static_lead_largest": last["difference"], "low": last["low"], "high": last["high"]}
         )
     return pd.DataFrame(rows)
 
 
-def told(row: Mapping[Any, Any]) -> str:
+def crossing_in_words(row: Mapping[Any, Any]) -> str:
     """A row of `crossings` in words, which name a leader only if its interval does."""
     outcome = row["outcome"]
     if not (row["low"] > 0 or row["high"] < 0):

@@ -18,7 +18,14 @@ from typetoken.evaluation.analysis.scores import described
 from typetoken.evaluation.scoring.judge import Scorer
 from typetoken.evaluation.testsets.items import Items
 from typetoken.extras.curves.figures import curves
-from typetoken.extras.curves.scores import FIXED, OWN, by_size, context_counts, crossings, told
+from typetoken.extras.curves.scores import (
+    FIXED,
+    OWN,
+    by_size,
+    context_counts,
+    crossing_in_words,
+    crossings,
+)
 from typetoken.files.vectors import read_vectors
 from typetoken.report.section import Section
 
@@ -38,7 +45,7 @@ def summarise(
 ) -> None:
     """`trained` is by model and variant."""
     items = {name: Items.read(path) for name, path in shared.items()}
-    wanted = {word for own in items.values() for word in own.words}
+    wanted = {word for testset in items.values() for word in testset.words}
     whole = {name: read_vectors(path, wanted) for name, path in vectors.items()}
     vectors_of, total = VariantVectors(corpus, trained, encoded, seed), corpus.words
     distilled = {
@@ -79,10 +86,10 @@ def _sizes(out: Section, scores: pd.DataFrame, leads: pd.DataFrame) -> None:
         "Imported vectors stay as they are."
     )
     if not leads.empty:
-        found = crossings(leads)
-        for row in found[found["scored_on"] == OWN].to_dict("records"):
-            out.say(told(row))
-        out.table("crossings", "Where static models overtake distilled ones", found)
+        overtaking = crossings(leads)
+        for row in overtaking[overtaking["scored_on"] == OWN].to_dict("records"):
+            out.say(crossing_in_words(row))
+        out.table("crossings", "Where static models overtake distilled ones", overtaking)
     for name, scored_on in (("size", OWN), ("size_fixed_items", FIXED)):
         if len(rows := scores[scores["scored_on"] == scored_on]):
             caption = f"Scores on the items {scored_on}, with 95 % intervals."

@@ -16,11 +16,11 @@ def groups_in_words(names: Sequence[str]) -> str:
     return listing(list(names)) if len(names) <= _GROUPS_NAMED else f"the {len(names)} groups"
 
 
-def _beyond(rows: pd.DataFrame) -> pd.DataFrame:
+def _beyond_chance(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows["q"] <= ERROR_RATE]
 
 
-def _whether(subject: str, rows: pd.DataFrame) -> str:
+def _verdict(subject: str, rows: pd.DataFrame) -> str:
     """Of one measure that is no word. With several groups, the smallest q of each model counts."""
     parts = []
     for model, q in rows.groupby("model", sort=False)["q"].min().items():
@@ -33,39 +33,43 @@ def _whether(subject: str, rows: pd.DataFrame) -> str:
 
 
 def _placebo(rows: pd.DataFrame) -> list[str]:
-    models = list(dict.fromkeys(_beyond(rows[rows["word"].isin([PLACEBO, *THINGS])])["model"]))
+    models = list(
+        dict.fromkeys(_beyond_chance(rows[rows["word"].isin([PLACEBO, *THINGS])])["model"])
+    )
     return [f"By {listing(models)}, the placebo differs too, so take care."] if models else []
 
 
 def axis_by_group(differences: pd.DataFrame) -> tuple[str, list[str]]:
-    """With the words that stand out, which the text leads up to."""
+    """The answer, and the flagged words, which are listed after it."""
     words = differences[~differences["word"].isin([MEAN, *THINGS])].dropna(subset="q")
-    text = [_whether("the words' mean position", differences[differences["word"] == MEAN])]
+    text = [_verdict("the words' mean position", differences[differences["word"] == MEAN])]
     text += _placebo(differences)
     if words.empty:
         return " ".join(text), []
     counts = [
-        f"{_beyond(own)['word'].nunique()} of {own['word'].nunique()} by {model}"
-        for model, own in words.groupby("model", sort=False)
+        f"{_beyond_chance(rows)['word'].nunique()} of {rows['word'].nunique()} by {model}"
+        for model, rows in words.groupby("model", sort=False)
     ]
     reach = (words["chance_high"] - words["chance_low"]).median() / 2
     text.append(
         f"Chance alone can move a typical word by {reach:.2f}, so smaller differences go unseen."
     )
-    found = list(dict.fromkeys(_beyond(words).sort_values("q")["word"]))
-    text.append(f"Single words beyond chance: {listing(counts)}{', namely' if found else '.'}")
-    return " ".join(text), found
+    flagged = list(dict.fromkeys(_beyond_chance(words).sort_values("q")["word"]))
+    text.append(f"Single words beyond chance: {listing(counts)}{', namely' if flagged else '.'}")
+    return " ".join(text), flagged
 
 
 def association_by_group(differences: pd.DataFrame) -> str:
-    effect = _whether("the effect", differences[differences["word"] == EFFECT])
+    effect = _verdict("the effect", differences[differences["word"] == EFFECT])
     return " ".join([effect, *_placebo(differences)])
 
 
 def axis_in_corpus(values: pd.DataFrame, poles: Sequence[str]) -> tuple[str, list[str]]:
     model = values["model"].iloc[0]
-    own = after_control(values[(values["model"] == model) & ~values["word"].isin([MEAN, *THINGS])])
-    ends = own.sort_values("value")["word"].iloc[[0, -1]]
+    positions = after_control(
+        values[(values["model"] == model) & ~values["word"].isin([MEAN, *THINGS])]
+    )
+    ends = positions.sort_values("value")["word"].iloc[[0, -1]]
     return f"By {model}, the farthest towards {poles[0]} and towards {poles[1]} are:", list(ends)
 
 

@@ -25,7 +25,7 @@ def _rows_of(panel: Any, labels: list[str]) -> None:
     panel.axvline(0, color="grey", linewidth=0.8)
     panel.set_yticks(range(len(labels)), [label.replace("_", " ") for label in labels])
     panel.set_ylim(len(labels) - 0.4, -0.6)
-    others = [place for place, label in enumerate(labels) if label.startswith("(")]
+    others = [row for row, label in enumerate(labels) if label.startswith("(")]
     if 0 < len(others) < len(labels):
         panel.axhline(others[0] - 0.5, color="grey", linewidth=0.5)
     panel.grid()
@@ -40,10 +40,10 @@ def _draw_values(
 ) -> None:
     shifts = (np.arange(len(style)) - (len(style) - 1) / 2) * 0.7 / len(style)
     for shift, (name, mark) in zip(shifts, style.items(), strict=True):
-        own = rows[rows[marked] == name].set_index("word").reindex(labels)
+        values = rows[rows[marked] == name].set_index("word").reindex(labels)
         y = np.arange(len(labels)) + shift
-        panel.hlines(y, own["low"], own["high"], color=mark["color"], linewidth=0.9)
-        panel.plot(own["value"], y, ls="", ms=3.5, label=name, **mark)
+        panel.hlines(y, values["low"], values["high"], color=mark["color"], linewidth=0.9)
+        panel.plot(values["value"], y, ls="", ms=3.5, label=name, **mark)
     _rows_of(panel, labels)
 
 
@@ -55,14 +55,14 @@ def in_corpus(
         dict(list(with_placebo_before(rows).groupby(key, sort=False))),
         marks(rows["model"]),
     )
-    labels = {name: _in_order(own, "value") for name, own in parts.items()}
-    heights = [_inches(len(own), len(style)) for own in labels.values()]
+    labels = {name: _in_order(values, "value") for name, values in parts.items()}
+    heights = [_inches(len(words), len(style)) for words in labels.values()]
     figure = Figure(figsize=(WIDTH, sum(heights) + 0.4), layout="constrained")
     axes = figure.subplots(len(parts), squeeze=False, height_ratios=[h - 0.6 for h in heights])[
         :, 0
     ]
-    for panel, (name, own) in zip(axes, parts.items(), strict=True):
-        _draw_values(panel, own, labels[name], "model", style)
+    for panel, (name, values) in zip(axes, parts.items(), strict=True):
+        _draw_values(panel, values, labels[name], "model", style)
         panel.set(title=name, xlabel=meanings[name])
     legend_above(figure, axes[0])
     return figure, rows
@@ -73,8 +73,8 @@ def by_group(rows: pd.DataFrame, meaning: str) -> tuple[Figure, pd.DataFrame]:
     drawn, style = with_placebo_before(rows), marks(rows["group"])
     labels, parts = _in_order(drawn, "value"), drawn.groupby("model", sort=False)
     figure, axes = panels(len(parts), 2, _inches(len(labels), len(style)), sharey=True)
-    for panel, (model, own) in zip(axes, parts, strict=True):
-        _draw_values(panel, own, labels, "group", style)
+    for panel, (model, values) in zip(axes, parts, strict=True):
+        _draw_values(panel, values, labels, "group", style)
         panel.set(title=model, xlabel=meaning)
     legend_above(figure, axes[0])
     return figure, rows
@@ -86,15 +86,15 @@ def differences(rows: pd.DataFrame, meaning: str) -> tuple[Figure, pd.DataFrame]
     labels = _in_order(drawn, "difference")
     figure, axes = panels(titles.nunique(), 2, _inches(len(labels), 1), sharey=True)
     for panel, (title, shown) in zip(axes, drawn.groupby("panel", sort=False), strict=True):
-        own, y = shown.set_index("word").reindex(labels), np.arange(len(labels))
-        ends = own["chance_low"], own["chance_high"]
+        values, y = shown.set_index("word").reindex(labels), np.arange(len(labels))
+        ends = values["chance_low"], values["chance_high"]
         panel.hlines(y, *ends, color="#cccccc", linewidth=5, label="95 % of shuffled groups")
-        beyond = own["q"] <= ERROR_RATE
+        beyond = values["q"] <= ERROR_RATE
         for chosen, name, mark in [
             (~beyond, f"q > {ERROR_RATE:g}", {"marker": "o", "color": "#444444", "mfc": "white"}),
             (beyond, f"q ≤ {ERROR_RATE:g}", {"marker": "D", "color": COLOURS[3]}),
         ]:
-            panel.plot(own["difference"][chosen], y[chosen], ls="", ms=4, label=name, **mark)
+            panel.plot(values["difference"][chosen], y[chosen], ls="", ms=4, label=name, **mark)
         _rows_of(panel, labels)
         panel.set(title=title, xlabel=meaning)
     legend_above(figure, axes[0])

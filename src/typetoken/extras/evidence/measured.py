@@ -20,7 +20,7 @@ from typetoken.explore.measures import (
     measure_axis,
 )
 from typetoken.extras.evidence import answers, figures
-from typetoken.extras.evidence.measuring import Found, stacked
+from typetoken.extras.evidence.measuring import MeasuredByModel, stacked
 from typetoken.report.section import Section
 
 _CONTROL = (
@@ -46,19 +46,19 @@ def _meaning(entry: Axis | Association) -> str:
 
 def _pairing(test: Association) -> str:
     (first, second), (one, other) = (
-        [side[0] for side in own] for own in (test.targets, test.attributes)
+        [side[0] for side in sides] for sides in (test.targets, test.attributes)
     )
     return f"words like {first} with {one}, and words like {second} with {other}"
 
 
-def _notes(out: Section, name: str, found: Found, options: Evidence) -> None:
+def _notes(out: Section, name: str, result: MeasuredByModel, options: Evidence) -> None:
     lacking: dict[tuple[str, ...], list[str]] = {}
-    for model, own in found.by_model.items():
-        if own.missing:
-            lacking.setdefault(tuple(own.missing), []).append(model)
+    for model, measured in result.by_model.items():
+        if measured.missing:
+            lacking.setdefault(tuple(measured.missing), []).append(model)
     for words, models in lacking.items():
         out.say(f"Left out of {name} by {listing(models)}, for want of a vector:", words)
-    plain = [model for model, own in found.by_model.items() if not own.control]
+    plain = [model for model, measured in result.by_model.items() if not measured.control]
     if plain and options.gendered_nouns:
         out.warn(f"In {name}, too few nouns have a vector to control {listing(plain)} for gender.")
 
@@ -67,7 +67,7 @@ def _with_placebo(values: pd.DataFrame) -> pd.DataFrame:
     """An association's two rows as one."""
     keys = ["association", "model", "group"]
     effect, placebo = (
-        values[values["word"] == own].drop(columns="word") for own in (EFFECT, PLACEBO)
+        values[values["word"] == label].drop(columns="word") for label in (EFFECT, PLACEBO)
     )
     names = {"value": "placebo", "controlled": "placebo_controlled"}
     beside = placebo[[*keys, *(name for name in names if name in placebo)]].rename(columns=names)
@@ -102,37 +102,39 @@ def by_group(
     for kind, entries in kinds.items():
         results = {}
         for entry in entries:
-            found = Found.of(out, entry.name, draws, partial(_measure, entry, options))
-            if not found.by_model:
+            result = MeasuredByModel.of(out, entry.name, draws, partial(_measure, entry, options))
+            if not result.by_model:
                 continue
-            results[entry.name] = found
-            controlled |= any(own.control for own in found.by_model.values())
+            results[entry.name] = result
+            controlled |= any(measured.control for measured in result.by_model.values())
             if isinstance(entry, Axis):
                 between = " and ".join(side[0] for side in entry.poles)
                 question = f"Do {named} place the words differently between {between}?"
-                answer, words = answers.axis_by_group(found.differences)
+                answer, words = answers.axis_by_group(result.differences)
             else:
                 question = f"Do {named} differ in how they link {_pairing(entry)}?"
-                answer, words = answers.association_by_group(found.differences), []
-            out.asks(question, answer, words, found.by_model)
+                answer, words = answers.association_by_group(result.differences), []
+            out.asks(question, answer, words, result.by_model)
             out.heading(f"The {kind} “{entry.name}” by group")
-            out.rests_on(found.by_model)
-            _notes(out, entry.name, found, options)
+            out.rests_on(result.by_model)
+            _notes(out, entry.name, result, options)
             lines = f" The lines are 95 % intervals from random halves of its {groups.unit}."
             out.figure(
                 f"{kind}-{entry.name}",
                 f"The value in each group.{lines if options.halves else ''}",
-                partial(figures.by_group, found.values, _meaning(entry)),
+                partial(figures.by_group, result.values, _meaning(entry)),
             )
             out.figure(
                 f"{kind}-{entry.name}+differences",
                 f"Each difference, against those that arise when the {groups.unit} are shuffled "
                 "between the groups. q is p corrected for the number of words and groups.",
-                partial(figures.differences, found.differences, _meaning(entry)),
+                partial(figures.differences, result.differences, _meaning(entry)),
             )
         if results:
-            values = stacked({name: own.values for name, own in results.items()}, kind)
-            differences = stacked({name: own.differences for name, own in results.items()}, kind)
+            values = stacked({name: result.values for name, result in results.items()}, kind)
+            differences = stacked(
+                {name: result.differences for name, result in results.items()}, kind
+            )
             if kind == "axis":
                 out.table(
                     "axes_by_group",
@@ -159,57 +161,65 @@ def in_corpus(
     """`asks` is false where the questions by group open the report."""
     entries: list[Axis | Association] = [*options.axes, *options.associations]
     out.heading("Axes and associations in the whole corpus")
-    found = [
-        Found.of(out, entry.name, draws, partial(_measure, entry, options)) for entry in entries
+    results = [
+        MeasuredByModel.of(out, entry.name, draws, partial(_measure, entry, options))
+        for entry in entries
     ]
-    pairs = [(entry, own) for entry, own in zip(entries, found, strict=True) if own.by_model]
-    for entry, own in pairs:
-        _notes(out, entry.name, own, options)
-    out.rests_on(model for model in draws if any(model in own.by_model for _, own in pairs))
-    if asks and any(one.control for _, own in pairs for one in own.by_model.values()):
+    pairs = [
+        (entry, result) for entry, result in zip(entries, results, strict=True) if result.by_model
+    ]
+    for entry, result in pairs:
+        _notes(out, entry.name, result, options)
+    out.rests_on(model for model in draws if any(model in result.by_model for _, result in pairs))
+    if asks and any(each.control for _, result in pairs for each in result.by_model.values()):
         out.say(_CONTROL)
-    lines = " The lines are 95 % intervals from random halves of the text." * bool(options.halves)
-    if axes := [(entry, own) for entry, own in pairs if isinstance(entry, Axis)]:
-        for axis, own in axes if asks else ():
-            ends, model = [side[0] for side in axis.poles], next(iter(own.by_model))
-            answer, words = answers.axis_in_corpus(own.values, ends)
+    intervals = " The lines are 95 % intervals from random halves of the text."
+    lines = intervals if options.halves else ""
+    if axes := [(entry, result) for entry, result in pairs if isinstance(entry, Axis)]:
+        for axis, result in axes if asks else ():
+            ends, model = [side[0] for side in axis.poles], next(iter(result.by_model))
+            answer, words = answers.axis_in_corpus(result.values, ends)
             question = f"Where do the words lie between {' and '.join(ends)}?"
             out.asks(question, answer, words, [model])
-        values = stacked({axis.name: own.values for axis, own in axes}, "axis")
+        values = stacked({axis.name: result.values for axis, result in axes}, "axis")
         draw = partial(figures.in_corpus, values, "axis", {a.name: _meaning(a) for a, _ in axes})
         out.figure("axes", f"Each word's cosine with the axis between the poles.{lines}", draw)
         values = values.drop(columns="group").rename(columns={"value": "position"})
         is_mean = values["word"].isin([MEAN, *THINGS])
         out.table("axes", "Words on the axes", values[~is_mean])
         out.table("axis_means", "The mean of the words, and of the placebo", values[is_mean])
-    if tests := [(entry, own) for entry, own in pairs if isinstance(entry, Association)]:
-        for test, own in tests if asks else ():
-            answer = answers.association_in_corpus(own.values)
-            out.asks(f"Does the corpus link {_pairing(test)}?", answer, models=own.by_model)
-        values = stacked({test.name: own.values for test, own in tests}, "association")
+    if tests := [(entry, result) for entry, result in pairs if isinstance(entry, Association)]:
+        for test, result in tests if asks else ():
+            answer = answers.association_in_corpus(result.values)
+            out.asks(f"Does the corpus link {_pairing(test)}?", answer, models=result.by_model)
+        values = stacked({test.name: result.values for test, result in tests}, "association")
         draw = partial(
             figures.in_corpus, values, "association", {t.name: _meaning(t) for t, _ in tests}
         )
         out.figure("associations", f"Each association's effect (WEAT).{lines}", draw)
-        chances = [row for test, own in tests for row in _chances(test, own, draws, seed)]
-        table = pd.DataFrame(chances).merge(_with_placebo(values).drop(columns=["group", "effect"]))
+        weat_rows = [
+            row for test, result in tests for row in _weat_tests(test, result, draws, seed)
+        ]
+        table = pd.DataFrame(weat_rows).merge(
+            _with_placebo(values).drop(columns=["group", "effect"])
+        )
         title = "Do the first targets go with the first attributes? (WEAT, one-sided)"
         out.table("associations", title, table)
 
 
-def _chances(
-    test: Association, found: Found, draws: Mapping[str, Draws], seed: int
+def _weat_tests(
+    test: Association, result: MeasuredByModel, draws: Mapping[str, Draws], seed: int
 ) -> list[dict[str, object]]:
     rows: list[dict[str, object]] = []
-    for model, own in found.by_model.items():
+    for model, measured in result.by_model.items():
         (vectors,) = draws[model].true
         plain = weat(vectors, test.targets, test.attributes, seed)
         rows.append(
             {"association": test.name, "model": model, "effect": plain.effect, "p": plain.p}
             | {"exact": plain.exact, "missing": " ".join(plain.missing)}
         )
-        if own.control:
+        if measured.control:
             rows[-1]["controlled_p"] = weat(
-                own.control(vectors), test.targets, test.attributes, seed
+                measured.control(vectors), test.targets, test.attributes, seed
             ).p
     return rows

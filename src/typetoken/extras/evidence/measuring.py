@@ -24,8 +24,8 @@ def if_possible(out: Section, name: str, model: str) -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Found:
-    """One axis or association in one scope."""
+class MeasuredByModel:
+    """One axis or association, in the whole corpus or in a comparison's groups."""
 
     by_model: dict[str, Measured]
 
@@ -36,22 +36,22 @@ class Found:
         name: str,
         draws: Mapping[str, Draws],
         measure: Callable[[Draws], Measured],
-    ) -> "Found":
-        found = {}
-        for model, own in draws.items():
+    ) -> "MeasuredByModel":
+        by_model = {}
+        for model, model_draws in draws.items():
             with if_possible(out, name, model):
-                found[model] = measure(own)
-        return cls(found)
+                by_model[model] = measure(model_draws)
+        return cls(by_model)
 
     @property
     def values(self) -> pd.DataFrame:
-        return stacked({model: own.values for model, own in self.by_model.items()})
+        return stacked({model: measured.values for model, measured in self.by_model.items()})
 
     @property
     def differences(self) -> pd.DataFrame:
-        return stacked({model: own.differences for model, own in self.by_model.items()})
+        return stacked({model: measured.differences for model, measured in self.by_model.items()})
 
 
 def stacked(tables: Mapping[str, pd.DataFrame], key: str = "model") -> pd.DataFrame:
-    """With their names in a first column."""
+    """Concatenates the tables, with their names in a first column."""
     return pd.concat(tables, names=[key]).reset_index(key).reset_index(drop=True)

@@ -27,5 +27,5 @@ def find_senses(
     torch.set_num_threads(threads)
     finder = SenseFinder(Card.read(card))
     contexts = find_contexts(shards, Terms(text, terms).each(words), SENSE_CONTEXTS, seed, text)
-    found = {word: list(map(asdict, finder(own))) for word, own in contexts.items()}
-    write_stored(senses, {"words": found})
+    by_word = {word: list(map(asdict, finder(sample))) for word, sample in contexts.items()}
+    write_stored(senses, {"words": by_word})

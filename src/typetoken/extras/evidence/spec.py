@@ -13,15 +13,17 @@ class EvidenceSpec(Spec):
     has_pass = shows_words = quotes = True
 
     def prepare(self) -> None:
-        own = with_words(self.config.evidence, self.words)
-        if self.on and own.senses and not self.encoders:
+        options = with_words(self.config.evidence, self.words)
+        if self.on and options.senses and not self.encoders:
             self.refuse("'senses' needs an encoder. List one.")
-        lists = [side for axis in own.axes for side in (*axis.poles, axis.words)]
-        lists += [side for test in own.associations for side in (*test.targets, *test.attributes)]
-        others = [own.senses, *(field.words for field in own.fields)]
+        lists = [side for axis in options.axes for side in (*axis.poles, axis.words)]
+        lists += [
+            side for test in options.associations for side in (*test.targets, *test.attributes)
+        ]
+        others = [options.senses, *(field.words for field in options.fields)]
         self.listed = sorted({word for words in (*lists, *others) for word in words})
-        nouns = [self.words(side, "nouns") for side in nouns_for(own, self.config.language)]
-        self.options = own.model_copy(update={"gendered_nouns": nouns or None})
+        nouns = [self.words(side, "nouns") for side in nouns_for(options, self.config.language)]
+        self.options = options.model_copy(update={"gendered_nouns": nouns or None})
         self.measured = sorted({w for words in (*lists, *nouns) for w in words}) if lists else []
         self.named_words = sorted({*self.listed, *self.measured})
         self._comparisons = self.config.change.each if self.config.change.run else {}

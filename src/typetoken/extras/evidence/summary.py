@@ -85,8 +85,8 @@ def summarise(
             models.setdefault(model, {})[group.name] = files[model]
     _fields(out, options, spaces)
     if senses:
-        found = TypeAdapter(dict[str, list[Sense]]).validate_python(read_stored(senses)["words"])
-        _senses(out, found)
+        by_word = TypeAdapter(dict[str, list[Sense]]).validate_python(read_stored(senses)["words"])
+        _senses(out, by_word)
     among = WordClasses(classes).wanted(neighbour_candidates(counts, shared_by_all))
     listed = read_counts(counts, read_words(words))
     chosen = list(dict.fromkeys([*(w for w in named if w in listed), *listed, *among]))
@@ -99,20 +99,20 @@ def summarise(
         )
         out.rests_on(vectors)
         near = nearest_in_files(vectors, shown, among)
-        rows = [row for model, own in near.items() for row in as_rows(model, own)]
+        rows = [row for model, nearest in near.items() for row in as_rows(model, nearest)]
         out.table("neighbours", "Neighbours", pd.DataFrame(rows), shown=30)
     out.write(section)
 
 
 def _senses(out: Section, senses: dict[str, list[Sense]]) -> None:
     out.heading("Senses")
-    if missing := [word for word, own in senses.items() if not own]:
+    if missing := [word for word, clusters in senses.items() if not clusters]:
         out.say("No senses, since the corpus or the encoder lacks the word:", missing)
     rows = [
         {"word": word, "sense": number, "share": sense.share, "silhouette": sense.silhouette}
         | {"sentence": str(context), "source": context.source}
-        for word, own in senses.items()
-        for number, sense in enumerate(own, 1)
+        for word, clusters in senses.items()
+        for number, sense in enumerate(clusters, 1)
         for context in sense.contexts[:TYPICAL]
     ]
     out.table(

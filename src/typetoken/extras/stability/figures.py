@@ -13,13 +13,13 @@ def score_ranges(rows: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
     models = list(dict.fromkeys(rows["model"]))
     groups = rows.groupby(["testset", "metric"], sort=False)
     figure, axes = panels(len(groups), 3, 0.9 + 0.3 * len(models), sharey=True)
-    for panel, ((testset, metric), own) in zip(axes, groups, strict=True):
+    for panel, ((testset, metric), scores) in zip(axes, groups, strict=True):
         for shift, (kind, mark) in zip((0.15, -0.15), marks(_LABELS).items(), strict=True):
-            part = own[own["varied"] == kind]
+            part = scores[scores["varied"] == kind]
             y = shift - part["model"].map(models.index)
             panel.hlines(y, part["low"], part["high"], color=mark["color"])
             panel.plot(part["mean"], y, ls="", ms=4, label=_LABELS[kind], **mark)
-        panel.set_yticks([-place for place in range(len(models))], models)
+        panel.set_yticks([-row for row in range(len(models))], models)
         panel.set(title=testset, xlabel=METRIC_NAMES[metric], ylim=(0.5 - len(models), 0.5))
         panel.grid(axis="x")
     legend_above(figure, axes[0])
