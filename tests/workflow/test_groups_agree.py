@@ -108,6 +108,6 @@ def test_a_groups_contexts_come_from_all_its_documents(study):
 
 
 def test_check_has_the_plain_counts(study):
-    output = study.typetoken("check", "study.yaml").output
+    output = study.typetoken("check").output
     rows = re.findall(r"^  words +([\d ]+)$", output, re.M)
     assert [int(cell) for row in rows for cell in row.split()] == list(WORDS.values())
