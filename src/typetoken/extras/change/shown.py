@@ -70,15 +70,15 @@ class ChangeSection:
     def overview(self, models: Sequence[ModelInfo]) -> None:
         out, groups, rate = self.out, self.groups, self.options.error_rate
         first = self.rankings[models[0].name].table
-        answer = wording.answer(models[0].name, first["flagged"].sum(), len(first), self._power)
+        headline = wording.answer(models[0].name, first["flagged"].sum(), len(first), self._power)
         out.asks(
             f"Which words differ between {listing(groups.names)}?",
-            answer,
+            headline,
             first["word"][:WORDS_NAMED],
         )
         out.say(wording.introduction(groups, rate))
-        if caveat := wording.caveat(groups, rate):
-            out.warn(caveat)
+        if warning := wording.caveat(groups, rate):
+            out.warn(warning)
         shuffles = {
             name: len(ranking.measured.distances) - 1 for name, ranking in self.rankings.items()
         }
