@@ -30,11 +30,11 @@ class Gains:
         self.means = mean_scores(list(reported.values()), outcomes, seed)
         self._scores = {
             name: {
-                testset: scorer.score(items, items.kind.advised_by, found)
-                for (testset, items), found in zip(reported.items(), own, strict=True)
+                testset: scorer.score(items, items.kind.advised_by, outcome)
+                for (testset, items), outcome in zip(reported.items(), per_testset, strict=True)
             }
             | {MEAN: self.means[name]}
-            for name, own in outcomes.items()
+            for name, per_testset in outcomes.items()
         }
 
     def per_testset(self, baseline: str) -> pd.DataFrame:
@@ -76,11 +76,15 @@ class Gains:
         rows = self.candidates(baseline)
         figure, (panel,) = panels(1, 1, 0.7 + 0.22 * len(rows))
         panel.axvline(0, color="grey", linewidth=0.8)
-        for chosen, own in rows.groupby(self._label):
+        for chosen, marked in rows.groupby(self._label):
             colour, label = (COLOURS[3], self._label) if chosen else (COLOURS[0], "others")
-            panel.hlines(-own.index, own["low"], own["high"], color=colour)
+            panel.hlines(-marked.index, marked["low"], marked["high"], color=colour)
             panel.plot(
-                own["difference"], -own.index, "D" if chosen else "o", color=colour, label=label
+                marked["difference"],
+                -marked.index,
+                "D" if chosen else "o",
+                color=colour,
+                label=label,
             )
         panel.set_yticks(-rows.index, rows["model"])
         panel.set(xlabel="gain in mean score")
