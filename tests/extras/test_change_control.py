@@ -9,7 +9,7 @@ from scipy.stats import binom
 from typetoken.core.divisions import count_divisions, permutations
 from typetoken.core.vectors import Vectors, unit
 from typetoken.explore.difference import Differences, Pooled
-from typetoken.extras.change.measured import Measured
+from typetoken.extras.change.measured import Measurement
 from typetoken.extras.change.ranking import Ranking
 
 WORDS, CHANGED, WIDTH, RATE = 60, 10, 16, 0.05
@@ -31,7 +31,7 @@ def ranked(side, seed, shuffles=200, share=0.0):
         words.append(Pooled.of(unit(rows), units))
     vectors = [Vectors([], np.empty((0, 0)))] * 2
     labels = permutations(groups, shuffles, seed)
-    measured = Measured.with_planted(Differences.of(words, labels), {}, labels, vectors)
+    measured = Measurement.with_planted(Differences.of(words, labels), {}, labels, vectors)
     return Ranking(measured, list(range(WORDS)), RATE, count_divisions(groups)).table
 
 

@@ -14,7 +14,7 @@ from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.word_classes import FUNCTION
 from typetoken.extras.change.asked import Asked
-from typetoken.extras.change.chosen import Chosen
+from typetoken.extras.change.chosen import ComparedWords
 from typetoken.extras.change.collocates import count_collocates
 from typetoken.extras.change.divide import divide
 from typetoken.extras.change.quotes import quote_groups
@@ -58,7 +58,7 @@ class Compared:
         )
         self.groups, self.chosen = (
             Groups.read(groups, Stretches.read(stretches)),
-            Chosen.read(words),
+            ComparedWords.read(words),
         )
         self.quotes = read_table(quotes, "quotes").to_pandas()
 

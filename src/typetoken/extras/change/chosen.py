@@ -18,7 +18,7 @@ class Presence(BaseModel):
     authors: list[int]
 
 
-class Chosen(BaseModel):
+class ComparedWords(BaseModel):
     totals: list[int]  # each group's words
     words: dict[str, Presence]
     context: list[str]  # the commonest content words, which describe the others

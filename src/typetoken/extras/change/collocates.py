@@ -15,7 +15,7 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.shards import Shards
 from typetoken.embeddings.static.ppmi import positive_pmi, truncated_svd
-from typetoken.extras.change.chosen import Chosen
+from typetoken.extras.change.chosen import ComparedWords
 from typetoken.extras.change.planting import SHARES
 from typetoken.extras.change.tokens import REACH, Tokens, grouped_tokens
 from typetoken.files.arrow import write_table
@@ -35,7 +35,7 @@ def count_collocates(
     deduplicate: bool,
     seed: int,
 ) -> None:
-    corpus, chosen = Corpus(shards, stretches), Chosen.read(words)
+    corpus, chosen = Corpus(shards, stretches), ComparedWords.read(words)
     divided = Groups.read(groups, corpus.stretches)
     names = list(dict.fromkeys([*chosen.words, *chosen.context]))
     is_context, size = np.isin(names, chosen.context), len(names)
@@ -99,7 +99,7 @@ def _vectors(counts: sparse.csr_array, seed: int) -> np.ndarray:
 class _Pooling:
     """Sums of occurrences by word and unit. A planted word counts as one more for each share."""
 
-    def __init__(self, chosen: Chosen, groups: Groups, seed: int) -> None:
+    def __init__(self, chosen: ComparedWords, groups: Groups, seed: int) -> None:
         self._groups, self._lot = groups, Stream.PLANTED_WORDS.generator(seed, 1)
         counts = [presence.count[-1] for presence in chosen.words.values()]
         self._words = [(word, 0.0) for word in range(len(counts))]

@@ -8,13 +8,15 @@ import numpy as np
 from typetoken.corpus.selections.groups import Groups
 from typetoken.explore.difference import Differences, Pooled, group_centres
 from typetoken.extras.change.collocates import COMPANY, GROUP, UNITS
-from typetoken.extras.change.measured import Measured
+from typetoken.extras.change.measured import Measurement
 from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES
 from typetoken.files.arrow import read_table
 from typetoken.files.vectors import read_vectors
 
 
-def measure_collocates(folder: Path, words: int, groups: Groups, divisions: np.ndarray) -> Measured:
+def measure_collocates(
+    folder: Path, words: int, groups: Groups, divisions: np.ndarray
+) -> Measurement:
     table, count = read_table(folder / UNITS, "collocates").to_pandas(), len(groups.names)
     pooled: dict[float, dict[int, Pooled]] = {0: {}}
     if len(table):
@@ -29,7 +31,7 @@ def measure_collocates(folder: Path, words: int, groups: Groups, divisions: np.n
             pooled.setdefault(share, {})[word] = by_unit
     vectors = [read_vectors(folder / GROUP.format(number)) for number in range(count)]
     differences = Differences.of(list(map(pooled.pop(0).get, range(words))), divisions)
-    return Measured.with_planted(differences, pooled, divisions, vectors)
+    return Measurement.with_planted(differences, pooled, divisions, vectors)
 
 
 def company_rows(folder: Path, companies: Iterable[Iterable[str]]) -> np.ndarray:

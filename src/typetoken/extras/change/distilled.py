@@ -11,8 +11,8 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.variants import true_groups
 from typetoken.embeddings.distil.selected import StoredSample
 from typetoken.explore.difference import Occurrences, Pooled
-from typetoken.extras.change.chosen import Chosen
-from typetoken.extras.change.measured import Measured
+from typetoken.extras.change.chosen import ComparedWords
+from typetoken.extras.change.measured import Measurement
 from typetoken.extras.change.planting import SHARES, exchanged
 from typetoken.files.arrow import read_table
 
@@ -34,10 +34,10 @@ def measure_distilled(
     rows: np.ndarray,
     quotes: pd.DataFrame,
     planted: dict[int, np.ndarray],
-    chosen: Chosen,
+    chosen: ComparedWords,
     groups: Groups,
     divisions: np.ndarray,
-) -> Measured:
+) -> Measurement:
     """`planted` has the vectors of the donors' quotes."""
     names, units = list(chosen.words), groups.units[quotes["stretch"]]
     word, group = quotes["word"].to_numpy(), quotes["group"].to_numpy()
@@ -57,7 +57,7 @@ def measure_distilled(
         having, _, means = Pooled.of(rows[inside], word[inside])
         vectors.append(Vectors([names[n] for n in having], unit(means)))
     differences = occurrences.measure(range(len(names)), units, divisions)
-    return Measured.with_planted(differences, changed, divisions, vectors)
+    return Measurement.with_planted(differences, changed, divisions, vectors)
 
 
 def read_planted(path: Path, cell: str) -> dict[int, np.ndarray]:

@@ -13,7 +13,7 @@ FREE_SHUFFLES = 999  # of a model that needs no training for them
 
 
 @dataclass(frozen=True)
-class Measured(Differences):
+class Measurement(Differences):
     vectors: list[Vectors]  # of each true group, in one space and of length 1
     frequent: list[list[str]]  # the words of each that may be neighbours
     # By the planted share and the word's index: its statistics with that change.

@@ -11,7 +11,7 @@ from typetoken.embeddings.distil.one_cell import CellDistiller
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.occurrences import OccurrenceEncoder
 from typetoken.embeddings.states.plan import store_for
-from typetoken.extras.change.chosen import Chosen
+from typetoken.extras.change.chosen import ComparedWords
 from typetoken.extras.change.planting import SHARES, exchanged
 from typetoken.files.arrow import read_table, write_table
 
@@ -21,7 +21,7 @@ def encode_planted(
 ) -> None:
     """A row for each of the donors' quotes, with a vector for each cell."""
     torch.set_num_threads(threads)
-    chosen, rows = Chosen.read(words), read_table(quotes, "quotes").to_pandas()
+    chosen, rows = ComparedWords.read(words), read_table(quotes, "quotes").to_pandas()
     names, indices, readings = list(chosen.words), [], []
     for word, donor in chosen.donors.items():
         written = names[word].replace("_", " ")

@@ -15,7 +15,7 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.sentence import end_of_term, for_encoder, quoted
 from typetoken.corpus.shards import Shards
-from typetoken.extras.change.chosen import Chosen
+from typetoken.extras.change.chosen import ComparedWords
 from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES, REACH, grouped_tokens
 from typetoken.files.arrow import write_table
 
@@ -60,7 +60,7 @@ def quote_groups(
     text: TextSettings,
 ) -> None:
     """A row for each occurrence, by word and group. Its `word` is an index into the words."""
-    corpus, listed = Corpus(shards, stretches), Chosen.read(words)
+    corpus, listed = Corpus(shards, stretches), ComparedWords.read(words)
     chosen = list(listed.words)
     wanted = np.where(np.isin(chosen, listed.named), named_contexts, contexts)
     sample = draw_sample(corpus, Groups.read(groups, corpus.stretches), chosen, wanted, seed)

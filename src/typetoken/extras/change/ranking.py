@@ -9,12 +9,12 @@ import pandas as pd
 from typetoken.explore.agreement import change_agreement
 from typetoken.explore.difference import by_chance, size_of_change
 from typetoken.extras.change.control import Verdict, can_flag, false_alarms, significance
-from typetoken.extras.change.measured import Measured
+from typetoken.extras.change.measured import Measurement
 
 
 class Ranking:
     def __init__(
-        self, measured: Measured, words: list[str], error_rate: float, divisions: int
+        self, measured: Measurement, words: list[str], error_rate: float, divisions: int
     ) -> None:
         """`divisions` is how many distinct ones the groups' units allow."""
         self.measured, self._words, self._rate = measured, words, error_rate

@@ -6,7 +6,7 @@ import pandas as pd
 
 from typetoken.corpus.sampling.selected import write_joint_sample
 from typetoken.corpus.selections.variants import true_groups
-from typetoken.extras.change.chosen import Chosen
+from typetoken.extras.change.chosen import ComparedWords
 from typetoken.files.arrow import read_table
 
 
@@ -17,7 +17,7 @@ def sample_groups(
     tables = []
     for comparison, path in quotes.items():
         table = read_table(path, "quotes", ["word", "group", "stretch", "hash", "start"])
-        rows, terms = table.to_pandas(), pd.Index(list(Chosen.read(words[comparison]).words))
+        rows, terms = table.to_pandas(), pd.Index(list(ComparedWords.read(words[comparison]).words))
         tables.append(rows.assign(word=terms[rows["word"]], variant=true_groups(comparison).name))
     rows = pd.concat(tables)
     rows["word"], sampled = pd.factorize(rows["word"], sort=True)

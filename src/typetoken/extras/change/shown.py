@@ -12,7 +12,7 @@ from typetoken.core.prose import listing
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.terms.word_classes import WordClasses
 from typetoken.extras.change import figures, wording
-from typetoken.extras.change.chosen import Chosen
+from typetoken.extras.change.chosen import ComparedWords
 from typetoken.extras.change.neighbourhoods import Neighbourhoods
 from typetoken.extras.change.ranking import Ranking
 from typetoken.extras.change.senses import Senses
@@ -45,7 +45,7 @@ class ChangeSection:
     out: Section
     options: Comparison
     groups: Groups
-    chosen: Chosen
+    chosen: ComparedWords
     rankings: Mapping[str, Ranking]  # the first leads
 
     @cached_property

@@ -12,7 +12,7 @@ from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.variants import COUNTS, read_variant, selection_folders
 from typetoken.extras.change.control import at_true_rarity
-from typetoken.extras.change.measured import Measured
+from typetoken.extras.change.measured import Measurement
 from typetoken.files.stored import read_stored
 
 
@@ -56,7 +56,7 @@ def _spaces(folder: Path) -> Spaces:
 
 def measure_static(
     folders: Sequence[Path], words: Sequence[str], groups: Groups, min_count: int
-) -> Measured:
+) -> Measurement:
     """The first folder has the true groups."""
     true, pairs = _spaces(folders[0]), np.triu_indices(len(groups.names), 1)
 
@@ -69,4 +69,4 @@ def measure_static(
     factors = at_true_rarity(distances, rarity)
     frequent = [[word for word, n in counts.items() if n >= min_count] for counts in true.counts]
     distances, from_first = distances * factors, from_first * factors[:, None]
-    return Measured(distances, from_first, distances, np.ones(len(words)), true.groups, frequent)
+    return Measurement(distances, from_first, distances, np.ones(len(words)), true.groups, frequent)

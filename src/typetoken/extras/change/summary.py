@@ -17,7 +17,7 @@ from typetoken.corpus.terms.table import Terms
 from typetoken.corpus.terms.word_classes import WordClasses
 from typetoken.embeddings.distil.selected import PassFiles, StoredSample
 from typetoken.extras.change.asked import Asked
-from typetoken.extras.change.chosen import Chosen
+from typetoken.extras.change.chosen import ComparedWords
 from typetoken.extras.change.counted import company_rows, measure_collocates
 from typetoken.extras.change.distilled import (
     measure_distilled,
@@ -101,7 +101,7 @@ class _Comparison:
         seed: int,
     ) -> None:
         self._key, self._files, self._asked, self._stored = key, files, asked, stored
-        self.groups, self.chosen = Groups.read(files.groups, texts), Chosen.read(files.words)
+        self.groups, self.chosen = Groups.read(files.groups, texts), ComparedWords.read(files.words)
         self._divisions = self.groups.shuffles(FREE_SHUFFLES, seed)
         quotes, metadata = read_table(files.quotes, "quotes").to_pandas(), texts.metadata
         self._quotes: pd.DataFrame = quotes.assign(

@@ -15,7 +15,7 @@ from typetoken.corpus.selections.selection import Corpus, each_group
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import Terms
 from typetoken.corpus.terms.word_classes import WordClasses
-from typetoken.extras.change.chosen import Chosen, Presence
+from typetoken.extras.change.chosen import ComparedWords, Presence
 from typetoken.extras.change.planting import choose_donors
 from typetoken.extras.change.spread import spread_of
 
@@ -75,7 +75,9 @@ def choose_words(
     totals = [sum(in_group.values()) for in_group in counts]
     donors = choose_donors({word: seen.count[-1] for word, seen in presence.items()}, named, seed)
     context = context[:CONTEXT_WORDS]
-    Chosen(totals=totals, words=presence, context=context, donors=donors, named=named).write(words)
+    ComparedWords(totals=totals, words=presence, context=context, donors=donors, named=named).write(
+        words
+    )
 
 
 def _is_spread_widely(
