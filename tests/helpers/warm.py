@@ -142,7 +142,9 @@ def _run(folder, directory, environment, arguments):
     wanted = filter(None, environment.get("PYTHONPATH", "").split(os.pathsep))
     sys.path[:] = [*wanted, *(path for path in sys.path if path not in inherited)]
     sys.executable = os.path.join(folder, "python")  # which the workflow starts its jobs with
-    sys.stdin = os.fdopen(0, closefd=False)
+    sys.stdin = os.fdopen(0, closefd=False)  # the server's streams may be of another kind
+    sys.stdout = os.fdopen(1, "w", closefd=False)
+    sys.stderr = os.fdopen(2, "w", 1, errors="backslashreplace", closefd=False)
     if numba := sys.modules.get("numba"):
         numba.config.reload_config()
     if BLANK_FIGURES.items() <= environment.items() and "matplotlib.figure" in sys.modules:
