@@ -37,7 +37,7 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        by_name(cards=lambda w: inputs.cards()),
+        rules.fetch.input.cards,
         study.results,
         rules.note_usage.output,
     localrule: True

@@ -1,12 +1,14 @@
 # Addresses and model names → downloads, and a card for each encoder.
 # Only these rules need the network. They run where Snakemake runs, never on a compute node.
 
+from typetoken.runner.session import failing_plainly
+
 
 rule fetch:
     """All downloads, for a login node."""
     input:
         list(study.downloads),
-        by_name(cards=lambda w: inputs.cards()),
+        cards=failing_plainly()(inputs.checked_cards),
     localrule: True
 
 

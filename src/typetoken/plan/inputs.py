@@ -82,7 +82,7 @@ class Inputs:
         """The files of a local encoder."""
         return list(self._study.encoder_sources[encoder].files)
 
-    def cards(self) -> list[str]:
+    def checked_cards(self, wildcards: Any) -> list[str]:
         """Each encoder's cells are checked as soon as it is fetched, before any long job."""
         for name in self._study.encoders:
             self._checkpoints.fetch_encoder.get(encoder=name)
