@@ -1,5 +1,6 @@
 """Every table, page and command counts the same words for a group."""
 
+import csv
 import json
 import re
 from collections import Counter
@@ -111,3 +112,11 @@ def test_check_has_the_plain_counts(study):
     output = study.typetoken("check").output
     rows = re.findall(r"^  words +([\d ]+)$", output, re.M)
     assert [int(cell) for row in rows for cell in row.split()] == list(WORDS.values())
+
+
+@pytest.mark.parametrize("by", ["genre", "period"])
+def test_frequency_has_the_plain_counts(study, by, tmp_path):
+    study.typetoken("frequency", "baba", "--by", by, "--export", str(tmp_path / "baba"))
+    rows = csv.DictReader((tmp_path / "baba.tsv").read_text().splitlines(), delimiter="\t")
+    counted = {f"{by}/{row['group']}": (int(row["words"]), int(row["count"])) for row in rows}
+    assert counted == {label: (n, n // 8) for label, n in WORDS.items() if label.startswith(by)}
