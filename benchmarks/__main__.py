@@ -22,7 +22,7 @@ from benchmarks import (
 from benchmarks.default_study import default_study
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.files.inputs import InputFile
-from typetoken.files.word_lists import write_words
+from typetoken.files.versioned_json import write_words
 
 STAGES: dict[str, Callable[[], Iterator[str]]] = {
     "letters": reading.letters,

@@ -7,11 +7,17 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.usage_states import choose_on_halves, encoded_sets
-from typetoken.core.divisions import permutations
+from typetoken.core.streams import permutations
 from typetoken.core.vectors import unit
-from typetoken.explore.difference import Pooled, by_chance, contrast, group_centres, size_of_change
-from typetoken.explore.usage_graphs import UsageGraphs
-from typetoken.explore.usages import SHUFFLES
+from typetoken.explore.meaning.change import (
+    Pooled,
+    by_chance,
+    contrast,
+    group_centres,
+    size_of_change,
+)
+from typetoken.explore.meaning.usage_graphs import UsageGraphs
+from typetoken.explore.meaning.usages import SHUFFLES
 
 LAYERS = {"all": slice(None), "1 to 4": slice(1, 5), "9 to 12": slice(9, 13), "12": slice(12, 13)}
 POWERS = (0, 0.5, 1, 1.5, 2, 3)

@@ -13,9 +13,9 @@ from pathlib import Path
 
 from typetoken.config.load import validate
 from typetoken.files import records
-from typetoken.files.stored import read_stored
+from typetoken.files.versioned_json import read_stored
 from typetoken.files.workspace import Workspace
-from typetoken.plan.outlook import outlook
+from typetoken.plan.check.outlook import outlook
 from typetoken.plan.study import Study
 from typetoken.runner.launch import ROOT
 

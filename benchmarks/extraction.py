@@ -15,7 +15,7 @@ from typetoken.embeddings.states.index import WordStates
 from typetoken.embeddings.states.store import Store
 from typetoken.files.arrow import read_facts, read_table
 from typetoken.files.atomic import remove
-from typetoken.files.word_lists import read_words, write_words
+from typetoken.files.versioned_json import read_words, write_words
 
 WORDS = Path("extracted-words.json")
 
@@ -23,7 +23,7 @@ WORDS = Path("extracted-words.json")
 def _choose_words() -> list[str]:
     """Words of one, two and three pieces with 100 contexts, and the precisions worth trying."""
     from typetoken.embeddings.encoders.devices import choose_device
-    from typetoken.embeddings.encoders.load import load_tokenizer
+    from typetoken.embeddings.encoders.transformer import load_tokenizer
 
     tokenizer, gpu = load_tokenizer(Card.read(inputs.CARD)), choose_device("auto").type != "cpu"
     frequent = inputs.some_words(10**6, 110)
@@ -56,7 +56,7 @@ def plain() -> Callable[[], Any]:
     import torch
 
     from typetoken.embeddings.encoders.devices import choose_device
-    from typetoken.embeddings.encoders.load import load_model, load_tokenizer
+    from typetoken.embeddings.encoders.transformer import load_model, load_tokenizer
 
     card, device = Card.read(inputs.CARD), choose_device("auto")
     model, tokenizer = load_model(card).to(device), load_tokenizer(card)
@@ -92,7 +92,7 @@ def plain() -> Callable[[], Any]:
 
 def tuned(name: str) -> Callable[[], Any]:
     from typetoken.embeddings.encoders.devices import choose_device
-    from typetoken.embeddings.encoders.open import open_encoder
+    from typetoken.embeddings.encoders.encode import open_encoder
     from typetoken.embeddings.states.extract import encode_request
 
     card, store = Card.read(inputs.CARD), Store(**read_facts(_request(name), "request")["store"])
@@ -110,8 +110,8 @@ def _operations_and_peak() -> tuple[float, float]:
     import torch
 
     from typetoken.embeddings.encoders.devices import choose_device
-    from typetoken.embeddings.encoders.linear import Linear
-    from typetoken.embeddings.encoders.load import load_tokenizer
+    from typetoken.embeddings.encoders.packed import Linear
+    from typetoken.embeddings.encoders.transformer import load_tokenizer
 
     card, device = Card.read(inputs.CARD), choose_device("auto")
     texts = read_table(_request("float32"), "request")["text"].to_pylist()

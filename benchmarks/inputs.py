@@ -5,17 +5,16 @@ import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from typetoken.config.file import read_config
+from typetoken.config.load import read_config
 from typetoken.config.schema import CorpusSource, Reading, TextSettings
 from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.corpus.documents import Passage
-from typetoken.corpus.punkt import SentenceSplitter, read_parameters
-from typetoken.corpus.reading import read_passages
-from typetoken.corpus.shard_writer import write_shard
+from typetoken.corpus.reading.reader import read_passages
 from typetoken.corpus.shards import Shard
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
+from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.embeddings.encoders.fetch import fetch_encoder
-from typetoken.files.stored import read_stored, write_stored
-from typetoken.files.word_lists import read_words, write_words
+from typetoken.files.versioned_json import read_stored, read_words, write_stored, write_words
 from typetoken.plan.study import PUNKT
 from typetoken.runner.launch import ROOT
 from typetoken.sources.fetch import fetch

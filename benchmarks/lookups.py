@@ -28,7 +28,7 @@ def _write_study(folder: Path, words: int, pairs: int) -> None:
     """As much of a finished study as the two need, with Zipf's counts."""
     from typetoken.core.vectors import write_vectors
     from typetoken.files.arrow import write_table
-    from typetoken.files.stored import write_stored
+    from typetoken.files.versioned_json import write_stored
     from typetoken.files.workspace import Workspace
 
     random, names = np.random.default_rng(1), [f"wort{number}" for number in range(words)]

@@ -17,7 +17,7 @@ from benchmarks import inputs
 from benchmarks.harness import apart, race, require, row
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.core.errors import InputError
-from typetoken.corpus.tokenise import tokenise
+from typetoken.corpus.tokens.tokenise import tokenise
 from typetoken.files.arrow import read_facts, read_table
 from typetoken.files.workspace import Workspace
 from typetoken.plan.study import PUNKT

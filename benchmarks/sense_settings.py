@@ -7,9 +7,9 @@ import pandas as pd
 
 from benchmarks.change_measures import LAYERS
 from benchmarks.usage_states import choose_on_halves, encoded_sets
-from typetoken.explore.agreement import sense_agreement
-from typetoken.explore.clusters import clusters
-from typetoken.explore.usage_graphs import UsageGraphs
+from typetoken.explore.meaning.agreement import sense_agreement
+from typetoken.explore.meaning.clusters import clusters
+from typetoken.explore.meaning.usage_graphs import UsageGraphs
 
 CROSSINGS = (0.05, 0.1, 0.15, 0.2, 0.3)
 MAX_SPLIT = 1 / 3  # of the words with one sense

@@ -12,12 +12,12 @@ from benchmarks import inputs
 from benchmarks.harness import race, require, row
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.documents import Passage
-from typetoken.corpus.punkt import sentence_splitter
-from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard, read_sentences, read_types
 from typetoken.corpus.terms.apply import apply_terms
 from typetoken.corpus.terms.choose import choose_terms
-from typetoken.files.word_lists import write_words
+from typetoken.corpus.tokens.punkt import sentence_splitter
+from typetoken.corpus.tokens.tokenise import write_shard
+from typetoken.files.versioned_json import write_words
 
 TOKENISED_WORDS, SAMPLED_WORDS = 1_000_000, 47_392
 NLTK = TextSettings(tokens="nltk")
@@ -28,7 +28,7 @@ def _nltk() -> Callable[[list[Passage]], list[list[str]]]:
     """What sent_tokenize and word_tokenize do, without splitting each sentence a second time."""
     from nltk.tokenize import NLTKWordTokenizer, PunktSentenceTokenizer
 
-    from typetoken.corpus.punkt import read_parameters
+    from typetoken.corpus.tokens.punkt import read_parameters
 
     sentences = PunktSentenceTokenizer(read_parameters(Path("punkt.whl"), "german")).tokenize
     words = NLTKWordTokenizer().tokenize

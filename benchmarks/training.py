@@ -11,8 +11,8 @@ from benchmarks.harness import Timing, apart, race, require, row
 from typetoken.config.schema import StaticModel
 from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.embeddings.static.algorithms import ALGORITHMS, engine_of
-from typetoken.embeddings.static.text import write_text
 from typetoken.embeddings.static.train import train
+from typetoken.embeddings.static.training import write_text
 from typetoken.files.arrow import read_facts
 from typetoken.files.vectors import read_vectors
 

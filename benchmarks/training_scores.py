@@ -7,11 +7,10 @@ import numpy as np
 
 from benchmarks import training
 from benchmarks.harness import apart, race
-from typetoken.config.file import read_config
-from typetoken.config.load import validate
+from typetoken.config.load import read_config, validate
 from typetoken.config.schema import StaticModel
 from typetoken.core.vectors import Vectors
-from typetoken.evaluation.scoring.judge import Scorer
+from typetoken.evaluation.scoring.scorer import Scorer
 from typetoken.evaluation.testsets.build import build_testset
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files.vectors import read_vectors

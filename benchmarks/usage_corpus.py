@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from typetoken.explore.usage_graphs import read_usage_graphs
+from typetoken.explore.meaning.usage_graphs import read_usage_graphs
 
 
 def write_study(path: Path, folder: Path) -> None:

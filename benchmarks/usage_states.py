@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from typetoken.core.cells import state_names
+from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.encoders.fetch import fetched
-from typetoken.embeddings.encoders.occurrences import OccurrenceEncoder
-from typetoken.explore.usage_graphs import UsageGraphs, read_usage_graphs
-from typetoken.explore.usage_text import UsageReader
+from typetoken.explore.meaning.usage_graphs import UsageGraphs, read_usage_graphs
+from typetoken.explore.meaning.usages import UsageReader
 
 ENCODERS = {"german": "deepset/gbert-base", "english": "google-bert/bert-base-uncased"}
 HALVINGS = 200

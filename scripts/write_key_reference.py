@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
-from typetoken.config import derived, extras, faithfulness, schema
+from typetoken.config import extras, models, schema
 from typetoken.corpus.formats.table import FORMATS
 from typetoken.embeddings.static.algorithms import ALGORITHMS
 from typetoken.evaluation.tasks.table import TASKS
@@ -35,8 +35,8 @@ GROUPS: dict[str, Any] = {
     "Test sets": schema.TestSet,
     "Static models": schema.StaticModel,
     "Encoders": schema.Encoder,
-    "Derived models": derived.Derived,
-    "Faithfulness": faithfulness.Faithfulness,
+    "Derived models": models.Derived,
+    "Faithfulness": extras.Faithfulness,
     "The Bayesian comparison": schema.BayesianTest,
 } | {f"The extra `{name}`": type(extra) for name, extra in extras.Extras().extras.items()}
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from typetoken.core.errors import InputError
     from typetoken.embeddings.distil.distiller import distill
+    from typetoken.explore.meaning.usages import Usage, find_senses, measure_change
     from typetoken.explore.results import Results
-    from typetoken.explore.usages import Usage, find_senses, measure_change
 
 __all__ = ["InputError", "Results", "Usage", "distill", "find_senses", "measure_change"]
 __version__ = "0.4.0.dev1"
@@ -16,9 +16,9 @@ _HOMES = {
     "InputError": "core.errors",
     "Results": "explore.results",
     "distill": "embeddings.distil.distiller",
-    "Usage": "explore.usages",
-    "measure_change": "explore.usages",
-    "find_senses": "explore.usages",
+    "Usage": "explore.meaning.usages",
+    "measure_change": "explore.meaning.usages",
+    "find_senses": "explore.meaning.usages",
 }
 
 

@@ -6,10 +6,9 @@ import pytest
 from pydantic import BaseModel
 from toy import ROOT
 
-from typetoken.config.file import read_config
-from typetoken.config.load import validate
+from typetoken.config.load import read_config, validate
 from typetoken.core.errors import InputError
-from typetoken.plan.models import check_models
+from typetoken.plan.study import check_models
 
 STUDY = {"corpus": [{"path": "a"}], "testsets": ["men"]}
 W2V = {"name": "w2v", "algorithm": "word2vec"}

@@ -20,7 +20,7 @@ from toy import shared
 
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.core.errors import InputError
-from typetoken.corpus.reading import read_passages
+from typetoken.corpus.reading.reader import read_passages
 from typetoken.files import text
 from typetoken.files.inputs import InputFile
 

@@ -8,12 +8,12 @@ from as_read import documents, sentences_with_metadata, texts, written
 
 from typetoken.config.schema import CorpusSource, TextSettings
 from typetoken.corpus.counts import merge_counts, read_counts
-from typetoken.corpus.dates import year_in
+from typetoken.corpus.documents import year_in
 from typetoken.corpus.shards import Shard
-from typetoken.corpus.tokenise import tokenise
+from typetoken.corpus.tokens.tokenise import tokenise
 from typetoken.files.workspace import Workspace
-from typetoken.plan import bundling
-from typetoken.plan.as_read import as_read
+from typetoken.plan import corpus as bundling
+from typetoken.plan.check.as_read import as_read
 from typetoken.plan.corpus import CorpusPlan
 from typetoken.sources.locate import Locator
 

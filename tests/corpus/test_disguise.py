@@ -16,17 +16,16 @@ from typetoken.config.schema import StaticModel
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.counts import merge_counts
 from typetoken.corpus.disguise import Disguise
-from typetoken.corpus.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.sampling.rewritten import in_disguise
-from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
-from typetoken.embeddings.derived.carte import a_la_carte_vectors
-from typetoken.embeddings.disguised.static import train_disguised
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
+from typetoken.corpus.tokens.tokenise import write_shard
+from typetoken.embeddings.derived.a_la_carte import a_la_carte_vectors
 from typetoken.embeddings.static.algorithms import engine_of
-from typetoken.embeddings.static.text import write_text
 from typetoken.embeddings.static.train import train
-from typetoken.evaluation.faithfulness.choose import draw_items
-from typetoken.evaluation.faithfulness.exchange import exchange_spellings
+from typetoken.embeddings.static.training import write_text
+from typetoken.evaluation.disguise.choose import draw_items, exchange_spellings
+from typetoken.evaluation.disguise.training import train_disguised
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files.vectors import read_vectors

@@ -10,9 +10,9 @@ from backports import zstd
 
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.core.errors import InputError
-from typetoken.corpus.reading import CorpusReader
+from typetoken.corpus.reading.reader import CorpusReader
 from typetoken.files.inputs import InputFile
-from typetoken.files.numbers import parse_number
+from typetoken.files.spreadsheets import parse_number
 
 pytestmark = pytest.mark.filterwarnings("ignore:Duplicate name")
 LONG = 1_000_000  # a pattern that takes quadratic time would never finish with this many signs

@@ -9,12 +9,11 @@ import pytest
 from as_read import documents, passages, texts, words
 from toy import ROOT, shared
 
-from typetoken.config.file import read_config
-from typetoken.config.load import validate
+from typetoken.config.load import read_config, validate
 from typetoken.core.errors import InputError
 from typetoken.embeddings.static.pretrained import import_vectors
 from typetoken.evaluation.testsets.tables import read_items
-from typetoken.extras.change.ratings import read_ratings
+from typetoken.extras.change.spec import read_ratings
 from typetoken.files.inputs import InputFile
 from typetoken.files.vectors import read_vectors
 from typetoken.sources.local import matching_files

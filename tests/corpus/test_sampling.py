@@ -5,14 +5,13 @@ import numpy as np
 import pytest
 import toy
 
-from typetoken.corpus.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.sampling.occurrences import Sample
-from typetoken.corpus.sampling.reservoir import Reservoir
-from typetoken.corpus.sampling.sample import merge_samples, sample_shards
-from typetoken.corpus.shard_writer import write_shard
+from typetoken.corpus.sampling.sample import Reservoir, merge_samples, sample_shards
 from typetoken.corpus.shards import Shard
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
+from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.embeddings.states.plan import requested_sentences
-from typetoken.files.word_lists import write_words
+from typetoken.files.versioned_json import write_words
 
 WORDS = [*toy.WORDS[:10], "fehlt", "selten"]
 TEXTS = [toy.sentences(200, seed).splitlines() + ["baba baba selten."] * 50 for seed in range(3)]

@@ -6,9 +6,9 @@ from toy import shared
 
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.core.errors import InputError
-from typetoken.corpus.punkt import SentenceSplitter, read_parameters
-from typetoken.corpus.reading import read_passages
-from typetoken.corpus.shard_writer import write_shard
+from typetoken.corpus.reading.reader import read_passages
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
+from typetoken.corpus.tokens.tokenise import write_shard
 
 HEADER = (
     "<teiHeader><fileDesc><publicationStmt><p>Lizenz</p></publicationStmt></fileDesc></teiHeader>"

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.core.errors import InputError
-from typetoken.corpus.split import read_portion, split
+from typetoken.corpus.reading.reader import read_portion, split
 from typetoken.files import xml
 from typetoken.files.inputs import InputFile
 

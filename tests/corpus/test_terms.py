@@ -14,7 +14,7 @@ from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Passage, Tag
 from typetoken.corpus.sampling.sample import sampled
 from typetoken.embeddings.states.plan import requested_sentences
-from typetoken.explore.sentences import Context
+from typetoken.explore.text.contexts import Context
 from typetoken.plan.study import Study
 
 TEXT = [

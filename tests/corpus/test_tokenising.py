@@ -8,12 +8,10 @@ from nltk.tokenize.punkt import PunktSentenceTokenizer, load_punkt_params
 from toy import shared
 
 from typetoken.config.schema import Reading, TextSettings
-from typetoken.corpus.nltk_tokens import NltkTokens
 from typetoken.corpus.normalise import Normaliser
-from typetoken.corpus.punkt import SentenceSplitter, read_parameters
-from typetoken.corpus.reading import read_passages
-from typetoken.corpus.split import read_portion, split
-from typetoken.corpus.words import WordSplitter
+from typetoken.corpus.reading.reader import read_passages, read_portion, split
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
+from typetoken.corpus.tokens.words import NltkTokens, WordSplitter
 
 BITS = [
     *" " * 14, *".,;:!?\"'`()[]{}<>«»„“”‘’‚-–—*&%$#@/_\t\u00a0\u200b…", "...", "--", "''",
@@ -121,7 +119,7 @@ def test_text_options(tmp_path, text, options, expected):
 
 
 def test_splitting_a_file_loses_and_repeats_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr("typetoken.corpus.split.BLOCK_CHARACTERS", 50)
+    monkeypatch.setattr("typetoken.corpus.reading.reader.BLOCK_CHARACTERS", 50)
     lines = [f"Zeile {number}" for number in range(200)]
     (tmp_path / "a.txt").write_text("\n".join(lines))
     split(tmp_path / "a.txt", [], tmp_path / "parts", Reading(shards=3), TextSettings())

@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import StandardScaler, normalize
 
-from typetoken.config.derived import Derived
+from typetoken.config.models import Derived
 from typetoken.config.schema import StaticModel, TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
@@ -18,10 +18,10 @@ from typetoken.embeddings.derived.derive import derived
 from typetoken.embeddings.static.train import first_values, trained
 from typetoken.embeddings.static.training import Training
 from typetoken.evaluation.tasks.task import Item
+from typetoken.evaluation.testsets.build import read_thesaurus
 from typetoken.evaluation.testsets.items import Items
 from typetoken.evaluation.testsets.recipe import Recipe, RecipeFile
-from typetoken.evaluation.testsets.thesaurus import read_thesaurus
-from typetoken.extras.recommend.halves import divided
+from typetoken.extras.recommend.candidates import divided
 from typetoken.extras.recommend.summary import recommend
 from typetoken.files.vectors import read_vectors
 

@@ -8,8 +8,8 @@ from toy import shared
 import typetoken
 from typetoken.core.cells import Grid, kept_planes, state_names, vectorizations
 from typetoken.core.errors import InputError
-from typetoken.embeddings.distil.centroids import median
 from typetoken.embeddings.distil.distiller import Distiller
+from typetoken.embeddings.distil.kernels import median
 
 
 def assert_close(actual, expected, name=""):

@@ -9,8 +9,8 @@ from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders.align import Aligner, Span, SubwordSplitter, Window
 from typetoken.embeddings.encoders.devices import choose_device
-from typetoken.embeddings.encoders.load import load_model, load_tokenizer
-from typetoken.embeddings.encoders.open import open_encoder
+from typetoken.embeddings.encoders.encode import open_encoder
+from typetoken.embeddings.encoders.transformer import load_model, load_tokenizer
 
 no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
 no_mps = pytest.mark.skipif(not torch.backends.mps.is_available(), reason="needs Apple's GPU")

@@ -3,7 +3,7 @@
 import pytest
 
 from typetoken.embeddings.encoders.fetch import is_fetched
-from typetoken.files.stored import write_stored
+from typetoken.files.versioned_json import write_stored
 
 COMMIT = "d50cb1df" * 5
 

@@ -8,9 +8,8 @@ import numpy as np
 import pytest
 from scipy.special import log_expit
 
-from typetoken.embeddings.static.fast.lanes import aligned_rows
 from typetoken.embeddings.static.fast.subwords import HASHES, compose, ngram_hashes
-from typetoken.embeddings.static.fast.update import add_up, update
+from typetoken.embeddings.static.fast.update import add_up, aligned_rows, update
 from typetoken.embeddings.static.fast.windows import Sampling, Steps, alias_table, draw_steps
 
 WORDS = [

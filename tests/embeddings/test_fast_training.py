@@ -17,29 +17,29 @@ from typetoken.config.schema import StaticModel
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.counts import merge_counts, read_counts
-from typetoken.corpus.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.stretches import list_stretches
 from typetoken.corpus.selections.variants import Variant
-from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
+from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.embeddings.static.algorithms import epochs_of
-from typetoken.embeddings.static.fast import pieces
+from typetoken.embeddings.static.fast import loop
 from typetoken.embeddings.static.fast import train as fast
-from typetoken.embeddings.static.fast.state import restore_state, save_state
-from typetoken.embeddings.static.selected import train_variant
-from typetoken.embeddings.static.text import CorpusSentences, write_text
+from typetoken.embeddings.static.fast.loop import restore_state, save_state
 from typetoken.embeddings.static.train import first_values, train
+from typetoken.embeddings.static.training import CorpusSentences, write_text
+from typetoken.embeddings.static.variants import train_variant
 from typetoken.evaluation.scoring.unseen import subword_vectors
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files import records
-from typetoken.files.saved import folder_of
+from typetoken.files.checkpoints import folder_of
 from typetoken.files.vectors import read_vectors
-from typetoken.plan.models import check_models
+from typetoken.plan.study import check_models
 from typetoken.report.methods import _static_method
-from typetoken.runner import job
-from typetoken.runner.call import Call
+from typetoken.runner.jobs import job
+from typetoken.runner.jobs.job import Call
 
 ALGORITHMS = ["word2vec", "fasttext"]
 TOPICS = [["hund", "katze", "pferd", "ziege"], ["tisch", "stuhl", "bett", "schrank"]]
@@ -98,10 +98,10 @@ def test_it_learns_which_words_go_together(shards, algorithm, threads):
 
 @pytest.mark.parametrize("deduplicate", [False, True])
 def test_it_reads_the_lines_that_the_libraries_read(shards, deduplicate, monkeypatch):
-    monkeypatch.setattr(pieces, "MAX_KEPT_NUMBERS", 100)  # one shard's
+    monkeypatch.setattr(loop, "MAX_KEPT_NUMBERS", 100)  # one shard's
     write_text(shards, Path("text"), deduplicate)
     words = list(read_counts(Path("counts"), at_least=2))
-    source = pieces.Chunks(CorpusSentences(shards, deduplicate), words)
+    source = loop.Chunks(CorpusSentences(shards, deduplicate), words)
     for epoch in range(2):
         lines = [
             " ".join([*words, "?"][n] for n in line)
@@ -130,7 +130,7 @@ def test_the_seed_and_each_option_count(shards):
 # Runs a job that sends itself a signal in the middle of an epoch.
 STOPPED_JOB = """
 import os, sys, time
-import typetoken.embeddings.static.fast.passes as passes
+import typetoken.embeddings.static.fast.loop as passes
 from typetoken.runner import job
 
 stop, passes.SECONDS_BETWEEN_SAVES = map(int, sys.argv[1:])

@@ -14,7 +14,7 @@ from gensim.models.fasttext import load_facebook_vectors
 from typetoken.config.schema import StaticModel, TextSettings
 from typetoken.core.errors import InputError
 from typetoken.embeddings.static.pretrained import import_vectors
-from typetoken.plan.models import imported_files
+from typetoken.plan.study import imported_files
 from typetoken.sources.locate import Locator
 
 

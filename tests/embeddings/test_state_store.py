@@ -10,14 +10,14 @@ from typetoken.core import progress
 from typetoken.core.errors import InputError
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.embeddings.encoders.devices import choose_device
-from typetoken.embeddings.encoders.open import open_encoder
-from typetoken.embeddings.states import writer
+from typetoken.embeddings.encoders.encode import open_encoder
+from typetoken.embeddings.states import store as writer
 from typetoken.embeddings.states.extract import encode_request
 from typetoken.embeddings.states.index import WordStates, write_index
 from typetoken.embeddings.states.plan import REQUEST, store_for
 from typetoken.embeddings.states.store import Store
 from typetoken.files import arrow
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.versioned_json import read_stored, write_stored
 
 STORE = Store(key="k", precision="float32", planes=["inputemb", "layer1"], depth=1, width=3)
 

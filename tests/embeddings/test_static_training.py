@@ -8,13 +8,13 @@ from gensim.models.fasttext import load_facebook_vectors
 from typetoken.config.schema import StaticModel, TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
-from typetoken.corpus import duplicates
+from typetoken.corpus import counts as duplicates
 from typetoken.corpus.counts import merge_counts, read_counts
-from typetoken.corpus.punkt import SentenceSplitter, read_parameters
-from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
-from typetoken.embeddings.static.text import write_text
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
+from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.embeddings.static.train import train
+from typetoken.embeddings.static.training import write_text
 from typetoken.files.arrow import write_table
 from typetoken.files.vectors import read_vectors
 

@@ -15,8 +15,8 @@ from toy import card_of
 
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders.fetch import is_fetched
-from typetoken.embeddings.encoders.load import load_tokenizer
-from typetoken.files.stored import write_stored
+from typetoken.embeddings.encoders.transformer import load_tokenizer
+from typetoken.files.versioned_json import write_stored
 
 
 def test_a_bert_with_another_familys_tokenizer(tmp_path):

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 from toy import shared
 
-from typetoken.evaluation.compare.diagnostics import convergence
-from typetoken.evaluation.compare.hierarchical import hierarchical_test
+from typetoken.evaluation.compare.hierarchical import convergence, hierarchical_test
 from typetoken.report.model_figures import simplex
 
 

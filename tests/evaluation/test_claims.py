@@ -12,7 +12,7 @@ from typetoken.core.cells import CENTROID_POOLINGS, CENTROIDS, Grid, vectorizati
 from typetoken.core.outline import PAPER_CELL, ModelInfo
 from typetoken.evaluation.analysis import ranking
 from typetoken.evaluation.analysis.findings import Findings
-from typetoken.evaluation.claims.run import Replication
+from typetoken.evaluation.claims.replication import Replication
 from typetoken.evaluation.claims.table import claims
 from typetoken.evaluation.scoring.evaluation import Evaluation, ModelResult, Score
 from typetoken.evaluation.tasks.task import Item

@@ -13,7 +13,7 @@ from typetoken.core.vectors import Vectors
 from typetoken.embeddings.distil.distiller import Distiller
 from typetoken.evaluation.grid import relations, visits
 from typetoken.evaluation.scoring import resampling
-from typetoken.evaluation.scoring.judge import Scorer
+from typetoken.evaluation.scoring.scorer import Scorer
 from typetoken.evaluation.tasks.choice import CHOICE, choice_credit
 from typetoken.evaluation.tasks.rated import SIMILARITY
 from typetoken.evaluation.tasks.relation import RELATION, stratified_folds

@@ -9,19 +9,20 @@ import simulated
 from simulated import blurred, evaluation, rated, truth
 
 from typetoken.core.vectors import Vectors
-from typetoken.evaluation.analysis import relations, scores
+from typetoken.evaluation.analysis import pairs as relations
+from typetoken.evaluation.analysis import scores
 from typetoken.evaluation.analysis.answer import answer, language_answers
 from typetoken.evaluation.analysis.findings import Findings
-from typetoken.evaluation.scoring import means, resampling
-from typetoken.evaluation.scoring.contest import Leaderboard
+from typetoken.evaluation.scoring import resampling
+from typetoken.evaluation.scoring import scorer as means
 from typetoken.evaluation.scoring.evaluate import evaluate
 from typetoken.evaluation.scoring.evaluation import Evaluation
-from typetoken.evaluation.scoring.judge import Scorer
+from typetoken.evaluation.scoring.leaderboard import Leaderboard
+from typetoken.evaluation.scoring.scorer import Scorer
 from typetoken.evaluation.tasks.analogy import ANALOGY
 from typetoken.evaluation.tasks.rated import spearman
 from typetoken.evaluation.tasks.task import Item
-from typetoken.evaluation.testsets.items import Items
-from typetoken.evaluation.testsets.together import independent
+from typetoken.evaluation.testsets.items import Items, independent
 from typetoken.files.arrow import write_table
 from typetoken.report import answer as wording
 

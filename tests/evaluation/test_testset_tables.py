@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from typetoken.core.errors import InputError
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.tables import read_items, read_word_list
-from typetoken.files.export import write_tsv
 from typetoken.files.inputs import InputFile
+from typetoken.files.spreadsheets import write_tsv
 
 PAIRS = [Item(("Löwe", "null"), 7.5), Item(("NA", "nan"), 2.0)]
 

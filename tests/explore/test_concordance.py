@@ -11,10 +11,10 @@ import toy
 from termed import Termed
 
 from typetoken.cli.main import main
-from typetoken.corpus import shard_writer
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.prepared import Prepared
-from typetoken.explore.frequency import interval
+from typetoken.corpus.tokens import tokenise
+from typetoken.explore.text.frequency import interval
 
 RECORDS = toy.chronicle()
 PLAYS = {
@@ -34,7 +34,7 @@ def prepare(tmp_path, punkt, monkeypatch):
             for own in records
             for line in own["text"].splitlines()
         ]
-        monkeypatch.setattr(shard_writer, "BLOCK_CHARACTERS", 7000)  # so that blocks cut documents
+        monkeypatch.setattr(tokenise, "BLOCK_CHARACTERS", 7000)  # so that blocks cut documents
         made = Termed(tmp_path, punkt, passages, **text)
         corpus = Prepared(text=made.text, seed=1, shards=[made.forms], terms=made.table)
         monkeypatch.setattr(Prepared, "read", lambda: corpus)

@@ -11,9 +11,9 @@ from typetoken.core.errors import InputError
 from typetoken.core.neighbours import nearest
 from typetoken.core.vectors import Vectors
 from typetoken.explore.associations import project, weat
-from typetoken.explore.clusters import clusters
-from typetoken.explore.senses import SenseFinder
-from typetoken.explore.sentences import Context
+from typetoken.explore.meaning.clusters import clusters
+from typetoken.explore.meaning.senses import SenseFinder
+from typetoken.explore.text.contexts import Context
 
 WORDS = [f"w{n}" for n in range(60)]
 MODEL = Vectors(WORDS, np.random.default_rng(0).normal(size=(60, 8)).astype(np.float32))

@@ -5,19 +5,22 @@ import pytest
 from scipy import stats
 from sklearn.decomposition import PCA
 
-from typetoken.config.evidence import Evidence
+from typetoken.config.extras import Evidence
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors, unit
-from typetoken.corpus.languages import CODES
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.stretches import Stretches
-from typetoken.explore.associations import project
-from typetoken.explore.draws import Draws
-from typetoken.explore.gender import MIN_NOUNS
-from typetoken.explore.gendered_nouns import nouns_for
-from typetoken.explore.measures import THINGS, measure_association, measure_axis
-from typetoken.explore.uncertainty import against_chance, margins
-from typetoken.extras.evidence.fields import map_points
+from typetoken.corpus.terms.languages import CODES
+from typetoken.explore.associations import MIN_NOUNS, nouns_for, project
+from typetoken.explore.axes import (
+    THINGS,
+    against_chance,
+    margins,
+    measure_association,
+    measure_axis,
+)
+from typetoken.explore.groups import Draws
+from typetoken.extras.evidence.word_fields import map_points
 
 WORDS = [f"w{n}" for n in range(40)]
 POLES = [["he"], ["she"]]

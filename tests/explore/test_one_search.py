@@ -16,7 +16,7 @@ from typetoken.cli.main import main
 from typetoken.corpus.counts import merge_counts
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.prepared import Prepared
-from typetoken.files.stored import write_stored
+from typetoken.files.versioned_json import write_stored
 from typetoken.files.workspace import Workspace
 
 

@@ -19,15 +19,14 @@ from small_encoders import (
 
 from typetoken import InputError, Usage, find_senses, measure_change
 from typetoken.cli.main import main
-from typetoken.core.divisions import permutations
+from typetoken.core.streams import permutations
 from typetoken.core.vectors import unit
-from typetoken.explore.agreement import adjusted_rand, change_agreement, sense_agreement
-from typetoken.explore.clusters import clusters
-from typetoken.explore.difference import Pooled, contrast, group_centres
-from typetoken.explore.usage_graphs import read_usage_graphs
-from typetoken.explore.usage_text import UsageReader
-from typetoken.explore.usages import EncodedUsages
-from typetoken.extras.change.distilled import measure_distilled
+from typetoken.explore.meaning.agreement import adjusted_rand, change_agreement, sense_agreement
+from typetoken.explore.meaning.change import Pooled, contrast, group_centres
+from typetoken.explore.meaning.clusters import clusters
+from typetoken.explore.meaning.usage_graphs import read_usage_graphs
+from typetoken.explore.meaning.usages import EncodedUsages, UsageReader
+from typetoken.extras.change.measures import measure_distilled
 from typetoken.extras.change.ranking import Ranking
 
 

@@ -7,9 +7,9 @@ from toy import shared
 
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
-from typetoken.extras.change.control import at_true_rarity, significance
-from typetoken.extras.change.ratings import read_ratings
-from typetoken.extras.change.spaces import Spaces, aligned
+from typetoken.extras.change.measures import Spaces, aligned
+from typetoken.extras.change.ranking import at_true_rarity, significance
+from typetoken.extras.change.spec import read_ratings
 from typetoken.files.inputs import InputFile
 
 

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from typetoken.core.divisions import count_divisions, permutations
+from typetoken.core.streams import count_divisions, permutations
 from typetoken.core.vectors import Vectors, unit
-from typetoken.explore.difference import Differences, Pooled
-from typetoken.extras.change.measured import Measurement
-from typetoken.extras.change.ranking import Ranking
+from typetoken.explore.meaning.change import Differences, Pooled
+from typetoken.extras.change.ranking import Measurement, Ranking
 
 WORDS, CHANGED, WIDTH, RATE = 60, 10, 16, 0.05
 

@@ -10,8 +10,7 @@ from compared import Compared
 
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.selections.selection import each_group
-from typetoken.extras.change.neighbourhoods import SHARED, Neighbourhoods
-from typetoken.extras.change.senses import Senses
+from typetoken.extras.change.word_details import SHARED, Neighbourhoods, Senses
 
 
 def by_authors(documents=24):

@@ -14,19 +14,18 @@ from typetoken.core.errors import InputError
 from typetoken.core.hashing import key_factor
 from typetoken.corpus.counts import merge_counts
 from typetoken.corpus.documents import Passage
-from typetoken.corpus.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.sampling.sample import sampled
-from typetoken.corpus.sampling.selected import sample_variants
-from typetoken.corpus.selections.counts import count_words
+from typetoken.corpus.sampling.variants import sample_variants
 from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.selection import Corpus, Selection, each_group
+from typetoken.corpus.selections.selection import Corpus, Selection, count_words, each_group
 from typetoken.corpus.selections.stretches import list_stretches
 from typetoken.corpus.selections.variants import Variant, true_groups
-from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
+from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.extras.change.divide import divide
-from typetoken.extras.curves.scores import context_counts, crossing, crossing_in_words
+from typetoken.extras.curves.summary import context_counts, crossing, crossing_in_words
 from typetoken.extras.stability.summary import next_run_interval
 from typetoken.files.arrow import read_table
 
@@ -56,7 +55,7 @@ def shards_of(folder, parts, punkt):
 @pytest.fixture
 def corpus(tmp_path, punkt, monkeypatch):
     monkeypatch.setattr(
-        "typetoken.corpus.shard_writer.BLOCK_CHARACTERS", 13_000
+        "typetoken.corpus.tokens.tokenise.BLOCK_CHARACTERS", 13_000
     )  # within documents
     return shards_of(tmp_path, [RECORDS[:5], [], RECORDS[5:]], punkt)
 

@@ -17,9 +17,9 @@ from compared import Compared
 from scipy.stats import fisher_exact
 from toy import Folder, shared
 
-from typetoken.core.divisions import permutations
-from typetoken.corpus.terms.function_words import FUNCTION_WORDS
-from typetoken.extras.change.counted import measure_collocates
+from typetoken.core.streams import permutations
+from typetoken.corpus.terms.languages import FUNCTION_WORDS
+from typetoken.extras.change.collocates import measure_collocates
 from typetoken.extras.change.ranking import Ranking
 
 pytestmark = [pytest.mark.slow, pytest.mark.planted]

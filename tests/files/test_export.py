@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from typetoken.files.export import write_tsv
+from typetoken.files.spreadsheets import write_tsv
 
 
 def written(path, columns, rows):

@@ -7,8 +7,7 @@ import pytest
 
 from typetoken.core.errors import InputError
 from typetoken.files.arrow import read_facts
-from typetoken.files.stored import read_stored
-from typetoken.files.word_lists import read_key, read_words
+from typetoken.files.versioned_json import read_key, read_stored, read_words
 
 
 def test_every_stored_file_of_a_study_states_its_version(extras):

@@ -5,7 +5,7 @@ import re
 
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.corpus.normalise import Normaliser
-from typetoken.corpus.reading import read_passages
+from typetoken.corpus.reading.reader import read_passages
 from typetoken.corpus.shards import read_sentences
 
 

@@ -7,15 +7,14 @@ import pandas as pd
 from typetoken.config.change import COLLOCATES, Comparison
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.documents import Passage
-from typetoken.corpus.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.stretches import Stretches, list_stretches
-from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
-from typetoken.corpus.terms.word_classes import FUNCTION
-from typetoken.extras.change.asked import Asked
-from typetoken.extras.change.chosen import ComparedWords
+from typetoken.corpus.terms.table import FUNCTION
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
+from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.extras.change.collocates import count_collocates
+from typetoken.extras.change.comparison import Asked, ComparedWords
 from typetoken.extras.change.divide import divide
 from typetoken.extras.change.quotes import quote_groups
 from typetoken.extras.change.summary import Files, summarise

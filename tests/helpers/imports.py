@@ -9,7 +9,7 @@ from typetoken.runner.launch import PACKAGE
 # These tables name code that only one other module calls.
 CALLED_FROM = {
     "embeddings.static.train": "embeddings.static.algorithms",
-    "embeddings.encoders.open": "embeddings.encoders.families",
+    "embeddings.encoders.encode": "embeddings.encoders.families",
 }
 
 

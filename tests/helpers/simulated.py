@@ -5,7 +5,7 @@ import numpy as np
 from typetoken.core.outline import ModelInfo, Outline, TestSetInfo
 from typetoken.core.vectors import Vectors
 from typetoken.evaluation.scoring.evaluation import Evaluation
-from typetoken.evaluation.scoring.judge import Scorer
+from typetoken.evaluation.scoring.scorer import Scorer
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
 

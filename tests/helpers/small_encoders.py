@@ -9,7 +9,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from typetoken.core.cells import state_names
 from typetoken.embeddings.encoders.align import Span
-from typetoken.embeddings.encoders.open import open_encoder
+from typetoken.embeddings.encoders.encode import open_encoder
 
 CPU = torch.device("cpu")
 FILLER = " und"

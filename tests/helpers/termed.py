@@ -8,17 +8,15 @@ from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.normalise import as_printed
 from typetoken.corpus.prepared import Prepared
-from typetoken.corpus.punkt import sentence_splitter
-from typetoken.corpus.shard_writer import write_shard
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.apply import apply_terms
-from typetoken.corpus.terms.choose import choose_terms
+from typetoken.corpus.terms.choose import choose_terms, write_terms
 from typetoken.corpus.terms.classes import classify_words
-from typetoken.corpus.terms.export import write_terms
-from typetoken.corpus.terms.table import Terms
-from typetoken.corpus.terms.word_classes import WordClasses
-from typetoken.explore.query import Query
-from typetoken.explore.sentences import find_contexts
+from typetoken.corpus.terms.table import Terms, WordClasses
+from typetoken.corpus.tokens.punkt import sentence_splitter
+from typetoken.corpus.tokens.tokenise import write_shard
+from typetoken.explore.text.contexts import find_contexts
+from typetoken.explore.text.search import Query
 from typetoken.plan.terms import TermsPlan
 from typetoken.sources.locate import Locator
 
@@ -53,7 +51,7 @@ class Termed:
         return find_contexts([self.shard], list(words), count, 1, self.text)
 
     def phrase(self, words):
-        from typetoken.explore.concordance import drawn_contexts
+        from typetoken.explore.text.concordance import drawn_contexts
 
         prepared = Prepared(text=self.text, seed=1, shards=[self.forms], terms=self.table)
         contexts = drawn_contexts(prepared, Query(words, self.term_of), 1000, None)

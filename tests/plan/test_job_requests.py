@@ -7,17 +7,17 @@ import pytest
 import yaml
 from toy import ROOT, Folder
 
-from typetoken.config.file import read_config
-from typetoken.config.load import validate
+from typetoken.config.load import read_config, validate
 from typetoken.config.schema import StaticModel
 from typetoken.core.errors import InputError
 from typetoken.files.arrow import write_table
 from typetoken.files.workspace import Workspace
-from typetoken.plan import costs, speed
+from typetoken.plan import costs
+from typetoken.plan.check import speed
 from typetoken.plan.devices import Devices
 from typetoken.plan.estimates import Estimates
 from typetoken.plan.study import Study
-from typetoken.runner.engine import limit_minutes
+from typetoken.runner.snakemake_hooks import limit_minutes
 
 
 def minutes(cost, threads):
@@ -79,7 +79,7 @@ def test_a_time_limit_caps_requests_and_adds_attempts(tmp_path):
     folder.write(
         "Snakefile",
         "from typetoken.plan import costs\n"
-        "from typetoken.runner.engine import limit_time\n"
+        "from typetoken.runner.snakemake_hooks import limit_time\n"
         "cost = costs.Cost(1000, 4600)\n"
         "rule train:\n"
         "    output: '{model}.done'\n"

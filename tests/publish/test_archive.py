@@ -11,15 +11,14 @@ import toy
 import yaml
 
 from typetoken.cli.main import main
-from typetoken.config.file import read_config
-from typetoken.config.load import validate
+from typetoken.config.load import read_config, validate
 from typetoken.publish.archive import Contents
 
 
 @pytest.fixture
 def unpacked(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # to come back to, since the command moves
-    monkeypatch.setattr("typetoken.runner.lock._held", locks := [])
+    monkeypatch.setattr("typetoken.runner.launch._held", locks := [])
 
     def unpack(folder, name, *options):
         assert main(["archive", str(tmp_path / name), "-d", str(folder.path), *options]) == 0

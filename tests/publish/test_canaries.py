@@ -15,8 +15,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import toy
 
-from typetoken.config.file import read_config
-from typetoken.config.load import validate
+from typetoken.config.load import read_config, validate
 from typetoken.sources.locate import Locator
 
 HOME, TOKEN, FIELD, TITLE = "canaryhome", "canarytoken", "canaryfield", "Chronicle"

@@ -9,7 +9,7 @@ import toy
 
 import typetoken
 from typetoken.config.extras import NAMES
-from typetoken.report.quotations import without_sentences
+from typetoken.report.tables import without_sentences
 
 PHONE = {"width": 390, "height": 800}
 

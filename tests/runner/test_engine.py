@@ -13,7 +13,7 @@ import snakemake_executor_plugin_slurm as slurm
 import toy
 
 from typetoken.core.errors import InputError
-from typetoken.runner import engine
+from typetoken.runner import snakemake_hooks
 from typetoken.runner.launch import PACKAGE
 
 # The command, which also lists the hooks that it replaces, and those that are called.
@@ -97,13 +97,13 @@ def test_the_scheduler_waits_for_local_jobs_without_polling(trained):
 
 def test_a_missing_hook_is_an_error():
     with pytest.raises(InputError, match="This Snakemake has no 'renamed'"):
-        engine.patch(SimpleNamespace(), "renamed", None)
+        snakemake_hooks.patch(SimpleNamespace(), "renamed", None)
 
 
 def test_only_one_module_imports_what_a_snakefile_could_not_use():
     internal = re.compile(r"^\s*(from|import) snakemake\b(?!\.io import unpack$)", re.MULTILINE)
     reaching = [path for path in PACKAGE.rglob("*.py") if internal.search(path.read_text("utf-8"))]
-    assert reaching == [Path(engine.__file__)]
+    assert reaching == [Path(snakemake_hooks.__file__)]
 
 
 def test_touch_reports_no_work(trained):
@@ -134,7 +134,7 @@ def test_an_account_needs_no_program_for_accounting(monkeypatch, tmp_path, accou
     monkeypatch.setenv("PATH", str(tmp_path))
     for hook in ("get_account", "validate_account"):
         monkeypatch.setattr(slurm, hook, getattr(slurm, hook))  # to be put back
-    engine._do_without_accounting()
+    snakemake_hooks._do_without_accounting()
     executor = SimpleNamespace(_fallback_account_arg=None, logger=logging.getLogger("test"))
     job = SimpleNamespace(resources=SimpleNamespace(get=lambda _: account, slurm_account=account))
     assert next(slurm.Executor.get_account_arg(executor, job)) == option

@@ -29,7 +29,7 @@ def test_in_a_warning_outside_a_job(caplog, monkeypatch):
 
 def test_in_a_jobs_own_output(tmp_path):
     code = (
-        "from pathlib import Path; from typetoken.runner.job_log import log, start_log; "
+        "from pathlib import Path; from typetoken.runner.jobs.job_log import log, start_log; "
         f"start_log(Path('log')); log.warning({ESCAPE!r})"
     )
     said = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True).stderr

@@ -19,12 +19,13 @@ from typetoken.config.schema import Source, TextSettings
 from typetoken.core.errors import InputError
 from typetoken.corpus.prepared import Prepared
 from typetoken.embeddings.encoders.gpus import claim_gpu
-from typetoken.embeddings.static.fast.state import save_state
+from typetoken.embeddings.static.fast.loop import save_state
 from typetoken.files import records, retired
 from typetoken.files.digests import Digests
-from typetoken.runner import asked, job, job_log, settled
-from typetoken.runner.call import Call
-from typetoken.runner.lock import lock
+from typetoken.runner import asked, settled
+from typetoken.runner.jobs import job, job_log
+from typetoken.runner.jobs.job import Call
+from typetoken.runner.launch import lock
 from typetoken.runner.session import Session
 from typetoken.sources.fetch import fetch
 from typetoken.sources.locate import Locator
@@ -120,8 +121,8 @@ WRITERS = [
 def attempt(tmp_path, monkeypatch):
     """Runs a writer in an empty folder with one planted file, and says whether that survived."""
     listed = [{"path": "a.txt", "size": 4, "sha256": None}]
-    monkeypatch.setattr("typetoken.sources.datasets.list_files", lambda *_: listed)
-    monkeypatch.setattr("typetoken.runner.job.library_versions", dict)  # which is slow
+    monkeypatch.setattr("typetoken.sources.fetch.list_files", lambda *_: listed)
+    monkeypatch.setattr("typetoken.runner.jobs.job.library_versions", dict)  # which is slow
     monkeypatch.setenv(settled.WHOLE_RUN, "request")
     numbers = itertools.count()
 

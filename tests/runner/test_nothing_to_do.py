@@ -3,8 +3,7 @@
 import pytest
 import toy
 
-from typetoken.config.file import read_config
-from typetoken.config.load import validate
+from typetoken.config.load import read_config, validate
 from typetoken.plan.study import Study
 from typetoken.runner import settled
 

@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 import toy
 
-from typetoken.config.file import read_config
+from typetoken.config.load import read_config
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders.card import Card
 from typetoken.files import records, retired
 from typetoken.files.digests import Digests
-from typetoken.files.stored import write_stored
+from typetoken.files.versioned_json import write_stored
 from typetoken.runner import settled
-from typetoken.runner.call import Call
-from typetoken.runner.proof import Freshness, InputPaths
+from typetoken.runner.freshness import Freshness, InputPaths
+from typetoken.runner.jobs.job import Call
 from typetoken.runner.session import Session
 
 CARD, DOWNLOAD = "resources/encoders/e.json", "resources/downloads/0123456789ab/a.txt"

@@ -13,9 +13,8 @@ import psutil
 import pytest
 import toy
 
-from typetoken.runner.display import Display
-from typetoken.runner.forecast import Duration, Waiting, seconds_left
-from typetoken.runner.job_log import JobLog
+from typetoken.runner.display.progress_bar import Display, Duration, Waiting, seconds_left
+from typetoken.runner.jobs.job_log import JobLog
 
 RUN = [sys.executable, "-m", "typetoken", "run"]
 ENVIRONMENT = os.environ | {"PYTHONPATH": str(toy.CHECKOUT / "src")}
@@ -98,7 +97,7 @@ def test_a_slip_in_the_options_gets_one_line(quick):
 )
 def test_a_log_tells_how_its_job_ended(tmp_path, ending, expected):
     code = (
-        "from typetoken.runner.job_log import *; start_log(Path('log')); "
+        "from typetoken.runner.jobs.job_log import *; start_log(Path('log')); "
         f"log.warning('one'); log.warning('warning: two'); {ending}"
     )
     environment = ENVIRONMENT | {"TYPETOKEN_ONLY_TO_LOG": "1"}
@@ -113,7 +112,7 @@ def test_a_log_tells_how_its_job_ended(tmp_path, ending, expected):
 
 def test_the_run_reads_the_time_that_a_job_gives(tmp_path):
     code = (
-        "from typetoken.runner.job_log import *; from typetoken.core import progress; "
+        "from typetoken.runner.jobs.job_log import *; from typetoken.core import progress; "
         "start_log(Path('log')); time.monotonic = iter([0, 100]).__next__; "
         "progress.Progress('words', 400).advance(100); log.info('one more, about 9 h left')"
     )
@@ -139,7 +138,7 @@ def test_the_time_left_on_two_cores(jobs, finished, expected):
 
 def test_without_a_terminal_a_long_run_gives_the_time_only_a_few_times(monkeypatch, capsys):
     now = 0
-    monkeypatch.setattr("typetoken.runner.display.time.monotonic", lambda: now)
+    monkeypatch.setattr("typetoken.runner.display.progress_bar.time.monotonic", lambda: now)
     display = Display()
     for now in range(0, 36_000, 10):
         display.update("Training", 36_000 - now, is_all=True)

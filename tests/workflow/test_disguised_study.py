@@ -10,7 +10,7 @@ from toy import WORDS, Folder
 from typetoken.cli.main import main
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.disguise import Disguise
-from typetoken.evaluation.faithfulness.caution import failing_models
+from typetoken.evaluation.disguise.caution import failing_models
 from typetoken.files.vectors import read_vectors
 
 FAST = {"engine": "fast", "dim": 16, "epochs": 10, "threads": 1}

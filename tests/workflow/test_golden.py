@@ -19,13 +19,13 @@ from typetoken.core.cells import state_names
 from typetoken.corpus.counts import merge_counts
 from typetoken.corpus.sampling.sample import sampled
 from typetoken.corpus.shards import Shard, read_sentences, read_types
-from typetoken.corpus.tokenise import tokenise
+from typetoken.corpus.tokens.tokenise import tokenise
 from typetoken.embeddings.encoders.align import Span
+from typetoken.embeddings.encoders.encode import open_encoder
 from typetoken.embeddings.encoders.families import FAMILIES
-from typetoken.embeddings.encoders.open import open_encoder
 from typetoken.embeddings.states.plan import store_for
-from typetoken.embeddings.static.text import write_text
 from typetoken.embeddings.static.train import train
+from typetoken.embeddings.static.training import write_text
 from typetoken.files.vectors import read_vectors
 from typetoken.plan.steps import STEPS
 

@@ -7,7 +7,7 @@ import toy
 from toy import SCORES, Folder, assert_same_results
 
 from typetoken.corpus.sampling.occurrences import Sample
-from typetoken.files.word_lists import read_key
+from typetoken.files.versioned_json import read_key
 
 COSTLY = {"split", "tokenise", "training_text", "train", "sample_contexts", "extract"}
 

@@ -17,7 +17,7 @@ from toy import ROOT
 
 from typetoken.plan.estimates import Estimates
 from typetoken.plan.steps import STEPS, Stage
-from typetoken.runner.call import INDIRECT
+from typetoken.runner.jobs.job import INDIRECT
 
 # In a process of its own, since loading the workflow changes Snakemake and the environment.
 LIST_RULES = """
@@ -96,7 +96,9 @@ def pins(environment):
 def test_environments_hold_what_their_rules_import_within_the_projects_bounds(rules, environment):
     used = [name for name in rules if rules[name]["conda"] == environment.removesuffix("-cuda")]
     modules = [imports.module_of(STEPS[name].function) for name in used]
-    imported = {name for module in [*modules, "runner.job"] for name in imports.libraries(module)}
+    imported = {
+        name for module in [*modules, "runner.jobs.job"] for name in imports.libraries(module)
+    }
     imported -= {*sys.stdlib_module_names, "stan"}
     providers = metadata.packages_distributions()
     needed = {providers[name][0].lower().replace("_", "-") for name in imported}

@@ -5,7 +5,7 @@ import toy
 
 from typetoken.config.load import validate
 from typetoken.core.errors import InputError
-from typetoken.files.groups import Group, find_group, read_groups
+from typetoken.files.group_index import Group, find_group, read_groups
 from typetoken.files.vectors import read_vectors
 from typetoken.files.workspace import Workspace
 

@@ -14,11 +14,11 @@ from scipy.stats import spearmanr
 import typetoken
 from typetoken.cli.main import main
 from typetoken.config.load import validate
-from typetoken.embeddings.encoders import occurrences
-from typetoken.files.word_lists import read_words
+from typetoken.embeddings.encoders import encode
+from typetoken.files.versioned_json import read_words
 from typetoken.plan.study import Study
 from typetoken.runner import asked
-from typetoken.runner.engine import command_line
+from typetoken.runner.snakemake_hooks import command_line
 
 DISTILLED = "toy-sum-median-median"
 
@@ -131,8 +131,8 @@ def test_senses_spare_a_gpu_if_told_to_and_never_need_one(
     manifest = json.loads((folder / "results/manifest.json").read_text())
     manifest["config"]["encoders"][0]["device"] = device
     (folder / "results/manifest.json").write_text(json.dumps(manifest))
-    choose = Mock(wraps=occurrences.choose_device)
-    monkeypatch.setattr(occurrences, "choose_device", choose)
+    choose = Mock(wraps=encode.choose_device)
+    monkeypatch.setattr(encode, "choose_device", choose)
     assert typetoken.Results(folder).senses("baba")
     choose.assert_called_once_with(asked, "float32")
 

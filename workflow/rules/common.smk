@@ -8,8 +8,8 @@ from functools import partial
 from typetoken.files.workspace import Workspace as W
 from typetoken.plan.estimates import Estimates
 from typetoken.plan.inputs import Inputs, each
-from typetoken.runner.engine import limit_time, open_session
-from typetoken.runner.wiring import COMMAND, by_name, files, one_of, values
+from typetoken.runner.snakemake_hooks import limit_time, open_session
+from typetoken.runner.jobs.wiring import COMMAND, by_name, files, one_of, values
 
 session = open_session(workflow, ROOT)
 study, devices = session.study, session.devices

@@ -14,7 +14,7 @@ assert spec and spec.loader
 sys.modules["typetoken"] = package = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(package)
 
-from typetoken.runner.job import main  # noqa: E402
+from typetoken.runner.jobs.job import main  # noqa: E402
 
 status = main(sys.argv[1:])
 sys.stdout.flush()

@@ -28,9 +28,9 @@ def archive_arguments(parser: ArgumentParser) -> None:
 def archive(options: Namespace) -> None:
     """Write a finished study into one file for a data repository."""
     from typetoken.core.progress import size
-    from typetoken.files.fresh import fresh_file
+    from typetoken.files.atomic import fresh_file
     from typetoken.publish.archive import Contents, write_archive
-    from typetoken.runner.lock import lock
+    from typetoken.runner.launch import lock
 
     target = fresh_file(options.file or options.directory / DEFAULT, ".zip")
     os.chdir(options.directory)

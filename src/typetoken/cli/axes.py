@@ -8,7 +8,7 @@ from typetoken.cli.terminal import aligned, results_of, show, wrapped
 from typetoken.core.errors import InputError
 
 if TYPE_CHECKING:
-    from typetoken.explore.measures import Measured
+    from typetoken.explore.axes import Measured
     from typetoken.explore.results import Results
 
 
@@ -57,7 +57,7 @@ def _value(row: Any) -> str:
 
 
 def _tables(measured: "Measured") -> Iterator[str]:
-    from typetoken.explore.measures import with_placebo_before
+    from typetoken.explore.axes import with_placebo_before
     from typetoken.report.tables import shown
 
     values = with_placebo_before(measured.values)

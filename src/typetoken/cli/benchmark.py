@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from typetoken.cli.terminal import show
 
 if TYPE_CHECKING:
-    from typetoken.explore.agreement import Estimate
+    from typetoken.explore.meaning.agreement import Estimate
 
 SEED = 1
 
@@ -31,9 +31,9 @@ def benchmark_arguments(parser: ArgumentParser) -> None:
 
 def benchmark(options: Namespace) -> None:
     """Score an encoder against people's judgements of change and senses."""
-    from typetoken.explore.agreement import change_agreement, sense_agreement
-    from typetoken.explore.usage_graphs import read_usage_graphs
-    from typetoken.explore.usages import EncodedUsages
+    from typetoken.explore.meaning.agreement import change_agreement, sense_agreement
+    from typetoken.explore.meaning.usage_graphs import read_usage_graphs
+    from typetoken.explore.meaning.usages import EncodedUsages
 
     logging.basicConfig(format="%(message)s")
     logging.getLogger("typetoken").setLevel(logging.INFO)

@@ -7,8 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from typetoken.core.errors import InputError
-from typetoken.files.atomic import atomic
-from typetoken.files.fresh import fresh_file
+from typetoken.files.atomic import atomic, fresh_file
 from typetoken.runner.launch import ROOT, STUDY
 
 

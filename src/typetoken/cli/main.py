@@ -9,7 +9,7 @@ from pathlib import Path
 from typetoken import __version__
 from typetoken.cli import archive, axes, benchmark, init, search, study, words
 from typetoken.core.errors import STOPPED, InputError
-from typetoken.core.printable import harmless, say
+from typetoken.core.progress import harmless, say
 
 # A command has its function's name and docstring, and imports what is slow only when it runs.
 COMMANDS = {

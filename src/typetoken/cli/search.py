@@ -13,16 +13,15 @@ from typing import TYPE_CHECKING
 
 from typetoken.cli.terminal import show
 from typetoken.core.errors import InputError
-from typetoken.core.printable import harmless, say
+from typetoken.core.progress import harmless, say
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from typetoken.config.base import Condition
-    from typetoken.explore.concordance import Line
-    from typetoken.explore.frequency import Frequencies
-    from typetoken.explore.query import Query
-    from typetoken.explore.search import Search
+    from typetoken.explore.text.concordance import Line
+    from typetoken.explore.text.frequency import Frequencies
+    from typetoken.explore.text.search import Query, Search
 
 QUERY = "a word or a phrase, in quotes if it has spaces or * (any letters), ? (one) or | (or)"
 LINES, LINES_PER_GROUP = 25, 5
@@ -82,8 +81,7 @@ def open_search(
 ) -> tuple["Search", list["Query"]]:
     """Moves into the study's folder."""
     from typetoken.corpus.prepared import Prepared
-    from typetoken.explore.query import Query
-    from typetoken.explore.search import Search
+    from typetoken.explore.text.search import Query, Search
 
     where = conditions_in(options.where)
     os.chdir(options.directory)
@@ -116,10 +114,9 @@ def concordance_arguments(parser: ArgumentParser) -> None:
 
 def concordance(options: Namespace) -> None:
     """Show a word in the middle of its contexts. Works as soon as 'check' has read the corpus."""
-    from typetoken.explore.concordance import concordance_lines, concordance_table
-    from typetoken.files.atomic import atomic
-    from typetoken.files.export import write_tsv
-    from typetoken.files.fresh import fresh_file
+    from typetoken.explore.text.concordance import concordance_lines, concordance_table
+    from typetoken.files.atomic import atomic, fresh_file
+    from typetoken.files.spreadsheets import write_tsv
 
     table = options.export and fresh_file(options.export, ".tsv")
     by = options.by or ("year" if options.width else "")
@@ -143,7 +140,7 @@ def _aligned_lines(lines: Sequence["Line"], columns: int) -> Iterator[str]:
     """By the cells that letters take up, which for Chinese are two each."""
     from rich.cells import cell_len, set_cell_size
 
-    from typetoken.explore.sentences import short_label
+    from typetoken.explore.text.contexts import short_label
 
     middle = min(max(cell_len(line.context.form) for line in lines), columns // 3)
     source = columns // 4
@@ -171,8 +168,8 @@ def frequency_arguments(parser: ArgumentParser) -> None:
 
 def frequency(options: Namespace) -> None:
     """Count words over time, and draw them. Works as soon as 'check' has read the corpus."""
-    from typetoken.explore.frequency import Frequencies
-    from typetoken.files.fresh import fresh_file
+    from typetoken.explore.text.frequency import Frequencies
+    from typetoken.files.atomic import fresh_file
 
     if name := options.export and Path(os.path.abspath(options.export)):
         name = name.with_suffix("") if name.suffix in ENDINGS else name
@@ -214,7 +211,7 @@ def _frequency_table(groups: "pd.DataFrame", by: str) -> Iterator[str]:
 
 
 def _export_frequencies(frequencies: "Frequencies", name: Path) -> None:
-    from typetoken.explore.frequency_figure import frequency_figure
+    from typetoken.explore.text.frequency_figure import frequency_figure
     from typetoken.files.atomic import move
     from typetoken.report.section import save_figure, write_frame
 

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from pathlib import Path
 
 from typetoken.cli.terminal import show
-from typetoken.core.printable import say
+from typetoken.core.progress import say
 from typetoken.files.workspace import Workspace
 from typetoken.runner.launch import ROOT, STUDY, configs_in, snakemake_arguments
 
@@ -51,7 +51,7 @@ def run(options: Namespace) -> int:
         say("Nothing to be done: no file has changed since the last run.")
         _show_answer(folder)
         return 0
-    from typetoken.runner.engine import run_snakemake  # Snakemake is slow to import
+    from typetoken.runner.snakemake_hooks import run_snakemake  # Snakemake is slow to import
 
     os.environ[settled.WHOLE_RUN] = request
     status, session = run_snakemake(given, options.verbose)
@@ -73,11 +73,11 @@ def _show_answer(folder: Path) -> None:
 
 def check(options: Namespace) -> int:
     """Tokenise the corpus, then show what was read, the coverage, and the cost to expect."""
-    from typetoken.plan.as_read import as_read, is_read
-    from typetoken.plan.outlook import outlook
+    from typetoken.plan.check.as_read import as_read, is_read
+    from typetoken.plan.check.outlook import outlook
     from typetoken.plan.study import Study
     from typetoken.runner import asked
-    from typetoken.runner.engine import INTERRUPTED, command_line, run_snakemake
+    from typetoken.runner.snakemake_hooks import INTERRUPTED, command_line, run_snakemake
 
     named = asked.named_in(command_line(options.for_snakemake).targets)  # to estimate, not to run
     rest = [argument for argument in options.for_snakemake if not asked.names_extra(argument)]
@@ -102,7 +102,7 @@ def prune_arguments(parser: ArgumentParser) -> None:
 def prune(options: Namespace) -> None:
     """Delete the stored files and states that no study here uses."""
     from typetoken.core.progress import size
-    from typetoken.runner.lock import lock
+    from typetoken.runner.launch import lock
     from typetoken.runner.prune import Pruner
 
     os.chdir(options.directory)

@@ -5,11 +5,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from typetoken.core.printable import harmless
+from typetoken.core.progress import harmless
 
 if TYPE_CHECKING:
     from typetoken.explore.results import Results
-    from typetoken.explore.sentences import Context
+    from typetoken.explore.text.contexts import Context
 
 
 def word_arguments(parser: ArgumentParser, counted: str) -> None:

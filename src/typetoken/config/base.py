@@ -1,13 +1,23 @@
-"""What the groups of keys in a config are built from."""
+"""The types and base classes that the config's groups of keys are built from."""
 
 import math
 import re
 from fractions import Fraction
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    model_validator,
+)
 
 from typetoken.core.errors import suggestion
+
+Unit = Literal["auto", "documents", "stretches"]
 
 
 def key(description: str, default: Any = ..., shown: str | None = None, **limits: Any) -> Any:
@@ -98,3 +108,35 @@ def _as_condition(value: Any) -> Any:
 
 Condition = Range | bool | float | str | list[Range | bool | float | str]
 CheckedCondition = Annotated[Condition, BeforeValidator(_as_condition)]
+
+
+def _as_words(value: Any) -> Any:
+    if not isinstance(value, str | list):
+        raise ValueError("give a list of words, such as [Haus, Hof], or the name of a file.")
+    for word in value if isinstance(value, list) else ():
+        if isinstance(word, bool) or not isinstance(word, str | int) or not str(word).strip():
+            raise ValueError(f"{word!r} is no word. If YAML has misread it, put it in quotes.")
+    return value if isinstance(value, str) else list(map(str, value))
+
+
+Words = Annotated[list[str] | str, BeforeValidator(_as_words)]  # a text names a file of words
+
+
+class Extra(Keys):
+    """Written as true, as false, or as its settings, which switch it on too."""
+
+    exports: ClassVar[tuple[str, ...]] = ()  # the models that it adds to the vector files
+
+    run: bool | None = None  # None: only if it is asked for
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_shorthand(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            return {"run": True} | data
+        try:
+            return {"run": data is not None and TypeAdapter(bool).validate_python(data)}
+        except ValueError:
+            raise ValueError(
+                f"write true, false or settings with their keys, not {data!r}."
+            ) from None

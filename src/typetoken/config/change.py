@@ -4,8 +4,18 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from typetoken.config.base import CheckedCondition, Contexts, Count, Keys, Name, Share, Texts, key
-from typetoken.config.extra import Extra, Words
+from typetoken.config.base import (
+    CheckedCondition,
+    Contexts,
+    Count,
+    Extra,
+    Keys,
+    Name,
+    Share,
+    Texts,
+    Words,
+    key,
+)
 from typetoken.files.workspace import Workspace
 
 MAX_GROUPS = 20

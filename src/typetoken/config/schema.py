@@ -24,13 +24,12 @@ from typetoken.config.base import (
     Share,
     Texts,
     Whole,
+    Words,
     key,
 )
 from typetoken.config.change import COLLOCATES
-from typetoken.config.derived import Derived, check_derived
-from typetoken.config.engines import fast_engine_obstacle
-from typetoken.config.extra import Words
-from typetoken.config.faithfulness import Faithfulness
+from typetoken.config.extras import Faithfulness
+from typetoken.config.models import Derived, check_derived, fast_engine_obstacle
 from typetoken.core.cells import Cell, check_vectorization
 
 MAX_SHARDS = 200  # of one file: all are open at once, and macOS allows 256 open files

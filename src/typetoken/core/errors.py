@@ -1,4 +1,4 @@
-"""Faults that the user can mend. They are shown as a message, without a traceback."""
+"""Errors that the user can mend, and the wording that messages share."""
 
 import difflib
 import errno
@@ -36,3 +36,7 @@ def located_at(location: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{location}: {error}") from None
+
+
+def listing(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

@@ -4,9 +4,13 @@ from functools import cached_property
 
 import numpy as np
 
-from typetoken.core.signs import with_fixed_signs
-
 MAX_FITTED_WORDS = 50_000  # a model's first words, which are its commonest
+
+
+def with_fixed_signs(components: np.ndarray) -> np.ndarray:
+    """Each row turned so that its largest entry is positive."""
+    largest = np.take_along_axis(components, np.abs(components).argmax(axis=1)[:, None], axis=1)
+    return np.where(largest < 0, -components, components)
 
 
 class PcaProjection:

@@ -1,11 +1,30 @@
-"""Progress as occasional log lines, which read as well in a cluster log as in a terminal."""
+"""Messages to the user, made safe to print, and progress as occasional log lines."""
 
 import logging
+import sys
 import time
+from typing import TextIO
 
-from typetoken.core.printable import harmless_text
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], " ")
 
 SECONDS_BETWEEN_LINES = 20
+
+log = logging.getLogger("typetoken")
+
+
+def harmless(line: str) -> str:
+    """The line with spaces for its control characters, which a terminal would obey."""
+    return line.translate(_CONTROLS)
+
+
+def harmless_text(text: str) -> str:
+    """The same for several lines. Bytes of a file name that are no text become escapes."""
+    return "\n".join(map(harmless, text.encode(errors="backslashreplace").decode().split("\n")))
+
+
+def say(text: str, stream: TextIO | None = None) -> None:
+    """Prints an error, a warning or a remark on standard error."""
+    print(harmless_text(text), file=stream or sys.stderr, flush=True)
 
 
 def _make_harmless(record: logging.LogRecord) -> bool:
@@ -13,7 +32,6 @@ def _make_harmless(record: logging.LogRecord) -> bool:
     return True
 
 
-log = logging.getLogger("typetoken")
 log.addFilter(_make_harmless)
 
 

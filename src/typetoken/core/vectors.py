@@ -1,11 +1,13 @@
-"""Words with their vectors."""
+"""Words with their vectors: writing, scaling, centring and cosines."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+
+ANCHORS = 5000  # the commonest shared words; rarer ones would add their noise
 
 
 @dataclass(frozen=True)
@@ -58,3 +60,16 @@ def cosines(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
     lengths = np.sqrt(dot(a, a) * dot(b, b))
     return np.asarray(dot(a, b) / np.where(lengths > 0, lengths, 1))
+
+
+def anchors_of(groups: Sequence[Vectors]) -> list[str]:
+    return [word for word in groups[0].words if all(word in g.row for g in groups)][:ANCHORS]
+
+
+def centred(groups: Sequence[Vectors]) -> list[Vectors]:
+    """Unit vectors after subtracting each group's mean. Empty if the groups share no word."""
+    if not (anchors := anchors_of(groups)):
+        return [Vectors([], np.empty((0, 0), np.float32)) for _ in groups]
+    return [
+        Vectors(g.words, unit(unit(g.matrix) - unit(g.of(anchors)).mean(axis=0))) for g in groups
+    ]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from typetoken.core.vectors import Vectors
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.versioned_json import read_stored, write_stored
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""A document: its lines of text and what is known about it."""
+"""A document: its lines of text, its metadata and year, and whether it meets a filter."""
 
 import fnmatch
 import re
@@ -7,12 +7,27 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from typetoken.config.base import Condition, Range
-from typetoken.corpus.dates import year_in
+
+# Four digits that are no part of a longer number or of a name such as DEU1850 or brief-1850.
+_YEAR = re.compile(
+    r"(?:(?<!\w)(?<![^\W\d][-_])|(?<=\bc)|(?<=\bca)|(?<=\d-[^\W\d]{3}-))"
+    r"(\d{4})(?:s|er|ff?|(?=T\d))?(?!\w)"
+)
+_COMPACT = re.compile(r"(1\d{3}|20\d\d)(?:0\d|1[0-2])[0-3]\d")
+_CORRECTED = re.compile(r"\[\s*(?:i\.\s?e\.|d\.\s?h\.|recte|vielmehr)\s*(\d{4})")
+DATE_FIELDS = ("year", "jahr", "date", "datum", "publication year", "reference-year")
 
 Metadata = dict[str, Any]
 MAX_VALUE_CHARACTERS = 1000  # a longer field is a text, not a fact about one
 _YEARS = re.compile(r"(\d{4}) ?[-–] ?(\d{4})")
 _TRUTH = {True: ("true", "yes", "on", "*"), False: ("false", "no", "off", "*")}
+
+
+def year_in(date: object) -> int | None:
+    """Of a span, the first: 1850 for `ca. 1850`, `[1850?]`, `1850/51` and `2.3.1850`."""
+    text = str(date).strip()
+    match = _COMPACT.fullmatch(text) or _CORRECTED.search(text) or _YEAR.search(text)
+    return int(match[1]) if match else None
 
 
 class Tag(NamedTuple):

@@ -9,7 +9,7 @@ from typetoken.config.schema import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.corpus.shards import Shard
 from typetoken.files import records
-from typetoken.files.stored import Note
+from typetoken.files.versioned_json import Note
 from typetoken.files.workspace import Workspace
 
 

@@ -1,14 +1,16 @@
-"""The stored form of tokenised text: a table of sentences and a table of word counts."""
+"""The stored form of tokenised text, and a stored sentence as it is quoted or encoded."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import blake2b
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
 from pydantic import BeforeValidator
 
+from typetoken.corpus.normalise import Normaliser
 from typetoken.files.arrow import read_batches, read_table
 
 SENTENCES = pa.schema(
@@ -64,3 +66,42 @@ class Vocabulary(dict[str, int]):
     def __missing__(self, word: str) -> int:
         number = self[word] = len(self)
         return number
+
+
+def end_of_term(row: Mapping[str, Any], start: int, term: str) -> int:
+    """Where the form of the term at `start` ends in the row's text."""
+    if "lengths" not in row:
+        return start + len(term)
+    return start + row["lengths"][bisect_left(row["starts"], start)]
+
+
+def quoted(
+    row: Mapping[str, Any], start: int, end: int, normalise: Normaliser
+) -> tuple[str, int, int]:
+    """The sentence, and where a span of its text lies in that."""
+    if not (printed := row.get("printed")):
+        return row["text"], start, end
+    start, end = normalise.printed_offsets(printed, [start, end])
+    return printed, start, end
+
+
+def for_encoder(row: Mapping[str, Any], start: int, term: str) -> tuple[str, int, int]:
+    """The sentence in modern spelling with the term at `start` written as itself, and its span.
+
+    An encoder's states depend much on the form that it sees, so all of a term's must have one.
+    """
+    if "edits" not in row:
+        return row["text"], start, start + len(term)
+    end = end_of_term(row, start, term)
+    before, after = _edited(row, 0, start), _edited(row, end, len(row["text"]))
+    written = term if term == row["text"][start:end] else term.replace("_", " ")
+    return before + written + after, len(before), len(before) + len(written)
+
+
+def _edited(row: Mapping[str, Any], start: int, end: int) -> str:
+    pieces = []
+    for edit in row["edits"]:
+        if start <= edit["start"] < end:
+            pieces += [row["text"][start : edit["start"]], edit["text"]]
+            start = edit["start"] + edit["length"]
+    return "".join([*pieces, row["text"][start:end]])

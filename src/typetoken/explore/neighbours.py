@@ -1,4 +1,4 @@
-"""Neighbours in a study's vector files, and the words that compete for those places."""
+"""Neighbours in a study's vector files, and how often each returns on resampled text."""
 
 from collections.abc import Collection, Iterable, Mapping
 from itertools import compress
@@ -8,7 +8,7 @@ import numpy as np
 
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour, nearest_in_blocks
 from typetoken.core.vectors import Vectors
-from typetoken.files.arrow import read_batches
+from typetoken.files.arrow import read_batches, read_table
 from typetoken.files.vectors import VectorFile
 
 BLOCK_VALUES = 1_000_000
@@ -58,3 +58,10 @@ def nearest_in_files(
     return {
         name: nearest_in_file(VectorFile(path), words, among, count) for name, path in files.items()
     }
+
+
+def read_shares(path: Path) -> dict[tuple[str, str, str], float]:
+    """By model, word and neighbour."""
+    table = read_table(path, "shares")
+    keys = zip(*(table[name].to_pylist() for name in ("model", "word", "neighbour")), strict=True)
+    return dict(zip(keys, table["share_resample"].to_pylist(), strict=True))

@@ -3,42 +3,102 @@
 import os
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import chdir
+from difflib import get_close_matches
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from typetoken.config.base import Condition
 from typetoken.config.schema import LeaveOut
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour
 from typetoken.core.vectors import Vectors
+from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus
-from typetoken.corpus.terms.word_classes import WordClasses
+from typetoken.corpus.terms.table import WordClasses
 from typetoken.embeddings.encoders.card import Card
-from typetoken.evaluation.faithfulness.caution import caution, failing_models
+from typetoken.evaluation.disguise.caution import caution, failing_models
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.explore import associations
-from typetoken.explore.associations import Sides, Weat
-from typetoken.explore.draws import Draws, of_corpus
-from typetoken.explore.gendered_nouns import nouns_for
-from typetoken.explore.groups import ComparedGroups, checked_where
-from typetoken.explore.lookup import Lookup
-from typetoken.explore.neighbours import nearest_in_file, neighbour_candidates
-from typetoken.explore.sentences import (
+from typetoken.explore.associations import Sides, Weat, nouns_for
+from typetoken.explore.groups import ComparedGroups, Draws, checked_where, of_corpus
+from typetoken.explore.neighbours import nearest_in_file, neighbour_candidates, read_shares
+from typetoken.explore.study_files import StudyFiles
+from typetoken.explore.text.concordance import drawn_contexts
+from typetoken.explore.text.contexts import (
     SENSE_CONTEXTS,
     Context,
     Sense,
+    find_contexts,
 )
-from typetoken.explore.shares import read_shares
-from typetoken.explore.study_files import StudyFiles
+from typetoken.explore.text.search import Query, Search, is_one_term, why_none
 from typetoken.files.inputs import InputFile
 from typetoken.files.vectors import VectorFile
 from typetoken.files.workspace import Workspace
 
 if TYPE_CHECKING:
-    from typetoken.explore.measures import Measured
-    from typetoken.explore.senses import SenseFinder
+    from typetoken.explore.axes import Measured
+    from typetoken.explore.meaning.senses import SenseFinder
 
 MAX_COUNT = 10_000
+
+
+class Lookup:
+    def __init__(self, files: StudyFiles) -> None:
+        self._files = files
+
+    def count(self, word: str) -> int:
+        if self._is_term(word):
+            return self._counted(self._files.terms(word))
+        search, query = Search(self._files.prepared), Query(word, self._files.terms)
+        return sum(len(block.hits(query)) for block in search.blocks())
+
+    def contexts(
+        self,
+        word: str,
+        count: int,
+        where: Mapping[str, Condition],
+        documents: frozenset[str] | None,
+    ) -> list[Context]:
+        """`documents`, if given, are a group's that meet `where`."""
+        files, chosen = self._files, where if documents is None else documents
+        if documents == frozenset():
+            raise InputError(why_none(word, files.shards, where))
+        if self._is_term(word):
+            word, seed, text = files.terms(word), files.config.seed, files.config.text_settings
+            contexts = find_contexts(files.shards, [word], count, seed, text, chosen)[word]
+        else:
+            contexts = drawn_contexts(files.prepared, Query(word, files.terms), count, chosen)
+        if contexts:
+            return contexts
+        if chosen and self.count(word):
+            raise InputError(why_none(word, files.shards, where))
+        raise self.unknown(word)
+
+    def unknown(self, word: str) -> InputError:
+        """Says why the word has no vector or no sentence."""
+        if (count := self.count(word)) and " " in word:
+            return InputError(
+                f"The phrase '{word}' occurs {count:,} time(s), but has no vector. "
+                "List it under 'phrases' in the config's 'text', and run again."
+            )
+        if count:
+            return InputError(
+                f"No model has a vector of '{word}', which occurs {count:,} time(s). "
+                "Lower 'min_count', or add it to 'words'."
+            )
+        common = neighbour_candidates(self._files.existing(Workspace.COUNTS))
+        in_other_case = [other for other in common if other.casefold() == word.casefold()]
+        similar = in_other_case or get_close_matches(word, common, 1)
+        advice = f" Did you mean '{similar[0]}'?" if similar else ""
+        return InputError(f"'{word}' does not occur in the corpus.{advice}")
+
+    def _is_term(self, word: str) -> bool:
+        """Whether the study has counted it. Other phrases and patterns must be searched for."""
+        return is_one_term(word, self._files.terms) or bool(self._counted(word))
+
+    def _counted(self, term: str) -> int:
+        return sum(read_counts(self._files.existing(Workspace.COUNTS), [term]).values())
 
 
 class Results:
@@ -135,7 +195,7 @@ class Results:
             )
         contexts = self.contexts(word, count)
         if encoder not in self._finders:
-            from typetoken.explore.senses import SenseFinder  # torch is slow to import
+            from typetoken.explore.meaning.senses import SenseFinder  # torch is slow to import
 
             card = Card.read(self._files.existing(Workspace.CARD.format(encoder=encoder)))
             device = "cpu" if devices[encoder] == "cpu" else "auto"  # this machine may lack its GPU
@@ -170,7 +230,7 @@ class Results:
 
         Of several comparisons, `by_group` names one.
         """
-        from typetoken.explore.measures import measure_axis  # pandas is slow to import
+        from typetoken.explore.axes import measure_axis  # pandas is slow to import
 
         (placed,), ends = self._spelled([words]), self._spelled(poles)
         draws = self._draws([placed, *ends], model, by_group)
@@ -184,7 +244,7 @@ class Results:
         by_group: bool | str = False,
     ) -> "Measured":
         """As `axis`, for the effect of `weat`."""
-        from typetoken.explore.measures import measure_association
+        from typetoken.explore.axes import measure_association
 
         aims, ends = self._spelled(targets), self._spelled(attributes)
         draws = self._draws([*aims, *ends], model, by_group)

@@ -9,11 +9,10 @@ from typetoken.config.load import stored_config
 from typetoken.core.errors import InputError
 from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.shards import Shard
-from typetoken.corpus.terms.table import Terms
-from typetoken.corpus.terms.word_classes import WordClasses
+from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.files import older_releases, records, retired
-from typetoken.files.stored import read_stored
 from typetoken.files.vectors import VectorFile
+from typetoken.files.versioned_json import read_stored
 from typetoken.files.workspace import Workspace
 
 

@@ -8,17 +8,15 @@ from typing import Any
 from typetoken.config.schema import TextSettings
 from typetoken.core.neighbours import Neighbour
 from typetoken.corpus.counts import read_counts
-from typetoken.corpus.selections.counts import count_words
 from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.selection import Corpus, each_group
+from typetoken.corpus.selections.selection import Corpus, count_words, each_group
 from typetoken.corpus.shards import Shards
-from typetoken.corpus.terms.word_classes import WordClasses
+from typetoken.corpus.terms.table import WordClasses
 from typetoken.explore.groups import exported_groups
-from typetoken.explore.neighbours import nearest_in_files, neighbour_candidates
-from typetoken.explore.sentences import Context, Where, find_contexts, varied
-from typetoken.explore.shares import read_shares
+from typetoken.explore.neighbours import nearest_in_files, neighbour_candidates, read_shares
+from typetoken.explore.text.contexts import Context, Where, find_contexts, varied
 from typetoken.files.arrow import read_facts
-from typetoken.files.stored import write_stored
+from typetoken.files.versioned_json import write_stored
 from typetoken.report.section import read_section
 
 SENTENCES = 3  # from the corpus; groups share twice as many between them

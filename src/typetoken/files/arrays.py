@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from typetoken.core.errors import DamagedFileError
-from typetoken.files.stored import check_version
+from typetoken.files.versioned_json import check_version
 
 FORMAT_VERSION = 1
 

@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 
 from typetoken.core.errors import DamagedFileError
-from typetoken.files.stored import check_version
+from typetoken.files.versioned_json import check_version
 
 FORMAT_VERSION = 1
 _LATER_VERSIONS = {"sentences": 2}

@@ -11,9 +11,25 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from typetoken.core.errors import InputError
-from typetoken.files.clutter import is_clutter
+
+_PAPERWORK = re.compile(
+    r"(readme|liesmich)([._-].*)?"
+    r"|(licen[cs]e|lizenz|copying|changelog|contributing|sha\d+sums|md5sums)(\.(md|txt|rst|html))?"
+    r"|citation\.cff|.*(~|\.bak)|#.*#",
+    re.IGNORECASE,
+)
 
 Proof = Callable[[Path], bool]  # whether typetoken wrote this regular file
+
+
+def is_clutter(name: str) -> bool:
+    """What operating systems and office programs leave in folders."""
+    return name.startswith((".", "~$")) or name in ("__MACOSX", "Thumbs.db", "desktop.ini")
+
+
+def is_paperwork(name: str) -> bool:
+    """What describes a folder's texts, and editors' backups of them."""
+    return bool(_PAPERWORK.fullmatch(name))
 
 
 def foreign_files(path: Path, is_ours: Proof | None = None) -> list[Path]:
@@ -121,3 +137,11 @@ def move(file: Path, target: Path) -> None:
         with atomic(target) as draft:
             shutil.copy2(file, draft)
         file.unlink()
+
+
+def fresh_file(named: Path, ending: str = "") -> Path:
+    """The absolute path, with that ending, for a file to write. Fails at once if it is taken."""
+    path = Path(os.path.abspath(named).removesuffix(ending) + ending)
+    if foreign_files(path) or path.is_dir():
+        raise InputError(f"{path} exists and is left as it is. Delete it, or give another name.")
+    return path

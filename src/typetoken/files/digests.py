@@ -8,7 +8,7 @@ from pydantic import Field
 from typetoken.core.errors import InputError
 from typetoken.core.hashing import file_sha256
 from typetoken.core.progress import Progress
-from typetoken.files.stored import Note
+from typetoken.files.versioned_json import Note
 from typetoken.files.workspace import Workspace
 
 

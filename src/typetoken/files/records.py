@@ -15,7 +15,7 @@ from typetoken.core.errors import DamagedFileError, InputError
 from typetoken.core.hashing import file_sha256, fingerprint
 from typetoken.files import older_releases
 from typetoken.files.atomic import claim, foreign_files, is_empty
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.versioned_json import read_stored, write_stored
 from typetoken.files.workspace import Workspace
 
 VERSION = 2

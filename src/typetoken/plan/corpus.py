@@ -1,26 +1,112 @@
 """The corpus as shards, each named after the content that it comes from."""
 
+import glob
+import itertools
 import math
+import os
 import posixpath
-from collections import ChainMap
-from collections.abc import Iterable, Sequence
+from collections import ChainMap, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from typetoken.config.schema import MAX_SHARDS, CorpusSource, Reading, Source
 from typetoken.core.errors import InputError, suggestion
-from typetoken.core.hashing import fingerprint
+from typetoken.core.hashing import fingerprint, seeded_rank
 from typetoken.corpus.formats.table import FORMATS
-from typetoken.corpus.side_table import SideTable
+from typetoken.corpus.reading.user_tables import SideTable
 from typetoken.files.inputs import InputFile
-from typetoken.plan.bundling import Member, bundled
-from typetoken.plan.folders import folders_below, made_distinct, whole_folders
+from typetoken.sources.local import relative
 from typetoken.sources.locate import Located, Locator, slug
+
+FEW_FILES = 10  # up to this many small ones get a job each
+SMALL_BYTES, TYPICAL_BYTES, MAX_BYTES = 2_000_000, 25_000_000, 100_000_000
+OPENING_BYTES = 3000  # opening a file takes as long as reading this much
+_PACKED = (
+    ".gz", ".bz2", ".xz", ".zst", ".zstd", ".parquet", ".zip", ".whl", ".tgz", ".epub", ".docx",
+)  # fmt: skip
 
 SHARD_BYTES = 100_000_000
 BUNDLE_BYTES = 5_000_000_000
 BUNDLE_SHARDS = 2000
+
+
+def folders_below(source: Source, paths: list[str]) -> dict[str, str]:
+    """From the folder that the source names, so that moving all of it changes nothing."""
+    root = relative(os.path.expanduser(source.path or ""))
+    if not source.path or os.path.isfile(root):
+        return dict.fromkeys(paths, "")
+    if not os.path.isdir(root):
+        root = "/".join(itertools.takewhile(lambda part: not glob.has_magic(part), root.split("/")))
+    below = {
+        folder: os.path.relpath(folder or ".", root or ".")
+        for folder in set(map(os.path.dirname, paths))
+    }
+    return {path: _as_text(below[os.path.dirname(path)]) for path in paths}
+
+
+def whole_folders(paths: list[str]) -> dict[str, str]:
+    return {path: _as_text(os.path.dirname(path)) for path in paths}
+
+
+def made_distinct(folders: Mapping[str, str]) -> dict[str, str]:
+    """Files of several sources that would pass for one get as many outer folders as it takes."""
+    alike, distinct = defaultdict(list), dict(folders)
+    for path, folder in folders.items():
+        alike[folder, os.path.basename(path)].append(path)
+    for paths in (paths for paths in alike.values() if len(paths) > 1):
+        for depth in itertools.count(1):
+            outer = ["/".join(path.split("/")[-depth - 1 : -1]) for path in paths]
+            if len(set(outer)) == len(paths) or depth > max(path.count("/") for path in paths):
+                break
+        distinct.update(zip(paths, map(_as_text, outer), strict=True))
+    return distinct
+
+
+def _as_text(folder: str) -> str:
+    return "" if folder == "." else os.fsencode(folder).decode(errors="backslashreplace")
+
+
+class Member(NamedTuple):
+    located: Located
+    folder: str  # tells it from other files of its name
+
+    @property
+    def name(self) -> str:
+        return self.located.path.rpartition("/")[2]
+
+    @property
+    def text_bytes(self) -> int | None:
+        """A guess at the size of the text."""
+        size = self.located.size
+        return size and size * (3 if self.name.lower().endswith(_PACKED) else 1)
+
+    @property
+    def is_small(self) -> bool:
+        return self.text_bytes is not None and self.text_bytes < SMALL_BYTES
+
+
+def bundled(members: Sequence[Member]) -> Iterator[list[Member]]:
+    """A file's own name and size decide whether a bundle ends with it, so others stay the same."""
+    if sum(member.is_small for member in members) <= FEW_FILES:
+        yield from ([member] for member in members)
+        return
+    bundle, size = [], 0
+    for member in members:
+        if not member.is_small:
+            yield [member]
+            continue
+        # Rounded, so that correcting a text hardly ever moves a bundle's end.
+        weight = 2 ** round(math.log2((member.text_bytes or 0) + OPENING_BYTES))
+        bundle.append(member)
+        size += weight
+        if seeded_rank(0, member.folder, member.name) % TYPICAL_BYTES < weight or size > MAX_BYTES:
+            yield bundle
+            bundle, size = [], 0
+    if bundle:
+        yield bundle
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from typetoken.extras.evidence.spec import EvidenceSpec
 from typetoken.extras.recommend.recipes import WIDE_COUNTS
 from typetoken.files.arrow import read_facts
 from typetoken.files.records import files_below
-from typetoken.files.stored import read_stored
+from typetoken.files.versioned_json import read_stored
 from typetoken.files.workspace import Workspace
 from typetoken.plan import costs
 from typetoken.plan.costs import Cost

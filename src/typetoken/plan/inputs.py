@@ -6,8 +6,7 @@ from typing import Any
 
 from typetoken.corpus.selections.variants import Variant, true_and_shuffled
 from typetoken.embeddings.static.algorithms import engine_of
-from typetoken.files.stored import read_stored
-from typetoken.files.word_lists import read_key
+from typetoken.files.versioned_json import read_key, read_stored
 from typetoken.files.workspace import Workspace as W
 from typetoken.plan.passes import Kind, Pass
 from typetoken.plan.study import Study

@@ -58,7 +58,7 @@ SCORER = 1
 _TRAIN = Step("embeddings.static.train:train", Stage.STATIC, "train", TRAINER, resumes=True)
 _IMPORT = Step("embeddings.static.pretrained:import_vectors", Stage.STATIC, "load", 1)
 _DISTIL = Step("embeddings.distil.export:export_cell", Stage.GRID, "distil", DISTILLER)
-_PLACE = Step("embeddings.derived.carte:place_words", Stage.DERIVED, "wide_counts", DERIVER)
+_PLACE = Step("embeddings.derived.a_la_carte:place_words", Stage.DERIVED, "wide_counts", DERIVER)
 
 STEPS = {
     "download": Step(
@@ -71,23 +71,23 @@ STEPS = {
         1,
         adopts="embeddings.encoders.fetch:is_fetched",
     ),
-    "split": Step("corpus.split:split", Stage.CORPUS, "split", TOKENISER, disposable=True),
-    "tokenise": Step("corpus.tokenise:tokenise", Stage.CORPUS, "tokenise", TOKENISER),
+    "split": Step("corpus.reading.reader:split", Stage.CORPUS, "split", TOKENISER, disposable=True),
+    "tokenise": Step("corpus.tokens.tokenise:tokenise", Stage.CORPUS, "tokenise", TOKENISER),
     "count_words": Step("corpus.counts:merge_counts", Stage.CORPUS, "count", 1),
     "list_stretches": Step("corpus.selections.stretches:list_stretches", Stage.CORPUS, "scan", 1),
     "choose_terms": Step("corpus.terms.choose:choose_terms", Stage.TERMS, "every_word", TERMS),
     "apply_terms": Step("corpus.terms.apply:apply_terms", Stage.TERMS, "count", TERMS),
-    "list_terms": Step("corpus.terms.export:write_terms", Stage.TERMS, "count"),
+    "list_terms": Step("corpus.terms.choose:write_terms", Stage.TERMS, "count"),
     "classify_words": Step("corpus.terms.classes:classify_words", Stage.TERMS, "every_word", TERMS),
     "build_testset": Step(
         "evaluation.testsets.build:build_testset", Stage.TESTSETS, "build", TESTSETS
     ),
     "list_words": Step("evaluation.testsets.words:list_words", Stage.PLANNING, "small", TESTSETS),
     "read_thesaurus": Step(
-        "evaluation.testsets.thesaurus:read_thesaurus", Stage.DERIVED, "analyse", TESTSETS
+        "evaluation.testsets.build:read_thesaurus", Stage.DERIVED, "analyse", TESTSETS
     ),
     "training_text": Step(
-        "embeddings.static.text:write_text", Stage.STATIC, "scan", TRAINER, disposable=True
+        "embeddings.static.training:write_text", Stage.STATIC, "scan", TRAINER, disposable=True
     ),
     "train": _TRAIN,
     "train_with_subwords": _TRAIN,
@@ -108,35 +108,35 @@ STEPS = {
     "index_states": Step("embeddings.states.index:write_index", Stage.STATES, "sampled", 1),
     "distil": _DISTIL,
     "score_grid": Step("evaluation.grid.score:score_grid", Stage.GRID, "grid", SCORER),
-    "collect_grid": Step("evaluation.scoring.collect:write_grid", Stage.GRID, "small"),
+    "collect_grid": Step("evaluation.scoring.evaluate:write_grid", Stage.GRID, "small"),
     "index_vectors": Step("files.vectors:index_vectors", Stage.SCORES, "index", 1),
-    "share_items": Step("evaluation.scoring.coverage:share_items", Stage.SCORES, "share", SCORER),
+    "share_items": Step("evaluation.scoring.evaluate:share_items", Stage.SCORES, "share", SCORER),
     "evaluate": Step("evaluation.scoring.evaluate:evaluate", Stage.SCORES, "evaluate"),
-    "collect_scores": Step("evaluation.scoring.collect:write_scores", Stage.SCORES, "small"),
+    "collect_scores": Step("evaluation.scoring.evaluate:write_scores", Stage.SCORES, "small"),
     "compare_models": Step("evaluation.compare.pairs:compare_models", Stage.SCORES, "compare"),
     "derive": Step("embeddings.derived.derive:derive", Stage.DERIVED, "whole_models", DERIVER),
     "place_words": _PLACE,
     "choose_disguise": Step(
-        "evaluation.faithfulness.choose:choose_disguise", Stage.PLANNING, "count", 1
+        "evaluation.disguise.choose:choose_disguise", Stage.PLANNING, "count", 1
     ),
     "disguise_contexts": Step(
         "corpus.sampling.rewritten:disguise_contexts", Stage.CONTEXTS, "scan", SAMPLER
     ),
     "distil_alone": _DISTIL._replace(stage=Stage.DISGUISE),
     "distil_disguised": Step(
-        "embeddings.disguised.distilled:distil_disguised", Stage.DISGUISE, "distil", DISTILLER
+        "evaluation.disguise.models:distil_disguised", Stage.DISGUISE, "distil", DISTILLER
     ),
     "train_disguised": _TRAIN._replace(
-        function="embeddings.disguised.static:train_disguised", stage=Stage.DISGUISE
+        function="evaluation.disguise.training:train_disguised", stage=Stage.DISGUISE
     ),
     "derive_disguised": Step(
-        "embeddings.disguised.derived:derive_disguised", Stage.DISGUISE, "whole_models", DERIVER
+        "evaluation.disguise.models:derive_disguised", Stage.DISGUISE, "whole_models", DERIVER
     ),
     "score_disguised": Step(
-        "evaluation.faithfulness.score:score_disguised", Stage.DISGUISE, "score_disguised", SCORER
+        "evaluation.disguise.score:score_disguised", Stage.DISGUISE, "score_disguised", SCORER
     ),
     "score_disguised_grid": Step(
-        "evaluation.faithfulness.score:score_disguised_grid",
+        "evaluation.disguise.score:score_disguised_grid",
         Stage.DISGUISE,
         "disguised_grid",
         SCORER,
@@ -151,13 +151,13 @@ STEPS = {
     "place_candidate": _PLACE._replace(stage=Stage.RECOMMEND),
     "choose_model": Step("extras.recommend.summary:recommend", Stage.RECOMMEND, "whole_models"),
     "train_variant": _TRAIN._replace(
-        function="embeddings.static.selected:train_variant", stage=Stage.VARIANTS, cost="variant"
+        function="embeddings.static.variants:train_variant", stage=Stage.VARIANTS, cost="variant"
     ),
     "sample_variants": Step(
-        "corpus.sampling.selected:sample_variants", Stage.CONTEXTS, "every_word", SAMPLER
+        "corpus.sampling.variants:sample_variants", Stage.CONTEXTS, "every_word", SAMPLER
     ),
     "distil_variants": Step(
-        "embeddings.distil.selected:distil_variants", Stage.VARIANTS, "every_word", DISTILLER
+        "embeddings.distil.variants:distil_variants", Stage.VARIANTS, "every_word", DISTILLER
     ),
     "summarise_curves": Step("extras.curves.summary:summarise", Stage.CURVES, "whole_models"),
     "summarise_stability": Step(
@@ -169,16 +169,18 @@ STEPS = {
         "extras.change.collocates:count_collocates", Stage.CHANGE, "groups", 1
     ),
     "quote_groups": Step("extras.change.quotes:quote_groups", Stage.CHANGE, "groups", SAMPLER),
-    "plant_changes": Step("extras.change.plant:encode_planted", Stage.CHANGE, "plant", DISTILLER),
-    "sample_groups": Step("extras.change.sample:sample_groups", Stage.CHANGE, "scan", SAMPLER),
+    "plant_changes": Step(
+        "extras.change.encode_planted:encode_planted", Stage.CHANGE, "plant", DISTILLER
+    ),
+    "sample_groups": Step("extras.change.quotes:sample_groups", Stage.CHANGE, "scan", SAMPLER),
     "summarise_change": Step("extras.change.summary:summarise", Stage.CHANGE, "groups"),
     "find_senses": Step("extras.evidence.senses:find_senses", Stage.EVIDENCE, "senses"),
     "summarise_evidence": Step("extras.evidence.summary:summarise", Stage.EVIDENCE, "whole_models"),
     "word_pages": Step("explore.word_pages:write_word_pages", Stage.WORD_PAGES, "whole_models"),
     "analyse": Step("evaluation.analysis.analyse:analyse", Stage.REPORT, "analyse"),
-    "state_answer": Step("report.ending:write_answer", Stage.REPORT, "small"),
+    "state_answer": Step("report.answer:write_answer", Stage.REPORT, "small"),
     "plot": Step("report.figures:draw_figures", Stage.REPORT, "analyse"),
     "manifest": Step("runner.manifest:write_manifest", Stage.REPORT, "small"),
     "report": Step("report.page:write_report", Stage.REPORT, "small"),
-    "note_usage": Step("runner.usage:note_usage", Stage.REPORT, "small"),
+    "note_usage": Step("runner.prune:note_usage", Stage.REPORT, "small"),
 }

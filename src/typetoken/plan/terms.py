@@ -5,10 +5,10 @@ from pathlib import Path
 
 from typetoken.config.schema import Config, Source
 from typetoken.core.errors import InputError
-from typetoken.corpus.clean_tokens import words_in
 from typetoken.corpus.normalise import Normaliser
-from typetoken.corpus.terms.merge_table import read_merges
+from typetoken.corpus.reading.user_tables import read_merges
 from typetoken.corpus.terms.table import as_key
+from typetoken.corpus.tokens.clean import words_in
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.files.inputs import InputFile
 from typetoken.sources.locate import Locator

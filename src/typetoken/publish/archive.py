@@ -1,4 +1,4 @@
-"""A finished study as one zip file for a data repository."""
+"""A finished study as one zip file for a data repository, with only what may go out."""
 
 import csv
 import hashlib
@@ -12,19 +12,19 @@ from dataclasses import dataclass
 from datetime import datetime
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from ruamel.yaml import YAML
 
-from typetoken.core.errors import InputError, suggestion
+from typetoken import __version__
+from typetoken.core.errors import DamagedFileError, InputError, suggestion
+from typetoken.files import records
 from typetoken.files.atomic import atomic
+from typetoken.files.versioned_json import read_stored
 from typetoken.files.workspace import Workspace
-from typetoken.publish.columns import about_column, about_table
-from typetoken.publish.finished import read_manifest, result_files
-from typetoken.publish.readme import readme
+from typetoken.publish.descriptions import about_column, about_table, readme
 from typetoken.report.public import PublicStudy
-from typetoken.report.quotations import without_sentences
-from typetoken.report.tables import QUOTING
+from typetoken.report.tables import QUOTING, without_sentences
 
 # What may go out besides the tables and figures of columns.yaml, by its path below the results.
 _OTHER_FILES = (
@@ -33,6 +33,36 @@ _OTHER_FILES = (
 _VECTORS = (".bin", ".tensor.tsv", ".metadata.tsv", ".pbtxt")  # the last three are the projector's
 _CITING_FIELDS = ("id", "author", "title", "year", "archive", "folder", "file")
 _LONGEST_CELL = 2**30
+
+
+def _unfinished(cause: str) -> InputError:
+    return InputError(f"{cause}. Run the study in {Path.cwd()} to its end first.")
+
+
+def read_manifest() -> dict[str, Any]:
+    if not Path(Workspace.MANIFEST).exists():
+        raise _unfinished(f"{Workspace.MANIFEST} does not exist")
+    manifest = read_stored(Path(Workspace.MANIFEST))
+    if manifest["typetoken"] != __version__:  # whose report may quote in ways unknown here
+        raise _unfinished(f"The results are those of typetoken {manifest['typetoken']}")
+    return manifest
+
+
+def result_files(manifest: Mapping[str, Any]) -> dict[str, Path]:
+    """The study's files by their paths below the results, each checked against its record."""
+    made = {job["output"]: job["recipe"] for job in manifest["jobs"]}
+    files = {}
+    for output in [*filter(Workspace.is_result, made), Workspace.MANIFEST, Workspace.REPORT]:
+        record = records.read(output)
+        if not record or record.recipe != made.get(output, record.recipe):
+            raise _unfinished(f"{output} is not the one that the manifest describes")
+        for name, path in record.paths.items():
+            if not path.is_file():
+                raise _unfinished(f"{path} does not exist")
+            if damage := record.damage(name):
+                raise DamagedFileError(path, f"it {damage}")
+            files[path.relative_to(Workspace.RESULTS).as_posix()] = path
+    return dict(sorted(files.items()))
 
 
 @dataclass(frozen=True)

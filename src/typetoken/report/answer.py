@@ -1,15 +1,21 @@
-"""The answers about the models in plain words."""
+"""The answers in plain words: the report's cards, and the step that writes answer.txt."""
 
 import math
+import textwrap
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+from typetoken.core.errors import listing
 from typetoken.core.outline import Outline
-from typetoken.core.prose import listing
 from typetoken.evaluation.analysis.answer import CORPUS, LANGUAGE
 from typetoken.evaluation.analysis.findings import Findings
-from typetoken.evaluation.scoring.contest import LEAST_LEAD, is_clear
+from typetoken.evaluation.analysis.scores import NO_SCORE
+from typetoken.evaluation.disguise.caution import caution, failing_models
+from typetoken.evaluation.scoring.leaderboard import LEAST_LEAD, is_clear
 from typetoken.evaluation.tasks.table import TASKS
+from typetoken.files.workspace import Workspace
+from typetoken.report.section import read_section
 
 Card = dict[str, str]
 QUESTIONS = {
@@ -21,6 +27,9 @@ GOOD_FOR = {
     "your texts does no harm.",
     CORPUS: "Take it to say how your texts use a word: for neighbours, axes and associations.",
 }
+
+MAX_ANSWERS = 4  # of each kind, so that they fit on a screen
+_WRAPPER = textwrap.TextWrapper(96, "  ", "  ", break_on_hyphens=False)
 
 
 def _sureness(row: Any) -> str:
@@ -130,3 +139,28 @@ def predictive(findings: Findings) -> list[dict[str, object]]:
         {"first": r["first"], "second": r["second"]} | {new: r[old] for old, new in names.items()}
         for r in rows
     ]
+
+
+def write_answer(
+    findings: Path, scored: Path, sections: dict[str, Path], folders: dict[str, Path], answer: Path
+) -> None:
+    """Write answer.txt: the answers about the models, then those to the extras' questions."""
+    cards = [
+        (card["title"], f"{card['use']} ({card['sure']}). {card['why']}")
+        for card in two_answers(Findings.read(findings))
+    ]
+    failing = failing_models(
+        *(folder / Workspace.DISGUISED_TABLE for folder in (scored, *folders.values()))
+    )
+    asked = []
+    for section in sections.values():
+        for entry in read_section(section)["questions"]:
+            words = f" {', '.join(entry['words'])}." if entry["words"] else ""
+            warning = caution(entry.get("models", ()), failing)
+            asked.append((entry["question"], f"{entry['answer']}{words} {warning}"))
+    lines = [] if cards else [f"The models cannot be compared, since {NO_SCORE}."]
+    for question, text in (*cards[:MAX_ANSWERS], *asked[:MAX_ANSWERS]):
+        lines += [question, _WRAPPER.fill(text)]
+    if max(len(cards), len(asked)) > MAX_ANSWERS:
+        lines.append("The report has the answers to your other questions.")
+    answer.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from typetoken.evaluation.analysis.findings import Findings, NotPossibleError
 from typetoken.report import grid_figures, model_figures
-from typetoken.report.faithfulness_figure import disguise
+from typetoken.report.model_figures import disguise
 from typetoken.report.section import save_figure, write_frame
 
 FIGURES = {

@@ -5,8 +5,8 @@ from pathlib import PurePath
 from typing import Any
 
 from typetoken.config.schema import StaticModel
+from typetoken.core.errors import listing
 from typetoken.core.outline import Outline
-from typetoken.core.prose import listing
 from typetoken.embeddings.encoders.families import FAMILIES
 from typetoken.embeddings.static.algorithms import algorithm_of, engine_of, epochs_of
 

@@ -2,25 +2,74 @@
 
 import base64
 import hashlib
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import jinja2
+import pandas as pd
 
 from typetoken.core.outline import Outline
 from typetoken.evaluation.analysis.findings import Findings
-from typetoken.evaluation.faithfulness.caution import caution, failing_models
-from typetoken.files.stored import read_stored
+from typetoken.evaluation.disguise.caution import caution, failing_models
+from typetoken.files.versioned_json import read_stored
 from typetoken.files.workspace import Workspace
 from typetoken.report import answer, methods, tables
-from typetoken.report.grid_data import grid_data
 from typetoken.report.public import PublicStudy
 from typetoken.report.section import read_section
-from typetoken.report.word_data import word_data
+from typetoken.report.tables import QUOTING, shown
+
+AXES = ("pooling", "aggregation", "vectorization")
 
 ASSETS = Path(__file__).with_name("assets")
 SCRIPTS = ("tables.js", "grid.js", "words.js", "search.js", "address.js")
+
+
+def _view(name: str, scores: pd.Series) -> dict[str, Any]:
+    """The cells' rounded scores and their ranks. A cell without a score has rank 0."""
+    ranks = scores.rank(ascending=False, method="min").fillna(0).astype(int)
+    return {"name": name, "scores": [shown(s, "score") for s in scores], "ranks": ranks.tolist()}
+
+
+def grid_data(cells: pd.DataFrame) -> list[dict[str, Any]]:
+    """Per encoder, its axes and one view per test set, with the cells in the order of the axes."""
+    grids = []
+    for encoder, rows in cells.groupby("encoder", sort=False):
+        means = rows.groupby(list(AXES), sort=False)["standardized"].mean()
+        views = [_view("all test sets (mean standardized score)", means)]
+        views += [_view(name, part["score"]) for name, part in rows.groupby("testset", sort=False)]
+        axes = {axis: list(dict.fromkeys(rows[axis])) for axis in AXES}
+        grids.append({"name": encoder, "views": views} | axes)
+    return grids
+
+
+def _by_word(block: Mapping[str, Any], words: Collection[str]) -> dict[str, Any]:
+    first, rows = block["by_word"][0], dict[str, list[list[str]]]()
+    columns = [column for column in first if column != "word"]
+    for row in block["by_word"]:
+        if row["word"] in words:
+            rows.setdefault(row["word"], []).append([shown(row[c], c) for c in columns])
+    numeric = [isinstance(first[column], int | float) for column in columns]
+    table = {"title": block["title"], "columns": columns, "numeric": numeric}
+    return table | {"rows": list(rows.items())}
+
+
+def word_data(
+    pages: Mapping[str, Any], sections: Sequence[Mapping[str, Any]], failing: Collection[str]
+) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The stored word pages with each word's rows of the sections' tables; and the quotations."""
+    words = set(pages["words"])
+    plain = {key: pages[key] for key in ("words", "full", "parts")}
+    quotations = {key: pages[key] for key in ("sentences", "sources")}
+    plain["tables"], quotations["tables"] = [], []
+    plain["cautions"] = {model: caution([model], failing) for model in failing}
+    for block in (block for section in sections for block in section["blocks"]):
+        if block["by_word"]:
+            table = _by_word(block, words)
+            quotes = any(column in QUOTING for column in table["columns"])
+            (quotations if quotes else plain)["tables"].append(table)
+    return plain, quotations
 
 
 def _images(folder: Path) -> dict[str, str]:

@@ -7,8 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from typetoken.files.export import write_tsv
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.spreadsheets import write_tsv
+from typetoken.files.versioned_json import read_stored, write_stored
 from typetoken.report.drawing import Drawing, draw_and_save, label_boxes
 from typetoken.report.tables import words_of
 

@@ -1,6 +1,7 @@
-"""How a table's values stand on the page, and which of them are words of the corpus."""
+"""How a table's values stand on the page, which are words or quotations, and removing those."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -9,6 +10,10 @@ ONE_WORD = ("word", "word1", "word2", "neighbour", "label")
 SEVERAL_WORDS = ("neighbours", "gained", "lost", "kept", "markers", "missing")
 QUOTING = ("sentence", "source")  # a quotation, and the document that it comes from
 _CHANCES = ("p", "q", "controlled_p")
+
+# The templates mark every quotation in one of these ways, and escape each "<" inside it.
+_CELLS = re.compile(r'(<td class="quotation">)[^<]*')
+_DATA = re.compile(r'<script type="application/json" id="quotations">[^<]*</script>')
 
 
 def shown(value: Any, column: str) -> str:
@@ -34,3 +39,7 @@ def words_in(value: Any, column: str) -> list[str]:
 def words_of(rows: Iterable[Mapping[str, Any]]) -> list[str]:
     cells = (cell for row in rows for cell in row.items())
     return list(dict.fromkeys(word for column, value in cells for word in words_in(value, column)))
+
+
+def without_sentences(page: str) -> str:
+    return _DATA.sub("", _CELLS.sub(r"\1(left out)", page))

@@ -12,7 +12,7 @@ from typetoken.config.extras import Extras
 from typetoken.config.schema import Config
 from typetoken.core.hashing import fingerprint
 from typetoken.files import older_releases
-from typetoken.files.stored import Note
+from typetoken.files.versioned_json import Note
 from typetoken.files.workspace import Workspace
 
 _TARGETS = {

@@ -12,7 +12,7 @@ from typetoken.embeddings.encoders.card import Card
 from typetoken.files import older_releases, records
 from typetoken.files.arrow import read_facts
 from typetoken.files.digests import Digests
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.versioned_json import read_stored, write_stored
 
 
 def write_manifest(

@@ -1,4 +1,4 @@
-"""What happens round a run: checks before it, a lock during it, and messages after it."""
+"""What happens round a run: checks before it, its agenda during it, and messages after it."""
 
 import hashlib
 import logging
@@ -7,27 +7,30 @@ import pickle
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from typetoken.config.load import validate
 from typetoken.core.errors import InputError
-from typetoken.core.printable import say
+from typetoken.core.progress import say
 from typetoken.corpus.prepared import Prepared, PreparedNote
 from typetoken.files import records, retired
 from typetoken.files.atomic import atomic, drafts_in, foreign_files, refuse, remove
 from typetoken.files.digests import Digests, DigestsNote, changed_meanwhile, stamp
-from typetoken.files.stored import Note
+from typetoken.files.versioned_json import Note
 from typetoken.files.workspace import Workspace
 from typetoken.plan.devices import Devices
+from typetoken.plan.estimates import Job
 from typetoken.plan.study import Study
 from typetoken.runner import asked
-from typetoken.runner.agenda import Agenda
-from typetoken.runner.job_log import ONLY_TO_LOG, JobLog, is_log
-from typetoken.runner.lock import is_locked, lock
-from typetoken.runner.proof import Freshness, InputPaths
+from typetoken.runner.freshness import Freshness, InputPaths
+from typetoken.runner.jobs.job_log import ONLY_TO_LOG, JobLog, is_log
+from typetoken.runner.launch import is_locked, lock
+from typetoken.runner.prune import read_footprints
 from typetoken.runner.settled import SettledNote, note_settled
-from typetoken.runner.usage import read_footprints
+
+Key = tuple[str, frozenset[tuple[str, str]]]  # outlasts a checkpoint, as a job's number does not
 
 NOTES: dict[str, type[Note]] = {
     Workspace.ASKED: asked.AskedNote,
@@ -35,6 +38,21 @@ NOTES: dict[str, type[Note]] = {
     Workspace.PREPARED: PreparedNote,
     Workspace.SETTLED: SettledNote,
 }
+
+
+def key_of(rule: str, wildcards: Mapping[str, str]) -> Key:
+    return rule, frozenset(wildcards.items())
+
+
+@dataclass(frozen=True)
+class Agenda:
+    jobs: Mapping[Key, Job]
+    outputs: frozenset[str]  # also of the jobs that are done already
+    slots: int  # the cores of this machine, or the jobs that a cluster takes at once
+
+    @property
+    def has_report(self) -> bool:
+        return Workspace.REPORT in self.outputs
 
 
 @contextmanager

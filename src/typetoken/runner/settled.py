@@ -11,11 +11,11 @@ from contextlib import chdir
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from typetoken.config.file import read_config
+from typetoken.config.load import read_config
 from typetoken.core.errors import InputError
 from typetoken.core.hashing import fingerprint
 from typetoken.files.digests import stamp
-from typetoken.files.stored import Note
+from typetoken.files.versioned_json import Note
 from typetoken.files.workspace import Workspace
 from typetoken.runner.launch import PACKAGE, ROOT
 

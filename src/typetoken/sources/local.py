@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from typetoken.core.errors import InputError
-from typetoken.files.clutter import is_clutter, is_paperwork
+from typetoken.files.atomic import is_clutter, is_paperwork
 
 
 def relative(path: str) -> str:

@@ -13,9 +13,9 @@ from typetoken.config.schema import Source
 from typetoken.core.errors import InputError
 from typetoken.core.hashing import fingerprint
 from typetoken.files import older_releases
-from typetoken.files.clutter import is_clutter, is_paperwork
+from typetoken.files.atomic import is_clutter, is_paperwork
 from typetoken.files.digests import Digests
-from typetoken.files.stored import Note
+from typetoken.files.versioned_json import Note
 from typetoken.files.workspace import Workspace
 from typetoken.sources.local import (
     all_matching_files,
@@ -114,7 +114,7 @@ class Locator:
         listing = Path(Workspace.LISTING.format(key=fingerprint(repo, source.revision, folder)))
         listed = Listing.read(listing)
         if not listed or older_releases.is_refusal(listed.files):
-            from typetoken.sources.datasets import list_files
+            from typetoken.sources.fetch import list_files
 
             listed = Listing.model_validate({"files": list_files(repo, source.revision, folder)})
             listed.write(listing)

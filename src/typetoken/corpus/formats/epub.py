@@ -10,8 +10,8 @@ from typetoken.config.schema import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document, Metadata
 from typetoken.corpus.formats.format import Format, skipped_elements
-from typetoken.corpus.formats.gutenberg import without_licence
 from typetoken.corpus.formats.html import page_lines, parse_page
+from typetoken.corpus.formats.plain import without_licence
 from typetoken.files.inputs import InputFile
 from typetoken.files.xml import parse
 

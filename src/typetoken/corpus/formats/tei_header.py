@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from typetoken.corpus.dates import year_in
-from typetoken.corpus.documents import Metadata
+from typetoken.corpus.documents import Metadata, year_in
 from typetoken.files.xml import local_name
 
 MAX_SPAN = 20  # years; a wider span, such as the author's life, dates nothing

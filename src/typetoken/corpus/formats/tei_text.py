@@ -1,28 +1,27 @@
-"""Which of TEI's elements are running text, and how they meet."""
+"""TEI's running text as it would be printed: which elements count, and how they meet."""
 
 import re
 from collections.abc import Collection, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from typetoken.core.progress import log
-from typetoken.corpus.documents import Tag
+from typetoken.corpus.documents import Tag, tagged
 from typetoken.corpus.formats.spacing import Spacing
 from typetoken.corpus.formats.tei_header import text_of
-from typetoken.corpus.formats.tei_lines import (
-    CLOSES,
-    GAP,
-    JOIN,
-    LINE,
-    LOST_LETTERS,
-    NOTE,
-    OPENS,
-    PAGE,
-    TOKEN,
-    Token,
-    printed,
-    with_tokens,
-)
+from typetoken.corpus.reading.paragraphs import HYPHEN, LETTER, rejoined
 from typetoken.files.xml import GrowingTree, local_name
+
+# Marks that XML itself cannot hold.
+LINE, JOIN, PAGE, TOKEN, OPENS, CLOSES, NOTE, GAP, LOST_LETTERS = map(chr, (*range(1, 9), 14))
+_MARK = re.compile(f"[{LINE}{JOIN}{PAGE}{OPENS}{CLOSES}{NOTE}{GAP}{LOST_LETTERS}]")
+_MEETING = re.compile(rf"{CLOSES}{NOTE}*{OPENS}")
+_AT_NOTE = re.compile(rf"(?<=([^\s{LINE}{PAGE}{JOIN}{NOTE}])){NOTE}++(?=(\w))")
+_BREAKS = f"[ {LINE}{PAGE}{JOIN}]"
+_UNBROKEN = re.compile(rf"{HYPHEN}?(?<!{_BREAKS})[ {LINE}{PAGE}]*{JOIN}{_BREAKS}*")
+_HYPHENATED = re.compile(rf"(?<={LETTER})({HYPHEN}) ?[{LINE}{PAGE}][ {LINE}{PAGE}]*+(?=(.{{1,8}}))")
+_GAP_IN_WORD = re.compile(rf"(?<={LETTER}){GAP}(?=[a-zß-ÿſ])")
+_DAMAGED = re.compile(rf"(?<!{LETTER}){LETTER}*+(?:{LOST_LETTERS}{LETTER}*+)+")
+OMISSION = "[…]"
 
 MAX_PIECES = 200_000  # of a paragraph, which is cut at the next word or line after this many
 
@@ -58,6 +57,45 @@ _EDGES = (
 _PREFERRED = ("corr", "reg", "expan", "lem")
 _IN_WORD = re.compile("(?<!no)hyphen|inword", re.IGNORECASE)
 _PARTS = {"I": "right", "M": "both", "F": "left"}
+
+
+class Token(NamedTuple):
+    tag: Tag
+    join: str  # the sides on which it has no space
+
+
+def _at_note(match: re.Match[str]) -> str:
+    """A note may stand inside a word, or be all that parts two."""
+    return " " if match[1] in ".,;:!?" or (match[1].islower() and match[2].isupper()) else ""
+
+
+def printed(text: str) -> str:
+    text = " ".join(text.split())
+    if not _MARK.search(text):
+        return text
+    text = _MEETING.sub(" ", text).replace(OPENS, "").replace(CLOSES, "")
+    if NOTE in text:
+        text = _AT_NOTE.sub(_at_note, text).replace(NOTE, "")
+    text = " ".join(text.split())
+    if JOIN in text:
+        text = _UNBROKEN.sub("", text)
+    text = _HYPHENATED.sub(lambda match: rejoined(match[1], match[2]), text).replace(PAGE, "")
+    if GAP in text or LOST_LETTERS in text:  # the remains of a word would count as words
+        text = _DAMAGED.sub(OMISSION, _GAP_IN_WORD.sub(LOST_LETTERS, text))
+    return " ".join(_MARK.sub(" ", text).split())
+
+
+def with_tokens(text: str, tokens: list[Token], spacing: Spacing) -> str:
+    """Puts the tokens at their marks. Space between two of them is only the file's layout."""
+    first, *between = printed(text).split(TOKEN)
+    spaces = spacing.before([token.tag.form for token in tokens])
+    parts = [first]
+    for following, (token, after) in enumerate(zip(tokens, between, strict=True), 1):
+        if following < len(tokens) and after in ("", " "):
+            joined = token.join in ("right", "both") or tokens[following].join in ("left", "both")
+            after = "" if joined else spaces[following]
+        parts += (token.tag.form, after)
+    return tagged("".join(parts), (token.tag for token in tokens))
 
 
 class RunningText:

@@ -14,10 +14,9 @@ import pyarrow as pa
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.disguise import Disguise
 from typetoken.corpus.sampling.occurrences import Sample
-from typetoken.corpus.sentence import for_encoder
-from typetoken.corpus.shards import Shards, read_sentences, text_hashes
+from typetoken.corpus.shards import Shards, for_encoder, read_sentences, text_hashes
 from typetoken.files.arrow import write_table
-from typetoken.files.word_lists import read_words
+from typetoken.files.versioned_json import read_words
 
 MAX_FREQUENT = 100_000
 Contexts = Mapping[str, list[tuple[str, int]]]  # each word's sentences, and its place in them

@@ -9,8 +9,7 @@ from typing import Self
 import numpy as np
 
 from typetoken.config.base import Condition
-from typetoken.core.divisions import count_divisions, permutations
-from typetoken.core.streams import Stream
+from typetoken.core.streams import Stream, count_divisions, permutations
 from typetoken.corpus.documents import field_named, is_wanted
 from typetoken.corpus.selections.fields import by_condition, by_period, by_value
 from typetoken.corpus.selections.stretches import Stretches

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from typetoken.config.extra import Unit
+from typetoken.config.base import Unit
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.selection import Corpus, Selection, each_group

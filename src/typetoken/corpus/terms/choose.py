@@ -1,5 +1,6 @@
-"""The step that gives every form of the corpus its term."""
+"""The steps that give every form its term, and list the merged forms for users to check."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,8 @@ from typetoken.corpus.terms.lemmas import lemma_of
 from typetoken.corpus.terms.spelling import Moderniser
 from typetoken.corpus.terms.survey import Survey
 from typetoken.corpus.terms.table import KIND
-from typetoken.files.arrow import write_table
+from typetoken.files.arrow import read_facts, read_table, write_table
+from typetoken.files.spreadsheets import write_tsv
 
 _BY = {
     (False, False): "",
@@ -105,3 +107,21 @@ def choose_terms(
     }
     counts = pa.array([count for *_, count in forms], pa.int64())
     write_table(terms, KIND, columns | {"count": counts}, merged=merged, phrases=phrases)
+
+
+def write_terms(terms: Path, shards: Shards, table: Path) -> None:
+    """The commonest terms come first. One that has only itself as a form is left out."""
+    forms: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for row in read_table(terms, KIND, ["form", "term", "by", "count"]).to_pylist():
+        if row["count"]:
+            forms[row["term"]][row["form"], row["by"]] += row["count"]
+    for shard in shards:
+        for term, form, count in read_facts(shard.types, "counts")["phrases"]:
+            forms[term][form, "phrases"] += count
+    merged = [term for term, counts in forms.items() if list(counts) != [(term, "")]]
+    rows = (
+        (term, form, count, by)
+        for term in sorted(merged, key=lambda term: (-forms[term].total(), term))
+        for (form, by), count in forms[term].most_common()
+    )
+    write_tsv(table, ("term", "form", "count", "by"), rows)

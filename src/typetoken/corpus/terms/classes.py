@@ -7,13 +7,12 @@ import pyarrow as pa
 
 from typetoken.config.schema import LeaveOut, TextSettings
 from typetoken.corpus.shards import Shards
-from typetoken.corpus.terms.function_words import FUNCTION_WORDS, TITLES
-from typetoken.corpus.terms.lexicon import german_tag, lemmas_of, seen_german_tag
+from typetoken.corpus.terms.languages import FUNCTION_WORDS, TITLES
+from typetoken.corpus.terms.lemmas import german_tag, lemmas_of, seen_german_tag
 from typetoken.corpus.terms.survey import MIN_EVIDENCE, NAMES_TAKE_ARTICLES, Survey
-from typetoken.corpus.terms.table import KIND, Terms
-from typetoken.corpus.terms.word_classes import CONTENT, FUNCTION, NAME
+from typetoken.corpus.terms.table import CONTENT, FUNCTION, KIND, NAME, Terms
 from typetoken.files.arrow import read_table, write_table
-from typetoken.files.export import write_tsv
+from typetoken.files.spreadsheets import write_tsv
 
 MAX_FORMS = 200_000  # the commonest; the others count as content words
 # In a language without a list, the short ones among its commonest forms are function words.

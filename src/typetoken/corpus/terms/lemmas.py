@@ -1,15 +1,17 @@
-"""A word form's lemma, whatever its sentence."""
+"""A word form's lemma and part of speech out of context, from simplemma, HanTa and rules."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
+from functools import cache
+from importlib import resources
+from typing import Any
 
-from typetoken.corpus.terms.function_words import FUNCTION_WORDS
-from typetoken.corpus.terms.lexicon import (
-    guessed_lemma,
-    lemmas_of,
-    seen_german_tag,
-    tagged_lemma,
-)
+from simplemma import Lemmatizer
+from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
+
+from typetoken.corpus.terms.languages import CODES, FUNCTION_WORDS
+
+_LEMMATIZER = Lemmatizer(cache_max_size=0)
 
 # Endings after a suffix that only adjectives and participles have.
 _ADJECTIVE = re.compile(
@@ -19,6 +21,40 @@ _PARTICIPLE = re.compile(
     r"(?:[a-zäöü]*ge|be|er|ver|zer|ent|emp|miss|über|unter|durch|um).{2,}(?:t|en)|.+iert"
 ).fullmatch
 _ENDING = re.compile(r"(?<=[tn])(?:e?st)?e[mnrs]?$")
+
+
+@cache
+def lemmas_of(language: str) -> Mapping[str, str]:
+    """The lemma of each form that the lexicon has."""
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(CODES[language])
+
+
+def guessed_lemma(form: str, language: str) -> str:
+    return _LEMMATIZER.lemmatize(form, CODES[language])
+
+
+@cache
+def _tagger() -> Any:
+    from HanTa.HanoverTagger import HanoverTagger
+
+    # By its whole path, or HanTa would first unpickle a file of that name in the study's folder.
+    return HanoverTagger(str(resources.files("HanTa") / "morphmodel_ger.pgz"))
+
+
+@cache
+def german_tag(form: str) -> str:
+    """Its likeliest part of speech, such as NE for a name."""
+    ranking = _tagger().tag_word(form[:60])
+    return str(ranking[0][0]) if ranking else ""
+
+
+def seen_german_tag(form: str) -> str:
+    """Like `german_tag`, but empty for a word that the tagger would have to guess at."""
+    return german_tag(form) if form in _tagger().cache else ""
+
+
+def tagged_lemma(form: str) -> str:
+    return str(_tagger().analyze(form)[0])
 
 
 def lemma_of(form: str, language: str, corpus: Container[str]) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from typetoken.corpus.terms import spelling_rules as rules
-from typetoken.corpus.terms.lexicon import german_tag, lemmas_of, seen_german_tag
+from typetoken.corpus.terms.lemmas import german_tag, lemmas_of, seen_german_tag
 from typetoken.corpus.terms.survey import Survey
 
 MIN_LETTERS = 4  # of a shorter word, almost any variant is a word too

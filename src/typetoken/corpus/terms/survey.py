@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from typetoken.corpus.shards import GIVEN, TAG_COLUMNS, Shards, read_sentences
-from typetoken.corpus.terms.function_words import GERMAN_DETERMINERS, TITLES
+from typetoken.corpus.terms.languages import GERMAN_DETERMINERS, TITLES
 from typetoken.files.arrow import read_facts, read_table
 
 MIN_EVIDENCE = 10  # occurrences from which a share says something

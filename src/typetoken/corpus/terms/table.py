@@ -1,4 +1,4 @@
-"""The stored table of every form's term, and how a word from outside finds its term."""
+"""The stored tables of each form's term and each term's class, and look-ups in them."""
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
@@ -9,13 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from typetoken.config.schema import TextSettings
-from typetoken.corpus.clean_tokens import words_in
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.shards import GIVEN
 from typetoken.corpus.terms import spelling_rules
+from typetoken.corpus.tokens.clean import words_in
 from typetoken.files.arrow import read_facts, read_table
 
 KIND = "terms"
+
+CONTENT, FUNCTION, NAME = "content", "function", "name"
 
 
 class Terms:
@@ -106,3 +108,17 @@ def rows_of(types: pa.Array, table: Path) -> pa.Table:
 def as_key(words: str) -> str:
     """A phrase has `_` for its spaces, which vector files cannot hold."""
     return "_".join(words.split())
+
+
+class WordClasses:
+    def __init__(self, path: Path | None) -> None:
+        rows = read_table(path, "classes").to_pylist() if path else []
+        self._classes = {row["term"]: row["class"] for row in rows}
+        self._left_out = {row["term"] for row in rows if row["left_out"]}
+
+    def of(self, term: str) -> str:
+        return self._classes.get(term, CONTENT)
+
+    def wanted(self, terms: Iterable[str], content_only: bool = False) -> list[str]:
+        kept = (term for term in terms if term not in self._left_out)
+        return [term for term in kept if not content_only or self.of(term) == CONTENT]

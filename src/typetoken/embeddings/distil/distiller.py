@@ -19,7 +19,7 @@ from typetoken.core.cells import (
     vectorizations,
 )
 from typetoken.core.errors import InputError
-from typetoken.embeddings.distil import sweep
+from typetoken.embeddings.distil import kernels
 
 
 class WordCells(NamedTuple):
@@ -75,7 +75,7 @@ class Distiller:
         for slot, pooling in enumerate(averaging, len(picking)):
             apart = pooling == "meannorm"
             pooled = np.empty((len(bounds) - 1, shape[2] if apart else rows.shape[1]), np.float32)
-            sweep.pool(rows, bounds, self._layout, POOLINGS.index(pooling), pooled)
+            kernels.pool(rows, bounds, self._layout, POOLINGS.index(pooling), pooled)
             layout = self._side_by_side if apart else self._layout
             self._sweep(pooled, np.arange(len(bounds)), layout, ["nopooling"], vectors[slot:])
         return WordCells(vectors, np.array([(picking + averaging).index(p) for p in simplest]))
@@ -104,7 +104,7 @@ class Distiller:
     ) -> None:
         codes = np.array([POOLINGS.index(name) for name in poolings])
         medoids = any(name in MEDOIDS for name in (*poolings, *self.grid.aggregations))
-        sweep.sweep(rows, bounds, layout, codes, self._aggregations, medoids, out)
+        kernels.sweep(rows, bounds, layout, codes, self._aggregations, medoids, out)
 
 
 def distill(states: ArrayLike, cells: Iterable[str] | None = None) -> dict[str, np.ndarray]:

@@ -1,15 +1,28 @@
-"""The step that writes one cell's vectors."""
+"""Words' vectors in a single cell, and the step that writes them."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
+from typetoken.core.cells import Cell, Grid
 from typetoken.core.progress import Progress
 from typetoken.core.vectors import write_vectors
 from typetoken.corpus.counts import read_counts
-from typetoken.embeddings.distil.one_cell import CellDistiller
+from typetoken.embeddings.distil.distiller import Distiller
 from typetoken.embeddings.states.index import WordStates
+from typetoken.embeddings.states.store import Store
+
+
+class CellDistiller:
+    def __init__(self, store: Store, cell: str) -> None:
+        self._cell = Cell.parse(cell)
+        grid = Grid.covering([self._cell])
+        self._distiller = Distiller(grid, store.planes, store.depth, store.width)
+        self.size = int(self._distiller.edges[-1])
+
+    def __call__(self, states: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+        return self._distiller.vector(self._distiller(states, bounds), self._cell)
 
 
 def export_cell(

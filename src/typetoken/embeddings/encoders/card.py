@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from typetoken.files.older_releases import upgrade_card
-from typetoken.files.stored import read_stored
+from typetoken.files.versioned_json import read_stored
 
 
 class Card(BaseModel):

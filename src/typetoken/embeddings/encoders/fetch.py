@@ -4,9 +4,13 @@ from pathlib import Path
 
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders.card import Card
-from typetoken.embeddings.encoders.families import FAMILIES, TRANSFORMERS, family_in
-from typetoken.embeddings.encoders.folders import has_safetensors
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.embeddings.encoders.families import (
+    FAMILIES,
+    TRANSFORMERS,
+    family_in,
+    has_safetensors,
+)
+from typetoken.files.versioned_json import read_stored, write_stored
 from typetoken.sources.locate import Locator
 
 

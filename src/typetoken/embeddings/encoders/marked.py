@@ -10,10 +10,9 @@ import torch
 
 from typetoken.embeddings.encoders.align import Aligner, Span, SubwordSplitter, Window
 from typetoken.embeddings.encoders.card import Card
-from typetoken.embeddings.encoders.folders import MARKS
-from typetoken.embeddings.encoders.forward import Network
-from typetoken.embeddings.encoders.load import load_tokenizer
-from typetoken.embeddings.encoders.transformer import open_transformer
+from typetoken.embeddings.encoders.encode import Network
+from typetoken.embeddings.encoders.families import MARKS
+from typetoken.embeddings.encoders.transformer import load_tokenizer, open_transformer
 
 MAX_PIECES = 128  # as in XL-LEXEME's training
 _REACH = 2000  # characters on each side, which always fill those pieces

@@ -1,17 +1,127 @@
-"""Opens a model of transformers, and checks that it reads text rightly."""
+"""Loads, checks and runs a model of transformers. No code from its folder is ever run."""
 
+import itertools
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 import torch
+import transformers
 
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, SubwordSplitter
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.devices import is_out_of_memory
-from typetoken.embeddings.encoders.forward import Network
-from typetoken.embeddings.encoders.load import load_model, load_tokenizer
+from typetoken.embeddings.encoders.encode import Network
+from typetoken.embeddings.encoders.families import (
+    has_custom_tokenizer,
+    has_safetensors,
+    read_json_settings,
+)
 from typetoken.embeddings.encoders.packed import PackedForward, is_bert_like
-from typetoken.embeddings.encoders.padded import PaddedForward, UnpaddedForward
+
+
+def _folder(card: Card) -> Path:
+    if not Path(card.folder, "config.json").exists():
+        raise InputError(
+            f"The encoder {card.model} is no longer in {card.folder}. "
+            "Run again with --forcerun fetch_encoder to fetch it."
+        )
+    return Path(card.folder)
+
+
+def _unreadable(card: Card, error: Exception) -> InputError:
+    cause = str(error).strip().partition("\n")[0]
+    return InputError(f"The encoder in {card.folder} cannot be loaded ({cause}). Fetch it again.")
+
+
+def _case_settings(folder: Path) -> dict[str, bool]:
+    """BERT's tokenizer lower-cases unless it is told otherwise, which a cased model may not do."""
+    vocabulary, config = folder / "vocab.txt", folder / "tokenizer_config.json"
+    if not vocabulary.exists() or "do_lower_case" in read_json_settings(config):
+        return {}
+    pieces = vocabulary.read_text(encoding="utf-8").split()
+    cased = any(piece[0].isupper() and piece.isascii() for piece in pieces)
+    return {"do_lower_case": False, "strip_accents": False} if cased else {}
+
+
+def load_tokenizer(card: Card) -> Any:
+    transformers.logging.set_verbosity_error()
+    folder = _folder(card)
+    loader: Any = transformers.AutoTokenizer
+    settings = _case_settings(folder)
+    if has_custom_tokenizer(folder) and (folder / "tokenizer.json").exists():
+        # This one takes that file as it is.
+        loader, settings = transformers.PreTrainedTokenizerFast, {}
+    elif card.family == "bert" and not has_custom_tokenizer(folder):
+        loader = transformers.BertTokenizer
+    try:
+        return loader.from_pretrained(folder, trust_remote_code=False, **settings)
+    except Exception as error:
+        raise _unreadable(card, error) from None
+
+
+def load_model(card: Card) -> Any:
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    folder = _folder(card)
+    loader: Any = transformers.BertModel if card.family == "bert" else transformers.AutoModel
+    try:
+        model, report = loader.from_pretrained(
+            folder,
+            dtype=torch.float32,
+            use_safetensors=has_safetensors(folder),
+            weights_only=True,  # of a pickle; safe since torch 2.6, which transformers insists on
+            trust_remote_code=False,
+            output_loading_info=True,
+        )
+    except Exception as error:
+        raise _unreadable(card, error) from None
+    if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
+        raise InputError(f"The encoder {card.model} has no weights for {missing[0]}. Check it.")
+    return model.eval().requires_grad_(False)
+
+
+class PaddedForward:
+    def __init__(self, model: Any, dtype: torch.dtype, closing_type: int = 0) -> None:
+        """`closing_type` is the last token's segment, where the tokenizer gives it one."""
+        self._model, self._dtype, self._closing_type = model, dtype, closing_type
+
+    def states(
+        self, pieces: torch.Tensor, lengths: Sequence[int], rows: torch.Tensor, depth: int
+    ) -> Iterator[torch.Tensor]:
+        device = pieces.device
+        # Padding on the right leaves every position as it is in the sentence alone.
+        real = torch.arange(max(lengths), device=device) < torch.tensor(lengths).to(device)[:, None]
+        padded = torch.full(real.shape, self._model.config.pad_token_id or 0, device=device)
+        padded[real] = pieces
+        inputs = {"input_ids": padded, "attention_mask": real.long()}
+        if self._closing_type:
+            last = real & (real.cumsum(1) == real.sum(1, keepdim=True)).bool()
+            inputs["token_type_ids"] = self._closing_type * last
+        with torch.autocast(device.type, self._dtype, enabled=self._dtype != torch.float32):
+            output = self._model(**inputs, output_hidden_states=True)
+        sentences, positions = real.nonzero()[rows].T
+        for state in output.hidden_states[: depth + 1]:
+            yield state[sentences, positions].float()
+
+
+class UnpaddedForward:
+    """For a model that reads its padding: only sentences of one length go through it together."""
+
+    def __init__(self, padded: PaddedForward) -> None:
+        self._padded = padded
+
+    def states(
+        self, pieces: torch.Tensor, lengths: Sequence[int], rows: torch.Tensor, depth: int
+    ) -> Iterator[torch.Tensor]:
+        runs = [list(run) for _, run in itertools.groupby(lengths)]
+        by_run = []
+        for batch, run in zip(pieces.split(list(map(sum, runs))), runs, strict=True):
+            every = torch.arange(len(batch), device=batch.device)
+            by_run.append(list(self._padded.states(batch, run, every, depth)))
+        for layer in zip(*by_run, strict=True):
+            yield torch.cat(layer)[rows]
 
 
 def open_transformer(

@@ -12,12 +12,10 @@ from typetoken.core.progress import Progress, log
 from typetoken.embeddings.encoders.align import Aligner, Span, Window
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.devices import choose_device
-from typetoken.embeddings.encoders.forward import BatchEncoder, EncodedBatch
-from typetoken.embeddings.encoders.open import open_encoder
-from typetoken.embeddings.states.store import Store
-from typetoken.embeddings.states.writer import PartWriter
+from typetoken.embeddings.encoders.encode import BatchEncoder, EncodedBatch, open_encoder
+from typetoken.embeddings.states.store import PartWriter, Store
 from typetoken.files.arrow import read_batches, read_facts
-from typetoken.files.stored import write_stored
+from typetoken.files.versioned_json import write_stored
 
 SENTENCES_AT_ONCE = 4000  # sorted by length together
 BATCHES_IN_FLIGHT = 2

@@ -12,7 +12,7 @@ from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.embeddings.states.store import Store
 from typetoken.files import records
 from typetoken.files.arrow import read_facts, read_table, write_table
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.versioned_json import read_stored, write_stored
 
 _COLUMNS = ("part", "row", "pieces", "crc")
 

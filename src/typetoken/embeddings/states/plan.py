@@ -14,8 +14,7 @@ from typetoken.core.cells import kept_planes
 from typetoken.core.hashing import fingerprint
 from typetoken.core.progress import log
 from typetoken.corpus.sampling.occurrences import Sample
-from typetoken.corpus.sentence import for_encoder
-from typetoken.corpus.shards import read_sentences
+from typetoken.corpus.shards import for_encoder, read_sentences
 from typetoken.embeddings.encoders.align import Span, crop_long_sentence
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.families import FAMILIES
@@ -23,7 +22,7 @@ from typetoken.embeddings.states.store import Store
 from typetoken.files import records
 from typetoken.files.arrow import table_writer
 from typetoken.files.atomic import atomic
-from typetoken.files.stored import write_stored
+from typetoken.files.versioned_json import write_stored
 
 MIN_SENTENCES_PER_JOB = 5000  # fewer are not worth loading the model
 REQUEST = pa.schema(

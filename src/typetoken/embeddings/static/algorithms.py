@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
-from typetoken.config.engines import fast_engine_obstacle
+from typetoken.config.models import fast_engine_obstacle
 from typetoken.config.schema import StaticModel
 from typetoken.core.errors import InputError, suggestion
 

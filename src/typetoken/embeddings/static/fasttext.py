@@ -18,7 +18,7 @@ from typetoken.core.errors import InputError
 from typetoken.core.progress import SECONDS_BETWEEN_LINES, Progress, duration, log
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.static.algorithms import divergence_error
-from typetoken.embeddings.static.fasttext_vectors import word_vectors
+from typetoken.embeddings.static.pretrained import word_vectors
 from typetoken.embeddings.static.training import Training
 
 

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse.linalg import ArpackError, svds
 
 from typetoken.core.errors import InputError
-from typetoken.core.signs import with_fixed_signs
+from typetoken.core.pca import with_fixed_signs
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.static.algorithms import ALGORITHMS
 from typetoken.embeddings.static.training import Training

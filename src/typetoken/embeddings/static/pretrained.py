@@ -1,15 +1,17 @@
-"""The step that imports vectors: word2vec text or binary, GloVe, fastText's and spaCy's."""
+"""Imports vectors: word2vec text or binary, GloVe, fastText's and spaCy's."""
 
 import dataclasses
 import itertools
+import json
 import re
 import shutil
 import struct
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import msgpack
 import numpy as np
 
 from typetoken.config.schema import TextSettings
@@ -17,15 +19,63 @@ from typetoken.core.errors import InputError
 from typetoken.core.progress import log
 from typetoken.core.vectors import write_vectors
 from typetoken.corpus.normalise import Normaliser
-from typetoken.embeddings.static.fasttext_vectors import word_vectors
-from typetoken.embeddings.static.spacy_vectors import spacy_rows
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import is_mostly_utf8, read_lines
 from typetoken.files.vectors import binary_rows
 
+_FACTOR, _MASK = 0xC6A4A7935BD1E995, 2**64 - 1
+
 _FASTTEXT = struct.pack("<i", 793712314)
 _HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
 Rows = Iterator[tuple[str, np.ndarray]]
+
+
+def word_vectors(model: Any, words: Iterable[str]) -> Iterator[tuple[str, np.ndarray]]:
+    """The means of the words' rows. fasttext-community's `get_word_vector` scales them to 1."""
+    # `get_input_matrix` would copy gigabytes.
+    matrix = None if model.is_quantized() else np.asarray(model.f.getInputMatrix())
+    for word in words:
+        rows = model.get_subwords(word, on_unicode_error="replace")[1]
+        if not len(rows):
+            yield word, np.zeros(model.get_dimension(), np.float32)
+        elif matrix is None:
+            yield word, np.mean([model.get_input_vector(row) for row in rows], axis=0)
+        else:
+            yield word, matrix[rows].mean(axis=0)
+
+
+def spacy_hash(word: str) -> int:
+    """spaCy's number for a string: MurmurHash64A with seed 1, which no hash library offers."""
+    data = word.encode(errors="surrogatepass")
+    whole, key = len(data) // 8, 1 ^ len(data) * _FACTOR & _MASK
+    for block in struct.unpack_from(f"<{whole}Q", data):
+        mixed = block * _FACTOR & _MASK
+        key = (key ^ (mixed ^ mixed >> 47) * _FACTOR) * _FACTOR & _MASK
+    if rest := data[8 * whole :]:
+        key = (key ^ int.from_bytes(rest, "little")) * _FACTOR & _MASK
+    key = (key ^ key >> 47) * _FACTOR & _MASK
+    return key ^ key >> 47
+
+
+def spacy_rows(vectors: Path) -> Iterator[tuple[str, np.ndarray]]:
+    """In the order of the rows, which is by frequency. Several words may share one."""
+    folder = vectors.parent
+    try:
+        matrix = np.load(vectors, mmap_mode="r")
+        rows = msgpack.unpackb((folder / "key2row").read_bytes(), strict_map_key=False)
+        words = json.loads((folder / "strings.json").read_text(encoding="utf-8"))
+        numbered = sorted((rows[key], word) for word in words if (key := spacy_hash(word)) in rows)
+    except (ValueError, TypeError, EOFError, FileNotFoundError) as error:
+        raise InputError(
+            f"{folder} is no whole spaCy vocabulary ({error}). Get it again."
+        ) from None
+    if not numbered or matrix.ndim != 2 or numbered[-1][0] >= len(matrix):
+        raise InputError(
+            f"{folder} lists no word vectors. Take a model whose name ends in _md or _lg, and "
+            "whose vectors are not of the kind floret."
+        )
+    for row, word in numbered:
+        yield word, matrix[row]
 
 
 def import_vectors(

@@ -11,8 +11,7 @@ from typetoken.core.pca import PcaProjection
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.counts import read_counts
 from typetoken.embeddings.static.algorithms import checked_options, divergence_error, engine_of
-from typetoken.embeddings.static.text import Text, opened
-from typetoken.embeddings.static.training import Training
+from typetoken.embeddings.static.training import Text, Training, opened
 from typetoken.files.arrow import read_facts
 from typetoken.files.vectors import read_vectors
 

@@ -7,17 +7,17 @@ from typing import Any
 import pandas as pd
 
 from typetoken.core.outline import Outline
-from typetoken.evaluation.analysis import ranking, relations, scores, synonyms
+from typetoken.evaluation.analysis import pairs, ranking, scores
 from typetoken.evaluation.analysis.answer import answer, language_answers
 from typetoken.evaluation.analysis.findings import Findings, NotPossibleError, table
-from typetoken.evaluation.analysis.held_out import held_out
-from typetoken.evaluation.claims.run import Replication
+from typetoken.evaluation.analysis.ranking import held_out
+from typetoken.evaluation.claims.replication import Replication
 from typetoken.evaluation.claims.table import claims
 from typetoken.evaluation.scoring.evaluation import Evaluation
 from typetoken.evaluation.testsets.items import FEW_ITEMS
 from typetoken.files.arrow import read_facts
-from typetoken.files.export import write_tsv
-from typetoken.files.stored import read_stored
+from typetoken.files.spreadsheets import write_tsv
+from typetoken.files.versioned_json import read_stored
 
 # grid.tsv and the figures' own tables hold these.
 _NOT_EXPORTED = ("cells", "draws", "synonym_distances")
@@ -81,11 +81,11 @@ def analyse(
         "pooling_aggregation": lambda: ranking.pooling_against_aggregation(results["cells"]),
         "layers": lambda: ranking.layers(results["cells"]),
         "held_out": lambda: held_out(results["cells"], by_grid, scored, outline.seed),
-        "relations": lambda: relations.per_relation(scored),
-        "regression": lambda: relations.regression(results["relations"]),
+        "relations": lambda: pairs.per_relation(scored),
+        "regression": lambda: pairs.regression(results["relations"]),
         "stacking": lambda: scores.stacking(scored),
-        "synonym_distances": lambda: synonyms.distances(lists),
-        "synonym_spread": lambda: synonyms.spread(results["synonym_distances"]),
+        "synonym_distances": lambda: pairs.distances(lists),
+        "synonym_spread": lambda: pairs.spread(results["synonym_distances"]),
         "claims": lambda: claims(run),
     }
     tables.mkdir()

@@ -7,9 +7,9 @@ import pandas as pd
 from typetoken.core.outline import ModelInfo, Outline
 from typetoken.evaluation.analysis.findings import table
 from typetoken.evaluation.analysis.scores import NO_SCORE, Evaluations, scorable
-from typetoken.evaluation.scoring.contest import Leaderboard
-from typetoken.evaluation.scoring.means import mean_chance, mean_scores
-from typetoken.evaluation.testsets.together import TestSets, for_overall_answer, large_enough
+from typetoken.evaluation.scoring.leaderboard import Leaderboard
+from typetoken.evaluation.scoring.scorer import mean_chance, mean_scores
+from typetoken.evaluation.testsets.items import TestSets, for_overall_answer, large_enough
 
 LANGUAGE, CORPUS = "language", "corpus"  # the two questions
 

@@ -6,7 +6,7 @@ from typing import Self
 
 import pandas as pd
 
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.versioned_json import read_stored, write_stored
 
 
 class NotPossibleError(Exception):

@@ -6,16 +6,17 @@ from typetoken.core.cells import MEDOIDS
 from typetoken.core.outline import PAPER_CELL
 from typetoken.evaluation.analysis.findings import NotPossibleError
 from typetoken.evaluation.analysis.ranking import AXES, is_centroid
-from typetoken.evaluation.claims.margins import (
+from typetoken.evaluation.claims.replication import (
     FAILS,
     HOLDS,
     UNDECIDED,
     ClaimResult,
+    GridSamples,
+    Replication,
     surely_above,
     surely_below,
     verdict,
 )
-from typetoken.evaluation.claims.run import GridSamples, Replication
 
 LEAST_CONTEXTS = 3  # of two, the median is the mean and the medoid is the first
 

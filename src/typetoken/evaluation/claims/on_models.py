@@ -4,8 +4,14 @@ import numpy as np
 
 from typetoken.core.streams import Stream
 from typetoken.evaluation.analysis.findings import NotPossibleError
-from typetoken.evaluation.claims.margins import FAILS, HOLDS, UNDECIDED, ClaimResult, verdict
-from typetoken.evaluation.claims.run import Replication
+from typetoken.evaluation.claims.replication import (
+    FAILS,
+    HOLDS,
+    UNDECIDED,
+    ClaimResult,
+    Replication,
+    verdict,
+)
 from typetoken.evaluation.tasks.relation import f1_per_class
 
 SAMPLES = 500

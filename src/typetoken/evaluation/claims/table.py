@@ -7,8 +7,7 @@ import pandas as pd
 
 from typetoken.evaluation.analysis.findings import NotPossibleError
 from typetoken.evaluation.claims import on_cells, on_models
-from typetoken.evaluation.claims.margins import ClaimResult
-from typetoken.evaluation.claims.run import Replication
+from typetoken.evaluation.claims.replication import ClaimResult, Replication
 
 
 class Claim(NamedTuple):

@@ -1,15 +1,62 @@
-"""The Bayesian hierarchical correlated t-test: who wins on a new test set?"""
+"""The Bayesian hierarchical correlated t-test, by either sampler, and its convergence."""
 
 from dataclasses import dataclass
+from importlib.resources import files
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import ndtri, stdtr
+from scipy.stats import rankdata
 
+from typetoken.core.errors import InputError
 from typetoken.evaluation.compare import gibbs
-from typetoken.evaluation.compare.diagnostics import MAX_RHAT, MIN_EFFECTIVE_DRAWS, convergence
-from typetoken.evaluation.compare.stan import stan_sample
+from typetoken.evaluation.compare.gibbs import ALPHA, BETA, UPPER_SIGMA
+
+MAX_RHAT = 1.01
+MIN_EFFECTIVE_DRAWS = 1000
+
+STAN_CHAINS, STAN_DRAWS = 4, 5000
 
 STEPS = (800, 4000)  # the second only if the first does not converge
+
+
+def convergence(draws: np.ndarray) -> tuple[float, float]:
+    """R-hat and the effective number of draws, for (steps, chains)."""
+    steps = len(draws) // 2
+    halves = np.hstack([draws[:steps], draws[steps : 2 * steps]])
+    normal = ndtri((rankdata(halves).reshape(halves.shape) - 0.375) / (halves.size + 0.25))
+    within = normal.var(axis=0, ddof=1).mean()
+    pooled = within * (steps - 1) / steps + normal.mean(axis=0).var(ddof=1)
+    spectrum = np.abs(np.fft.rfft(normal - normal.mean(axis=0), 2 * steps, axis=0)) ** 2
+    covariance = np.fft.irfft(spectrum, axis=0)[:steps].mean(axis=1) / steps
+    correlation = 1 - (within - covariance) / pooled
+    pairs = correlation[: steps // 2 * 2].reshape(-1, 2).sum(axis=1)
+    positive = pairs[: np.argmax(np.append(pairs, -1) < 0)]  # Geyer's initial sequence
+    time = max(2 * np.minimum.accumulate(positive).sum() - 1, 1)
+    return float(np.sqrt(pooled / within)), float(halves.size / time)
+
+
+def stan_sample(differences: np.ndarray, rho: float, seed: int) -> np.ndarray:
+    """Draws of delta0, std0 and nu, as (3, draws)."""
+    try:
+        import stan
+    except ImportError:
+        raise InputError(
+            "'engine: stan' needs pystan and a C++ compiler. "
+            "Install typetoken with its 'stan' extra, or set 'engine: gibbs'."
+        ) from None
+    scale = differences.std(axis=1).mean()
+    scaled = differences / scale
+    data = {
+        "x": scaled, "q": len(scaled), "Nsamples": scaled.shape[1], "rho": rho,
+        "deltaLow": -np.abs(scaled).max(), "deltaHi": np.abs(scaled).max(),
+        "lowerAlpha": ALPHA[0], "upperAlpha": ALPHA[1], "lowerBeta": BETA[0], "upperBeta": BETA[1],
+        "stdLow": 0, "stdHi": UPPER_SIGMA * scaled.std(axis=1).mean(),
+        "std0Low": 0, "std0Hi": UPPER_SIGMA * scaled.mean(axis=1).std(),
+    }  # fmt: skip
+    program = files("baycomp").joinpath("hierarchical-t-test.stan").read_text(encoding="utf-8")
+    model = stan.build(program, data=data, random_seed=seed)
+    fit = model.sample(num_chains=STAN_CHAINS, num_samples=STAN_DRAWS)
+    return np.vstack([scale * fit["delta0"], scale * fit["std0"], fit["nu"]])
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from typetoken.core.progress import Progress, log
 from typetoken.evaluation.compare.hierarchical import hierarchical_test
 from typetoken.evaluation.scoring.evaluation import Evaluation
 from typetoken.evaluation.tasks.task import RUNS
-from typetoken.evaluation.testsets.together import independent
-from typetoken.files.stored import write_stored
+from typetoken.evaluation.testsets.items import independent
+from typetoken.files.versioned_json import write_stored
 
 DRAWS_KEPT = 1000  # for the simplex plot
 CHANCES = ("p_first", "p_tie", "p_second")

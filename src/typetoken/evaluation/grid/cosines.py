@@ -6,8 +6,8 @@ import numpy as np
 
 from typetoken.core.kernels import kernel
 from typetoken.core.progress import Progress
-from typetoken.embeddings.distil.centroids import copy
 from typetoken.embeddings.distil.distiller import WordCells
+from typetoken.embeddings.distil.kernels import copy
 from typetoken.evaluation.grid.visits import by_shared_words, visit
 
 

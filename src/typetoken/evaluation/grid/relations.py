@@ -14,8 +14,8 @@ import numpy as np
 
 from typetoken.core.kernels import inner_kernel, kernel
 from typetoken.core.progress import Progress
-from typetoken.embeddings.distil.centroids import leave_one_out_medians
 from typetoken.embeddings.distil.distiller import WordCells
+from typetoken.embeddings.distil.kernels import leave_one_out_medians
 from typetoken.evaluation.grid.visits import visit
 
 OFFSET_BYTES = 400_000_000  # a relation with more offsets than this goes through a scratch file

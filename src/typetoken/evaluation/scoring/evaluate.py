@@ -1,23 +1,52 @@
-"""The step that scores every model on one test set."""
+"""The steps that find a test set's shared items, score every model, and write the scores."""
 
 import dataclasses
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
+from typetoken.core.cells import Cell
 from typetoken.core.outline import ModelInfo
+from typetoken.core.progress import log
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.counts import read_counts
 from typetoken.evaluation.scoring.evaluation import Evaluation, Score, Stack
-from typetoken.evaluation.scoring.judge import Scorer
-from typetoken.evaluation.testsets.items import Items
+from typetoken.evaluation.scoring.scorer import Scorer
+from typetoken.evaluation.testsets.items import FEW_ITEMS, Items
+from typetoken.files.arrow import read_facts, read_table
+from typetoken.files.spreadsheets import write_tsv
 from typetoken.files.vectors import VectorFile, read_vectors
 
 SCALINGS = ("centred", "unit", "raw")
 MAX_CANDIDATES = 30_000
 MAX_WORDS_SEARCHED = 1_000_000  # for candidates, where every model has more
+
+SCORE_COLUMNS = ("model", "testset", "task", "metric", "score", "items", "items_total")
+GRID_COLUMNS = ("encoder", *Cell._fields, "testset", "score", "cross_validated")
+
+
+def share_items(
+    items_file: Path, vectors: dict[str, Path], indexes: dict[str, Path], shared: Path
+) -> None:
+    built = Items.read(items_file)
+    known = built.words
+    for name, path in vectors.items():
+        known = set(VectorFile(path, indexes[name]).known(known))
+    covered = built.covered_by(known)
+    if covered.why_unscored:
+        log.warning(f"warning: no score, since {covered.why_unscored}.")
+    elif len(covered.items) < FEW_ITEMS:
+        log.warning(f"warning: the score rests on only {len(covered.items)} items.")
+    covered.write(shared)
+
+
+def shared_by(items: Items, models: Iterable[Vectors]) -> Items:
+    for vectors in models:
+        items = items.covered_by(vectors.row)
+    return items
 
 
 def evaluate(
@@ -113,3 +142,29 @@ def shared_candidates(models: Sequence[VectorFile]) -> list[str]:
     for model in reversed(models):  # the last one asked gives the order
         words = model.known(words)
     return words[:MAX_CANDIDATES]
+
+
+def write_scores(evaluations: dict[str, Path], scores: Path) -> None:
+    scored = {testset: Evaluation.read(path) for testset, path in evaluations.items()}
+    rows = [
+        (model, testset, evaluation.task, score.metric, score.value, score.items, evaluation.total)
+        for testset, evaluation in scored.items()
+        for model, result in evaluation.models.items()
+        for score in result.own_scores or result.scores
+        if not math.isnan(score.value)
+    ]
+    write_tsv(scores, SCORE_COLUMNS, rows)
+
+
+def write_grid(grids: dict[str, dict[str, Path]], table: Path) -> None:
+    """Write every cell's score into one table. `grids` are by encoder and test set."""
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for encoder, paths in grids.items():
+            for testset, path in paths.items():
+                fitted = read_facts(path, "grid")["fitted"]
+                for row in read_table(path, "grid", [*Cell._fields, "score", "fair"]).to_pylist():
+                    cell = (row[axis] for axis in Cell._fields)
+                    yield encoder, *cell, testset, row["score"], row["fair"] if fitted else ""
+
+    write_tsv(table, GRID_COLUMNS, rows())

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.versioned_json import read_stored, write_stored
 
 # Frequency bands, each with its least count.
 BANDS = {"0–9": 0, "10–99": 10, "100–999": 100, "1000+": 1000}

@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from typetoken.core.vectors import write_vectors
-from typetoken.embeddings.static.fast.unseen import KIND, vectors_from_subwords
-from typetoken.embeddings.static.fasttext_vectors import word_vectors
-from typetoken.embeddings.static.pretrained import load_fasttext
+from typetoken.embeddings.static.fast.subwords import KIND, vectors_from_subwords
+from typetoken.embeddings.static.pretrained import load_fasttext, word_vectors
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files.arrays import is_array_file
 

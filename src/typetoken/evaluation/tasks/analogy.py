@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from typetoken.core.vectors import Vectors, unit
-from typetoken.evaluation.tasks.headers import WORD
-from typetoken.evaluation.tasks.task import Item, Task, tenths
+from typetoken.evaluation.tasks.task import WORD, Item, Task, tenths
 
 _EPSILON = 1e-6
 _BLOCK_VALUES = 5_000_000

@@ -8,8 +8,7 @@ import numpy as np
 
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors, cosines
-from typetoken.evaluation.tasks.headers import WORD
-from typetoken.evaluation.tasks.task import CellsOf, Item, Task
+from typetoken.evaluation.tasks.task import WORD, CellsOf, Item, Task
 
 if TYPE_CHECKING:
     from typetoken.embeddings.distil.distiller import Distiller

@@ -1,4 +1,4 @@
-"""Pairs that people have rated: do the cosines rank them alike?"""
+"""Tasks on the cosines of word pairs: against people's ratings, or synonyms beside random pairs."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,9 +7,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from typetoken.core.vectors import Vectors, cosines
-from typetoken.evaluation.tasks.headers import FIRST, SECOND
-from typetoken.evaluation.tasks.task import CellsOf, Item, SampleScorer, Task, words_at
-from typetoken.files.numbers import parse_number
+from typetoken.evaluation.tasks.task import (
+    FIRST,
+    SECOND,
+    CellsOf,
+    Item,
+    SampleScorer,
+    Task,
+    words_at,
+)
+from typetoken.files.spreadsheets import parse_number
 
 if TYPE_CHECKING:
     from typetoken.embeddings.distil.distiller import Distiller
@@ -54,7 +61,7 @@ class RatedPairs(Task):
         return spearman(outcomes, gold)
 
     def sample_scorer(self, outcomes: np.ndarray, gold: np.ndarray) -> SampleScorer:
-        from typetoken.evaluation.scoring.samples import spearman_scorer
+        from typetoken.evaluation.scoring.kernels import spearman_scorer
 
         return spearman_scorer(outcomes, gold)
 
@@ -73,3 +80,11 @@ class RatedPairs(Task):
 
 RELATEDNESS = RatedPairs("Finding related words")
 SIMILARITY = RatedPairs("Telling similar words from merely related ones")
+
+
+class SynonymSpread(RatedPairs):
+    metrics = {"cosine": "cosine"}
+    scored = in_grid = rated = recommends = False
+
+
+SYNONYM_SPREAD = SynonymSpread("Keeping synonyms close")

@@ -8,10 +8,11 @@ import numpy as np
 
 from typetoken.core.streams import Stream
 from typetoken.core.vectors import Vectors
-from typetoken.evaluation.tasks.headers import FIRST, SECOND
 from typetoken.evaluation.tasks.task import (
+    FIRST,
     FOLDS,
     RUNS,
+    SECOND,
     CellsOf,
     Item,
     SampleScorer,
@@ -41,7 +42,7 @@ def classify(
     offsets: np.ndarray, gold: np.ndarray, fit: np.ndarray, test: np.ndarray
 ) -> np.ndarray:
     """For the `test` pairs, the relation whose median offset over the `fit` pairs is nearest."""
-    from typetoken.embeddings.distil.centroids import median
+    from typetoken.embeddings.distil.kernels import median
     from typetoken.evaluation.grid.relations import nearest_by_l1
 
     relations = np.unique(gold[fit])
@@ -113,7 +114,7 @@ class Relation(Task):
         return np.asarray(np.nanmean(f1_per_class(outcomes, gold), axis=-1))
 
     def sample_scorer(self, outcomes: np.ndarray, gold: np.ndarray) -> SampleScorer:
-        from typetoken.evaluation.scoring.samples import macro_f1_scorer
+        from typetoken.evaluation.scoring.kernels import macro_f1_scorer
 
         return macro_f1_scorer(outcomes, gold)
 

@@ -1,6 +1,6 @@
 """Every task by its name."""
 
-from typetoken.core.choices import LazyRegistry
+from typetoken.core.registry import LazyRegistry
 from typetoken.evaluation.tasks.task import Task
 
 TASKS: LazyRegistry[Task] = LazyRegistry(
@@ -11,6 +11,6 @@ TASKS: LazyRegistry[Task] = LazyRegistry(
         "choice": "typetoken.evaluation.tasks.choice:CHOICE",
         "relation": "typetoken.evaluation.tasks.relation:RELATION",
         "analogy": "typetoken.evaluation.tasks.analogy:ANALOGY",
-        "synonyms": "typetoken.evaluation.tasks.synonyms:SYNONYM_SPREAD",
+        "synonyms": "typetoken.evaluation.tasks.rated:SYNONYM_SPREAD",
     },
 )

@@ -18,6 +18,9 @@ from typetoken.core.vectors import Vectors
 if TYPE_CHECKING:
     from typetoken.embeddings.distil.distiller import Distiller, WordCells
 
+WORD = r"(?:word|wort|term|begriff|token|lemma|item|w)"
+FIRST, SECOND = rf"{WORD}[1a]|source|base", rf"{WORD}[2b]|target|derived"
+
 RUNS, FOLDS = 10, 10
 CellsOf = Callable[[str], "WordCells"]
 SampleScorer = Callable[[np.ndarray], np.ndarray]  # from rows of items' numbers to a score each

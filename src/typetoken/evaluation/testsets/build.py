@@ -1,7 +1,9 @@
-"""The step that builds one test set from its sources."""
+"""The steps that build a test set, a list of synonym pairs or a thesaurus from its sources."""
 
+import itertools
+import random
 from collections import UserDict, defaultdict
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable
 from pathlib import Path
 
 from typetoken.config.schema import TextSettings
@@ -12,40 +14,51 @@ from typetoken.corpus.counts import read_counts
 from typetoken.corpus.terms.table import Terms
 from typetoken.evaluation.tasks.table import TASKS
 from typetoken.evaluation.tasks.task import Item
-from typetoken.evaluation.testsets import (
-    choice,
-    duden,
-    germanet,
-    lexica,
-    openthesaurus,
-    ratings,
-    wiktionary,
-)
-from typetoken.evaluation.testsets.items import Items
+from typetoken.evaluation.testsets import germanet, morphology, ratings, word_choice
+from typetoken.evaluation.testsets.items import FEW_ITEMS, RANDOM, SYNONYMS, Items
 from typetoken.evaluation.testsets.recipe import Ingredients, Recipe
-from typetoken.evaluation.testsets.synonyms import PAIRS, synonym_pairs
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.files.inputs import InputFile
+from typetoken.files.versioned_json import write_stored
+
+PAIRS = 956
 
 BUILDERS: dict[str, Callable[[Ingredients], list[Item]]] = {
     "table": ratings.table,
     "men": ratings.men,
     "schm280": ratings.schm280,
     "toefl": ratings.toefl,
-    "duden": duden.duden_questions,
-    "openthesaurus": openthesaurus.openthesaurus_questions,
-    "rated-choice": choice.from_ratings,
+    "duden": word_choice.duden_questions,
+    "openthesaurus": word_choice.openthesaurus_questions,
+    "rated-choice": word_choice.from_ratings,
     "germanet": germanet.relations,
-    "wiktionary": wiktionary.wiktionary_relations,
-    "morphynet": lexica.morphynet,
-    "nouns": lexica.nouns,
-    "nouns-and-analogies": lexica.nouns_and_analogies,
+    "wiktionary": morphology.wiktionary_relations,
+    "morphynet": morphology.morphynet,
+    "nouns": morphology.nouns,
+    "nouns-and-analogies": morphology.nouns_and_analogies,
 }
 THESAURI = {
-    "duden": duden.duden_entries,
+    "duden": word_choice.duden_entries,
     "germanet": germanet.entries,
-    "openthesaurus": openthesaurus.openthesaurus_entries,
+    "openthesaurus": word_choice.openthesaurus_entries,
 }
+
+# Independent sets of synonyms never agree this well.
+SAME_SOURCE = 0.95
+
+
+def synonym_pairs(entries: Iterable[set[str]], given: Ingredients, count: int) -> list[Item]:
+    known = [sorted(entry & given.counts.keys()) for entry in entries]
+    pairs = {pair for entry in known for pair in itertools.combinations(entry, 2)}
+    chosen = given.shuffled(pairs)[:count]
+    words = sorted({word for pair in chosen for word in pair})
+    unrelated: dict[tuple[str, ...], None] = {}
+    draw = random.Random(given.seed)
+    for _ in range(20 * len(chosen)):  # a short list may not have enough
+        pair = tuple(sorted(draw.sample(words, 2)))
+        if pair not in pairs and len(unrelated) < len(chosen):
+            unrelated[pair] = None
+    return [Item(pair, SYNONYMS) for pair in chosen] + [Item(pair, RANDOM) for pair in unrelated]
 
 
 class _ByTerm(UserDict[str, int]):
@@ -124,3 +137,34 @@ def _sampled(items: list[Item], recipe: Recipe, seed: int) -> list[Item]:
             group.sort(key=lambda index: seeded_rank(seed, items[index].words))
             kept += group[: recipe.sample]
     return [items[index] for index in sorted(kept)]
+
+
+def read_thesaurus(
+    source: Path,
+    testsets: dict[str, Path],
+    entries: Path,
+    recipe: Recipe,
+    text: TextSettings,
+    terms: Path | None = None,
+) -> None:
+    file = InputFile(source, recipe.files[0].member, recipe.files[0].encoding, text.language)
+    term_of = Terms(text, terms)
+    synsets = THESAURI[recipe.builder](Ingredients(recipe.task, {"source": file}))
+    sets = [sorted(term_of.each(entry)) for entry in synsets if len(entry) > 1]
+    if not sets:
+        raise InputError(
+            f"{file} holds no synonyms. Write one set a line, separated by semicolons."
+        )
+    entries_of = defaultdict(set)
+    for number, entry in enumerate(sets):
+        for word in entry:
+            entries_of[word].add(number)
+    for name, path in testsets.items():
+        pairs = [item.words[:2] for item in Items.read(path).items if item.label != RANDOM]
+        linked = sum(not entries_of[a].isdisjoint(entries_of[b]) for a, b in pairs)
+        if len(pairs) >= FEW_ITEMS and linked >= SAME_SOURCE * len(pairs):
+            raise InputError(
+                f"{file} holds {linked:,} of the {len(pairs):,} answers of {name}, "
+                "which therefore seems built from it. Remove one of the two."
+            )
+    write_stored(entries, {"entries": sets})

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from typetoken.config.base import Keys
-from typetoken.config.file import read_config
+from typetoken.config.load import read_config
 from typetoken.config.schema import Source
 
 

@@ -3,8 +3,7 @@
 from collections import Counter
 
 from typetoken.evaluation.tasks.task import Item
-from typetoken.evaluation.testsets.members import members
-from typetoken.evaluation.testsets.recipe import Ingredients
+from typetoken.evaluation.testsets.recipe import Ingredients, members
 from typetoken.files.xml import elements
 
 # The lexical relations that are neither a compound's nor has_pertainym.

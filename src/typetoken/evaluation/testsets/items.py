@@ -1,4 +1,4 @@
-"""A test set's items, whatever its task."""
+"""A test set's items, whatever its task, and which test sets may give one answer together."""
 
 from collections.abc import Container, Mapping
 from dataclasses import asdict, dataclass, replace
@@ -11,11 +11,12 @@ import numpy as np
 from typetoken.core.vectors import Vectors
 from typetoken.evaluation.tasks.table import TASKS
 from typetoken.evaluation.tasks.task import Item, Task
-from typetoken.files.stored import read_stored, write_stored
+from typetoken.files.versioned_json import read_stored, write_stored
 
 MIN_ITEMS = 3
 FEW_ITEMS = 30
 SYNONYMS, RANDOM = "synonyms", "random"  # the labels in a list of synonyms
+MAX_SHARED = 0.5  # of its pairs, for a test set to count as one of its own
 
 
 @dataclass(frozen=True)
@@ -77,3 +78,33 @@ class Items:
         stored = read_stored(path)
         items = [Item(tuple(words), label) for words, label in stored["items"]]
         return cls(stored["task"], items, stored["total"], stored["phrases"])
+
+
+TestSets = Mapping[str, Items]
+
+
+def independent(testsets: TestSets) -> list[str]:
+    """The test sets' names, without those whose pairs are mostly in a larger one."""
+    pairs = {
+        name: {p for i in items.items for p in items.kind.pairs(i)}
+        for name, items in testsets.items()
+    }
+    kept: list[str] = []
+    for name in sorted(pairs, key=lambda name: -len(pairs[name])):
+        if all(len(pairs[name] & pairs[other]) <= MAX_SHARED * len(pairs[name]) for other in kept):
+            kept.append(name)
+    return [name for name in testsets if name in kept]
+
+
+def large_enough(testsets: TestSets) -> list[str]:
+    """The test sets with enough items to enter a mean, or all if none has."""
+    return [name for name, items in testsets.items() if len(items.items) >= FEW_ITEMS] or list(
+        testsets
+    )
+
+
+def for_overall_answer(testsets: TestSets) -> list[str]:
+    """The test sets of people's ratings if there are any, else those of the first task."""
+    names = large_enough(testsets)
+    rated = [name for name in names if testsets[name].kind.rated]
+    return rated or [name for name in names if testsets[name].task == testsets[names[0]].task]

@@ -6,7 +6,7 @@ from typetoken.core.errors import InputError, located_at
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.recipe import Ingredients
 from typetoken.evaluation.testsets.tables import read_items
-from typetoken.files.numbers import parse_number
+from typetoken.files.spreadsheets import parse_number
 from typetoken.files.tables import read_rows
 from typetoken.files.text import read_lines
 

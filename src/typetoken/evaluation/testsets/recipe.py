@@ -1,5 +1,7 @@
-"""What a builder is given."""
+"""What a builder of a test set is given, and how it finds files in an archive."""
 
+import re
+import zipfile
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -7,6 +9,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from typetoken.config.schema import Packing
+from typetoken.core.errors import InputError
 from typetoken.core.hashing import seeded_rank
 from typetoken.files.inputs import InputFile
 
@@ -41,3 +44,19 @@ class Ingredients:
 
     def shuffled(self, entries: Iterable[T]) -> list[T]:
         return sorted(entries, key=lambda entry: seeded_rank(self.seed, entry))
+
+
+def members(source: InputFile, pattern: str, expected: str) -> list[InputFile]:
+    """The files whose path matches. `expected` describes them if there is none."""
+    if source.path.is_dir():
+        paths = sorted(path for path in source.path.rglob("*") if path.is_file())
+        files = [InputFile(path) for path in paths if re.search(pattern, path.as_posix())]
+    elif zipfile.is_zipfile(source.path):
+        with zipfile.ZipFile(source.path) as archive:
+            names = sorted(name for name in archive.namelist() if re.search(pattern, f"/{name}"))
+        files = [InputFile(source.path, name) for name in names]
+    else:
+        files = []
+    if not (files := [file for file in files if not file.name.startswith("._")]):
+        raise InputError(f"{source} does not hold {expected}. Name the archive or its folder.")
+    return files

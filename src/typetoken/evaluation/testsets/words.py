@@ -9,7 +9,7 @@ from typetoken.evaluation.testsets.items import Items
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.files import records
 from typetoken.files.inputs import InputFile
-from typetoken.files.word_lists import write_key, write_words
+from typetoken.files.versioned_json import write_key, write_words
 from typetoken.files.workspace import Workspace
 
 

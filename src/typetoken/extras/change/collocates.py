@@ -1,8 +1,9 @@
-"""The step that describes every occurrence of the compared words by the words round it.
+"""The model `collocates`, which describes every occurrence of a word by the words round it.
 
 Those words have one vector for all groups, from their counts, so no spaces need aligning.
 """
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +16,13 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.shards import Shards
 from typetoken.embeddings.static.ppmi import positive_pmi, truncated_svd
-from typetoken.extras.change.chosen import ComparedWords
+from typetoken.explore.meaning.change import Differences, Pooled, group_centres
+from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.planting import SHARES
-from typetoken.extras.change.tokens import REACH, Tokens, grouped_tokens
-from typetoken.files.arrow import write_table
+from typetoken.extras.change.ranking import Measurement
+from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES, REACH, Tokens, grouped_tokens
+from typetoken.files.arrow import read_table, write_table
+from typetoken.files.vectors import read_vectors
 
 DIMENSIONS = 100
 COMMON = 1e-3  # a word with that share of the counts weighs half as much as a rare one
@@ -135,3 +139,29 @@ class _Pooling:
             "mean": pa.array(list(means), pa.list_(pa.float32())),
         }
         write_table(path, "collocates", columns)
+
+
+def measure_collocates(
+    folder: Path, words: int, groups: Groups, divisions: np.ndarray
+) -> Measurement:
+    table, count = read_table(folder / UNITS, "collocates").to_pandas(), len(groups.names)
+    pooled: dict[float, dict[int, Pooled]] = {0: {}}
+    if len(table):
+        means, group = np.vstack(table["mean"]), groups.of_unit[table["unit"]]
+        plain = (table["share"] == 0).to_numpy()
+        centres = group_centres(means[plain], table["word"].to_numpy()[plain], group[plain], count)
+        means -= centres[group]
+        sources = min(len(groups.of_unit), count * MIN_SOURCES)
+        for (share, word), rows in table.groupby(["share", "word"]):
+            weights = np.minimum(rows["count"], max(rows["count"].sum() / sources, MIN_LIMIT))
+            by_unit = Pooled(rows["unit"].to_numpy(), weights.to_numpy(), means[rows.index])
+            pooled.setdefault(share, {})[word] = by_unit
+    vectors = [read_vectors(folder / GROUP.format(number)) for number in range(count)]
+    differences = Differences.of(list(map(pooled.pop(0).get, range(words))), divisions)
+    return Measurement.with_planted(differences, pooled, divisions, vectors)
+
+
+def company_rows(folder: Path, companies: Iterable[Iterable[str]]) -> np.ndarray:
+    """A vector for each occurrence, from the words round it."""
+    vectors = read_vectors(folder / COMPANY)
+    return np.array([vectors.only(company).matrix.sum(axis=0) for company in companies])

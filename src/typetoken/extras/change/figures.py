@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from typetoken.extras.change.control import CHANCE
-from typetoken.extras.change.neighbourhoods import SHARED
+from typetoken.extras.change.ranking import CHANCE
+from typetoken.extras.change.word_details import SHARED
 from typetoken.report.style import COLOURS, legend_above, panels
 
 TOP = 20

@@ -1,4 +1,4 @@
-"""The step that samples each compared word in each group, and keeps those sentences."""
+"""The steps that sample each compared word in each group, and join the samples for an encoder."""
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -11,13 +11,14 @@ import pyarrow as pa
 from typetoken.config.schema import TextSettings
 from typetoken.core.hashing import key_factor
 from typetoken.corpus.normalise import Normaliser
+from typetoken.corpus.sampling.variants import write_joint_sample
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
-from typetoken.corpus.sentence import end_of_term, for_encoder, quoted
-from typetoken.corpus.shards import Shards
-from typetoken.extras.change.chosen import ComparedWords
+from typetoken.corpus.selections.variants import true_groups
+from typetoken.corpus.shards import Shards, end_of_term, for_encoder, quoted
+from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES, REACH, grouped_tokens
-from typetoken.files.arrow import write_table
+from typetoken.files.arrow import read_table, write_table
 
 _CHARACTERS = 2000  # kept on each side; a text without full stops is one sentence
 _ORDER = ["word", "group", "short", "key", "start", "stretch"]
@@ -93,3 +94,17 @@ def _cut(name: str, sentence: str, start: int, end: int) -> dict[str, Any]:
     first = max(start - _CHARACTERS, 0)
     span = {f"{name}_start": start - first, f"{name}_end": end - first}
     return {name: sentence[first : end + _CHARACTERS]} | span
+
+
+def sample_groups(
+    quotes: dict[str, Path], words: dict[str, Path], sample: Path, members: Path
+) -> None:
+    """Each comparison's members are in the order of its quotes."""
+    tables = []
+    for comparison, path in quotes.items():
+        table = read_table(path, "quotes", ["word", "group", "stretch", "hash", "start"])
+        rows, terms = table.to_pandas(), pd.Index(list(ComparedWords.read(words[comparison]).words))
+        tables.append(rows.assign(word=terms[rows["word"]], variant=true_groups(comparison).name))
+    rows = pd.concat(tables)
+    rows["word"], sampled = pd.factorize(rows["word"], sort=True)
+    write_joint_sample(list(sampled), rows, sample, members)

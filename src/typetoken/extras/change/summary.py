@@ -1,7 +1,9 @@
-"""The step that measures each comparison with every model, and fills the section of the report."""
+"""The step that measures each comparison with every model, reports it and exports its groups."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
@@ -9,32 +11,64 @@ from typetoken.config.change import COLLOCATES
 from typetoken.config.schema import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.outline import ModelInfo
+from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.stretches import Stretches
 from typetoken.corpus.shards import Shards
-from typetoken.corpus.terms.table import Terms
-from typetoken.corpus.terms.word_classes import WordClasses
-from typetoken.embeddings.distil.selected import PassFiles, StoredSample
-from typetoken.extras.change.asked import Asked
-from typetoken.extras.change.chosen import ComparedWords
-from typetoken.extras.change.counted import company_rows, measure_collocates
-from typetoken.extras.change.distilled import (
+from typetoken.corpus.terms.table import Terms, WordClasses
+from typetoken.embeddings.distil.variants import PassFiles, StoredSample
+from typetoken.extras.change.collocates import company_rows, measure_collocates
+from typetoken.extras.change.comparison import Asked, ComparedWords
+from typetoken.extras.change.measures import (
     measure_distilled,
+    measure_static,
     quoted_rows,
     read_planted,
     sense_cell,
 )
-from typetoken.extras.change.exports import export_groups
-from typetoken.extras.change.measured import FREE_SHUFFLES
-from typetoken.extras.change.ranking import Ranking
-from typetoken.extras.change.senses import Senses
-from typetoken.extras.change.shown import ChangeSection
-from typetoken.extras.change.spaces import measure_static
+from typetoken.extras.change.ranking import FREE_SHUFFLES, Ranking
+from typetoken.extras.change.section import ChangeSection
+from typetoken.extras.change.word_details import Senses
 from typetoken.files.arrow import read_table
-from typetoken.files.groups import Group, write_groups
+from typetoken.files.group_index import Group, write_groups
 from typetoken.files.workspace import Workspace
-from typetoken.report.section import Section
+from typetoken.report.section import Section, write_frame
+
+
+def export_groups(
+    folder: Path,
+    comparison: str,
+    groups: Groups,
+    document_words: np.ndarray,
+    vectors: Mapping[str, Sequence[Vectors]],
+) -> Iterator[Group]:
+    texts = Path(comparison, Workspace.GROUP_TEXTS)
+    for number, name in enumerate(groups.names):
+        files = {
+            model: Path(comparison, Workspace.GROUP_VECTORS.format(model=model, number=number + 1))
+            for model in vectors
+        }
+        for model, file in files.items():
+            (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            vectors[model][number].write(folder / file)
+        yield Group(
+            comparison=comparison,
+            name=name,
+            texts=texts.as_posix(),
+            vectors={model: file.as_posix() for model, file in files.items()},
+        )
+    write_frame(folder / texts, _texts(groups, document_words))
+
+
+def _texts(groups: Groups, document_words: np.ndarray) -> pd.DataFrame:
+    rows = []
+    for number, name in enumerate(groups.names):
+        for document in groups.members(number):
+            row = {"group": name, "words": int(document_words[document])}
+            fields = groups.stretches.metadata[document].items()
+            rows.append(row | {f"its_{key}" if key in row else key: value for key, value in fields})
+    return pd.DataFrame(rows, dtype=object)
 
 
 class Files(BaseModel):

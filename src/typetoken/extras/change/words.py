@@ -1,28 +1,50 @@
-"""The step that chooses the words to compare, and counts them in each group."""
+"""The step that chooses the words to compare, by their counts and spread in each group."""
 
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from scipy import sparse
 
 from typetoken.config.change import WordChoice
 from typetoken.config.schema import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.progress import log
-from typetoken.corpus.selections.counts import count_words
 from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.selection import Corpus, each_group
+from typetoken.corpus.selections.selection import Corpus, count_words, each_group
 from typetoken.corpus.shards import Shards
-from typetoken.corpus.terms.table import Terms
-from typetoken.corpus.terms.word_classes import WordClasses
-from typetoken.extras.change.chosen import ComparedWords, Presence
+from typetoken.corpus.terms.table import Terms, WordClasses
+from typetoken.extras.change.comparison import ComparedWords, Presence
 from typetoken.extras.change.planting import choose_donors
-from typetoken.extras.change.spread import spread_of
+from typetoken.extras.change.tokens import grouped_tokens
 
 MIN_WORDS = 20  # the control learns from the words what is usual
 CANDIDATES_EACH = 5  # whose spread is counted, for each word that is wanted
 CONTEXT_WORDS = 10_000
 MAX_SHORT = 0.25
+
+
+def spread_of(corpus: Corpus, groups: Groups, words: Sequence[str]) -> dict[str, np.ndarray]:
+    """As (words, groups): `documents`, `authors`, and the share in `short` sentences."""
+    sources = {"documents": groups.documents, "authors": groups.authors}
+    seen = {
+        name: sparse.csr_array((len(words), numbers.max() + 1), dtype=np.int64)
+        for name, numbers in sources.items()
+    }
+    counts = np.zeros((len(words), len(groups.names), 2))
+    for tokens in grouped_tokens(corpus, groups, words):
+        hit = tokens.word >= 0
+        word, stretch = tokens.word[hit], tokens.stretch[hit]
+        np.add.at(counts, (word, groups.of_stretch[stretch], tokens.short[hit].astype(int)), 1)
+        for name, numbers in sources.items():
+            entries = np.ones(len(word), np.int64), (word, numbers[stretch])
+            seen[name] += sparse.csr_array(entries, shape=seen[name].shape)
+    member = np.eye(len(groups.names), dtype=np.int64)
+    spread = {
+        name: seen[name].sign() @ member[groups.of(numbers)] for name, numbers in sources.items()
+    }
+    return spread | {"short": counts[..., 1] / np.maximum(counts.sum(axis=2), 1)}
 
 
 def choose_words(

@@ -1,33 +1,145 @@
-"""The step that scores every model at every size and number of contexts."""
+"""The step that scores every model at every size and number of contexts, and draws the curves."""
 
-from collections.abc import Iterator
+import itertools
+import math
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
 
 from typetoken.config.schema import StaticModel
 from typetoken.core.outline import ModelInfo
+from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import Variant
-from typetoken.embeddings.distil.selected import PassFiles, StoredSample, VariantVectors
+from typetoken.embeddings.distil.variants import PassFiles, StoredSample, VariantVectors
 from typetoken.embeddings.static.algorithms import algorithm_of, epochs_of
 from typetoken.evaluation.analysis.scores import described
-from typetoken.evaluation.scoring.judge import Scorer
+from typetoken.evaluation.scoring.evaluate import shared_by
+from typetoken.evaluation.scoring.leaderboard import Leaderboard
+from typetoken.evaluation.scoring.scorer import Scorer
 from typetoken.evaluation.testsets.items import Items
-from typetoken.extras.curves.figures import curves
-from typetoken.extras.curves.scores import (
-    FIXED,
-    OWN,
-    by_size,
-    context_counts,
-    crossing_in_words,
-    crossings,
-)
 from typetoken.files.vectors import read_vectors
+from typetoken.report.model_figures import METRIC_NAMES
 from typetoken.report.section import Section
+from typetoken.report.style import legend_above, marks, panels
+
+Models = Mapping[str, Vectors]
+OWN, FIXED = "covered at that size", "covered at all sizes"
+
+
+def by_size(
+    testsets: Mapping[str, Items],
+    sizes: Mapping[int, Models],
+    distilled: Collection[str],
+    scorer: Scorer,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Every score, and the lead of the best static model over the best distilled one."""
+    scores, leads = [], []
+    for testset, items in testsets.items():
+        covered = {words: shared_by(items, models.values()) for words, models in sizes.items()}
+        scorable = [words for words in sizes if not covered[words].why_unscored]
+        fixed = shared_by(items, (model for words in scorable for model in sizes[words].values()))
+        for words in scorable:
+            for scored_on, part in ((OWN, covered[words]), (FIXED, fixed)):
+                if part.why_unscored:
+                    continue
+                by_model = {
+                    name: scorer.main_score(part, model) for name, model in sizes[words].items()
+                }
+                by_model = {
+                    name: score for name, score in by_model.items() if not math.isnan(score.value)
+                }
+                point = {"testset": testset, "scored_on": scored_on, "words": words}
+                scores += [point | {"model": name} | described(s) for name, s in by_model.items()]
+                best = {
+                    name in distilled: name
+                    for name in sorted(by_model, key=lambda n: by_model[n].value)
+                }
+                if len(best) == 2:
+                    pair = {"static": best[False], "distilled": best[True]}
+                    leads.append(point | pair | Leaderboard(by_model).gap(best[False], best[True]))
+    return pd.DataFrame(scores), pd.DataFrame(leads)
+
+
+def crossing(words: Sequence[int], leads: Sequence[float]) -> tuple[str, float]:
+    """From where on static models stay ahead, interpolated over the logarithm of the size."""
+    if leads[-1] <= 0:
+        return "distilled ahead at the largest size", math.nan
+    for (small, behind), (large, ahead) in reversed(
+        list(itertools.pairwise(zip(words, leads, strict=True)))
+    ):
+        if behind <= 0:
+            return "static overtakes", small * (large / small) ** (behind / (behind - ahead))
+    return "static ahead at every size", math.nan
+
+
+def crossings(leads: pd.DataFrame) -> pd.DataFrame:
+    rows = []
+    for (testset, scored_on), curve in leads.groupby(["testset", "scored_on"], sort=False):
+        outcome, words = crossing(curve["words"].tolist(), curve["difference"].tolist())
+        last = curve.iloc[-1]
+        rows.append(
+            {"testset": testset, "scored_on": scored_on, "outcome": outcome, "at_words": words}
+            | {"static_lead_smallest": curve["difference"].iloc[0]}
+            | {"static_lead_largest": last["difference"], "low": last["low"], "high": last["high"]}
+        )
+    return pd.DataFrame(rows)
+
+
+def crossing_in_words(row: Mapping[Any, Any]) -> str:
+    """A row of `crossings` in words, which name a leader only if its interval does."""
+    outcome = row["outcome"]
+    if not (row["low"] > 0 or row["high"] < 0):
+        outcome = "too close to call at the largest size"
+    elif not math.isnan(words := row["at_words"]):
+        outcome += f" at about {float(f'{words:.2g}'):,.0f} words"
+    return (
+        f"{row['testset']}: {outcome}. The best static model's lead goes from "
+        f"{row['static_lead_smallest']:+.2f} to {row['static_lead_largest']:+.2f} "
+        f"({row['low']:+.2f} to {row['high']:+.2f})."
+    )
+
+
+def context_counts(most: int) -> list[int]:
+    """1, 2, 3, 5, 10, 20, 30, 50 and so on."""
+    return [n * 10**power for power in range(3) for n in (1, 2, 3, 5) if n * 10**power < most] + [
+        most
+    ]
+
+
+def _short(number: int) -> str:
+    if number < 1000:
+        return str(number)
+    return f"{number / 1e3:.0f}k" if number < 5e4 else f"{float(f'{number / 1e6:.2g}'):g}M"
+
+
+def curves(rows: pd.DataFrame, x: str, label: str) -> tuple[Figure, pd.DataFrame]:
+    style, groups = marks(rows["model"]), rows.groupby(["testset", "metric"], sort=False)
+    figure, axes = panels(len(groups), 3, 2.3, 0.3 + 0.2 * (len(style) // 4))
+    for panel, ((testset, metric), scores) in zip(axes, groups, strict=True):
+        for model, mark in style.items():
+            part = scores[scores["model"] == model]
+            panel.fill_between(
+                part[x], part["low"], part["high"], color=mark["color"], alpha=0.15, lw=0
+            )
+            panel.plot(part[x], part["score"], markersize=3.5, linewidth=1, label=model, **mark)
+        items = scores.groupby(x)["items"].max()
+        panel.set(xscale="log", title=testset, ylabel=METRIC_NAMES[metric])
+        panel.set_xticks(
+            items.index, [f"{_short(at)}\n({n})" for at, n in items.items()], fontsize=6.5
+        )
+        panel.xaxis.set_minor_locator(NullLocator())
+        panel.grid(axis="y")
+    figure.supxlabel(f"{label} (items in brackets)", fontsize=8)
+    legend_above(figure, axes[0])
+    return figure, rows
 
 
 def summarise(

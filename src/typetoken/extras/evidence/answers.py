@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import pandas as pd
 
-from typetoken.core.prose import listing
-from typetoken.explore.measures import EFFECT, MEAN, PLACEBO, THINGS, after_control
-from typetoken.explore.uncertainty import ERROR_RATE
+from typetoken.core.errors import listing
+from typetoken.explore.axes import EFFECT, ERROR_RATE, MEAN, PLACEBO, THINGS, after_control
 from typetoken.report.tables import shown
 
 _GROUPS_NAMED = 3

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from typetoken.explore.measures import with_placebo_before
-from typetoken.explore.uncertainty import ERROR_RATE
+from typetoken.explore.axes import ERROR_RATE, with_placebo_before
 from typetoken.report.style import COLOURS, WIDTH, legend_above, marks, panels
 
 MAX_WORDS = 60

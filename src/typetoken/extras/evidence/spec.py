@@ -2,7 +2,7 @@
 
 from typetoken.config.schema import Encoder
 from typetoken.corpus.selections.variants import Variant, halves, true_and_shuffled, true_groups
-from typetoken.explore.gendered_nouns import nouns_for
+from typetoken.explore.associations import nouns_for
 from typetoken.extras.base import Sampling, Spec
 from typetoken.extras.evidence.word_lists import with_words
 

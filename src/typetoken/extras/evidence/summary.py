@@ -7,25 +7,27 @@ from pathlib import Path
 import pandas as pd
 from pydantic import TypeAdapter
 
-from typetoken.config.evidence import Evidence
+from typetoken.config.extras import Evidence
 from typetoken.config.schema import TextSettings
 from typetoken.core.neighbours import as_rows
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import true_groups
-from typetoken.corpus.terms.table import Terms
-from typetoken.corpus.terms.word_classes import WordClasses
-from typetoken.explore.draws import of_corpus, of_groups
-from typetoken.explore.groups import exported_groups
+from typetoken.corpus.terms.table import Terms, WordClasses
+from typetoken.explore.groups import exported_groups, of_corpus, of_groups
 from typetoken.explore.neighbours import OWN_WORDS, nearest_in_files, neighbour_candidates
-from typetoken.explore.sentences import Sense
-from typetoken.extras.evidence.fields import draw_maps, map_points
-from typetoken.extras.evidence.measured import by_group, in_corpus, methods
-from typetoken.extras.evidence.measuring import if_possible, stacked
+from typetoken.explore.text.contexts import Sense
+from typetoken.extras.evidence.axes_section import (
+    by_group,
+    if_possible,
+    in_corpus,
+    methods,
+    stacked,
+)
+from typetoken.extras.evidence.word_fields import draw_maps, map_points
 from typetoken.extras.evidence.word_lists import with_words
-from typetoken.files.stored import read_stored
 from typetoken.files.vectors import read_vectors
-from typetoken.files.word_lists import read_words
+from typetoken.files.versioned_json import read_stored, read_words
 from typetoken.report.section import Section
 
 TYPICAL = 5

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from typetoken.config.evidence import Evidence
+from typetoken.config.extras import Evidence
 
 
 def with_words(options: Evidence, changed: Callable[[Any, str], list[str]]) -> Evidence:

@@ -1,16 +1,49 @@
-"""The models that the searches start from, as they are and in disguise."""
+"""What the searches start from: the models, as they are and in disguise, and the items."""
 
 import itertools
-from collections.abc import Container
+from collections.abc import Collection, Container, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic import BaseModel
 
-from typetoken.config.derived import Derived
+from typetoken.config.models import Derived
+from typetoken.core.hashing import seeded_rank
 from typetoken.corpus.disguise import Disguise
-from typetoken.embeddings.disguised.reading import DisguisedModels
+from typetoken.evaluation.disguise.models import DisguisedModels
+from typetoken.evaluation.tasks.task import Item
+from typetoken.evaluation.testsets.items import Items
 from typetoken.extras.recommend.recipes import WIDE_COUNTS, Entry
 from typetoken.files.vectors import read_vectors
+
+TestSets = dict[str, Items]
+
+
+def _pair(item: Item) -> tuple[str, ...]:
+    return tuple(sorted(item.words[:2]))
+
+
+def divided(
+    testsets: Mapping[str, Items], choose_on: Collection[str], seed: int
+) -> tuple[TestSets, TestSets]:
+    """Halves or, with `choose_on`, those test sets against the rest.
+
+    A pair of words is on one side only, in whichever test sets and order it occurs.
+    """
+    if choose_on:
+        kept = {
+            _pair(i) for n, items in testsets.items() if n not in choose_on for i in items.items
+        }
+    else:
+        pairs = {_pair(item) for items in testsets.values() for item in items.items}
+        kept = {pair for pair in pairs if seeded_rank(seed, "reported", pair) % 2}
+    sides: tuple[TestSets, TestSets] = ({}, {})
+    for name, items in testsets.items():
+        for reported, side in enumerate(sides):
+            part = replace(items, items=[i for i in items.items if (_pair(i) in kept) == reported])
+            if not part.why_unscored and (not choose_on or (name in choose_on) != reported):
+                side[name] = part
+    return sides
 
 
 class DisguiseFiles(BaseModel):

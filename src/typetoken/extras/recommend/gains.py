@@ -5,10 +5,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from typetoken.evaluation.analysis.scores import bounds, gap
-from typetoken.evaluation.scoring.contest import is_clear
-from typetoken.evaluation.scoring.judge import Scorer
-from typetoken.evaluation.scoring.means import mean_scores
-from typetoken.extras.recommend.halves import TestSets
+from typetoken.evaluation.scoring.leaderboard import is_clear
+from typetoken.evaluation.scoring.scorer import Scorer, mean_scores
+from typetoken.extras.recommend.candidates import TestSets
 from typetoken.extras.recommend.search import Search, mean_score
 from typetoken.report.style import COLOURS, legend_above, panels
 

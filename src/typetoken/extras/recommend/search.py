@@ -5,13 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from typetoken.config.derived import Derived, Scale
+from typetoken.config.models import Derived, Scale
 from typetoken.core.pca import PcaProjection
 from typetoken.core.vectors import Vectors
-from typetoken.embeddings.derived.derive import derived, stack
-from typetoken.embeddings.derived.retrofit import Thesaurus
-from typetoken.extras.recommend.candidates import free_name
-from typetoken.extras.recommend.halves import TestSets
+from typetoken.embeddings.derived.derive import Thesaurus, derived, stack
+from typetoken.extras.recommend.candidates import TestSets, free_name
 
 SCALES: tuple[Scale, ...] = ("centre", "standardize")
 REMOVED = (0, 1, 2, 3, 5, 7, 10, 15, 20)

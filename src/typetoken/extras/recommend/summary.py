@@ -8,13 +8,11 @@ import pandas as pd
 from typetoken.core.errors import InputError
 from typetoken.core.outline import Outline
 from typetoken.core.vectors import Vectors
-from typetoken.embeddings.derived.derive import read_thesaurus
-from typetoken.embeddings.derived.retrofit import Thesaurus, synonym_graph
-from typetoken.evaluation.faithfulness.trial import DISGUISED, PLAIN, DisguisedScores, covered
+from typetoken.embeddings.derived.derive import Thesaurus, read_thesaurus, synonym_graph
+from typetoken.evaluation.disguise.score import DISGUISED, PLAIN, DisguisedScores, covered
 from typetoken.evaluation.testsets.items import Items
-from typetoken.extras.recommend.candidates import Candidates, DisguiseFiles
+from typetoken.extras.recommend.candidates import Candidates, DisguiseFiles, TestSets, divided
 from typetoken.extras.recommend.gains import Gains
-from typetoken.extras.recommend.halves import TestSets, divided
 from typetoken.extras.recommend.recipes import recipe_text
 from typetoken.extras.recommend.search import Search
 from typetoken.report.section import Section

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from scipy import stats
 
 from typetoken.core.neighbours import NEIGHBOURS, as_rows, nearest
@@ -15,18 +16,38 @@ from typetoken.core.outline import ModelInfo
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import Variant
-from typetoken.corpus.terms.word_classes import WordClasses
-from typetoken.embeddings.distil.selected import PassFiles, VariantVectors
-from typetoken.evaluation.scoring.coverage import shared_by
+from typetoken.corpus.terms.table import WordClasses
+from typetoken.embeddings.distil.variants import PassFiles, VariantVectors
+from typetoken.evaluation.scoring.evaluate import shared_by
 from typetoken.evaluation.testsets.items import Items
 from typetoken.explore.neighbours import neighbour_candidates
-from typetoken.extras.stability.figures import score_ranges
 from typetoken.files.arrow import write_table
 from typetoken.files.vectors import read_vectors
-from typetoken.files.word_lists import read_words
+from typetoken.files.versioned_json import read_words
+from typetoken.report.model_figures import METRIC_NAMES
 from typetoken.report.section import Section
+from typetoken.report.style import legend_above, marks, panels
+
+_LABELS = {"seed": "other seeds", "resample": "resampled text"}
 
 Runs = dict[tuple[str, str], list[Vectors]]  # by model and kind of run
+
+
+def score_ranges(rows: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+    models = list(dict.fromkeys(rows["model"]))
+    groups = rows.groupby(["testset", "metric"], sort=False)
+    figure, axes = panels(len(groups), 3, 0.9 + 0.3 * len(models), sharey=True)
+    for panel, ((testset, metric), scores) in zip(axes, groups, strict=True):
+        for shift, (kind, mark) in zip((0.15, -0.15), marks(_LABELS).items(), strict=True):
+            part = scores[scores["varied"] == kind]
+            y = shift - part["model"].map(models.index)
+            panel.hlines(y, part["low"], part["high"], color=mark["color"])
+            panel.plot(part["mean"], y, ls="", ms=4, label=_LABELS[kind], **mark)
+        panel.set_yticks([-row for row in range(len(models))], models)
+        panel.set(title=testset, xlabel=METRIC_NAMES[metric], ylim=(0.5 - len(models), 0.5))
+        panel.grid(axis="x")
+    legend_above(figure, axes[0])
+    return figure, rows
 
 
 def summarise(

@@ -1,6 +1,7 @@
-"""The step that says what the whole vocabulary cost, compares its neighbours, and exports it."""
+"""Says what the whole vocabulary cost, compares the models' neighbours, and exports the vectors."""
 
 import itertools
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
@@ -8,16 +9,31 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour, nearest
+from typetoken.core.vectors import Vectors
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.evaluation.scoring.evaluation import BANDS, band_of
 from typetoken.explore.neighbours import neighbour_candidates
-from typetoken.extras.vocabulary.projector import write_projector
+from typetoken.files.spreadsheets import write_tsv
 from typetoken.files.vectors import read_vectors
 from typetoken.report.section import Section
 from typetoken.report.style import legend_above, marks, panels
 
+MAX_POINTS = 100_000  # the projector shows no more
+
 WORDS_COMPARED = 2000
+
+
+def write_projector(folder: Path, model: str, vectors: Vectors, counts: Mapping[str, int]) -> None:
+    tensor, metadata = f"{model}.tensor.tsv", f"{model}.metadata.tsv"
+    words = vectors.words[:MAX_POINTS]
+    np.savetxt(folder / tensor, vectors.matrix[:MAX_POINTS], "%.5g", "\t")
+    write_tsv(folder / metadata, ("word", "count"), ((word, counts[word]) for word in words))
+    with (folder / "projector_config.pbtxt").open("a", encoding="utf-8") as config:
+        config.write(
+            f'embeddings {{\n  tensor_name: "{model}"\n  tensor_path: "{tensor}"\n'
+            f'  metadata_path: "{metadata}"\n}}\n'
+        )
 
 
 def summarise(

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from typetoken.core.errors import InputError
 from typetoken.corpus.counts import read_counts
-from typetoken.files.word_lists import read_words, write_words
+from typetoken.files.versioned_json import read_words, write_words
 
 
 def list_vocabulary(

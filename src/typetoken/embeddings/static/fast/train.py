@@ -1,23 +1,44 @@
 """Skip-gram, with or without subwords, by typetoken's own kernels."""
 
+from dataclasses import dataclass
+from typing import Self
+
 import numpy as np
 
+from typetoken.config.models import FAST_OPTIONS
+from typetoken.config.schema import StaticModel
 from typetoken.core.streams import Stream
 from typetoken.core.vectors import Vectors
-from typetoken.embeddings.static.fast.lanes import aligned_rows
-from typetoken.embeddings.static.fast.passes import TrainingLoop
-from typetoken.embeddings.static.fast.pieces import Chunk
-from typetoken.embeddings.static.fast.settings import FastSettings
-from typetoken.embeddings.static.fast.subwords import Composition, compose
-from typetoken.embeddings.static.fast.unseen import write_subwords
-from typetoken.embeddings.static.fast.update import add_up, update
+from typetoken.embeddings.static.algorithms import algorithm_of
+from typetoken.embeddings.static.fast.loop import Chunk, TrainingLoop
+from typetoken.embeddings.static.fast.subwords import Composition, compose, write_subwords
+from typetoken.embeddings.static.fast.update import add_up, aligned_rows, update
 from typetoken.embeddings.static.fast.windows import Sampling, alias_table, draw_steps
-from typetoken.embeddings.static.text import MAX_LINE_WORDS
-from typetoken.embeddings.static.training import Training
+from typetoken.embeddings.static.training import MAX_LINE_WORDS, Training
 
 # The libraries start the contexts at zero, and then learn next to nothing for a while.
 OUTPUT_LENGTH = 1.5
 _ROWS_AT_ONCE = 4096
+
+
+@dataclass(frozen=True)
+class FastSettings:
+    """The hyperparameters. Defaults apply where a library has no option for one."""
+
+    rate: float
+    negatives: int
+    threshold: float  # words with a larger share of the text are thinned out
+    last_rate: float = 0
+    exponent: float = 0.5  # of the counts by which negatives are drawn
+    shrink: bool = True  # each window gets a random width
+    shortest: int = 0  # of the n-grams
+    longest: int = 0
+
+    @classmethod
+    def of(cls, model: StaticModel) -> Self:
+        options = {**algorithm_of(model.algorithm).options, **model.options}
+        settings = FAST_OPTIONS[str(model.algorithm)]
+        return cls(**{setting: options[option] for option, setting in settings.items()})
 
 
 def sampling_for(training: Training, settings: FastSettings) -> Sampling:

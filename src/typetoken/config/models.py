@@ -1,0 +1,109 @@
+"""Which static models the fast engine can train, and the keys of derived models."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Literal, Self
+
+from pydantic import model_validator
+
+from typetoken.config.base import Count, Keys, Name, Positive, Texts, Whole, key
+from typetoken.core.errors import suggestion
+
+# The libraries' options that it has, each with its own name for the setting.
+FAST_OPTIONS = {
+    "word2vec": {
+        "alpha": "rate", "min_alpha": "last_rate", "sample": "threshold", "negative": "negatives",
+        "ns_exponent": "exponent", "shrink_windows": "shrink",
+    },
+    "fasttext": {
+        "lr": "rate", "minn": "shortest", "maxn": "longest", "neg": "negatives", "t": "threshold",
+    },
+}  # fmt: skip
+_LIMITS = {"negatives": (1, 1000), "threshold": (0, 1), "shortest": (0, 1000), "longest": (0, 1000)}
+
+Scale = Literal["none", "centre", "standardize"]
+
+
+def fast_engine_obstacle(algorithm: Any, architecture: Any, options: Mapping[str, Any]) -> str:
+    """Why the fast engine cannot train such a model, with the remedy. Empty if it can."""
+    if not (settings := FAST_OPTIONS.get(str(algorithm))):
+        return f"{algorithm} has no fast engine. Remove 'engine'."
+    if architecture == "cbow":
+        return "the fast engine cannot train 'cbow'. Write 'engine: library'."
+    for option, value in options.items():
+        if option not in settings:
+            return (
+                f"the fast engine has no option '{option}', only {', '.join(settings)}. "
+                "Remove it, or write 'engine: library'."
+            )
+        if limits := _LIMITS.get(settings[option]):
+            least, most = limits
+            with suppress(TypeError, ValueError, OverflowError):  # `checked_options` names these
+                if not least <= float(value) <= most:
+                    return (
+                        f"with the fast engine, '{option}' must be from {least} to {most}, "
+                        f"not {value}. Change it, or write 'engine: library'."
+                    )
+    return ""
+
+
+class Derived(Keys):
+    """Its steps apply in the order of the keys."""
+
+    name: Name = key("The name in the results; not `recommended`, `faithful` or `collocates`.")
+    of: Texts = key(
+        "A model, or a list of models to stack. Derived ones must be listed earlier.", []
+    )
+    through: str | None = key(
+        "Instead of `of`: an encoder, in whose space each word is placed by its neighbours.", None
+    )
+    window: Count = key("With `through`: how many words on each side are neighbours.", 15)
+    start: str | None = key("The model whose vectors the training of `of` starts from.", None)
+    weights: list[Positive] = key("One for each stacked model.", [], "equal")
+    scale: Scale = key("`centre` or `standardize`. The next two keys centre in any case.", "none")
+    remove: Whole = key("Principal components to remove.", 0)
+    pca: Count | None = key("Principal components to keep.", None, "all")
+    retrofit: Positive | None = key(
+        "The weight of a word's synonyms, against 1 for the word itself.", None
+    )
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        given = self.model_dump(exclude_defaults=True).keys()
+        if bool(self.of) == bool(self.through):
+            raise ValueError("give either the models that it is made 'of', or 'through'.")
+        if "window" in given and not self.through:
+            raise ValueError("'window' belongs to 'through'. Remove it.")
+        if self.through and given - {"name", "through", "window"}:
+            raise ValueError(
+                "'through' makes one model. Put further steps in an entry of their own."
+            )
+        if self.weights and len(self.weights) != len(self.of):
+            raise ValueError("give as many 'weights' as there are models in 'of'.")
+        if self.start and (len(self.of) > 1 or given - {"name", "of", "start"}):
+            raise ValueError(
+                "'start' trains one model. Put further steps in an entry of their own."
+            )
+        return self
+
+
+def check_derived(
+    derived: Sequence[Derived],
+    models: Sequence[str],
+    encoders: Sequence[str],
+    has_thesaurus: bool,
+) -> None:
+    known = list(models)
+    for model in derived:
+        location = f"derived, {model.name}"
+        for name in filter(None, [*model.of, model.start]):
+            if name not in known:
+                raise ValueError(
+                    f"{location}: no model '{name}' comes before it. {suggestion(name, known)}"
+                )
+        if model.through and model.through not in encoders:
+            hint = suggestion(model.through, encoders)
+            raise ValueError(f"{location}: there is no encoder '{model.through}'. {hint}")
+        if model.retrofit and not has_thesaurus:
+            raise ValueError(f"{location}: 'retrofit' needs a 'thesaurus'. Name one.")
+        known.append(model.name)

@@ -1,0 +1,35 @@
+"""What this process has used: the libraries' releases, and its peak of memory."""
+
+import resource
+import sys
+from contextlib import suppress
+from importlib import metadata
+from pathlib import Path
+
+_DISTRIBUTIONS = {
+    **{
+        name: (name,)
+        for name in (
+            "baycomp", "gensim", "matplotlib", "nltk", "numba", "numpy", "pandas", "pyarrow",
+            "scipy", "simplemma", "tokenizers", "torch", "transformers",
+        )
+    },
+    "fasttext": ("fasttext-community", "fasttext"),
+}  # fmt: skip
+
+
+def library_versions() -> dict[str, str]:
+    versions = {}
+    for module, names in _DISTRIBUTIONS.items():
+        for name in names if module in sys.modules else ():
+            with suppress(metadata.PackageNotFoundError):
+                versions[name] = metadata.version(name)
+    return versions
+
+
+def peak_megabytes() -> float:
+    status = Path("/proc/self/status")
+    if status.exists() and (peak_line := status.read_bytes().partition(b"VmHWM:")[2]):
+        return int(peak_line.split()[0]) / 1000  # getrusage would start from the parent's peak
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e3)

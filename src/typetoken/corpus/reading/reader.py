@@ -1,0 +1,226 @@
+"""Corpus files as passages with their metadata, and the step that splits a large file."""
+
+import functools
+import itertools
+import json
+import posixpath
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import pyarrow as pa
+
+from typetoken.config.schema import Reading, TextSettings
+from typetoken.core.progress import log
+from typetoken.corpus.documents import (
+    DATE_FIELDS,
+    Document,
+    Metadata,
+    Passage,
+    Tag,
+    Tagged,
+    as_number,
+    field_named,
+    is_wanted,
+    year_in,
+)
+from typetoken.corpus.formats.format import Format
+from typetoken.corpus.formats.table import FORMATS, format_of
+from typetoken.corpus.normalise import as_printed
+from typetoken.corpus.reading.paragraphs import LINES_EXAMINED, looks_wrapped, passages
+from typetoken.corpus.reading.tally import Tally
+from typetoken.corpus.reading.user_tables import SideTable
+from typetoken.files.arrow import read_batches, table_writer
+from typetoken.files.atomic import is_paperwork
+from typetoken.files.inputs import InputFile, unpacked
+
+_CLOSING_TAG = re.compile(r"</[a-zA-Z]\w*>")
+
+BLOCK_CHARACTERS = 250_000
+_TEXTS = pa.list_(pa.string())
+_SCHEMA = pa.schema(
+    [
+        ("text", pa.string()),
+        ("document", pa.string()),
+        ("tags", pa.list_(_TEXTS)),
+        ("names", _TEXTS),
+    ]
+)
+_TALLY = "tally.json"
+
+
+@functools.lru_cache(200_000)
+def _tag_as_printed(tag: Tag) -> Tag:
+    return Tag(as_printed(tag.form).strip(), as_printed(tag.lemma), tag.pos)
+
+
+class CorpusReader:
+    """Reads the files of one source, and keeps a tally of what it finds."""
+
+    def __init__(
+        self, reading: Reading, text: TextSettings, side_table: Path | None = None
+    ) -> None:
+        self._reading, self._text, self.tally = reading, text, Tally()
+        self._side = (
+            SideTable(InputFile(side_table, language=text.language)) if side_table else None
+        )
+
+    def passages(self, files: Sequence[Path], folders: Sequence[str] = ()) -> Iterator[Passage]:
+        """`folders` has, for each file, what tells it from others of its name."""
+        with self.tally.collecting_warnings():
+            for path, folder in zip(files, folders or [""] * len(files), strict=True):
+                for file in self._members(path):
+                    yield from self._file_passages(file, folder)
+        self._log_summary(
+            f"{files[0]}" + (f" and {len(files) - 1:,} more files" if files[1:] else "")
+        )
+
+    def _members(self, path: Path) -> Iterator[InputFile]:
+        member, encoding = self._reading.member, self._reading.encoding
+        for file in unpacked(InputFile(path, member, encoding, self._text.language)):
+            if file.member not in (None, member) and is_paperwork(file.name):
+                self.tally.left_out.add(file)
+            else:
+                yield file
+
+    def _file_passages(self, file: InputFile, folder: str) -> Iterator[Passage]:
+        name = format_of(file, self._reading)
+        kind, location = FORMATS[name], _location_fields(file, folder)
+        self.tally.formats[name] += 1
+        for document in kind.documents(file, self._reading):
+            metadata = self._complete_metadata(
+                file, document.metadata | {"file": file.name}, location
+            )
+            self.tally.documents += 1
+            if is_wanted(metadata, self._reading.where):
+                self._count_kept(file, metadata)
+                before = self.tally.passages
+                yield from self._document_passages(document, kind, json.dumps(metadata))
+                if self.tally.passages == before:
+                    self.tally.without_text.add(file)
+
+    def _complete_metadata(
+        self, file: InputFile, metadata: Metadata, location: Metadata
+    ) -> Metadata:
+        metadata = location | metadata
+        if self._side:
+            if (row := self._side.row_for(file, metadata)) is None:
+                self.tally.without_row.add(file)
+            metadata |= row or {}
+        dates = {key.casefold(): value for key, value in metadata.items()}
+        if field := next((field for field in DATE_FIELDS if field in dates), None):
+            if field != "year" and (year := year_in(dates[field])):
+                metadata["year"] = year
+            elif as_number(dates[field]) is None:
+                self.tally.bad_years.add(f"'{dates[field]}' for {file}")
+        self.tally.add_fields(metadata)
+        return metadata
+
+    def _count_kept(self, file: InputFile, metadata: Metadata) -> None:
+        self.tally.kept += 1
+        year = as_number(metadata.get("year", metadata.get("Year", "")))
+        if year is not None and abs(year) < 10_000:
+            self.tally.add_years(int(year))
+        else:
+            self.tally.without_year.add(file)
+
+    def _document_passages(
+        self, document: Document, kind: Format, metadata_json: str
+    ) -> Iterator[Passage]:
+        count = 0
+        lines, wrapped = self._layout(document.lines, kind)
+        for passage in passages(lines, wrapped, self._text.dehyphenate):
+            tags = list(map(_tag_as_printed, passage.tags)) if type(passage) is Tagged else ()
+            if passage := as_printed(passage).strip():
+                names = () if count else [as_printed(name) for name in document.names]
+                if "</" in passage and (tag := _CLOSING_TAG.search(passage)):
+                    self.tally.markup.add(tag[0])
+                count += 1
+                yield Passage(passage, metadata_json, tags, names)
+        self.tally.passages += count
+
+    def _layout(self, lines: Iterable[str], kind: Format) -> tuple[Iterable[str], bool]:
+        """The lines, and whether they are hard-wrapped."""
+        if self._reading.wrapped is not None or not kind.may_be_wrapped:
+            return lines, bool(self._reading.wrapped)
+        lines = iter(lines)
+        start = [line.strip() for line in itertools.islice(lines, LINES_EXAMINED)]
+        self.tally.wrapped += (wrapped := looks_wrapped(start))
+        return itertools.chain(start, lines), wrapped
+
+    def _log_summary(self, origin: str) -> None:
+        tally, where = self.tally, self._reading.where
+        if tally.wrapped:
+            log.info(
+                f"{origin}: {tally.wrapped:,} text(s) are hard-wrapped, so only empty lines end "
+                "their paragraphs."
+            )
+        if where:
+            log.info(f"'where' keeps {tally.kept:,} of {tally.documents:,} documents of {origin}")
+        for name in where:
+            if tally.documents and not field_named(name, tally.fields):
+                fields = ", ".join(sorted(tally.fields))
+                log.warning(f"warning: {origin} has no '{name}', only: {fields}.")
+        for fault in tally.faults_of_metadata():
+            log.warning(f"warning: {fault}")
+
+
+def _location_fields(file: InputFile, folder: str) -> Metadata:
+    """The `folder` and `archive`, which keep files of one name apart as documents."""
+    if not file.member:
+        return {"folder": folder} if folder else {}
+    inner = posixpath.dirname(file.member)
+    archive = posixpath.join(folder, InputFile(file.path).name)
+    return {"archive": archive} | ({"folder": inner} if inner else {})
+
+
+def read_passages(
+    raw: Path, reading: Reading, text: TextSettings, side_table: Path | None = None
+) -> Iterator[Passage]:
+    return CorpusReader(reading, text, side_table).passages([raw])
+
+
+def in_blocks(passages: Iterable[Passage], characters: int) -> Iterator[list[Passage]]:
+    block, size = [], 0
+    for passage in passages:
+        block.append(passage)
+        size += len(passage[0])
+        if size >= characters:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
+
+
+def split(
+    raw: Path,
+    side_tables: list[Path],
+    portions: Path,
+    reading: Reading,
+    text: TextSettings,
+    folders: Sequence[str] = (),
+) -> None:
+    portions.mkdir()
+    reader = CorpusReader(reading, text, *side_tables)
+    with ExitStack() as stack:
+        writers = [
+            stack.enter_context(table_writer(portions / f"{portion}.arrow", "passages", _SCHEMA))
+            for portion in range(reading.shards or 1)
+        ]
+        blocks = in_blocks(reader.passages([raw], folders), BLOCK_CHARACTERS)
+        for writer, block in zip(itertools.cycle(writers), blocks):
+            writer.write_batch(pa.record_batch(list(zip(*block, strict=True)), schema=_SCHEMA))
+    reader.tally.write(portions / _TALLY)
+
+
+def read_portion(portions: Path, portion: int) -> Iterator[Passage]:
+    for batch in read_batches(portions / f"{portion}.arrow", "passages"):
+        columns = (column.to_pylist() for column in batch.columns)
+        for text, document, tags, names in zip(*columns, strict=True):
+            yield Passage(text, document, list(map(Tag._make, tags)) if tags else (), names or ())
+
+
+def tally_of_portion(portions: Path, portion: int) -> Tally:
+    """Portion 0 carries the tally of the whole file, so that it is counted once."""
+    return Tally() if portion else Tally.read(portions / _TALLY)

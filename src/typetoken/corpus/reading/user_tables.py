@@ -1,0 +1,88 @@
+"""The tables that users give beside their texts: documents' metadata, and forms to merge."""
+
+from pathlib import PurePosixPath
+
+from typetoken.core.errors import InputError
+from typetoken.corpus.documents import Metadata, folded
+from typetoken.files.inputs import COMPRESSED_SUFFIXES, InputFile
+from typetoken.files.tables import MAX_TITLE_ROWS, Row, read_rows
+
+_KEYS = ("file", "id", "filename", "file name", "file_name", "path", "datei", "dateiname")
+
+
+def _header(file: InputFile, rows: list[Row]) -> tuple[int, str]:
+    for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
+        if keys := [key for key in _KEYS if key in map(folded, row.cells)]:
+            return index, keys[0]
+    raise InputError(f"{file} has no column 'file' or 'id'. Add one that names each text.")
+
+
+def _common_suffix_length(first: tuple[str, ...], second: tuple[str, ...]) -> int:
+    pairs = zip(reversed(first), reversed(second), strict=False)
+    return next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(first), len(second)))
+
+
+class SideTable:
+    """A row names its text by id or by file, and by folders too where files share a name."""
+
+    def __init__(self, file: InputFile) -> None:
+        rows = read_rows(file, min_columns=2)
+        start, self._key = _header(file, rows)
+        names = list(map(folded, rows[start].cells))
+        self._rows: dict[str, dict[tuple[str, ...], Metadata]] = {}
+        for line, cells in rows[start + 1 :]:
+            if len(cells) > len(names):
+                raise InputError(f"{file}, line {line}: more cells than columns. Check its quotes.")
+            row = {name: cell for name, cell in zip(names, cells, strict=False) if name and cell}
+            folders, key = self._parts(folded(row.pop(self._key, "")))
+            if not key or self._rows.setdefault(key, {}).setdefault(folders, row) != row:
+                raise InputError(
+                    f"{file}, line {line}: the {self._key} is missing or repeated. "
+                    "Give each text one row."
+                )
+
+    def _parts(self, key: str) -> tuple[tuple[str, ...], str]:
+        if self._key == "id":
+            return (), key
+        path = PurePosixPath(key.replace("\\", "/"))
+        return path.parent.parts, path.stem if path.suffix in COMPRESSED_SUFFIXES else path.name
+
+    @property
+    def tells_folders_apart(self) -> bool:
+        return any(len(rows) > 1 for rows in self._rows.values())
+
+    def row_for(self, file: InputFile, metadata: Metadata) -> Metadata | None:
+        name = PurePosixPath(folded(file.name))
+        keys = [name.name, name.stem]
+        if self._key == "id":
+            keys.insert(0, folded(metadata.get("id", "")))
+        rows = next((self._rows[key] for key in keys if key in self._rows), {})
+        if len(rows) < 2:
+            return next(iter(rows.values()), None)
+        text_folders = PurePosixPath(folded(file.member or file.path.absolute())).parent.parts
+        fits = {folders: _common_suffix_length(folders, text_folders) for folders in rows}
+        best = max(rows, key=lambda folders: (fits[folders], -len(folders)))
+        rivals = sum(fit == fits[best] for fit in fits.values()) > 1
+        return rows[best] if fits[best] == len(best) or not rivals else None
+
+
+def read_merges(file: InputFile) -> dict[str, list[str]]:
+    """A table with the columns `term` and `form`, or rows of a term and its forms."""
+    rows, merges = read_rows(file, min_columns=2), dict[str, list[str]]()
+    names = [[cell.casefold() for cell in row.cells] for row in rows[:MAX_TITLE_ROWS]]
+    header = next((n for n, row in enumerate(names) if {"term", "form"} <= set(row)), None)
+    if header is None and names and "term" in names[0]:
+        raise InputError(f"{file}, line {rows[0].line}: the header has no 'form'. Add that column.")
+    for line, cells in rows if header is None else rows[header + 1 :]:
+        if header is not None:
+            cells = [
+                (cells + [""] * len(names[header]))[names[header].index(n)]
+                for n in ("term", "form")
+            ]
+        term, *forms = cells
+        if not term or not any(forms):
+            raise InputError(f"{file}, line {line}: expected a term and a form that counts as it.")
+        merges.setdefault(term, []).extend(filter(None, forms))
+    if not merges:
+        raise InputError(f"{file} has no forms. Give it the columns 'term' and 'form'.")
+    return merges

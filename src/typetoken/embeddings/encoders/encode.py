@@ -1,0 +1,174 @@
+"""Opens an encoder of any family, and turns windows into their targets' states."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from torch.nn.attention import SDPBackend, sdpa_kernel
+
+from typetoken.core.cells import state_names
+from typetoken.core.errors import InputError
+from typetoken.core.progress import Progress, log
+from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, Span, Window
+from typetoken.embeddings.encoders.card import Card
+from typetoken.embeddings.encoders.devices import GPU_FULL, choose_device, is_out_of_memory
+from typetoken.embeddings.encoders.families import FAMILIES
+from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES
+from typetoken.embeddings.encoders.packed import onednn_supports
+
+# On a CPU, a batch's intermediate results should stay in the cache.
+BATCH_PIECES = {"cpu": 1024, "mps": 8192, "cuda": 65536}
+# All but cuDNN's attention, which compiles a kernel for each of a corpus's hundreds of shapes.
+ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+
+Reading = tuple[str, int, int]  # a text as the encoder gets it, and the target's span
+
+
+@dataclass(frozen=True)
+class EncodedBatch:
+    """States on their way to the host. The device may go on with the next batch meanwhile."""
+
+    targets: list[Span]
+    sentences: int
+    _states: torch.Tensor
+    _total: torch.Tensor  # of the states: finite only if they all are
+    _arrived: Any = None
+
+    def wait(self) -> np.ndarray:
+        """The targets' pieces, one row of bytes each."""
+        if self._arrived is not None:
+            self._arrived.synchronize()
+        if not self._total.isfinite():
+            raise InputError("The encoder's states overflow. Set 'precision: float32'.")
+        return self._states.flatten(1).view(torch.uint8).numpy()
+
+
+class Network(Protocol):
+    def states(
+        self, pieces: torch.Tensor, lengths: Sequence[int], rows: torch.Tensor, depth: int
+    ) -> Iterator[torch.Tensor]:
+        """The given rows of the input embedding and of the first `depth` layers."""
+
+
+class BatchEncoder:
+    def __init__(
+        self,
+        network: Network,
+        card: Card,
+        planes: Sequence[str],
+        precision: str,
+        device: torch.device,
+    ) -> None:
+        self._network, self._device, self._dtype = network, device, getattr(torch, precision)
+        self._planes, self._states, self._width = list(planes), state_names(card.depth), card.width
+        self._depth = card.depth if "sum" in planes else self._states.index(planes[-1])
+        self.batch_pieces = BATCH_PIECES[device.type]
+        self.batch_rows = GPU_BATCH_BYTES // (len(planes) * card.width * self._dtype.itemsize)
+
+    def encode(self, windows: Sequence[Window]) -> Iterator[EncodedBatch]:
+        waiting = sorted(windows, key=lambda window: len(window.pieces))
+        while waiting:
+            # The longest come first, so a lack of memory shows at once.
+            count = self._batch_size(waiting)
+            try:
+                with sdpa_kernel(ATTENTION):
+                    encoded = self._encode_batch(waiting[-count:])
+            except RuntimeError as error:
+                if not is_out_of_memory(error):
+                    raise
+                if self.batch_pieces < MAX_PIECES:
+                    raise InputError(GPU_FULL) from None
+                self.batch_pieces //= 2
+                log.info(f"out of memory; going on with batches of {self.batch_pieces:,} pieces")
+                continue
+            del waiting[-count:]
+            yield encoded
+
+    def _batch_size(self, waiting: Sequence[Window]) -> int:
+        """How many of the last windows make a batch, by their pieces and by the states kept."""
+        last = waiting[-max(1, self.batch_pieces // len(waiting[-1].pieces)) :]
+        rows = np.cumsum([sum(t.end - t.start for t in w.targets) for w in reversed(last)])
+        return max(1, int(np.count_nonzero(rows <= self.batch_rows)))
+
+    def _to_device(self, numbers: list[int]) -> torch.Tensor:
+        pinned = self._device.type == "cuda"  # other memory may be freed before it is copied
+        return torch.tensor(numbers, pin_memory=pinned).to(self._device, non_blocking=pinned)
+
+    @torch.inference_mode()
+    def _encode_batch(self, windows: Sequence[Window]) -> EncodedBatch:
+        pieces: list[int] = []
+        rows: list[int] = []
+        for window in windows:
+            for target in window.targets:
+                rows.extend(range(len(pieces) + target.start, len(pieces) + target.end))
+            pieces += window.pieces
+        lengths = [len(window.pieces) for window in windows]
+        kept = torch.zeros(len(rows), len(self._planes), self._width, device=self._device)
+        states = self._network.states(
+            self._to_device(pieces), lengths, self._to_device(rows), self._depth
+        )
+        for name, state in zip(self._states, states, strict=False):
+            if name in self._planes:
+                kept[:, self._planes.index(name)] = state
+            if "sum" in self._planes:
+                kept[:, -1] += state
+        kept = kept.to(self._dtype)
+        targets = [target for window in windows for target in window.targets]
+        results = kept, kept.sum(dtype=torch.float32)
+        if self._device.type != "cuda":
+            return EncodedBatch(targets, len(windows), results[0].cpu(), results[1].cpu())
+        host, total = (
+            torch.empty(t.shape, dtype=t.dtype, pin_memory=True).copy_(t, non_blocking=True)
+            for t in results
+        )
+        arrived = torch.cuda.current_stream(self._device).record_event()
+        return EncodedBatch(targets, len(windows), host, total, arrived)
+
+
+def open_encoder(
+    card: Card, planes: Sequence[str], precision: str, device: torch.device
+) -> tuple[Aligner, BatchEncoder]:
+    opener, dtype = resolve_name(FAMILIES[card.reader].opener), getattr(torch, precision)
+    if device.type == "cpu" and dtype != torch.float32 and not onednn_supports(dtype):
+        log.warning(
+            f"warning: on this processor {precision} may be many times slower than float32. "
+            "Set 'precision: float32'."
+        )
+    try:
+        aligner, network = opener(card, dtype, device)
+    except RuntimeError as error:
+        if is_out_of_memory(error):
+            raise InputError(GPU_FULL) from None
+        raise
+    return aligner, BatchEncoder(network, card, planes, precision, device)
+
+
+class OccurrenceEncoder:
+    def __init__(
+        self, card: Card, planes: Sequence[str], precision: str = "float32", device: str = "cpu"
+    ) -> None:
+        self._shape, self._dtype = (len(planes), card.width), getattr(torch, precision)
+        chosen = choose_device(device, precision)
+        self._aligner, self._forward = open_encoder(card, planes, precision, chosen)
+
+    def states(self, readings: Sequence[Reading]) -> list[np.ndarray]:
+        """Each target's states as (pieces, planes, width); none if a piece is unknown."""
+        spans = [(text, [Span(index, *span)]) for index, (text, *span) in enumerate(readings)]
+        windows = [window for window in self._aligner.windows(spans) if window.pieces]
+        states = [np.empty((0, *self._shape), np.float32)] * len(readings)
+        progress = Progress("sentences", len(windows))
+        for batch in self._forward.encode(windows):
+            rows = torch.from_numpy(batch.wait()).view(self._dtype).float().numpy()
+            ends = np.cumsum([target.end - target.start for target in batch.targets])
+            for target, target_rows in zip(batch.targets, np.split(rows, ends[:-1]), strict=True):
+                states[target.id] = target_rows.reshape(-1, *self._shape)
+            progress.advance(batch.sentences)
+        return states
+
+    def __call__(self, readings: Sequence[Reading]) -> np.ndarray:
+        """(occurrences, planes, width): the means over the pieces, and 0 if one is unknown."""
+        means = [pieces.sum(axis=0) / max(len(pieces), 1) for pieces in self.states(readings)]
+        return np.array(means, np.float32).reshape(-1, *self._shape)

@@ -1,0 +1,59 @@
+"""Models as they would be if they were made from the text in disguise, under the true names."""
+
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from typetoken.config.models import Derived
+from typetoken.core.vectors import Vectors, write_vectors
+from typetoken.corpus.disguise import Disguise
+from typetoken.embeddings.derived.derive import derived, read_thesaurus
+from typetoken.embeddings.distil.export import CellDistiller
+from typetoken.embeddings.states.index import WordStates
+from typetoken.files.vectors import read_vectors
+
+
+@dataclass(frozen=True)
+class DisguisedModels:
+    disguise: Disguise
+    files: Mapping[str, Path]  # a model's own, unless it had to be made again
+    imported: Collection[str]  # these know words by their spelling alone
+
+    def read(self, model: str, wanted: Collection[str] | None = None) -> Vectors:
+        if model not in self.imported:
+            return read_vectors(self.files[model], wanted)
+        written = None if wanted is None else self.disguise.written(wanted)
+        return self.disguise.unmasked(read_vectors(self.files[model], written))
+
+
+def distil_disguised(
+    index_file: Path, plain: Path, disguise: Path, vectors: Path, cell: str
+) -> None:
+    """The other words keep their `plain` vectors, so that post-processing is fitted alike."""
+    states, spellings = WordStates(index_file), Disguise.read(disguise).spellings
+    one, known, model = CellDistiller(states.store, cell), set(states.words), read_vectors(plain)
+
+    def rows() -> Iterator[tuple[str, np.ndarray]]:
+        for word, vector in zip(model.words, model.matrix, strict=True):
+            if word not in spellings:
+                yield word, vector
+            elif spellings[word] in known:
+                yield word, one(*states(spellings[word]))
+
+    write_vectors(vectors, None, one.size, rows())
+
+
+def derive_disguised(
+    sources: dict[str, Path],
+    disguise: Path,
+    vectors: Path,
+    model: Derived,
+    imported: list[str],
+    thesaurus: Path | None = None,
+) -> None:
+    """A thesaurus goes by the spellings too."""
+    models = DisguisedModels(Disguise.read(disguise), sources, imported)
+    entries = list(map(models.disguise.meant, read_thesaurus(thesaurus)))
+    derived(model, list(map(models.read, model.of)), entries).write(vectors)

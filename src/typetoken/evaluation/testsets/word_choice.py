@@ -1,0 +1,161 @@
+"""Word-choice questions, made by rule from ratings, OpenThesaurus or Duden's synonyms."""
+
+import math
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Container, Mapping, Sequence
+from statistics import quantiles
+from typing import Any
+
+import lxml.html
+
+from typetoken.core.errors import InputError
+from typetoken.core.hashing import seeded_rank
+from typetoken.evaluation.tasks.task import Item
+from typetoken.evaluation.testsets.recipe import Ingredients, members
+from typetoken.evaluation.testsets.tables import read_items
+from typetoken.files.inputs import InputFile
+from typetoken.files.spreadsheets import parse_number
+from typetoken.files.tables import read_rows
+from typetoken.files.text import read_lines
+
+Distance = Callable[[str, str], float]
+
+_BRACKETS = re.compile(r"\([^()]*\)")
+
+_USAGE_LABEL = re.compile(r"\([^()]*\):?|\b(?:\d+|[a-z])[.)](?=\s)")
+
+
+def frequency_distance(counts: Mapping[str, int]) -> Distance:
+    return lambda a, b: math.log(max(counts[a], counts[b]) / min(counts[a], counts[b]))
+
+
+def from_entries(
+    entries: Sequence[set[str]], usable: Container[str], distance: Distance
+) -> list[Item]:
+    """Duden's recipe. A cue is in more than two entries and has two synonyms that stand in no
+    entry without it. Its answer is one of those.
+
+    The four distractors share an entry with a synonym but not with the cue. Of each kind those
+    nearest to the cue are taken, and the first in the alphabet on a tie.
+    """
+    entries_of = defaultdict(list)
+    for entry in entries:
+        for word in entry:
+            entries_of[word].append(entry)
+    items = []
+    for cue in sorted(word for word in entries_of if len(entries_of[word]) > 2 and word in usable):
+        synonyms = set().union(*entries_of[cue])
+        loyal = {word for word in synonyms - {cue} if all(cue in e for e in entries_of[word])}
+        further = set().union(*(e for word in synonyms for e in entries_of[word])) - synonyms
+        answers, distractors = (
+            sorted((distance(cue, word), word) for word in kind if word in usable)
+            for kind in (loyal, further)
+        )
+        if answers and len(loyal) >= 2 and len(distractors) >= 4:
+            items.append(Item((cue, *(word for _, word in [answers[0], *distractors[:4]]))))
+    return items
+
+
+def from_ratings(given: Ingredients) -> list[Item]:
+    """The most similar quarter of rated pairs, each with three distractors from the same list.
+
+    Distractors have the answer's case, are nearest to it in frequency, and are rated with neither
+    the cue nor the answer.
+    """
+    pairs = read_items(given.source, "similarity")
+    ratings = [float(pair.label or 0) for pair in pairs]
+    threshold = quantiles(ratings, n=4, method="inclusive")[-1] if len(ratings) > 1 else ratings[0]
+    rated_with: dict[str, set[str]] = defaultdict(set)
+    for pair in pairs:
+        for word in pair.words:
+            rated_with[word].update(pair.words)
+    pool = [word for word in rated_with if word in given.counts]
+    distance = frequency_distance(given.counts)
+    items = []
+    for ((cue, answer), _), rating in zip(pairs, ratings, strict=True):
+        if rating < threshold or cue == answer or not {cue, answer} <= given.counts.keys():
+            continue
+        related = rated_with[cue] | rated_with[answer]
+        others = sorted(
+            (distance(answer, word), seeded_rank(given.seed, cue, word), word)
+            for word in pool
+            if word not in related and word[0].isupper() == answer[0].isupper()
+        )
+        if len(others) >= 3:
+            items.append(Item((cue, answer, *(word for *_, word in others[:3]))))
+    return items
+
+
+def openthesaurus_entries(given: Ingredients) -> list[set[str]]:
+    """Single words only, without labels such as (ugs.)."""
+    synsets = []
+    for line in read_lines(given.source):
+        if line.startswith("#"):
+            continue
+        line = _BRACKETS.sub("", _BRACKETS.sub("", unicodedata.normalize("NFC", line)))
+        words = {term for term in map(str.strip, line.split(";")) if term.isalpha()}
+        if len(words) > 1:
+            synsets.append(words)
+    return synsets
+
+
+def openthesaurus_questions(given: Ingredients) -> list[Item]:
+    return from_entries(
+        openthesaurus_entries(given), given.counts, frequency_distance(given.counts)
+    )
+
+
+def duden_entries(given: Ingredients) -> list[set[str]]:
+    """Each headword with its synonyms; single words only."""
+    synsets: list[set[str]] = []
+    skipping = True
+    for page in members(given.source, r"/OEBPS/Text/[^/]+html?$", "an EPUB's OEBPS/Text"):
+        markup = unicodedata.normalize("NFC", "\n".join(read_lines(page))).encode()
+        root = lxml.html.fromstring(
+            b"<div>" + markup, parser=lxml.html.HTMLParser(encoding="utf-8")
+        )
+        for paragraph in root.iter("p"):
+            opening = (
+                paragraph[0] if len(paragraph) and not (paragraph.text or "").strip() else None
+            )
+            if opening is not None and opening.tag == "span" and "blue1" in opening.classes:
+                headword = paragraph.text_content().strip()
+                skipping = headword[:1].isdigit()  # one of several words of one spelling
+                synsets += [] if skipping else [_words(opening.text_content())]
+            elif not skipping and "noindent" in paragraph.classes and _lists_synonyms(paragraph):
+                synsets[-1] |= _words(paragraph.text_content())
+    return [entry for entry in synsets if len(entry) > 1]
+
+
+def _lists_synonyms(paragraph: Any) -> bool:
+    """Bold, small or raised type marks numbered senses, usage and cross-references."""
+    return not any(child.tag in ("b", "small", "sup") for child in paragraph)
+
+
+def _words(text: str) -> set[str]:
+    terms = re.split("[,;]", _USAGE_LABEL.sub("", text.replace("\u00ad", "")))
+    return {word for term in terms if (word := term.strip().removesuffix(".")).isalpha()}
+
+
+def _directions(file: InputFile) -> dict[str, list[float]]:
+    """Each word's four affective norms, scaled to length 1."""
+    directions = {}
+    for index, (line, (word, *cells)) in enumerate(read_rows(file)):
+        try:
+            values = [parse_number(cell) for cell in cells]
+            if len(values) != 4:
+                raise InputError(f"expected a word and 4 norms, but found {len(values)}.")
+        except InputError as error:
+            if index == 0:  # the header
+                continue
+            raise InputError(f"{file}, line {line}: {error}") from None
+        if length := math.hypot(*values):
+            directions[unicodedata.normalize("NFC", word)] = [value / length for value in values]
+    return directions
+
+
+def duden_questions(given: Ingredients) -> list[Item]:
+    norms = _directions(given.files["norms"])
+    return from_entries(duden_entries(given), norms, lambda a, b: math.dist(norms[a], norms[b]))

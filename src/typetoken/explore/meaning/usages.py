@@ -1,0 +1,184 @@
+"""Change and senses of usages that come from outside a study."""
+
+import os
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from numbers import Integral
+from pathlib import Path
+from typing import get_args
+
+import numpy as np
+import regex
+
+from typetoken.config.schema import Language, TextSettings
+from typetoken.core.cells import state_names
+from typetoken.core.errors import InputError, suggestion
+from typetoken.core.progress import log
+from typetoken.core.streams import permutations
+from typetoken.corpus.normalise import Normaliser, as_printed
+from typetoken.explore.meaning.change import Occurrences
+from typetoken.explore.meaning.clusters import clusters
+
+REACH = 25  # words on each side, since a usage may come with its whole paragraph
+_WORD = regex.compile(r"\p{L}+(?:['-]\p{L}+)*")
+
+ENCODER, LANGUAGE = "deepset/gbert-base", "german"
+PRECISIONS = ("float32", "bfloat16", "float16")
+SHUFFLES = 500
+
+
+class UsageReader:
+    def __init__(self, language: str) -> None:
+        self._normalise = Normaliser(TextSettings.model_validate({"language": language}))
+        self._modern = None
+        if language == "german":
+            from typetoken.corpus.terms.spelling import Moderniser  # its lexicon is slow to load
+            from typetoken.corpus.terms.survey import Survey
+
+            self._modern = cache(Moderniser(Survey([]), lowercase=False))
+
+    def __call__(self, word: str, text: str, start: int, end: int) -> tuple[str, int, int]:
+        """The text round the target in modern spelling, with `word` in its place, and that span."""
+        before = self._plain(_first_words(text[:start][::-1])[::-1])
+        after, word = self._plain(_first_words(text[end:])), self._normalise(word)
+        return before + word + after, len(before), len(before) + len(word)
+
+    def _plain(self, text: str) -> str:
+        text, modern = self._normalise.plain(as_printed(text)), self._modern
+        return _WORD.sub(lambda match: modern(match[0]), text) if modern else text
+
+
+def _first_words(text: str) -> str:
+    rest = text.split(maxsplit=REACH)[REACH:]
+    return text.removesuffix(rest[0]).rstrip() if rest else text
+
+
+@dataclass(frozen=True)
+class Usage:
+    """One occurrence of the lemma `word`, at `text[start:end]`."""
+
+    word: str
+    group: Hashable
+    text: str
+    start: int
+    end: int
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.word, str) and self.word.strip() and isinstance(self.text, str)):
+            raise InputError(
+                f"A usage needs a word and a text, not {self.word!r} and {self.text!r}."
+            )
+        whole = all(isinstance(offset, Integral) for offset in (self.start, self.end))
+        if not whole or not 0 <= self.start < self.end <= len(self.text):
+            raise InputError(
+                f"A usage of '{self.word}' lies at {self.start!r}:{self.end!r}, but its text has "
+                f"{len(self.text):,} characters. Give the target's offsets in characters."
+            )
+
+
+@dataclass(frozen=True)
+class EncodedUsages:
+    """Encodes them once, when change or senses are first asked for."""
+
+    usages: Sequence[Usage]
+    encoder: str | os.PathLike[str] = ENCODER
+    language: str = LANGUAGE
+    precision: str = "float32"
+    device: str = "auto"
+    allow_pickle: bool = False
+
+    def __post_init__(self) -> None:
+        for kind, known in (("language", get_args(Language)), ("precision", PRECISIONS)):
+            if (given := getattr(self, kind)) not in known:
+                raise InputError(f"There is no {kind} '{given}'. {suggestion(given, known)}")
+
+    @cached_property
+    def _states(self) -> np.ndarray:
+        """Each usage's last layer and sum of layers, or zeros."""
+        # torch is slow to import
+        from typetoken.embeddings.encoders.encode import OccurrenceEncoder
+        from typetoken.embeddings.encoders.fetch import fetched
+
+        is_local = (folder := Path(self.encoder).expanduser()).is_dir()
+        model = os.fspath(folder if is_local else self.encoder)
+        card = fetched(model, None, "local" if is_local else "", self.allow_pickle)
+        planes, read = [state_names(card.depth)[-1], "sum"], UsageReader(self.language)
+        encode = OccurrenceEncoder(card, planes, self.precision, self.device)
+        return encode(
+            [read(usage.word, usage.text, usage.start, usage.end) for usage in self.usages]
+        )
+
+    def _by_word(self) -> Iterator[tuple[str, np.ndarray]]:
+        """Each word with the indices of those of its usages that the encoder can read."""
+        by_word: dict[str, list[int]] = {}
+        for index, usage in enumerate(self.usages):
+            by_word.setdefault(usage.word, []).append(index)
+        for word, indices in by_word.items():
+            if known := [index for index in indices if self._states[index].any()]:
+                yield word, np.array(known)
+            else:
+                log.warning(f"warning: '{word}' has signs that {self.encoder} does not know.")
+
+    def change(self) -> dict[str, float]:
+        if not self.usages:
+            return {}
+        groups = _numbered(usage.group for usage in self.usages)
+        if not groups.any():
+            raise InputError(
+                f"All usages are in the group {self.usages[0].group!r}. Give two or more."
+            )
+        words = _numbered(usage.word for usage in self.usages)
+        occurrences = Occurrences(self._states[:, 1], words, groups, groups.max() + 1)
+        scores, units = {}, np.zeros(len(words), int)
+        for word, indices in self._by_word():
+            indices = indices[np.argsort(groups[indices], kind="stable")]
+            if not (labels := _numbered(groups[indices])).any():
+                log.warning(f"warning: '{word}' is left out, since only one group has it.")
+                continue
+            units[indices] = range(len(indices))  # no document is known, so usages are shuffled
+            shuffles = permutations(labels, SHUFFLES, seed=1)
+            scores[word] = occurrences.measure([words[indices[0]]], units, shuffles).scores.item()
+        return scores
+
+    def senses(self) -> list[int]:
+        labels = np.zeros(len(self.usages), np.int64)
+        for _, indices in self._by_word():
+            for label, members in enumerate(clusters(self._states[indices, 0])[0]):
+                labels[indices[members]] = label
+        return labels.tolist()
+
+
+def _numbered(names: Iterable[Hashable]) -> np.ndarray:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(name, len(numbers)) for name in names])
+
+
+def measure_change(
+    usages: Iterable[Usage],
+    encoder: str | os.PathLike[str] = ENCODER,
+    language: str = LANGUAGE,
+    *,
+    precision: str = "float32",
+    device: str = "auto",
+    allow_pickle: bool = False,
+) -> dict[str, float]:
+    """How much each word differs between the groups. Higher is more, and chance gives about 0.
+
+    Give all words in one call: from ten on, what they share in a group does not count as change.
+    A word that only one group has, or that the encoder cannot read, is left out with a warning.
+    """
+    return EncodedUsages(list(usages), encoder, language, precision, device, allow_pickle).change()
+
+
+def find_senses(
+    usages: Iterable[Usage],
+    encoder: str | os.PathLike[str] = ENCODER,
+    language: str = LANGUAGE,
+    *,
+    precision: str = "float32",
+    device: str = "auto",
+    allow_pickle: bool = False,
+) -> list[int]:
+    """A label for each usage. Each word is divided on its own, and its commonest sense is 0."""
+    return EncodedUsages(list(usages), encoder, language, precision, device, allow_pickle).senses()

@@ -1,0 +1,195 @@
+"""The sentences behind a word's vector, with their sources."""
+
+import json
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from typetoken.config.base import Condition
+from typetoken.config.schema import TextSettings
+from typetoken.corpus.documents import Metadata, is_wanted
+from typetoken.corpus.normalise import Normaliser
+from typetoken.corpus.sampling.occurrences import Sample
+from typetoken.corpus.sampling.sample import Reservoir, offer, sampled, word_indices
+from typetoken.corpus.selections.fields import value_of
+from typetoken.corpus.shards import (
+    Shard,
+    Shards,
+    end_of_term,
+    for_encoder,
+    read_sentences,
+    read_types,
+)
+
+# A text without full stops is one sentence. Of such a one, only so many characters are kept:
+LONGEST_QUOTED, EXCERPT = 2000, 300  # in all, and else on each side of the word
+READ_BY_ENCODER = 4000  # on each side, which is more than an encoder's 512 pieces
+SENSE_CONTEXTS = 100
+# Conditions on the metadata, or the documents themselves as the shards describe them.
+Where = Mapping[str, Condition] | frozenset[str] | None
+
+
+def source_of(metadata: Metadata) -> str:
+    """A document's author, title and year, and where it lies."""
+    named = [str(metadata[key]) for key in ("author", "title", "year") if metadata.get(key)]
+    path = "/".join(str(metadata[key]) for key in ("folder", "file") if metadata.get(key))
+    location = f"{path}, {metadata['id']}" if "id" in metadata else path
+    return f"{', '.join(named)} ({location})" if named else location
+
+
+def short_label(metadata: Metadata) -> str:
+    """Such as '1788 Goethe: Egmont', so that a cut costs only the title's end."""
+    year, author = value_of(metadata, "year"), value_of(metadata, "author")
+    surname = author.partition(",")[0] if "," in author else author.rpartition(" ")[2]
+    work = next(filter(None, (value_of(metadata, key) for key in ("title", "id", "file"))), "")
+    return f"{year} {f'{surname}: ' if surname else ''}{work}".strip()
+
+
+def _around(text: str, start: int, end: int, characters: int) -> tuple[str, str]:
+    before, after = text[max(start - characters, 0) : start], text[end : end + characters]
+    return (
+        f"…{before}" if start > characters else before,
+        f"{after}…" if len(text) - end > characters else after,
+    )
+
+
+@dataclass(frozen=True)
+class Context:
+    sentence: str
+    start: int
+    end: int
+    metadata: dict[str, Any]
+    # The sentence and the span as an encoder reads them, if that differs.
+    read: tuple[str, int, int] | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def form(self) -> str:
+        return self.sentence[self.start : self.end]
+
+    @property
+    def source(self) -> str:
+        return source_of(self.metadata)
+
+    def around(self, characters: int = 200) -> tuple[str, str]:
+        """The text before the word and after it, cut to about that length."""
+        return _around(self.sentence, self.start, self.end, characters)
+
+    def __str__(self) -> str:
+        before, after = self.around()
+        return f"{before}[{self.form}]{after}"
+
+
+@dataclass(frozen=True)
+class Sense:
+    share: float  # of the occurrences
+    silhouette: float  # of the whole division; 0 if there is one sense
+    contexts: list[Context]  # the most typical first
+
+
+def varied(contexts: Iterable[Context], count: int) -> list[Context]:
+    """Picks contexts: no sentence twice, and no document again until each has had its turn."""
+    turns, by_sentence = Counter[str](), dict[str, tuple[int, Context]]()
+    for context in contexts:
+        if context.sentence not in by_sentence:
+            turns[context.source] += 1
+            by_sentence[context.sentence] = turns[context.source], context
+    return [
+        context for _, context in sorted(by_sentence.values(), key=lambda pair: pair[0])[:count]
+    ]
+
+
+Row = dict[str, Any]
+
+
+def contexts_in(
+    row: Row, spans: Sequence[tuple[int, int, str]], metadata: Metadata, normalise: Normaliser
+) -> Iterator[Context]:
+    """A context for each start, end and term in a stored sentence, however long that is."""
+    printed, offsets = row.get("printed"), [offset for span in spans for offset in span[:2]]
+    if printed:
+        offsets = normalise.printed_offsets(printed, offsets)
+    sentence = printed or row["text"]
+    for span, start, end in zip(spans, offsets[::2], offsets[1::2], strict=True):
+        quoted, read = (sentence, start, end), _as_read(row, *span)
+        if len(sentence) > LONGEST_QUOTED:
+            before, after = _around(sentence, start, end, EXCERPT)
+            quoted = before + sentence[start:end] + after, len(before), len(before) + end - start
+        yield Context(*quoted, metadata, None if read == quoted else read)
+
+
+def _as_read(row: Row, start: int, end: int, term: str) -> tuple[str, int, int]:
+    """`for_encoder` of as much of the sentence as an encoder can take in."""
+    low, high = max(start - READ_BY_ENCODER, 0), end + READ_BY_ENCODER
+    part = {"text": row["text"][low:high], "starts": [start - low], "lengths": [end - start]}
+    if "edits" in row:
+        first, last = (bisect_left(row["edits"], at, key=itemgetter("start")) for at in (low, high))
+        part["edits"] = [edit | {"start": edit["start"] - low} for edit in row["edits"][first:last]]
+    return for_encoder(part, start - low, term)
+
+
+def _is_chosen(document: str, where: Mapping[str, Condition] | frozenset[str]) -> bool:
+    if isinstance(where, frozenset):
+        return document in where
+    return is_wanted(json.loads(document), where)
+
+
+def sentences_where(shard: Shard, where: Where) -> Iterator[pa.RecordBatch]:
+    """The shard's sentences that lie in the chosen documents."""
+    for batch in read_sentences(shard.sentences):
+        if where:
+            opens = batch["document"].is_valid().to_numpy(zero_copy_only=False)
+            documents = batch["document"].drop_null().to_pylist()
+            wanted = np.array([_is_chosen(document, where) for document in documents], bool)
+            batch = batch.filter(wanted[np.cumsum(opens) - 1])
+        if len(batch):
+            yield batch
+
+
+def _sample(shards: Shards, words: list[str], count: int, seed: int, where: Where) -> Sample:
+    if not where:
+        return sampled(shards, words, count, seed)
+    wanted, kept = pa.array(words, pa.large_string()), Reservoir(len(words), count, seed)
+    for shard in shards:
+        target_of = word_indices(wanted, read_types(shard.types))
+        for batch in sentences_where(shard, where):
+            offer(kept, batch, target_of)
+    return Sample(words, *kept.result())
+
+
+def find_contexts(
+    shards: Shards, words: list[str], count: int, seed: int, text: TextSettings, where: Where = None
+) -> dict[str, list[Context]]:
+    """Samples each term's contexts as distilling does, so an encoder has read the first ones."""
+    sample, normalise = _sample(shards, words, count, seed, where), Normaliser(text)
+    occurrences = list(zip(sample.owners.tolist(), sample.starts.tolist(), strict=True))
+    waiting, by_number = defaultdict(list), dict[int, Context]()
+    for number, key in enumerate(sample.hashes.tolist()):
+        waiting[key].append(number)
+    for batch in (batch for shard in shards for batch in sentences_where(shard, where)):
+        for row, metadata in _rows(batch, np.isin(batch["hash"].to_numpy(), sample.hashes)):
+            numbers = waiting.pop(row["hash"], [])
+            spans = [
+                (start, end_of_term(row, start, words[word]), words[word])
+                for word, start in (occurrences[number] for number in numbers)
+            ]
+            by_number |= zip(numbers, contexts_in(row, spans, metadata, normalise), strict=True)
+    contexts: dict[str, list[Context]] = {word: [] for word in words}
+    for number, (word, _) in enumerate(occurrences):
+        contexts[words[word]].append(by_number[number])
+    return contexts
+
+
+def _rows(batch: pa.RecordBatch, chosen: np.ndarray) -> Iterator[tuple[Row, Metadata]]:
+    """The chosen sentences, each with its document's metadata."""
+    documents = batch["document"].drop_null()
+    numbers = np.cumsum(batch["document"].is_valid().to_numpy(zero_copy_only=False)) - 1
+    metadata = cache(lambda number: json.loads(documents[number].as_py()))
+    rows = batch.filter(chosen).drop_columns("document").to_pylist()
+    return zip(rows, map(metadata, numbers[chosen].tolist()), strict=True)

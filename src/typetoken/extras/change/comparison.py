@@ -1,0 +1,54 @@
+"""A comparison's records: what the config asks for, and the stored list of its words."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel
+
+from typetoken.config.change import Comparison, WordChoice
+from typetoken.files.versioned_json import read_stored, write_stored
+
+VERSION = 2
+
+
+class Asked(BaseModel):
+    options: Comparison
+    models: list[str]
+    shown: list[str]
+    ratings: dict[str, float]
+
+    @property
+    def named(self) -> list[str]:
+        """The words that are compared whatever their class and spread."""
+        return list(dict.fromkeys([*self.shown, *self.ratings]))
+
+    @property
+    def choice(self) -> WordChoice:
+        return WordChoice(**self.options.model_dump(include=set(WordChoice.model_fields)))
+
+    @property
+    def config_key(self) -> str:
+        return ", ".join(filter(None, ["config", "change", self.options.name]))
+
+
+class Presence(BaseModel):
+    """How often, in how many documents and by how many authors each group has a word."""
+
+    count: list[int]
+    documents: list[int]
+    authors: list[int]
+
+
+class ComparedWords(BaseModel):
+    totals: list[int]  # each group's words
+    words: dict[str, Presence]
+    context: list[str]  # the commonest content words, which describe the others
+    donors: dict[int, int]  # by index: words with a planted change, and whose sentences they get
+    named: list[str] = []  # the terms that the config asks for
+
+    def write(self, path: Path) -> None:
+        write_stored(path, self.model_dump(), VERSION, indent=None)
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls(**read_stored(path, VERSION))

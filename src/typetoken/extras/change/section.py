@@ -1,0 +1,255 @@
+"""One comparison's part of the report: its sentences, tables and figures."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import pandas as pd
+
+from typetoken.config.change import COLLOCATES, Comparison
+from typetoken.core.errors import listing
+from typetoken.core.outline import ModelInfo
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.terms.table import WordClasses
+from typetoken.extras.change import figures
+from typetoken.extras.change.comparison import ComparedWords
+from typetoken.extras.change.ranking import Ranking, can_flag
+from typetoken.extras.change.word_details import Neighbourhoods, Senses
+from typetoken.report.section import Section
+
+MAX_WORDS_DRAWN, TOP_WORDS_DRAWN, WORDS_NAMED = 24, 6, 10
+_RANKING = [
+    "model",
+    "rank",
+    "word",
+    "score",
+    "distance",
+    "control",
+    "p",
+    "q",
+    "flagged",
+    "least_count",
+]
+_WORDS = [
+    "word", "model", "group", "distance", "control", "control_low", "control_high", "count",
+    "per_million", "neighbours", "gained", "lost", "kept", "documents", "authors",
+    "score", "chance",
+]  # fmt: skip
+
+
+def introduction(groups: Groups, rate: float) -> str:
+    return (
+        f"The corpus is divided by {groups.field}, and words are ranked by the size of their "
+        "change. Any two samples of text differ, so each word is set against a control, in which "
+        f"the {groups.unit} are shuffled between the groups. A word is flagged if it stands out "
+        f"from the other words further than chance explains; about {rate * 100:g} % of the flags "
+        "may be false. A flag can mean another topic, genre or spelling as well as another sense, "
+        "so read the sentences."
+    )
+
+
+def caveat(groups: Groups, rate: float) -> str | None:
+    if not can_flag(count := groups.distinct_divisions, rate):
+        return (
+            f"No word can be flagged: so few {groups.unit} have only {count} division(s), "
+            f"and an error rate of {rate:g} needs {1 / rate:.0f}. The ranking still describes "
+            "these texts. Add texts, or set 'unit: stretches' to test how these very texts differ."
+        )
+    if groups.unit == "stretches":
+        return (
+            "Stretches of about 1,000 words are shuffled, not whole documents. The flags therefore "
+            "tell how these very texts differ, not how their periods or authors do."
+        )
+    return None
+
+
+def answer(model: str, flagged: int, words: int, power: Sequence[Mapping[str, Any]]) -> str:
+    tried = [
+        f"{row['found']} of {row['planted']} with a new sense in {row['share']:.0%} of a group"
+        for row in power
+        if row["model"] == model and row["planted"]
+    ]
+    planted = f" Of words with a planted change, it flags {listing(tried)}." if tried else ""
+    return f"By {model}, {flagged:,} of {words:,} words are flagged.{planted} These changed most:"
+
+
+def methods(
+    options: Comparison,
+    groups: Groups,
+    models: Sequence[ModelInfo],
+    shuffles: Mapping[str, int],
+    words: int,
+) -> str:
+    def measure(model: ModelInfo) -> str:
+        if model.distilled:
+            more = f", or {options.named_contexts} for a word that the study names"
+            sampled = f"the means of up to {options.usual_contexts} occurrences a group"
+            return sampled if options.named_contexts == options.usual_contexts else sampled + more
+        if model.algorithm == COLLOCATES:
+            return "the mean PPMI-SVD vectors of the words round all occurrences"
+        return "a model for each group, aligned by orthogonal Procrustes"
+
+    sizes = zip(groups.names, groups.sizes(groups.documents), strict=True)
+    parts = listing([f"{name} ({n:,} document{'' if n == 1 else 's'})" for name, n in sizes])
+    kind = "content words" if options.content_only else "words"
+    used = "; ".join(f"{m.name}, by {measure(m)} ({shuffles[m.name]:,} shuffles)" for m in models)
+    return (
+        (f"For the comparison '{options.name}', we" if options.name else "We")
+        + f" divided the corpus by {groups.field} into {parts}. We compared {words:,} words: those "
+        f"named and the commonest {kind} that each group has at "
+        f"least {options.min_count} times, in {options.min_documents} documents and from "
+        f"{options.min_authors} authors (or in half of a smaller group's). The models were {used}. "
+        f"Words were ranked by their distance beyond that in groups of shuffled {groups.unit}, and "
+        f"flagged at a false discovery rate of {options.error_rate:g} (Benjamini and Hochberg)."
+    )
+
+
+@dataclass
+class ChangeSection:
+    """Each public method adds a part to the report."""
+
+    out: Section
+    options: Comparison
+    groups: Groups
+    chosen: ComparedWords
+    rankings: Mapping[str, Ranking]  # the first leads
+
+    @cached_property
+    def _rows(self) -> pd.DataFrame:
+        tables = {name: ranking.table for name, ranking in self.rankings.items()}
+        rows = pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
+        for column in ("count", "documents", "authors"):
+            rows[f"least_{column}"] = [
+                min(getattr(self.chosen.words[w], column)) for w in rows["word"]
+            ]
+        further = [column for column in rows if column not in _RANKING]
+        return rows[_RANKING + further].sort_values("rank", kind="stable")
+
+    @cached_property
+    def _power(self) -> list[dict[str, object]]:
+        return [
+            {"model": name} | row
+            for name, ranking in self.rankings.items()
+            for row in ranking.power()
+        ]
+
+    def overview(self, models: Sequence[ModelInfo]) -> None:
+        out, groups, rate = self.out, self.groups, self.options.error_rate
+        first = self.rankings[models[0].name].table
+        headline = answer(models[0].name, first["flagged"].sum(), len(first), self._power)
+        out.asks(
+            f"Which words differ between {listing(groups.names)}?",
+            headline,
+            first["word"][:WORDS_NAMED],
+        )
+        out.say(introduction(groups, rate))
+        if warning := caveat(groups, rate):
+            out.warn(warning)
+        shuffles = {
+            name: len(ranking.measured.distances) - 1 for name, ranking in self.rankings.items()
+        }
+        out.data(
+            "methods",
+            methods(self.options, groups, models, shuffles, len(self.chosen.words)),
+        )
+        sizes = {"group": groups.names, "documents": groups.sizes(groups.documents)}
+        sizes |= {"words": self.chosen.totals, "authors": groups.sizes(groups.authors)}
+        out.table("groups", "The groups", pd.DataFrame(sizes))
+        caption = "The words that changed most. Each model has a scale of its own."
+        out.figure("top", caption, partial(figures.ranking, self._rows, list(self.rankings)))
+        out.table("ranking", "Words by change", self._rows)
+
+    def agreement(self, ratings: Mapping[str, float], seed: int) -> None:
+        rows = [
+            {"model": name} | row
+            for name, ranking in self.rankings.items()
+            for row in (ranking.agreement(ratings, seed) if ratings else ())
+        ]
+        title = "Rank correlation with the ratings, with 95 % intervals"
+        self.out.table("agreement", title, pd.DataFrame(rows))
+
+    def missing(self, named: Sequence[str]) -> None:
+        if missing := [word for word in named if word not in self.chosen.words]:
+            self.out.say(
+                f"These words have under {self.options.min_count} occurrences in a group, too few "
+                "to compare. Their pages and 'typetoken concordance' show the sentences there are:",
+                missing,
+            )
+
+    def controls(self) -> None:
+        title = (
+            "How many planted changes are found, by the share of a group's occurrences they take"
+        )
+        self.out.table("planted", title, pd.DataFrame(self._power))
+        rows = [
+            {"model": name} | ranking.control() | {"unit": self.groups.unit}
+            for name, ranking in self.rankings.items()
+        ]
+        title = "What is flagged in the true groups, and in shuffled ones taken for true"
+        self.out.table("control", title, pd.DataFrame(rows))
+
+    def words(
+        self, named: Sequence[str], senses: Senses, divided: bool, classes: WordClasses
+    ) -> None:
+        out, names = self.out, self.groups.names
+        tables = {model: ranking.table for model, ranking in self.rankings.items()}
+        ranked = list(dict.fromkeys(word for table in tables.values() for word in table["word"]))
+        drawn = [word for word in named if word in ranked][:MAX_WORDS_DRAWN]
+        drawn = drawn or ranked[:TOP_WORDS_DRAWN]
+        order = {word: number for number, word in enumerate(dict.fromkeys([*drawn, *ranked]))}
+        verdicts = {model: figures.verdicts(table) for model, table in tables.items()}
+        index = {word: number for number, word in enumerate(self.chosen.words)}
+        shares, sentences = senses.tables((index[word], word) for word in order)
+        if divided:
+            caption = (
+                "Each word's senses with their sampled occurrences, and the words that mark them."
+            )
+            leading = next(iter(verdicts.values()))
+            if set(drawn) & set(shares["word"]):  # or else the encoder can read none of them
+                out.figure("senses", caption, partial(figures.senses, shares, drawn, leading))
+            out.table("senses", "Each word's senses in each group", shares)
+        else:
+            out.say("Senses need an encoder among the models, so all sentences count as one sense.")
+        out.table("sentences", "Typical sentences of each sense in each group", sentences, shown=40)
+        near = {model: self._neighbourhoods(model, classes) for model in self.rankings}
+        rows = pd.concat(
+            self._in_group(model, near[model], n) for model in near for n in range(len(names))
+        )
+        rows = rows.sort_values("word", kind="stable", key=lambda words: words.map(order))
+        caption = "Each word's path. A point inside a grey bar is within chance."
+        out.figure("paths", caption, partial(figures.paths, rows[_WORDS], drawn, verdicts))
+        for model, neighbourhoods in near.items():
+            last = rows[(rows["model"] == model) & (rows["group"] == names[-1])].set_index("word")
+            chance = last["chance_distance"] / last["distance"]
+            if points := [
+                neighbourhoods.points(w, names).assign(chance=chance[w])
+                for w in drawn
+                if w in verdicts[model]
+            ]:
+                caption = f"By {model}: each word's way from the first group to the last."
+                out.figure(
+                    f"map-{model}",
+                    caption,
+                    partial(figures.maps, pd.concat(points), names, verdicts[model]),
+                )
+        out.table("words", "Each word in each group, with its neighbours", rows[_WORDS])
+
+    def _neighbourhoods(self, model: str, classes: WordClasses) -> Neighbourhoods:
+        measured = self.rankings[model].measured
+        among = [classes.wanted(words, self.options.content_only) for words in measured.frequent]
+        return Neighbourhoods(measured.vectors, list(self.chosen.words), among)
+
+    def _in_group(self, model: str, near: Neighbourhoods, number: int) -> pd.DataFrame:
+        facts = pd.DataFrame(
+            {kind: counts[number] for kind, counts in presence}
+            | {kind: " ".join(others) for kind, others in near(word, number).items()}
+            for word, presence in self.chosen.words.items()
+        )
+        facts["per_million"] = 1e6 * facts["count"] / self.chosen.totals[number]
+        return (
+            self.rankings[model]
+            .path(number)
+            .join(facts)
+            .assign(model=model, group=self.groups.names[number])
+        )

@@ -1,0 +1,134 @@
+"""How a compared word differs between the groups: its neighbours, senses and typical sentences."""
+
+import math
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from typetoken.core.neighbours import NEIGHBOURS, nearest
+from typetoken.core.vectors import Vectors, unit
+from typetoken.explore.meaning.clusters import clusters
+from typetoken.explore.text.contexts import Context, varied
+
+WIDER = 3 * NEIGHBOURS  # one that only slips a few places is not lost
+SHARED = "(both)"
+ON_MAP = 4  # of each kind
+
+MARKERS, TYPICAL = 6, 3
+
+
+class Neighbourhoods:
+    def __init__(
+        self, vectors: Sequence[Vectors], words: Sequence[str], among: Sequence[Sequence[str]]
+    ) -> None:
+        self._vectors = vectors
+        self._near = [
+            {
+                word: [n.word for n in near]
+                for word, near in nearest(space, words, others, WIDER).items()
+            }
+            for space, others in zip(vectors, among, strict=True)
+        ]
+
+    def __call__(self, word: str, group: int) -> dict[str, list[str]]:
+        """The word's neighbours in that group, and those gained, lost or kept since the first."""
+        first, here = self._near[0].get(word, []), self._near[group].get(word, [])
+        before, now = (first[:NEIGHBOURS], here[:NEIGHBOURS]) if group else ([], [])
+        return {
+            "neighbours": here[:NEIGHBOURS],
+            "gained": [other for other in now if other not in first],
+            "lost": [other for other in before if other not in here],
+            "kept": [
+                other for other in dict.fromkeys(now + before) if other in first and other in here
+            ],
+        }
+
+    def points(self, word: str, names: Sequence[str]) -> pd.DataFrame:
+        """The cosines with the word in the first group (x) and in the last (y)."""
+        first, last, by_kind = self._vectors[0], self._vectors[-1], self(word, len(names) - 1)
+        points = [
+            (name, word, space.of([word])[0])
+            for name, space in zip(names, self._vectors, strict=True)
+            if word in space.row
+        ]
+        for name, kind, spaces in (
+            (names[0], "lost", [first]),
+            (SHARED, "kept", [first, last]),
+            (names[-1], "gained", [last]),
+        ):
+            for other in by_kind[kind][:ON_MAP]:
+                points.append(
+                    (name, other, unit(np.sum([s.of([other])[0] for s in spaces], axis=0)))
+                )
+        groups, labels, rows = zip(*points, strict=True)
+        x, y = (np.array(rows) @ space.of([word])[0] for space in (first, last))
+        return pd.DataFrame({"word": word, "group": groups, "label": labels, "x": x, "y": y})
+
+
+class Senses:
+    def __init__(
+        self,
+        quotes: pd.DataFrame,
+        rows: np.ndarray,
+        divide: bool,
+        names: Sequence[str],
+        content: Collection[str],
+    ) -> None:
+        """`rows` are the quotes' vectors, and each quote has its document's `metadata`."""
+        self._rows, self._divide, self._names = unit(rows), divide, names
+        self._quotes = quotes[rows.any(axis=1)] if divide else quotes
+        self._by_word = self._quotes.groupby("word").groups
+        self._company = [set(words).intersection(content) for words in quotes["company"]]
+        self._usual = self._counted(range(len(quotes)))
+        self._group, self._records = quotes["group"].to_numpy(), quotes.to_dict("records")
+
+    def tables(self, words: Iterable[tuple[int, str]]) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The senses' shares and their sentences, for words given with their indices."""
+        shares, sentences = [], []
+        for index, word in words:
+            if not len(quotes := np.array(self._by_word.get(index, []))):
+                continue
+            senses = (
+                [quotes[m] for m in clusters(self._rows[quotes])[0]] if self._divide else [quotes]
+            )
+            for sense, members in enumerate(senses, 1):
+                markers = " ".join(self._markers(members, np.setdiff1d(quotes, members)))
+                for number, name in enumerate(self._names):
+                    inside = members[self._group[members] == number]
+                    share = len(inside) / max((self._group[quotes] == number).sum(), 1)
+                    row = {"word": word, "sense": sense, "group": name}
+                    shares.append(
+                        row | {"occurrences": len(inside), "share": share, "markers": markers}
+                    )
+                    sentences += [row | quote for quote in self._typical(inside)]
+        return pd.DataFrame(shares), pd.DataFrame(sentences)
+
+    def _counted(self, quotes: Iterable[int]) -> Counter[str]:
+        return Counter(word for quote in quotes for word in self._company[quote])
+
+    def _markers(self, members: np.ndarray, others: np.ndarray) -> list[str]:
+        """Commoner here than round all words, and twice as common as in the word's other senses."""
+        elsewhere, scores = self._counted(others), {}
+        for word, count in self._counted(members).items():
+            share = count / len(members)
+            if count > 1 and share > 2 * elsewhere[word] / max(len(others), 1):
+                scores[word] = count * math.log(share * len(self._company) / self._usual[word])
+        return sorted((w for w in scores if scores[w] > 0), key=lambda w: (-scores[w], w))[:MARKERS]
+
+    def _typical(self, indices: np.ndarray) -> Iterator[dict[str, Any]]:
+        """Nearest to their mean, and from different documents where there are enough."""
+        rows = self._rows[indices]
+        quotes = (
+            self._records[p] for p in indices[np.argsort(-rows @ rows.sum(axis=0), kind="stable")]
+        )
+        contexts = (
+            Context(
+                quote["printed"], quote["printed_start"], quote["printed_end"], quote["metadata"]
+            )
+            for quote in quotes
+        )
+        for context in varied(contexts, TYPICAL):
+            yield {"sentence": str(context), "source": context.source}

@@ -1,0 +1,142 @@
+"""What was read from each source of the corpus, and what looks wrong in it."""
+
+import itertools
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import simplemma
+
+from typetoken.config.schema import CorpusSource
+from typetoken.corpus.documents import field_named
+from typetoken.corpus.reading.tally import Count, Tally
+from typetoken.corpus.shards import read_sentences
+from typetoken.corpus.terms.languages import CODES
+from typetoken.files.arrow import read_table
+from typetoken.files.workspace import Workspace
+from typetoken.plan.corpus import CorpusPlan
+
+SHARDS_EXAMINED, WORDS_EXAMINED, FEW_WORDS = 20, 2000, 50
+LONG_WORD, LONG_SHARE = 30, 0.002
+KNOWN_SHARE, MARKUP_SHARE = 0.7, 0.01
+FIELDS_SHOWN = 15
+
+
+def is_read(corpus: CorpusPlan) -> bool:
+    kinds = (Workspace.TALLY, Workspace.TYPES, Workspace.SENTENCES)
+    return all(Path(kind.format(shard=shard)).exists() for shard in corpus.shards for kind in kinds)
+
+
+def as_read(corpus: CorpusPlan, language: str) -> Iterator[str]:
+    for planned in corpus.sources:
+        source, shards = planned.source, planned.shards
+        tally = Tally()
+        for path in planned.left_out:
+            tally.left_out.add(path)
+        for shard in shards:
+            tally.merge(Tally.read(Path(Workspace.TALLY.format(shard=shard))))
+        total, sample = _words(shards)
+        origin = getattr(source, source.origins[0]) + (
+            f" ({source.member})" if source.member else ""
+        )
+        yield from ("", f"Read from {_shown(origin, 200)}:")
+        faults = itertools.chain(_faults(tally, source), _odd_words(sample, language))
+        for line in (*_facts(tally, total, shards), *(f"warning: {fault}" for fault in faults)):
+            yield f"  {_shown(line, 600)}"
+
+
+def _shown(text: str, width: int) -> str:
+    """Cut to the width, and without signs that steer the terminal."""
+    text = "".join(sign if sign.isprintable() else " " for sign in text[: width + 1])
+    return text if len(text) <= width else f"{text[:width]}…"
+
+
+def _facts(tally: Tally, words: int, shards: Sequence[str]) -> Iterator[str]:
+    formats = ", ".join(f"{count:,} {name}" for name, count in tally.formats.most_common())
+    wrapped = f" ({tally.wrapped:,} hard-wrapped)" if tally.wrapped else ""
+    yield f"files: {formats + wrapped or 'none that another source does not have'}"
+    if tally.left_out.number:
+        yield f"left out as no corpus text: {tally.left_out}"
+    kept = f"{tally.kept:,} of " if tally.kept != tally.documents else ""
+    years = f", from {' to '.join(map(str, dict.fromkeys(tally.years)))}" if tally.years else ""
+    yield f"documents: {kept}{tally.documents:,}{years}"
+    yield f"words: {words:,}"
+    if first := _first_sentence(shards):
+        yield f"first sentence: {textwrap.shorten(first, 160, placeholder=' …')}"
+    for name, count in itertools.islice(tally.fields.items(), FIELDS_SHOWN):
+        values = " | ".join(_shown(value, 40) for value in count.examples)
+        share = f" (in {count.number:,})" if count.number < tally.documents else ""
+        yield f"metadata, {name}{share}: {values}"
+    if further := list(tally.fields)[FIELDS_SHOWN:]:
+        yield f"further metadata: {', '.join(further)}"
+
+
+def _first_sentence(shards: Sequence[str]) -> str:
+    """The first sentence of five words or more if one comes early: a heading shows little."""
+    paths = (Path(Workspace.SENTENCES.format(shard=shard)) for shard in shards)
+    batches = (batch for path in paths for batch in read_sentences(path, ["text"]) if len(batch))
+    early = next((batch["text"][:30].to_pylist() for batch in batches), [""])
+    return str(next((text for text in early if len(text.split()) >= 5), early[0]))
+
+
+def _words(shards: Sequence[str]) -> tuple[int, Counter[str]]:
+    """The number of words, and a sample that is evenly spread over the running text."""
+    total, sample = 0, Counter[str]()
+    step = len(shards) // SHARDS_EXAMINED + 1
+    for number, shard in enumerate(shards):
+        path = Path(Workspace.TYPES.format(shard=shard))
+        ends = np.cumsum(read_table(path, "counts", ["count"])["count"].to_numpy())
+        size = int(ends[-1]) if len(ends) else 0
+        total += size
+        if size and number % step == 0:
+            positions = np.linspace(0, size - 1, min(size, WORDS_EXAMINED)).astype(np.int64)
+            words = read_table(path, "counts", ["word"])["word"]
+            sample.update(words.take(np.searchsorted(ends, positions, "right")).to_pylist())
+    return total, sample
+
+
+def _faults(tally: Tally, source: CorpusSource) -> Iterator[str]:
+    if tally.documents and not tally.kept:
+        yield f"'where' keeps no document. {_values(tally.fields, list(source.where))}"
+    yield from tally.faults_of_metadata()
+    undated = tally.without_year
+    if undated.number and (tally.years or "tei" in tally.formats or source.metadata):
+        yield f"{undated.number:,} document(s) have no year: {undated}."
+    if tally.without_text.number:
+        yield f"{tally.without_text.number:,} document(s) have no text: {tally.without_text}."
+    if tally.markup.number > MARKUP_SHARE * tally.passages:
+        yield f"the text holds tags such as {tally.markup.examples[0]}. Remove them."
+    yield from tally.warnings.examples
+    if tally.warnings.number > len(tally.warnings.examples):
+        yield f"the logs in {Workspace.LOGS}/ have all {tally.warnings.number:,} such notes."
+
+
+def _values(fields: Mapping[str, Count], names: Sequence[str]) -> str:
+    spelled = {name: field_named(name, fields) for name in names}
+    return " ".join(
+        f"'{name}' has values such as: {fields[field]}" if field else f"None has '{name}'."
+        for name, field in spelled.items()
+    )
+
+
+def _odd_words(sample: Counter[str], language: str) -> Iterator[str]:
+    letters = Counter({word: count for word, count in sample.items() if word.isalpha()})
+    long = Counter({word: count for word, count in letters.items() if len(word) > LONG_WORD})
+    if long.total() > LONG_SHARE * letters.total():
+        yield (
+            f"{long.total() / letters.total():.1%} of the words have over {LONG_WORD} letters, "
+            f"such as {_shown(next(iter(long)), 60)}. Spaces may be missing."
+        )
+    if letters.total() < FEW_WORDS:
+        return
+    unknown = Counter(
+        {word: n for word, n in letters.items() if not simplemma.is_known(word, CODES[language])}
+    )
+    if (share := 1 - unknown.total() / letters.total()) < KNOWN_SHARE:
+        examples = ", ".join(_shown(word, 30) for word, _ in unknown.most_common(5))
+        yield (
+            f"only {share:.0%} of the words are known in {language.title()}; unknown are "
+            f"{examples}. Check 'language', 'encoding' and 'format'."
+        )

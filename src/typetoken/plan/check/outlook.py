@@ -1,0 +1,143 @@
+"""What a study will cover and cost, once its corpus is counted and its test sets are built."""
+
+import shutil
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from typetoken.core.progress import duration, size
+from typetoken.corpus.counts import read_counts
+from typetoken.corpus.terms.table import Terms
+from typetoken.embeddings.encoders.card import Card
+from typetoken.embeddings.states.plan import store_for
+from typetoken.evaluation.testsets.items import FEW_ITEMS, Items
+from typetoken.evaluation.testsets.tables import read_word_list
+from typetoken.files.arrow import read_facts
+from typetoken.files.inputs import InputFile
+from typetoken.files.workspace import Workspace
+from typetoken.plan import costs
+from typetoken.plan.check.group_sizes import group_sizes
+from typetoken.plan.check.speed import slowness
+from typetoken.plan.costs import Cost
+from typetoken.plan.devices import Devices
+from typetoken.plan.estimates import Estimates
+from typetoken.plan.passes import Pass
+from typetoken.plan.steps import STEPS, Stage
+from typetoken.plan.study import Study
+
+_COUNTS = Path(Workspace.COUNTS)
+
+
+def expected(
+    study: Study, counts: Mapping[str, int], word_uses: int
+) -> tuple[dict[str, Cost], float]:
+    """The jobs, on this machine's CPU, and the bytes on disk. `counts` are of the listed words."""
+    facts, slow = read_facts(_COUNTS, "counts"), slowness()
+    estimates, jobs = Estimates(study, Devices(), counted=True), {}
+
+    def add(name: str, parts: list[Cost], factor: float = slow.loops) -> None:
+        seconds = factor * sum(part.core_seconds for part in parts)
+        jobs[name] = Cost(max(part.megabytes for part in parts), seconds)
+
+    disk = 0.0 if all(map(costs.resumes, study.trained.values())) else estimates.text_bytes
+    for name, model in study.trained.items():
+        for purpose, shares in _trainings(study, estimates, name):
+            add(f"training {name}{purpose}", [estimates.training(name, share) for share in shares])
+            rows = (costs.vocabulary(share * facts["words"], model.min_count) for share in shares)
+            disk += 4 * model.dim * sum(rows)
+    others = _scoring(study, word_uses)
+    for encoder_pass, occurrences in _occurrences(study, counts):
+        encoder = encoder_pass.encoder.model_copy(update={"device": "cpu"})
+        sentences = min(occurrences * 0.9, facts["sentences"])
+        name = f"encoding up to {sentences:,.0f} sentences with {encoder_pass.name} on a CPU"
+        add(name, [estimates.encoding(encoder, sentences)], slow.products)
+        others += [costs.scanning(estimates.text_bytes, occurrences)] * 4  # up to the index
+        others += [costs.exporting(10 * occurrences)] * len(encoder.cells)
+        store = store_for(Card.read(Path(encoder_pass.card)), encoder.precision, encoder_pass.keep)
+        disk += occurrences * costs.PIECES_PER_WORD * store.row_bytes
+    if testsets := len(study.outline.grid_testsets):
+        for name in study.outline.grids:
+            part = costs.grid(word_uses / testsets, study.encoders[name].contexts)
+            add(f"the grid of {name}", [part] * testsets)
+    add("scores, figures and all else", others)
+    add("in all", list(jobs.values()), 1)
+    return jobs, disk
+
+
+def _scoring(study: Study, word_uses: int) -> list[Cost]:
+    config, testsets = study.config, max(len(study.testsets.planned), 1)
+    models, uses = len(config.models), word_uses / testsets
+    reporting = sum(step.stage == Stage.REPORT for step in STEPS.values())
+    summarising = sum(len(extra.models) for extra in study.extras_on)
+    return [
+        *[costs.indexing(0)] * models,
+        *[costs.searching(uses, 0), costs.evaluation(uses, models)] * testsets,
+        costs.comparison(models, config.comparison.engine),
+        *[costs.SMALL] * (reporting + 2 * summarising),
+    ]
+
+
+def _trainings(study: Study, estimates: Estimates, model: str) -> Iterator[tuple[str, list[float]]]:
+    """For each purpose, the share of the corpus in each of its trainings."""
+    yield "", [1]
+    if study.disguise.on and model in study.disguise.trained:
+        yield " in disguise", [1]
+    for extra in study.extras_on:
+        variants = extra.variants.get(model, [])
+        if shares := [share for variant in variants for share in estimates.shares(variant)]:
+            yield f" for {extra.name}", shares
+
+
+def _occurrences(study: Study, counts: Mapping[str, int]) -> Iterator[tuple[Pass, int]]:
+    """Of each pass that reads whole sentences."""
+    added = {w: n for extra in study.extras_on for w, n in extra.further_words(_COUNTS).items()}
+    disguised_share = min(2 * sum(study.disguise.bounds.values()) / max(len(counts), 1), 1)
+    for encoder_pass in study.passes.values():
+        contexts = encoder_pass.encoder.contexts
+        listed = sum(min(count, contexts) for count in counts.values())
+        further = sum(min(count, contexts) for word, count in added.items() if word not in counts)
+        if encoder_pass.kind == "main":
+            yield encoder_pass, listed
+        elif encoder_pass.kind == "disguised":
+            yield encoder_pass, round(listed * disguised_share)
+        elif extra := study.extras.get(encoder_pass.kind):
+            yield encoder_pass, extra.occurrences(listed, further)
+
+
+def outlook(study: Study) -> Iterator[str]:
+    config, table = study.config, Path(Workspace.COUNTS)
+    facts = read_facts(table, "counts")
+    yield (
+        f"Corpus: {facts['words']:,} words, {facts['types']:,} of them distinct, in "
+        f"{facts['sentences']:,} sentences from {len(study.corpus.paths):,} file(s)."
+    )
+    built = {n: Items.read(Path(Workspace.ITEMS.format(testset=n))) for n in study.testsets.planned}
+    words = {word for items in built.values() for word in items.words}
+    lists = [InputFile(Path(file.path), language=config.language) for file in study.word_lists]
+    listed = [word for file in lists for word in read_word_list(file)]
+    text = config.text_settings
+    terms = Terms(text, Path(Workspace.TERMS) if text.has_terms else None)
+    words.update(terms.each([*listed, *study.named_words]))
+    counts = read_counts(table, words)
+    yield from group_sizes(study, terms, [*study.named_words, *listed])
+    trained = [model for model in config.static if model.algorithm]
+    least = max((model.min_count for model in trained), default=1)
+    known = {word for word, count in counts.items() if count >= least}
+    yield ""
+    yield f"Coverage, counting words that occur at least {least} time(s):"
+    word_uses = 0
+    for name, items in built.items():
+        covered = items.covered_by(known)
+        word_uses += sum(len(i.words) for i in covered.items) * items.kind.passes
+        few = f" (fewer than {FEW_ITEMS})" if len(covered.items) < FEW_ITEMS else ""
+        note = f"; no score: {covered.why_unscored}" if covered.why_unscored else few
+        yield f"  {name}: {len(covered.items):,} of {items.total:,} items{note}"
+    for name, reason in study.testsets.skipped.items():
+        yield f"  {name}: left out, since {reason}"
+    jobs, disk = expected(study, counts, word_uses)
+    yield ""
+    yield "To expect from scratch, roughly:"
+    for name, cost in jobs.items():
+        memory = size(cost.megabytes * 1e6)
+        yield f"  {name}: {duration(cost.core_seconds)} on one core, {memory} of memory"
+    free = shutil.disk_usage(".").free
+    yield f"  disk: {size(disk)}, with {size(free)} free" + (" (too little)" if disk > free else "")
