@@ -19,7 +19,7 @@ from typetoken.explore.axes import (
     measure_association,
     measure_axis,
 )
-from typetoken.explore.groups import Draws
+from typetoken.explore.draws import Draws
 from typetoken.extras.evidence.word_fields import map_points
 
 WORDS = [f"w{n}" for n in range(40)]

@@ -15,7 +15,7 @@ from scipy import stats
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
 from typetoken.explore.associations import GenderControl, Sides, project, weat_effect
-from typetoken.explore.groups import Draws
+from typetoken.explore.draws import Draws
 
 ERROR_RATE = 0.05
 MIN_DRAWS = 3

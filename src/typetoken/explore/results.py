@@ -21,7 +21,8 @@ from typetoken.evaluation.disguise.caution import caution, failing_models
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.explore import associations
 from typetoken.explore.associations import Sides, Weat, nouns_for
-from typetoken.explore.groups import ComparedGroups, Draws, checked_where, of_corpus
+from typetoken.explore.draws import Draws, of_corpus
+from typetoken.explore.groups import ComparedGroups, checked_where
 from typetoken.explore.neighbours import nearest_in_file, neighbour_candidates, read_shares
 from typetoken.explore.study_files import StudyFiles
 from typetoken.explore.text.concordance import drawn_contexts

@@ -12,10 +12,10 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus, count_words, each_group
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import WordClasses
-from typetoken.explore.groups import exported_groups
 from typetoken.explore.neighbours import nearest_in_files, neighbour_candidates, read_shares
 from typetoken.explore.text.contexts import Context, Where, find_contexts, varied
 from typetoken.files.arrow import read_facts
+from typetoken.files.group_index import exported_groups
 from typetoken.files.versioned_json import write_stored
 from typetoken.report.section import read_section
 

@@ -52,3 +52,14 @@ def find_group(groups: Sequence[Group], name: str) -> Group:
         labels = [group.label for group in matches]
         raise InputError(f"Several groups are called '{name}'. Write one of: {', '.join(labels)}.")
     return matches[0]
+
+
+Exported = tuple[Group, dict[str, Path]]  # with its vector files by model
+
+
+def exported_groups(folder: Path) -> list[Exported]:
+    """Each group in the results of `change`."""
+    return [
+        (group, {model: folder / file for model, file in group.vectors.items()})
+        for group in read_groups(folder / Path(Workspace.GROUPS_INDEX).name)
+    ]

@@ -21,7 +21,7 @@ from typetoken.explore.axes import (
     measure_association,
     measure_axis,
 )
-from typetoken.explore.groups import Draws
+from typetoken.explore.draws import Draws
 from typetoken.extras.evidence import answers, figures
 from typetoken.report.section import Section
 

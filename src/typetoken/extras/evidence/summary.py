@@ -14,7 +14,7 @@ from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import true_groups
 from typetoken.corpus.terms.table import Terms, WordClasses
-from typetoken.explore.groups import exported_groups, of_corpus, of_groups
+from typetoken.explore.draws import of_corpus, of_groups
 from typetoken.explore.neighbours import OWN_WORDS, nearest_in_files, neighbour_candidates
 from typetoken.explore.text.contexts import Sense
 from typetoken.extras.evidence.axes_section import (
@@ -26,6 +26,7 @@ from typetoken.extras.evidence.axes_section import (
 )
 from typetoken.extras.evidence.word_fields import draw_maps, map_points
 from typetoken.extras.evidence.word_lists import with_words
+from typetoken.files.group_index import exported_groups
 from typetoken.files.vectors import read_vectors
 from typetoken.files.versioned_json import read_stored, read_words
 from typetoken.report.section import Section
