@@ -66,4 +66,4 @@ for extra in study.extras:
 
 
 for limited in workflow.rules:
-    limit_time(limited, partial(estimates.resumes, limited.name))
+    limit_time(limited, estimates.resumes)

@@ -14,8 +14,8 @@ from typetoken.files.arrow import write_table
 from typetoken.files.workspace import Workspace
 from typetoken.plan import costs
 from typetoken.plan.check import speed
+from typetoken.plan.costs import Estimates
 from typetoken.plan.devices import Devices
-from typetoken.plan.estimates import Estimates
 from typetoken.plan.study import Study
 from typetoken.runner.snakemake_hooks import limit_minutes
 
@@ -46,6 +46,13 @@ def test_a_limit_is_minutes_or_a_span():
     for value in ("soon", 0):
         with pytest.raises(InputError, match="is no time"):
             limit_minutes(value)
+
+
+def test_the_fast_engine_is_advised_only_for_a_training(capsys):
+    for rule in ("train", "tokenise"):
+        assert costs.further_attempts(rule, f"{rule} a", 600, 60, resumes=False) == 0
+    advised = ["engine: fast" in line for line in capsys.readouterr().err.splitlines()]
+    assert advised == [True, False]
 
 
 def test_the_machine_is_measured():
@@ -88,7 +95,7 @@ def test_a_time_limit_caps_requests_and_adds_attempts(tmp_path):
         "        runtime=lambda wildcards, attempt: cost.minutes_request(1, attempt),\n"
         "    shell: 'echo {resources.runtime} {resources.mem_mb} >> {wildcards.model}; false'\n"
         "for own in workflow.rules:\n"
-        "    limit_time(own, lambda w: w.model == 'fast')\n",
+        "    limit_time(own, lambda rule, w: w.model == 'fast')\n",
     )
     command = folder.command()[:3]
     options = ["--cores", "1", "--retries", "2", "--default-resources", "max_runtime=60"]

@@ -20,7 +20,7 @@ from typetoken.runner.launch import PACKAGE
 WATCHED = """
 import atexit, sys, threading
 from typetoken.cli.main import main
-from typetoken.runner import engine
+from typetoken.runner import snakemake_hooks as engine
 
 patch, replaced, called = getattr(engine, "patch", None), set(), set()
 

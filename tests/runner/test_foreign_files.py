@@ -22,6 +22,7 @@ from typetoken.embeddings.encoders.gpus import claim_gpu
 from typetoken.embeddings.static.fast.loop import save_state
 from typetoken.files import records, retired
 from typetoken.files.digests import Digests
+from typetoken.plan.steps import Step
 from typetoken.runner import asked, settled
 from typetoken.runner.jobs import job, job_log
 from typetoken.runner.jobs.job import Call
@@ -78,10 +79,8 @@ def run_job(output, below="."):
     session = Session(None)
     session.running = True
     session.clear(output, temporary=False)
-    call = Call(
-        id="step", function="runner.job:write_output", version="1", disposable=False, adopts=None,
-        settings={"below": below}, input={}, output={"output": output},
-    )  # fmt: skip
+    writer = Step("runner.jobs.job:write_output", "small", 1)
+    call = Call("step", writer, {"below": below}, {}, {"output": output})
     job.run(call, 1)
 
 

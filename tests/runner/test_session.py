@@ -12,6 +12,7 @@ from typetoken.embeddings.encoders.card import Card
 from typetoken.files import records, retired
 from typetoken.files.digests import Digests
 from typetoken.files.versioned_json import write_stored
+from typetoken.plan.steps import Step
 from typetoken.runner import settled
 from typetoken.runner.freshness import Freshness, InputPaths
 from typetoken.runner.jobs.job import Call
@@ -78,10 +79,7 @@ def record_as_0_3_0(output, step):
 
 def holds(package, settings, output):
     adopts = f"{package}.fetch:is_fetched"
-    call = Call(
-        id="renamed", function="", version="9", disposable=False, adopts=adopts,
-        settings=settings, input={}, output=output,
-    )  # fmt: skip
+    call = Call("renamed", Step("", "small", 9, adopts=adopts), settings, {}, output)
     return Freshness(Digests(), InputPaths([]), may_write=True).is_current(call, read_at_once=False)
 
 

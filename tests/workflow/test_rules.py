@@ -15,8 +15,8 @@ import yaml
 from packaging.requirements import Requirement
 from toy import ROOT
 
-from typetoken.plan.estimates import Estimates
-from typetoken.plan.steps import STEPS, Stage
+from typetoken.plan.costs import Estimates
+from typetoken.plan.steps import PLANNING, STAGE_OF, STEPS
 from typetoken.runner.jobs.job import INDIRECT
 
 # In a process of its own, since loading the workflow changes Snakemake and the environment.
@@ -60,8 +60,8 @@ def test_each_rule_gives_its_function_just_what_it_takes(rules):
         needed -= {"threads", "saved"}  # the job offers these
         assert needed <= set(given) - {INDIRECT} <= taken.keys(), name
         assert len(set(given)) == len(given), name
-        assert list(inspect.signature(getattr(Estimates, step.cost)).parameters) == ["self", "job"]
-        assert step.stage != Stage.PLANNING or rules[name]["checkpoint"], name
+        assert f'case "{step.cost}":' in inspect.getsource(Estimates.cost), name
+        assert STAGE_OF[name] != PLANNING or rules[name]["checkpoint"], name
         assert step.resumes == ("saved" in taken or name == "extract"), name
 
 

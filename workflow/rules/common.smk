@@ -3,10 +3,8 @@
 # A rule runs the step of its name in typetoken/plan/steps.py. That function's arguments are the
 # rule's named inputs and outputs, and its settings. See docs/architecture.md.
 
-from functools import partial
-
 from typetoken.files.workspace import Workspace as W
-from typetoken.plan.estimates import Estimates
+from typetoken.plan.costs import Estimates
 from typetoken.plan.inputs import Inputs, each
 from typetoken.runner.snakemake_hooks import limit_time, open_session
 from typetoken.runner.jobs.wiring import COMMAND, by_name, files, one_of, values

@@ -1,15 +1,37 @@
-"""Memory, time and disk to expect, from the rates in docs/performance.md."""
+"""The one estimate of what each of a study's jobs costs, from the rates in docs/performance.md.
 
-from dataclasses import dataclass
+A cluster is asked for it with some headroom, the progress bar counts it down, and `check` adds it
+up.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import Any, NamedTuple, cast
 
-from typetoken.config.schema import StaticModel
+from typetoken.config.schema import Encoder, StaticModel
+from typetoken.core.progress import duration, say
+from typetoken.corpus.selections.variants import Variant
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.families import FAMILIES
 from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES
 from typetoken.embeddings.static.algorithms import algorithm_of, epochs_of
+from typetoken.extras.evidence.spec import EvidenceSpec
+from typetoken.extras.recommend.recipes import WIDE_COUNTS
+from typetoken.files.arrow import read_facts
+from typetoken.files.records import files_below
+from typetoken.files.versioned_json import read_stored
+from typetoken.files.workspace import Workspace
+from typetoken.plan.devices import Devices
+from typetoken.plan.steps import STEPS
+from typetoken.plan.study import Study
 
 BYTES_PER_WORD = 7.5
+SAMPLE_BYTES_PER_OCCURRENCE = 5  # at least; compressed
+LIST_BYTES_PER_WORD = 10
+ITEM_BYTES_PER_WORD = 25  # in a file of items, for each use of a word
+CANDIDATE_BYTES = 650_000_000  # of a model's commonest words, among which neighbours are sought
 PIECES_PER_SENTENCE = 35
 PIECES_PER_WORD = 1.5
 PIECES_PER_CORE_SECOND = 600  # a base-sized encoder in float32
@@ -18,6 +40,7 @@ BASE_MEGABYTES = 440  # of a base-sized encoder's weights
 JOB_SECONDS = 1  # to start one
 HEADROOM = 3  # clusters are slower than the machine measured, and a timeout costs the whole job
 SHARED_WORK = 0.85  # n threads work like n to this power
+_COUNTS = Path(Workspace.COUNTS)
 
 
 @dataclass(frozen=True)
@@ -41,6 +64,26 @@ SMALL = Cost(1500, 2, reserve=60)
 ANALYSIS = Cost(4000, 6, reserve=600)
 
 
+def in_turn(parts: list[Cost]) -> Cost:
+    """Of doing one after the other."""
+    largest = max(parts, key=lambda part: part.megabytes)
+    return replace(largest, core_seconds=sum(part.core_seconds for part in parts))
+
+
+@cache
+def further_attempts(rule: str, job: str, minutes: int, limit: int, resumes: bool) -> int:
+    """How many more a job needs under a time limit. Warns, once, of one that may never finish."""
+    if resumes:
+        return math.ceil(minutes / limit) - 1
+    if minutes > HEADROOM * limit:
+        remedy = ", or write 'engine: fast'." if STEPS[rule].resumes else "."
+        say(
+            f"warning: {job} may take {duration(minutes * 60 / HEADROOM)} and cannot resume, "
+            f"but max_runtime is {duration(limit * 60)}. Give it a longer limit{remedy}"
+        )
+    return 0
+
+
 def types_in(words: float) -> float:
     """Heaps' law, fitted to German Wikipedia."""
     return float(min(words, 8 * words**0.7))
@@ -48,11 +91,6 @@ def types_in(words: float) -> float:
 
 def vocabulary(words: float, min_count: int) -> float:
     return types_in(words) / min_count
-
-
-def tokenising(text_bytes: float) -> Cost:
-    words = text_bytes / BYTES_PER_WORD
-    return Cost(700 + types_in(words) / 5000, 5 + words / 500_000)
 
 
 def counting(text_bytes: float) -> Cost:
@@ -90,11 +128,6 @@ def training(model: StaticModel, text_bytes: float) -> Cost:
     return Cost(megabytes, seconds, threaded=True)
 
 
-def pieces_per_sentence(words: int, sentences: int) -> float:
-    """Long sentences hold more occurrences, so a sample favours them."""
-    return PIECES_PER_WORD * 1.4 * words / sentences + 2
-
-
 def extraction(
     sentences: float,
     pieces: float = PIECES_PER_SENTENCE,
@@ -121,15 +154,6 @@ def extraction(
 def grid(word_uses: float, contexts: int) -> Cost:
     seconds = 5 + word_uses * (0.005 + 0.0004 * contexts + 2e-6 * contexts**2)
     return Cost(4000 + 0.01 * word_uses, seconds)
-
-
-def building(builder: str, text_bytes: float) -> Cost:
-    seconds = {"wiktionary": 900, "duden": 300, "germanet": 120}.get(builder, 2)
-    return Cost(1000 + counting(text_bytes).megabytes, seconds, reserve=30)
-
-
-def loading(file_bytes: float) -> Cost:
-    return Cost(1500 + file_bytes / 500_000, JOB_SECONDS + file_bytes / 10_000_000, reserve=30)
 
 
 def indexing(file_bytes: float) -> Cost:
@@ -159,13 +183,189 @@ def holding(text_bytes: float, held_bytes: float, read_bytes: float) -> Cost:
     return Cost(2000 + 6 * held_bytes / 1e6, seconds, reserve=reserve)
 
 
-def every_word(text_bytes: float) -> Cost:
-    """A job that holds all distinct words as Python's strings, and does something with each."""
-    types = types_in(text_bytes / BYTES_PER_WORD)
-    base = holding(text_bytes, 0, 0)
-    return Cost(2000 + types / 2000, base.core_seconds, reserve=base.reserve + types / 1000)
-
-
 def comparison(models: int, engine: str) -> Cost:
     pairs = models * (models - 1) / 2
     return Cost(3000 + pairs, 3 * JOB_SECONDS + pairs * (120 if engine == "stan" else 0.4))
+
+
+class Job(NamedTuple):
+    """With Snakemake's named lists. An input that is not made yet counts as empty."""
+
+    rule: str
+    wildcards: Any
+    input: Any
+    threads: int = 1
+
+
+class Estimates:
+    def __init__(self, study: Study, devices: Devices, counted: bool = False) -> None:
+        """Until the corpus is `counted`, its size is guessed from its files."""
+        self._study, self._devices = study, devices
+        self.text_bytes: float = study.corpus.text_bytes
+        if counted:
+            self.text_bytes = read_facts(_COUNTS, "counts")["words"] * BYTES_PER_WORD
+
+    def cost(self, job: Job) -> Cost:
+        study, config = self._study, self._study.config
+        wildcards, input = job.wildcards, job.input
+        match STEPS[job.rule].cost:
+            case "small":
+                return SMALL
+            case "analyse":
+                return ANALYSIS
+            case "split":
+                return scanning(study.corpus.files[wildcards.file].text_bytes)
+            case "tokenise":
+                words = study.corpus.shards[wildcards.shard].text_bytes / BYTES_PER_WORD
+                return Cost(700 + types_in(words) / 5000, 5 + words / 500_000)
+            case "count":
+                return counting(self.text_bytes)
+            case "scan":
+                return scanning(self.text_bytes)
+            case "every_word":
+                return self._every_word()
+            case "build":
+                recipe = study.testsets.planned[wildcards.testset].recipe
+                counted = counting(self.text_bytes if recipe.min_count else 0)
+                seconds = {"wiktionary": 900, "duden": 300, "germanet": 120}.get(recipe.builder, 2)
+                return Cost(1000 + counted.megabytes, seconds, reserve=30)
+            case "train":
+                return self.training(wildcards.model)
+            case "wide_counts":
+                return training(WIDE_COUNTS, self.text_bytes)
+            case "variant":
+                shares = self.shares(study.variants[wildcards.variant]) or [1]
+                return in_turn([self.training(wildcards.model, share) for share in shares])
+            case "load":
+                size = max(map(_size, input))
+                return Cost(1500 + size / 500_000, JOB_SECONDS + size / 10_000_000, reserve=30)
+            case "sample":
+                shards = study.corpus.bundles[wildcards.bundle]
+                text_bytes = sum(study.corpus.shards[shard].text_bytes for shard in shards)
+                words = _size(input.words) / LIST_BYTES_PER_WORD
+                return scanning(text_bytes, words * self._encoder(job).contexts)
+            case "merge":
+                sizes = [_size(bundle) / SAMPLE_BYTES_PER_OCCURRENCE for bundle in input.bundles]
+                held = scanning(0, min(sum(sizes), 4 * max(sizes)))  # later ones add ever fewer
+                return Cost(held.megabytes, scanning(0, sum(sizes)).core_seconds)
+            case "sampled":
+                return scanning(self.text_bytes, _occurrences(wildcards))
+            case "extract":
+                plan = Path(Workspace.PLAN.format(**wildcards))
+                requests = read_stored(plan)["requests"] if plan.exists() else {}
+                sentences = requests.get(wildcards.request, 0)
+                return self.encoding(self._encoder(job), sentences, _occurrences(wildcards))
+            case "distil":
+                return exporting(sum(_size(path) for path in input if path != Workspace.COUNTS))
+            case "grid":
+                return grid(_word_uses(input.shared), study.encoders[wildcards.encoder].contexts)
+            case "index":
+                return indexing(_size(input.vectors))
+            case "share":
+                return searching(_word_uses(input.items_file), sum(_sizes(input, "indexes")))
+            case "evaluate":
+                tables = sum(_sizes(input, "indexes", "counts"))
+                return evaluation(_word_uses(input.items_file), len(config.models), tables)
+            case "compare":
+                return comparison(len(config.models), config.comparison.engine)
+            case "score_disguised":
+                read = sum(_sizes(input, "indexes")) + sum(_sizes(input, "disguised", "alone")) / 5
+                return evaluation(2 * _word_uses(input.disguise), 5 * len(config.exported), read)
+            case "disguised_grid":
+                contexts = study.encoders[wildcards.encoder].contexts
+                return grid(4 * _word_uses(input.disguise), contexts)
+            case "whole_models":
+                return self._whole_models(input)
+            case "groups":
+                return self._groups(input)
+            case "plant":
+                comparisons = config.change.each.values()
+                return extraction(5 * max(each.usual_contexts for each in comparisons))
+            case "senses":
+                evidence = cast(EvidenceSpec, study.extras["evidence"])
+                return extraction(100 * len(evidence.options.senses))
+            case unknown:
+                raise KeyError(unknown)
+
+    def memory(self, wildcards: Any, input: Any, attempt: int, rulename: str) -> int:
+        """A rule's resource `mem_mb`."""
+        return self.cost(Job(rulename, wildcards, input)).memory_request(attempt)
+
+    def minutes(self, wildcards: Any, input: Any, threads: int, attempt: int, rulename: str) -> int:
+        """A rule's resource `runtime`."""
+        return self.cost(Job(rulename, wildcards, input)).minutes_request(threads, attempt)
+
+    def resumes(self, rule: str, wildcards: Any) -> bool:
+        """Of the trainers, only the fast engine does."""
+        model = self._study.trained.get(wildcards.get("model"))
+        return STEPS[rule].resumes and (model is None or resumes(model))
+
+    def training(self, model: str, share: float = 1) -> Cost:
+        return training(self._study.trained[model], share * self.text_bytes)
+
+    def shares(self, variant: Variant) -> list[float]:
+        """For each of a variant's trainings, the share of the corpus that costs as much."""
+        if variant.kind == "share":
+            share = variant.share(max(round(self.text_bytes / BYTES_PER_WORD), 1))
+            longer = self._study.config.curves.max_epochs / 5  # times the usual epochs
+            return [min(share * longer, 1)] if share < 1 else []
+        groups = self._study.change.group_shares(variant.comparison) if variant.comparison else [1]
+        return [share / 2 if variant.kind == "half" else share for share in groups]
+
+    def encoding(self, encoder: Encoder, sentences: float, stored: float = 0) -> Cost:
+        """`stored` are the occurrences that the encoder's store will hold."""
+        pieces: float = PIECES_PER_SENTENCE
+        if _COUNTS.exists():
+            facts = read_facts(_COUNTS, "counts")
+            # Long sentences hold more occurrences, so a sample favours them.
+            pieces = PIECES_PER_WORD * 1.4 * facts["words"] / facts["sentences"] + 2
+        path = Path(Workspace.CARD.format(encoder=encoder.name))
+        card = Card.read(path) if path.exists() else None
+        return extraction(sentences, pieces, card, self._devices.on_gpu(encoder), stored)
+
+    def _encoder(self, job: Job) -> Encoder:
+        return self._study.passes[job.wildcards.encoder_pass].encoder
+
+    def _every_word(self) -> Cost:
+        """A job that holds all distinct words as Python's strings, and does something with each."""
+        types = types_in(self.text_bytes / BYTES_PER_WORD)
+        base = holding(self.text_bytes, 0, 0)
+        return Cost(2000 + types / 2000, base.core_seconds, reserve=base.reserve + types / 1000)
+
+    def _whole_models(self, input: Any) -> Cost:
+        """`sources` are held whole; of other models only the commonest words, one at a time."""
+        whole, partly = _sizes(input, "sources"), _sizes(input, "vectors", "trained")
+        if not whole + partly:  # it works on the corpus's own words
+            return self._every_word()
+        held = sum(whole) + min(max(partly, default=0), CANDIDATE_BYTES)
+        held += 20 * sum(_sizes(input, "encoded", "samples", "further"))
+        return holding(self.text_bytes, held, sum(whole + partly))
+
+    def _groups(self, input: Any) -> Cost:
+        """It holds the groups' counts, or every model's true groups and one shuffle's."""
+        trained = sum(_sizes(input, "compared"))
+        runs = 1 + min(each.shuffles for each in self._study.config.change.each.values())
+        held = trained / runs + 100 * sum(_sizes(input, "encoded"))
+        cost = holding(self.text_bytes, held, 10 * trained)
+        return replace(cost, megabytes=cost.megabytes + self._every_word().megabytes)
+
+
+def _size(path: str) -> int:
+    return sum(file.stat().st_size for file in files_below(Path(path)) if file.exists())
+
+
+def _sizes(input: Any, *names: str) -> list[int]:
+    """Of each file or folder that a job has under one of these names."""
+    sizes: list[int] = []
+    for key, files in input.items():
+        if str(key).split("/")[0] in names:
+            sizes += map(_size, [files] if isinstance(files, str) else files)
+    return sizes
+
+
+def _occurrences(wildcards: Any) -> float:
+    return _size(Workspace.SAMPLE.format(**wildcards)) / SAMPLE_BYTES_PER_OCCURRENCE
+
+
+def _word_uses(items: str) -> float:
+    return _size(items) / ITEM_BYTES_PER_WORD

@@ -26,9 +26,9 @@ class InputPaths:
 
 def _is_adoptable(call: Call, name: str, file: str) -> bool:
     """Whether the step takes this file for what it would write as its output of that name."""
-    assert call.adopts
+    assert call.step.adopts
     try:
-        return os.path.isfile(file) and call_with(call.adopts, {name: file} | call.settings)
+        return os.path.isfile(file) and call_with(call.step.adopts, {name: file} | call.settings)
     except (ValueError, KeyError):  # it is no file of that kind
         return False
 
@@ -70,7 +70,7 @@ class Freshness:
 
         A retired one is only relabelled here, so that it is found and restored like any other.
         """
-        if not call.adopts:
+        if not call.step.adopts:
             return []
         ((name, output),) = call.output.items()
         live = records.read(output)
@@ -80,7 +80,7 @@ class Freshness:
             if old.release == __version__ or not _is_adoptable(call, name, file):
                 continue
             files = {".": (os.path.getsize(file), self._digests(file))}
-            update = {"recipe": recipe, "files": files, "step": call.id, "release": __version__}
+            update = {"recipe": recipe, "files": files, "step": call.rule, "release": __version__}
             record = old.model_copy(update=update)
             if not old.retired_to:
                 if live and self._may_write:  # without a record, the file may be the user's

@@ -20,8 +20,8 @@ from typetoken.files.atomic import atomic, drafts_in, foreign_files, refuse, rem
 from typetoken.files.digests import Digests, DigestsNote, changed_meanwhile, stamp
 from typetoken.files.versioned_json import Note
 from typetoken.files.workspace import Workspace
+from typetoken.plan.costs import Job
 from typetoken.plan.devices import Devices
-from typetoken.plan.estimates import Job
 from typetoken.plan.study import Study
 from typetoken.runner import asked
 from typetoken.runner.freshness import Freshness, InputPaths

@@ -7,7 +7,6 @@ cluster read the config anew. It has no interface for changing that.
 import io
 import json
 import logging
-import math
 import os
 import shutil
 import signal
@@ -15,7 +14,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stderr
-from functools import cache
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
@@ -33,11 +32,10 @@ from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
 
 from typetoken.config.load import read_config
 from typetoken.core.errors import InputError
-from typetoken.core.progress import duration, harmless_text, say
+from typetoken.core.progress import harmless_text
 from typetoken.files.atomic import claim
-from typetoken.plan.costs import HEADROOM
+from typetoken.plan import costs
 from typetoken.plan.devices import MAX_THREADS, Devices
-from typetoken.plan.estimates import Job as PlannedJob
 from typetoken.plan.study import Study
 from typetoken.runner.jobs import wiring
 from typetoken.runner.jobs.job import Call
@@ -276,7 +274,7 @@ class SnakemakePatches:
             return
         dag, resources = self._workflow.dag, self._workflow.resource_settings
         jobs = {
-            key_of(job.rule.name, job.wildcards_dict): PlannedJob(
+            key_of(job.rule.name, job.wildcards_dict): costs.Job(
                 job.rule.name, job.wildcards, job.input, job.threads
             )
             for job in dag.needrun_jobs()
@@ -350,57 +348,36 @@ def limit_minutes(value: object) -> int:
     return minutes
 
 
-@cache
-def _warn_once(message: str) -> None:
-    say(f"warning: {message}")
-
-
-def limit_time(rule: Any, resumes: Callable[[Any], bool] | None) -> None:
+def limit_time(rule: Any, resumes: Callable[[str, Any], bool]) -> None:
     """Keeps a rule's requests within its partition's time limit, the resource `max_runtime`.
 
-    `resumes` says by its wildcards whether a job goes on where an earlier attempt stopped. Such a
-    job gets as many further attempts as its work needs. Snakemake's own cap, `--resources
+    `resumes` says by rule and wildcards whether a job goes on where an earlier attempt stopped.
+    Such a job gets as many further attempts as its work needs. Snakemake's own cap, `--resources
     runtime=…`, would be shared out among all jobs, and so run them one at a time.
     """
-    if not all(name in rule.resources for name in (_LIMIT, "runtime", "mem_mb")):
+    given = dict(rule.resources.items())
+    if not given.keys() >= {_LIMIT, "runtime", "mem_mb"}:
         return
-    given = {name: rule.resources[name] for name in (_LIMIT, "runtime", "mem_mb")}
     added = {0}  # the further attempts of each of its jobs; Snakemake counts them by rule
 
     def request(name: str, wildcards: Any, input: Any, threads: int, attempt: int) -> Any:
         def value(name: str, attempt: int) -> Any:
-            offered = {
-                "input": input,
-                "threads": threads,
-                "attempt": attempt,
-                "rulename": rule.name,
-            }
-            return (
-                given[name].evaluate(wildcards, async_run=rule.workflow.async_run, **offered).value
-            )
+            offered = {"input": input, "threads": threads, "rulename": rule.name}
+            evaluate = partial(given[name].evaluate, async_run=rule.workflow.async_run)
+            return evaluate(wildcards, attempt=attempt, **offered).value
 
         with failing_plainly():
             limit, whole = limit_minutes(value(_LIMIT, 1)), value("runtime", 1)
         if not isinstance(whole, int):  # its inputs are not made yet
             return value(name, attempt)
-        further = math.ceil(whole / limit) - 1 if resumes and resumes(wildcards) else 0
+        job, goes_on = " ".join([rule.name, *wildcards]), resumes(rule.name, wildcards)
+        further = costs.further_attempts(rule.name, job, whole, limit, goes_on)
         added.add(further)
         retries = getattr(rule.workflow.execution_settings, "retries", 0)  # known only in a run
         patch(rule, "restart_times", retries + max(added))
-        if not further and whole > HEADROOM * limit:
-            _warn_once(
-                f"{' '.join([rule.name, *wildcards])} may take {duration(whole * 60 / HEADROOM)} "
-                f"and cannot resume, but {_LIMIT} is {duration(limit * 60)}. Give it a longer limit"
-                + (", or write 'engine: fast'." if resumes else ".")
-            )
         # Running out of time is planned for, and no reason to ask for more memory.
         requested = value(name, min(max(attempt - further, 1), retries + 1))
         return min(requested, limit) if name == "runtime" else requested
 
-    def limited(name: str) -> Callable[..., Any]:
-        return lambda wildcards, input, threads, attempt: request(
-            name, wildcards, input, threads, attempt
-        )
-
     for name in ("runtime", "mem_mb"):
-        rule.resources[name] = limited(name)
+        rule.resources[name] = partial(request, name)

@@ -17,11 +17,10 @@ from typetoken.files.workspace import Workspace
 from typetoken.plan import costs
 from typetoken.plan.check.group_sizes import group_sizes
 from typetoken.plan.check.speed import slowness
-from typetoken.plan.costs import Cost
+from typetoken.plan.costs import Cost, Estimates
 from typetoken.plan.devices import Devices
-from typetoken.plan.estimates import Estimates
 from typetoken.plan.passes import Pass
-from typetoken.plan.steps import STEPS, Stage
+from typetoken.plan.steps import REPORTING, STAGES
 from typetoken.plan.study import Study
 
 _COUNTS = Path(Workspace.COUNTS)
@@ -35,8 +34,8 @@ def expected(
     estimates, jobs = Estimates(study, Devices(), counted=True), {}
 
     def add(name: str, parts: list[Cost], factor: float = slow.loops) -> None:
-        seconds = factor * sum(part.core_seconds for part in parts)
-        jobs[name] = Cost(max(part.megabytes for part in parts), seconds)
+        whole = costs.in_turn(parts)
+        jobs[name] = Cost(whole.megabytes, factor * whole.core_seconds)
 
     disk = 0.0 if all(map(costs.resumes, study.trained.values())) else estimates.text_bytes
     for name, model in study.trained.items():
@@ -66,13 +65,12 @@ def expected(
 def _scoring(study: Study, word_uses: int) -> list[Cost]:
     config, testsets = study.config, max(len(study.testsets.planned), 1)
     models, uses = len(config.models), word_uses / testsets
-    reporting = sum(step.stage == Stage.REPORT for step in STEPS.values())
     summarising = sum(len(extra.models) for extra in study.extras_on)
     return [
         *[costs.indexing(0)] * models,
         *[costs.searching(uses, 0), costs.evaluation(uses, models)] * testsets,
         costs.comparison(models, config.comparison.engine),
-        *[costs.SMALL] * (reporting + 2 * summarising),
+        *[costs.SMALL] * (len(STAGES[REPORTING]) + 2 * summarising),
     ]
 
 
@@ -104,8 +102,7 @@ def _occurrences(study: Study, counts: Mapping[str, int]) -> Iterator[tuple[Pass
 
 
 def outlook(study: Study) -> Iterator[str]:
-    config, table = study.config, Path(Workspace.COUNTS)
-    facts = read_facts(table, "counts")
+    config, facts = study.config, read_facts(_COUNTS, "counts")
     yield (
         f"Corpus: {facts['words']:,} words, {facts['types']:,} of them distinct, in "
         f"{facts['sentences']:,} sentences from {len(study.corpus.paths):,} file(s)."
@@ -117,7 +114,7 @@ def outlook(study: Study) -> Iterator[str]:
     text = config.text_settings
     terms = Terms(text, Path(Workspace.TERMS) if text.has_terms else None)
     words.update(terms.each([*listed, *study.named_words]))
-    counts = read_counts(table, words)
+    counts = read_counts(_COUNTS, words)
     yield from group_sizes(study, terms, [*study.named_words, *listed])
     trained = [model for model in config.static if model.algorithm]
     least = max((model.min_count for model in trained), default=1)

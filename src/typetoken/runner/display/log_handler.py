@@ -13,8 +13,8 @@ from snakemake_interface_logger_plugins.common import LogEvent
 from typetoken.core.errors import STOPPED, InputError
 from typetoken.core.progress import say
 from typetoken.files.workspace import Workspace
-from typetoken.plan.estimates import Estimates, Job
-from typetoken.plan.steps import STEPS, Stage
+from typetoken.plan.costs import Estimates, Job
+from typetoken.plan.steps import PLANNING, REPORTING, STAGE_OF
 from typetoken.runner.display.progress_bar import Display, Duration, Waiting, seconds_left
 from typetoken.runner.jobs.job_log import JobLog
 from typetoken.runner.session import Agenda, Key, Session, key_of
@@ -60,7 +60,7 @@ class RunMonitor:
         self._running[number] = Started(key, name, log, time.monotonic())
         self._failed.pop(key, None)  # a further attempt
         self._read_agenda()
-        if (job := self._planned.get(key)) and (stage := STEPS[job.rule].stage):
+        if (job := self._planned.get(key)) and (stage := STAGE_OF[job.rule]):
             self.say_once(stage)
 
     def finish(self, number: int) -> None:
@@ -99,7 +99,7 @@ class RunMonitor:
             return
         waiting = {key: job for key, job in self._agenda.jobs.items() if key not in self._took}
         running = {job.key: job for job in self._running.values()}
-        stages = {key: STEPS[job.rule].stage for key, job in waiting.items()}
+        stages = {key: STAGE_OF[job.rule] for key, job in waiting.items()}
         doing = [stages[key] or "Planning" for key in running if key in waiting]
         if self._failed:
             doing = ["A job has failed; others go on"]
@@ -107,7 +107,7 @@ class RunMonitor:
             self._display.update(
                 "; ".join(dict.fromkeys(doing)),
                 self._seconds_left(session, self._agenda, waiting, running),
-                is_all=Stage.PLANNING not in stages.values(),
+                is_all=PLANNING not in stages.values(),
             )
 
     def _seconds_left(
@@ -125,9 +125,7 @@ class RunMonitor:
             return None
 
         def state(key: Key) -> Waiting:
-            known = Waiting(
-                self._likely[key], is_last=STEPS[waiting[key].rule].stage == Stage.REPORT
-            )
+            known = Waiting(self._likely[key], is_last=STAGE_OF[waiting[key].rule] == REPORTING)
             if not (job := running.get(key)):
                 return known
             spent = time.monotonic() - job.at

@@ -28,7 +28,7 @@ from typetoken.files.checkpoints import discard_states, folder_of
 from typetoken.files.digests import Digests, changed_meanwhile, stamp
 from typetoken.files.records import Record, files_below
 from typetoken.files.retired import retire
-from typetoken.plan.steps import STEPS
+from typetoken.plan.steps import STEPS, Step
 from typetoken.runner.jobs.job_log import BUG, JobLog, start_log, tell
 
 # Inputs under this name count for the recipe, but the function finds them by itself.
@@ -53,20 +53,15 @@ def _paths(files: Any) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class Call:
-    id: str
-    function: str
-    version: int | str
-    disposable: bool
-    adopts: str | None
+    rule: str
+    step: Step
     settings: dict[str, Any]
     input: dict[str, Any]
     output: dict[str, str]
 
     @classmethod
     def of(cls, rule: str, settings: dict[str, Any], files: dict[str, Any]) -> Self:
-        step = STEPS[rule]
-        version = __version__ if step.version is None else step.version
-        return cls(rule, step.function, version, step.disposable, step.adopts, settings, **files)
+        return cls(rule, STEPS[rule], settings, **files)
 
     @property
     def inputs(self) -> list[str]:
@@ -83,7 +78,8 @@ class Call:
                 return fingerprint([(str(f.relative_to(path)), digests(str(f))) for f in files])
             return digests(path) if os.path.exists(path) else None
 
-        return fingerprint(self.id, self.version, self.settings, _map_paths(digest, self.input))
+        version = self.step.version or __version__
+        return fingerprint(self.rule, version, self.settings, _map_paths(digest, self.input))
 
 
 def call_with(function: str, values: Mapping[str, Any], **offered: Any) -> Any:
@@ -109,11 +105,11 @@ def main(arguments: Sequence[str]) -> int:
     except InputError as error:
         message = str(error)
     except MemoryError:
-        message = f"{call.id} ran out of memory. Run fewer jobs at once, or give it more."
+        message = f"{call.rule} ran out of memory. Run fewer jobs at once, or give it more."
     except OSError as error:
         full = error.errno in DISK_FULL
         remedy = "Free some disk space and run again." if full else "Mend that and run again."
-        message = f"{call.id}: {error}. {remedy}"
+        message = f"{call.rule}: {error}. {remedy}"
     except SystemExit:
         tell("stopped by a signal", stopped=True)
         raise
@@ -139,7 +135,7 @@ def run(call: Call, threads: int) -> None:
         for name, output in call.output.items():
             remove_drafts(Path(output))
             values[name] = stack.enter_context(atomic(Path(output)))
-        needs = call_with(call.function, values, threads=threads, saved=saved) or []
+        needs = call_with(call.step.function, values, threads=threads, saved=saved) or []
         for path, before in stamps.items():
             if not os.path.exists(path) or stamp(path) != before:
                 raise changed_meanwhile(path)
@@ -151,7 +147,7 @@ def run(call: Call, threads: int) -> None:
             record = records.Record(
                 output=output, files=records.describe_files(values[name]), recipe=recipe,
                 inputs=call.inputs, outputs=list(call.output.values()), needs=list(map(str, needs)),
-                disposable=call.disposable, step=call.id, threads=threads,
+                disposable=call.step.disposable, step=call.rule, threads=threads,
                 seconds=round(seconds, 1), peak_mb=megabytes, packages=library_versions(),
                 core_seconds=round(time.process_time(), 1), release=__version__,
             )  # fmt: skip
