@@ -3,16 +3,14 @@
 import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from benchmarks import inputs
 from benchmarks.harness import Timing, apart, race, require, row
+from typetoken.config.algorithms import ALGORITHMS
 from typetoken.config.schema import StaticModel
 from typetoken.corpus.counts import merge_counts, read_counts
-from typetoken.embeddings.static.algorithms import ALGORITHMS, engine_of
-from typetoken.embeddings.static.train import train
-from typetoken.embeddings.static.training import write_text
+from typetoken.embeddings.static.training import train, trainer_of, write_text
 from typetoken.files.arrow import read_facts
 from typetoken.files.vectors import read_vectors
 
@@ -39,9 +37,8 @@ def trainer(corpus: str, model: str, seed: int = 1) -> Callable[[], Any]:
     settings = StaticModel.model_validate_json(model)
     if hasattr(os, "sched_setaffinity"):  # or the fast engine would read on a further core
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[-settings.threads :])
-    engine = engine_of(settings)
-    resolve_name(engine.trainer)  # imported before the clock starts
-    text = inputs.shards(corpus) if engine.reads_shards else Path(f"{corpus}.txt")
+    trainer_of(settings)  # imported before the clock starts
+    text = inputs.shards(corpus) if settings.engine == "fast" else Path(f"{corpus}.txt")
     files = Path(f"{corpus}.total"), vectors_of(corpus, settings, seed)
     return lambda: train(text, *files, settings, seed, settings.threads)
 

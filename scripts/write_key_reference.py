@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
-from typetoken.config import extras, models, schema
+from typetoken.config import derived, extras, schema
+from typetoken.config.algorithms import ALGORITHMS
 from typetoken.corpus.formats.table import FORMATS
-from typetoken.embeddings.static.algorithms import ALGORITHMS
 from typetoken.evaluation.tasks.table import TASKS
 
 PAGE = Path(__file__).parents[1] / "docs/configuration.md"
@@ -35,7 +35,7 @@ GROUPS: dict[str, Any] = {
     "Test sets": schema.TestSet,
     "Static models": schema.StaticModel,
     "Encoders": schema.Encoder,
-    "Derived models": models.Derived,
+    "Derived models": derived.Derived,
     "Faithfulness": extras.Faithfulness,
     "The Bayesian comparison": schema.BayesianTest,
 } | {f"The extra `{name}`": type(extra) for name, extra in extras.Extras().extras.items()}

@@ -21,9 +21,7 @@ from typetoken.corpus.shards import Shard
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.embeddings.derived.a_la_carte import a_la_carte_vectors
-from typetoken.embeddings.static.algorithms import engine_of
-from typetoken.embeddings.static.train import train
-from typetoken.embeddings.static.training import write_text
+from typetoken.embeddings.static.training import train, write_text
 from typetoken.evaluation.disguise.choose import draw_items, exchange_spellings
 from typetoken.evaluation.disguise.training import train_disguised
 from typetoken.evaluation.tasks.task import Item
@@ -120,7 +118,7 @@ def test_the_disguised_score_is_that_of_a_really_renamed_corpus(corpora, algorit
     )
 
     def made_from(name, seed):
-        text = shards[name] if engine_of(model).reads_shards else Path(f"{name}.txt")
+        text = shards[name] if model.engine == "fast" else Path(f"{name}.txt")
         train(text, Path(f"{name}.counts"), Path("out"), model, seed, 1)
         return read_vectors(Path("out"))
 

@@ -10,13 +10,12 @@ from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import StandardScaler, normalize
 
-from typetoken.config.models import Derived
+from typetoken.config.derived import Derived
 from typetoken.config.schema import StaticModel, TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.derived.derive import derived
-from typetoken.embeddings.static.train import first_values, trained
-from typetoken.embeddings.static.training import Training
+from typetoken.embeddings.static.training import Training, first_values, trained
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.build import read_thesaurus
 from typetoken.evaluation.testsets.items import Items

@@ -10,8 +10,7 @@ from typetoken.config.schema import StaticModel
 from typetoken.core.errors import InputError
 from typetoken.embeddings.static.fast import train as fast
 from typetoken.embeddings.static.fast import windows
-from typetoken.embeddings.static.train import trained
-from typetoken.embeddings.static.training import Training, write_lines
+from typetoken.embeddings.static.training import Training, trained, write_lines
 
 WORDS = [f"w{n}" for n in range(50)]
 

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 import toy
 
+from typetoken.config.algorithms import epochs_of
 from typetoken.config.load import validate
 from typetoken.config.schema import StaticModel
 from typetoken.core.errors import InputError
@@ -23,12 +24,10 @@ from typetoken.corpus.selections.variants import Variant
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
-from typetoken.embeddings.static.algorithms import epochs_of
 from typetoken.embeddings.static.fast import loop
 from typetoken.embeddings.static.fast import train as fast
 from typetoken.embeddings.static.fast.loop import restore_state, save_state
-from typetoken.embeddings.static.train import first_values, train
-from typetoken.embeddings.static.training import CorpusSentences, write_text
+from typetoken.embeddings.static.training import CorpusSentences, first_values, train, write_text
 from typetoken.embeddings.static.variants import train_variant
 from typetoken.evaluation.scoring.unseen import subword_vectors
 from typetoken.evaluation.tasks.task import Item

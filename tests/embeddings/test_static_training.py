@@ -13,8 +13,7 @@ from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
-from typetoken.embeddings.static.train import train
-from typetoken.embeddings.static.training import write_text
+from typetoken.embeddings.static.training import train, write_text
 from typetoken.files.arrow import write_table
 from typetoken.files.vectors import read_vectors
 

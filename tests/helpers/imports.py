@@ -6,9 +6,9 @@ from functools import cache
 
 from typetoken.runner.launch import PACKAGE
 
-# These tables name code that only one other module calls.
+# These tables name code that only one module calls.
 CALLED_FROM = {
-    "embeddings.static.train": "embeddings.static.algorithms",
+    "embeddings.static.training": "embeddings.static.training",
     "embeddings.encoders.encode": "embeddings.encoders.families",
 }
 

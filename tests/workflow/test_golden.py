@@ -24,8 +24,7 @@ from typetoken.embeddings.encoders.align import Span
 from typetoken.embeddings.encoders.encode import open_encoder
 from typetoken.embeddings.encoders.families import FAMILIES
 from typetoken.embeddings.states.plan import store_for
-from typetoken.embeddings.static.train import train
-from typetoken.embeddings.static.training import write_text
+from typetoken.embeddings.static.training import train, write_text
 from typetoken.files.vectors import read_vectors
 from typetoken.plan.steps import STEPS
 

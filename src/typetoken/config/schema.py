@@ -14,6 +14,7 @@ from pydantic import (
 )
 
 from typetoken.config import extras
+from typetoken.config.algorithms import fast_engine_obstacle
 from typetoken.config.base import (
     CheckedCondition,
     Contexts,
@@ -28,8 +29,8 @@ from typetoken.config.base import (
     key,
 )
 from typetoken.config.change import COLLOCATES
+from typetoken.config.derived import Derived, check_derived
 from typetoken.config.extras import Faithfulness
-from typetoken.config.models import Derived, check_derived, fast_engine_obstacle
 from typetoken.core.cells import Cell, check_vectorization
 
 MAX_SHARDS = 200  # of one file: all are open at once, and macOS allows 256 open files
@@ -278,7 +279,7 @@ class StaticModel(Keys):
         if not isinstance(data, dict):
             return data
         options = data["options"] if isinstance(data.get("options"), dict) else {}
-        if fast_engine_obstacle(data.get("algorithm"), data.get("architecture"), options):
+        if fast_engine_obstacle(str(data.get("algorithm")), data.get("architecture"), options):
             return {"engine": "library", "epochs": 5} | data
         return {"engine": "fast", "epochs": "auto"} | data
 

@@ -6,22 +6,17 @@ from contextlib import suppress
 from importlib import metadata
 from pathlib import Path
 
-_DISTRIBUTIONS = {
-    **{
-        name: (name,)
-        for name in (
-            "baycomp", "gensim", "matplotlib", "nltk", "numba", "numpy", "pandas", "pyarrow",
-            "scipy", "simplemma", "tokenizers", "torch", "transformers",
-        )
-    },
-    "fasttext": ("fasttext-community", "fasttext"),
-}  # fmt: skip
+_DISTRIBUTIONS = (
+    "baycomp", "gensim", "matplotlib", "nltk", "numba", "numpy", "pandas", "pyarrow", "scipy",
+    "simplemma", "tokenizers", "torch", "transformers", "fasttext-community", "fasttext",
+)  # fmt: skip
 
 
 def library_versions() -> dict[str, str]:
+    """Of those that have been imported."""
     versions = {}
-    for module, names in _DISTRIBUTIONS.items():
-        for name in names if module in sys.modules else ():
+    for name in _DISTRIBUTIONS:
+        if name.removesuffix("-community") in sys.modules:
             with suppress(metadata.PackageNotFoundError):
                 versions[name] = metadata.version(name)
     return versions

@@ -10,13 +10,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, cast
 
+from typetoken.config.algorithms import algorithm_of, epochs_of
 from typetoken.config.schema import Encoder, StaticModel
 from typetoken.core.progress import duration, say
 from typetoken.corpus.selections.variants import Variant
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.families import FAMILIES
 from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES
-from typetoken.embeddings.static.algorithms import algorithm_of, epochs_of
 from typetoken.extras.evidence.spec import EvidenceSpec
 from typetoken.extras.recommend.recipes import WIDE_COUNTS
 from typetoken.files.arrow import read_facts

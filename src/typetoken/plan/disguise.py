@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
+from typetoken.config.algorithms import algorithm_of
 from typetoken.config.schema import Config
-from typetoken.embeddings.static.algorithms import algorithm_of
 from typetoken.evaluation.tasks.task import Task
 from typetoken.plan.passes import Pass
 

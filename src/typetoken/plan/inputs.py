@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from typetoken.corpus.selections.variants import Variant, true_and_shuffled
-from typetoken.embeddings.static.algorithms import engine_of
 from typetoken.files.versioned_json import read_key, read_stored
 from typetoken.files.workspace import Workspace as W
 from typetoken.plan.passes import Kind, Pass
@@ -65,7 +64,7 @@ class Inputs:
     # Static models
 
     def training_text(self, model: str) -> Files | str:
-        reads_shards = engine_of(self._study.trained[model]).reads_shards
+        reads_shards = self._study.trained[model].engine == "fast"
         return self.shards if reads_shards else W.TRAINING_TEXT
 
     def option_files(self, model: str) -> list[str]:

@@ -30,7 +30,7 @@ SCORER = 1
 PLANNING = ""  # the checkpoints, which come between the stages and take seconds
 REPORTING = "Writing the report"
 
-_TRAIN = Step("embeddings.static.train:train", "train", TRAINER, resumes=True)
+_TRAIN = Step("embeddings.static.training:train", "train", TRAINER, resumes=True)
 
 # The steps of each stage, under what the terminal shows while they run.
 STAGES = {

@@ -6,11 +6,11 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import cast
 
+from typetoken.config.algorithms import algorithm_of, checked_options
 from typetoken.config.schema import Config, Encoder, Source, StaticModel
 from typetoken.core.errors import InputError, located_at
 from typetoken.core.outline import BayesianSettings, ModelInfo, Outline
 from typetoken.embeddings.encoders.families import FAMILIES, family_in
-from typetoken.embeddings.static.algorithms import algorithm_of, checked_options
 from typetoken.extras.base import Given, Sampling, Spec
 from typetoken.extras.change.spec import ChangeSpec
 from typetoken.files.digests import Digests

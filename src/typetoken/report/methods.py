@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import PurePath
 from typing import Any
 
+from typetoken.config.algorithms import algorithm_of, epochs_of
 from typetoken.config.schema import StaticModel
 from typetoken.core.errors import listing
 from typetoken.core.outline import Outline
 from typetoken.embeddings.encoders.families import FAMILIES
-from typetoken.embeddings.static.algorithms import algorithm_of, engine_of, epochs_of
 
 REFERENCES = (
     "Ehrmanntraut, Hagen, Konle and Jannidis (2021), Type- and Token-based Word Embeddings in the "
@@ -28,8 +28,11 @@ def _static_method(model: Mapping[str, Any], words: int, release: Callable[..., 
     sizes = "{dim} dimensions, window {window} and minimum count {min_count}".format(**model)
     options = "".join(f", {key} = {value}" for key, value in model["options"].items())
     settings = StaticModel(**model)
-    algorithm, engine = algorithm_of(settings.algorithm), engine_of(settings)
-    library = f"{algorithm.title} ({engine.credit.format(release=release(*engine.libraries))})"
+    algorithm = algorithm_of(settings.algorithm)
+    engine = release(*algorithm.libraries)
+    if settings.engine == "fast":
+        engine = f"typetoken's fast engine with {release('numba')}"
+    library = f"{algorithm.title} ({engine})"
     if not algorithm.iterative:
         return f"{model['name']} is {library} with {sizes}{options}."
     kind = "CBOW" if model["architecture"] == "cbow" else "skip-gram"

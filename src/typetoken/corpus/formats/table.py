@@ -2,11 +2,11 @@
 
 import re
 from functools import cache
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from typetoken.config.schema import Reading
 from typetoken.core.errors import InputError
-from typetoken.core.registry import LazyRegistry
 from typetoken.corpus.formats.format import Format
 from typetoken.files.inputs import InputFile
 
@@ -15,24 +15,22 @@ _OFFICE = "Save it as .docx or plain text."
 OPENING_BYTES = 4096
 _BYTE_ORDER_MARK = re.compile(rb"^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)+")
 
-FORMATS: LazyRegistry[Format] = LazyRegistry(
-    "format",
-    {
-        "tei": "typetoken.corpus.formats.tei:TEI",
-        "html": "typetoken.corpus.formats.html:HTML",
-        "markdown": "typetoken.corpus.formats.html:MARKDOWN",
-        "epub": "typetoken.corpus.formats.epub:EPUB",
-        "docx": "typetoken.corpus.formats.word_processors:DOCX",
-        "rtf": "typetoken.corpus.formats.word_processors:RTF",
-        "conllu": "typetoken.corpus.formats.annotated:CONLLU",
-        "vertical": "typetoken.corpus.formats.annotated:VERTICAL",
-        "jsonl": "typetoken.corpus.formats.records:JSON_LINES",
-        "csv": "typetoken.corpus.formats.records:TABLE",
-        "parquet": "typetoken.corpus.formats.records:PARQUET",
-        "glosses": "typetoken.corpus.formats.plain:GLOSSES",
-        "text": "typetoken.corpus.formats.plain:TEXT",  # last, since any opening fits it
-    },
-)
+# Import paths, since planning needs the names but not the libraries.
+FORMATS = {
+    "tei": "typetoken.corpus.formats.tei:TEI",
+    "html": "typetoken.corpus.formats.html:HTML",
+    "markdown": "typetoken.corpus.formats.html:MARKDOWN",
+    "epub": "typetoken.corpus.formats.epub:EPUB",
+    "docx": "typetoken.corpus.formats.word_processors:DOCX",
+    "rtf": "typetoken.corpus.formats.word_processors:RTF",
+    "conllu": "typetoken.corpus.formats.annotated:CONLLU",
+    "vertical": "typetoken.corpus.formats.annotated:VERTICAL",
+    "jsonl": "typetoken.corpus.formats.records:JSON_LINES",
+    "csv": "typetoken.corpus.formats.records:TABLE",
+    "parquet": "typetoken.corpus.formats.records:PARQUET",
+    "glosses": "typetoken.corpus.formats.plain:GLOSSES",
+    "text": "typetoken.corpus.formats.plain:TEXT",  # last, since any opening fits it
+}
 
 
 class _Unreadable(NamedTuple):
@@ -74,7 +72,7 @@ def refuse_if_unreadable(file: InputFile, start: bytes) -> None:
 
 @cache
 def _loaded() -> dict[str, Format]:
-    return dict(FORMATS)
+    return {name: resolve_name(path) for name, path in FORMATS.items()}
 
 
 def format_of(file: InputFile, reading: Reading) -> str:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from pkgutil import resolve_name
 
 import pyarrow as pa
 
@@ -86,7 +87,8 @@ class CorpusReader:
 
     def _file_passages(self, file: InputFile, folder: str) -> Iterator[Passage]:
         name = format_of(file, self._reading)
-        kind, location = FORMATS[name], _location_fields(file, folder)
+        kind: Format = resolve_name(FORMATS[name])
+        location = _location_fields(file, folder)
         self.tally.formats[name] += 1
         for document in kind.documents(file, self._reading):
             metadata = self._complete_metadata(

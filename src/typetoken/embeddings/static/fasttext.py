@@ -17,7 +17,6 @@ import numpy as np
 from typetoken.core.errors import InputError
 from typetoken.core.progress import SECONDS_BETWEEN_LINES, Progress, duration, log
 from typetoken.core.vectors import Vectors
-from typetoken.embeddings.static.algorithms import divergence_error
 from typetoken.embeddings.static.pretrained import word_vectors
 from typetoken.embeddings.static.training import Training
 
@@ -100,12 +99,10 @@ def train_fasttext(training: Training) -> Vectors:
             library.fasttext.train(trained.f, arguments)
     except (RuntimeError, ValueError) as error:
         if "NaN" in str(error):
-            raise divergence_error(model) from None
+            raise training.divergence_error() from None
         raise InputError(f"fastText failed on {model.name}: {error} Check its options.") from None
     if subwords and model.unseen:
         trained.save_model(str(subwords))
     words = [word for word in trained.get_words() if word != library.EOS]
-    matrix = np.empty((len(words), model.dim), np.float32)
-    for row, (_, vector) in enumerate(word_vectors(trained, words)):
-        matrix[row] = vector
-    return Vectors(words, matrix)
+    rows = (vector for _, vector in word_vectors(trained, words))
+    return Vectors(words, np.fromiter(rows, np.dtype((np.float32, (model.dim,))), len(words)))

@@ -10,7 +10,6 @@ from scipy.sparse.linalg import ArpackError, svds
 from typetoken.core.errors import InputError
 from typetoken.core.pca import with_fixed_signs
 from typetoken.core.vectors import Vectors
-from typetoken.embeddings.static.algorithms import ALGORITHMS
 from typetoken.embeddings.static.training import Training
 
 LINES_AT_ONCE = 100_000
@@ -60,14 +59,10 @@ def truncated_svd(matrix: sparse.csr_array, rank: int, seed: int) -> tuple[np.nd
 
 
 def train_ppmi(training: Training) -> Vectors:
-    model, text = training.model, training.file
-    options = {
-        key: float(v) for key, v in ({**ALGORITHMS["ppmi"].options, **model.options}).items()
-    }
-    words = list(training.frequent)[: int(options["max_words"])]  # the commonest come first
-    matrix = positive_pmi(
-        cooccurrences(text, words, model.window), options["smoothing"], options["shift"]
-    )
+    model, options = training.model, training.options
+    words = list(training.frequent)[: options["max_words"]]  # the commonest come first
+    counts = cooccurrences(training.file, words, model.window)
+    matrix = positive_pmi(counts, options["smoothing"], options["shift"])
     if not np.isfinite(matrix.data).all():
         raise InputError(
             f"{model.name}: its options give infinite values. "

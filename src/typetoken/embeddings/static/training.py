@@ -1,9 +1,10 @@
-"""What a static algorithm is given: its settings, and the text as shards or as a file."""
+"""The step that trains a static model, and what its trainer is given."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,12 +12,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pydantic import BeforeValidator
 
+from typetoken.config.algorithms import algorithm_of, checked_options, epochs_of
 from typetoken.config.schema import StaticModel
-from typetoken.core.vectors import Vectors
-from typetoken.corpus.counts import first_occurrences, words_among
+from typetoken.core.errors import InputError
+from typetoken.core.pca import PcaProjection
+from typetoken.core.vectors import Vectors, unit
+from typetoken.corpus.counts import first_occurrences, read_counts, words_among
 from typetoken.corpus.shards import Shard, Shards, read_types
-from typetoken.embeddings.static.algorithms import epochs_of
+from typetoken.files.arrow import read_facts
+from typetoken.files.vectors import read_vectors
 
+TRAINERS = {
+    "word2vec": "typetoken.embeddings.static.word2vec:train_word2vec",
+    "fasttext": "typetoken.embeddings.static.fasttext:train_fasttext",
+    "ppmi": "typetoken.embeddings.static.ppmi:train_ppmi",
+    "fast": "typetoken.embeddings.static.fast.train:train_fast",
+}
+# About that of a trained skip-gram vector. Much shorter ones would be overwritten.
+START_LENGTH = 3
 # gensim drops what follows word 10,000 of a line, and fastText cuts lines at 1,024.
 MAX_LINE_WORDS = 1000
 
@@ -43,27 +56,25 @@ class CorpusSentences:
             yield words, types_of(shard.types)
 
 
-def opened(text: Text, deduplicate: bool) -> Path | Sentences:
-    return text if isinstance(text, Path) else CorpusSentences(text, deduplicate)
-
-
 def write_text(shards: Shards, text: Path, deduplicate: bool) -> None:
     """Writes the training text that the libraries read."""
     write_lines(CorpusSentences(shards, deduplicate), text)
 
 
-def write_lines(sentences: Sentences, text: Path) -> None:
+def write_lines(sentences: Sentences, text: Path) -> Path:
+    space = pa.scalar(" ", pa.large_string())
     with text.open("wb") as file:
         for words, types in sentences:
-            file.write(as_lines(words, types))
+            bounds = line_bounds(words.offsets.to_numpy())
+            lines = pa.ListArray.from_arrays(bounds, types.take(words.values))
+            joined = pc.binary_join(lines, space).cast(pa.large_binary())
+            file.write(b"\n".join([*joined.to_pylist(), b""]))
+    return text
 
 
-def as_lines(words: pa.ListArray, types: pa.Array) -> bytes:
-    lines = pa.ListArray.from_arrays(
-        line_bounds(words.offsets.to_numpy()), types.take(words.values)
-    )
-    joined = pc.binary_join(lines, pa.scalar(" ", pa.large_string()))
-    return b"\n".join([*joined.cast(pa.large_binary()).to_pylist(), b""])
+def text_for(model: StaticModel, sentences: Sentences, scratch: Path) -> Path | Sentences:
+    """The fast engine reads the sentences themselves. For a library they are written out."""
+    return sentences if model.engine == "fast" else write_lines(sentences, scratch)
 
 
 def line_bounds(bounds: np.ndarray) -> np.ndarray:
@@ -97,9 +108,68 @@ class Training:
         return self.text
 
     @property
+    def options(self) -> dict[str, Any]:
+        """The model's options over the library's defaults."""
+        return {**algorithm_of(self.model.algorithm).options, **self.model.options}
+
+    @property
     def epochs(self) -> int:
         return epochs_of(self.model, self.words)
 
     def share_at(self, epoch: int, words: float) -> float:
         """How much is done after so many whole epochs and words of the next."""
         return (epoch + min(words / self.words, 1)) / self.epochs
+
+    def divergence_error(self) -> InputError:
+        """For a training that gave NaN; names the learning rate as the config does."""
+        remedy = "Check its 'options'."
+        if rate := algorithm_of(self.model.algorithm).rate_option:
+            remedy = f"Lower the learning rate: '{rate}' under 'options', now {self.options[rate]}."
+        return InputError(f"{self.model.name}: training diverged to NaN. {remedy}")
+
+
+def train(
+    text: Text,
+    counts: Path,
+    vectors: Path,
+    model: StaticModel,
+    seed: int,
+    threads: int,
+    deduplicate: bool = False,
+    start: Path | None = None,
+    subwords: Path | None = None,
+    saved: Path | None = None,
+) -> None:
+    """`start` has vectors to begin with, and `subwords` gets what unseen words need."""
+    frequent = read_counts(counts, at_least=model.min_count)
+    first = first_values(read_vectors(start, frequent), model) if start else None
+    words = read_facts(counts, "counts")["words"]
+    source = text if isinstance(text, Path) else CorpusSentences(text, deduplicate)
+    training = Training(source, frequent, words, model, seed, threads, subwords, first, saved)
+    trained(training).write(vectors)
+
+
+def first_values(start: Vectors, model: StaticModel) -> Vectors:
+    """Another model's leading principal components, filled up with zeros."""
+    if not start.words:
+        raise InputError(f"{model.name}: its 'start' has none of its words. Name another model.")
+    rows = unit(PcaProjection(start.matrix, standardize=True)(start.matrix, pca=model.dim))
+    padding = (0, 0), (0, model.dim - rows.shape[1])
+    return Vectors(start.words, START_LENGTH * np.pad(rows, padding))
+
+
+def trainer_of(model: StaticModel) -> Callable[[Training], Vectors]:
+    return resolve_name(TRAINERS["fast" if model.engine == "fast" else str(model.algorithm)])
+
+
+def trained(training: Training) -> Vectors:
+    model = training.model
+    if not training.frequent:
+        raise InputError(
+            f"{model.name}: no word occurs {model.min_count} times. Lower 'min_count' or add text."
+        )
+    checked = model.model_copy(update={"options": checked_options(model)})
+    result = trainer_of(model)(replace(training, model=checked))
+    if not np.isfinite(result.matrix.sum(dtype=np.float64)):
+        raise training.divergence_error()
+    return result

@@ -4,15 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
+from typetoken.config.algorithms import epochs_of
 from typetoken.config.schema import StaticModel
 from typetoken.core.errors import DamagedFileError, InputError
 from typetoken.core.progress import log
 from typetoken.core.vectors import Vectors
-from typetoken.corpus.selections.selection import Corpus, SelectedWords, Selection
+from typetoken.corpus.selections.selection import Corpus, SelectedWords
 from typetoken.corpus.selections.variants import COUNTS, VECTORS, Variant
-from typetoken.embeddings.static.algorithms import engine_of, epochs_of
-from typetoken.embeddings.static.train import trained
-from typetoken.embeddings.static.training import Sentences, Training, write_lines
+from typetoken.embeddings.static.training import Training, text_for, trained
 from typetoken.files.atomic import remove
 from typetoken.files.checkpoints import keep_finished, restore_finished
 from typetoken.files.versioned_json import write_stored
@@ -36,39 +35,27 @@ def train_variant(
     selections = variant.selections(corpus, seed)
     for number, selection in enumerate(selections):
         output, state = folder / str(number), saved / str(number)
-        if not restore_finished(state, output):
-            _train(corpus, selection, model, deduplicate, threads, output, state)
-            if selection is not selections[-1]:
-                keep_finished(output, state)
+        if restore_finished(state, output):
+            continue
+        output.mkdir()
+        selected, scratch = SelectedWords(corpus, selection, deduplicate), output / "text.txt"
+        text, counts = text_for(model, selected, scratch), selected.counts
+        total = sum(counts.values())
+        frequent = {word: count for word, count in counts.items() if count >= model.min_count}
+        training = Training(text, frequent, total, model, selection.seed, threads, saved=state)
+        _trained_or_empty(training).write(output / VECTORS)
+        remove(scratch)
+        write_stored(output / COUNTS, {"words": total, "frequent": frequent})
+        if selection is not selections[-1]:
+            keep_finished(output, state)
 
 
-def _train(
-    corpus: Corpus,
-    selection: Selection,
-    model: StaticModel,
-    deduplicate: bool,
-    threads: int,
-    folder: Path,
-    saved: Path,
-) -> None:
-    """Too little text gives an empty file of vectors."""
-    folder.mkdir()
-    selected, file = SelectedWords(corpus, selection, deduplicate), folder / "text.txt"
-    text: Path | Sentences = selected
-    if not engine_of(model).reads_shards:
-        write_lines(selected, text := file)
-    counts = selected.counts
-    total = sum(counts.values())
-    frequent = {word: count for word, count in counts.items() if count >= model.min_count}
+def _trained_or_empty(training: Training) -> Vectors:
+    """A selection may have too little text."""
     try:
-        vectors = trained(
-            Training(text, frequent, total, model, selection.seed, threads, saved=saved)
-        )
+        return trained(training)
     except DamagedFileError:
         raise
     except InputError as error:
-        log.warning(f"warning: no vectors from a selection of {total:,} words. {error}")
-        vectors = Vectors([], np.empty((0, model.dim), np.float32))
-    remove(file)
-    vectors.write(folder / VECTORS)
-    write_stored(folder / COUNTS, {"words": total, "frequent": frequent})
+        log.warning(f"warning: no vectors from a selection of {training.words:,} words. {error}")
+        return Vectors([], np.empty((0, training.model.dim), np.float32))

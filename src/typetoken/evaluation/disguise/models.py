@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from typetoken.config.models import Derived
+from typetoken.config.derived import Derived
 from typetoken.core.vectors import Vectors, write_vectors
 from typetoken.corpus.disguise import Disguise
 from typetoken.embeddings.derived.derive import derived, read_thesaurus

@@ -11,9 +11,14 @@ from typetoken.core.vectors import Vectors
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.disguise import Disguise
 from typetoken.corpus.shards import Shards
-from typetoken.embeddings.static.algorithms import engine_of
-from typetoken.embeddings.static.train import first_values, trained
-from typetoken.embeddings.static.training import CorpusSentences, Sentences, Training, write_lines
+from typetoken.embeddings.static.training import (
+    CorpusSentences,
+    Sentences,
+    Training,
+    first_values,
+    text_for,
+    trained,
+)
 from typetoken.evaluation.disguise.models import DisguisedModels
 from typetoken.files.arrow import read_facts
 
@@ -53,9 +58,7 @@ def train_disguised(
         given = DisguisedModels(exchange, sources, imported).read(name, frequent)
         start = first_values(Vectors(exchange.written(given.words), given.matrix), model)
     sentences = DisguisedSentences(CorpusSentences(shards, deduplicate), exchange)
-    text: Path | Sentences = sentences
-    if not engine_of(model).reads_shards:
-        write_lines(sentences, text := vectors)  # which the result then replaces
+    text = text_for(model, sentences, scratch=vectors)  # which the result then replaces
     renamed = zip(exchange.written(frequent), frequent.values(), strict=True)
     written = dict(sorted(renamed, key=lambda entry: (-entry[1], entry[0])))  # as counts are
     words = read_facts(counts, "counts")["words"]

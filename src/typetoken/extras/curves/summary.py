@@ -13,13 +13,13 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
+from typetoken.config.algorithms import algorithm_of, epochs_of
 from typetoken.config.schema import StaticModel
 from typetoken.core.outline import ModelInfo
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import Variant
 from typetoken.embeddings.distil.variants import PassFiles, StoredSample, VariantVectors
-from typetoken.embeddings.static.algorithms import algorithm_of, epochs_of
 from typetoken.evaluation.analysis.scores import described
 from typetoken.evaluation.scoring.evaluate import shared_by
 from typetoken.evaluation.scoring.leaderboard import Leaderboard

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from typetoken.config.models import Derived
+from typetoken.config.derived import Derived
 from typetoken.core.hashing import seeded_rank
 from typetoken.corpus.disguise import Disguise
 from typetoken.evaluation.disguise.models import DisguisedModels

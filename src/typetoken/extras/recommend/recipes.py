@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from typetoken.config.models import Derived
+from typetoken.config.derived import Derived
 from typetoken.config.schema import StaticModel
 
 # A count model that joins the search, as does one model `through` each encoder.

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from typetoken.config.models import Derived, Scale
+from typetoken.config.derived import Derived, Scale
 from typetoken.core.pca import PcaProjection
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.derived.derive import Thesaurus, derived, stack

@@ -1,15 +1,12 @@
 """Skip-gram, with or without subwords, by typetoken's own kernels."""
 
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from typetoken.config.models import FAST_OPTIONS
-from typetoken.config.schema import StaticModel
+from typetoken.config.algorithms import algorithm_of
 from typetoken.core.streams import Stream
 from typetoken.core.vectors import Vectors
-from typetoken.embeddings.static.algorithms import algorithm_of
 from typetoken.embeddings.static.fast.loop import Chunk, TrainingLoop
 from typetoken.embeddings.static.fast.subwords import Composition, compose, write_subwords
 from typetoken.embeddings.static.fast.update import add_up, aligned_rows, update
@@ -33,12 +30,6 @@ class FastSettings:
     shrink: bool = True  # each window gets a random width
     shortest: int = 0  # of the n-grams
     longest: int = 0
-
-    @classmethod
-    def of(cls, model: StaticModel) -> Self:
-        options = {**algorithm_of(model.algorithm).options, **model.options}
-        settings = FAST_OPTIONS[str(model.algorithm)]
-        return cls(**{setting: options[option] for option, setting in settings.items()})
 
 
 def sampling_for(training: Training, settings: FastSettings) -> Sampling:
@@ -70,7 +61,8 @@ def _start_from(start: Vectors, words: list[str], parts: Composition, inputs: np
 
 def train_fast(training: Training) -> Vectors:
     model, words = training.model, list(training.frequent)
-    settings = FastSettings.of(model)
+    names = algorithm_of(model.algorithm).fast_options
+    settings = FastSettings(**{name: training.options[option] for option, name in names.items()})
     parts, ngrams = compose(words, settings.shortest, settings.longest, model.buckets)
     random = Stream.FIRST_WEIGHTS.generator(training.seed)
     inputs = _random_rows(int(parts.rows.max()) + 1, model.dim, 1 / model.dim, random)

@@ -1,49 +1,27 @@
 """Every static algorithm, with what the rest of the study needs to know about it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from pydantic import TypeAdapter
 
-from typetoken.config.models import fast_engine_obstacle
-from typetoken.config.schema import StaticModel
 from typetoken.core.errors import InputError, suggestion
 
 if TYPE_CHECKING:
-    from typetoken.core.vectors import Vectors
-    from typetoken.embeddings.static.training import Training
+    from typetoken.config.schema import StaticModel
 
-
-@dataclass(frozen=True)
-class TrainingEngine:
-    """One way to train an algorithm."""
-
-    trainer: str
-    libraries: tuple[str, ...]
-    credit: str = "{release}"  # in the methods paragraph, with the library's release
-    reads_shards: bool = False  # and no written text
-
-    @property
-    def train(self) -> Callable[["Training"], "Vectors"]:
-        return resolve_name(self.trainer)
-
-
-_FAST_ENGINE = TrainingEngine(
-    "typetoken.embeddings.static.fast.train:train_fast",
-    ("numba",),
-    "typetoken's fast engine with {release}",
-    reads_shards=True,
-)
+_LIMITS = {"negatives": (1, 1000), "threshold": (0, 1), "shortest": (0, 1000), "longest": (0, 1000)}
 
 
 @dataclass(frozen=True)
 class Algorithm:
     title: str
-    trainer: str
     libraries: tuple[str, ...]  # the distributions that may provide it
     options: Mapping[str, Any]  # under the library's own names, with its defaults
+    # Those that the fast engine has, each with its name for the setting. Empty without that engine.
+    fast_options: Mapping[str, str] = field(default_factory=dict)
     choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     files: tuple[str, ...] = ()  # the options that name one
     seconds_per_word: float = 0  # in an epoch, at 300 dimensions and window 5
@@ -56,28 +34,35 @@ class Algorithm:
 
 ALGORITHMS = {
     "word2vec": Algorithm(
-        "word2vec", "typetoken.embeddings.static.word2vec:train_word2vec", ("gensim",),
+        "word2vec", ("gensim",),
         {
             "alpha": 0.025, "min_alpha": 0.0001, "sample": 0.001, "hs": 0, "negative": 5,
             "ns_exponent": 0.75, "cbow_mean": 1, "shrink_windows": True, "batch_words": 10000,
             "max_final_vocab": 0, "sorted_vocab": 1,
         },
+        fast_options={
+            "alpha": "rate", "min_alpha": "last_rate", "sample": "threshold",
+            "negative": "negatives", "ns_exponent": "exponent", "shrink_windows": "shrink",
+        },
         seconds_per_word=9e-6, fast_seconds_per_word=1.6e-6,
         rate_option="alpha",
     ),
     "fasttext": Algorithm(
-        "fastText", "typetoken.embeddings.static.fasttext:train_fasttext",
-        ("fasttext", "fasttext-community"),
+        "fastText", ("fasttext", "fasttext-community"),
         {
             "lr": 0.05, "lrUpdateRate": 100, "minn": 3, "maxn": 6, "neg": 5, "loss": "ns",
             "t": 0.0001, "wordNgrams": 1, "pretrainedVectors": "",
+        },
+        fast_options={
+            "lr": "rate", "minn": "shortest", "maxn": "longest", "neg": "negatives",
+            "t": "threshold",
         },
         choices={"loss": ("ns", "hs", "softmax", "ova")}, files=("pretrainedVectors",),
         seconds_per_word=26e-6, fast_seconds_per_word=3e-6, auto_epoch_budget=30_000, subwords=True,
         rate_option="lr",
     ),
     "ppmi": Algorithm(
-        "PPMI reduced by SVD", "typetoken.embeddings.static.ppmi:train_ppmi", ("scipy",),
+        "PPMI reduced by SVD", ("scipy",),
         {"smoothing": 0.75, "shift": 1.0, "power": 0.5, "max_words": 100_000},
         iterative=False,
     ),
@@ -90,14 +75,7 @@ def algorithm_of(name: str | None) -> Algorithm:
     return ALGORITHMS[name]
 
 
-def engine_of(model: StaticModel) -> TrainingEngine:
-    algorithm = algorithm_of(model.algorithm)
-    if model.engine == "fast":
-        return _FAST_ENGINE
-    return TrainingEngine(algorithm.trainer, algorithm.libraries)
-
-
-def epochs_of(model: StaticModel, words: float) -> int:
+def epochs_of(model: "StaticModel", words: float) -> int:
     """The passes over a text of so many words."""
     if model.epochs != "auto":
         return model.epochs
@@ -105,16 +83,31 @@ def epochs_of(model: StaticModel, words: float) -> int:
     return min(max(epochs, 5), 50)
 
 
-def divergence_error(model: StaticModel) -> InputError:
-    """For a training that gave NaN; names the learning rate as the config does."""
-    algorithm, message = algorithm_of(model.algorithm), f"{model.name}: training diverged to NaN."
-    if not (option := algorithm.rate_option):
-        return InputError(f"{message} Check its 'options'.")
-    rate = model.options.get(option, algorithm.options[option])
-    return InputError(f"{message} Lower the learning rate: '{option}' under 'options', now {rate}.")
+def fast_engine_obstacle(algorithm: str, architecture: Any, options: Mapping[str, Any]) -> str:
+    """Why the fast engine cannot train such a model, with the remedy. Empty if it can."""
+    settings = ALGORITHMS[algorithm].fast_options if algorithm in ALGORITHMS else {}
+    if not settings:
+        return f"{algorithm} has no fast engine. Remove 'engine'."
+    if architecture == "cbow":
+        return "the fast engine cannot train 'cbow'. Write 'engine: library'."
+    for option, value in options.items():
+        if option not in settings:
+            return (
+                f"the fast engine has no option '{option}', only {', '.join(settings)}. "
+                "Remove it, or write 'engine: library'."
+            )
+        if limits := _LIMITS.get(settings[option]):
+            least, most = limits
+            with suppress(TypeError, ValueError, OverflowError):  # `checked_options` names these
+                if not least <= float(value) <= most:
+                    return (
+                        f"with the fast engine, '{option}' must be from {least} to {most}, "
+                        f"not {value}. Change it, or write 'engine: library'."
+                    )
+    return ""
 
 
-def checked_options(model: StaticModel) -> dict[str, Any]:
+def checked_options(model: "StaticModel") -> dict[str, Any]:
     """The model's options, each of the type that its library takes."""
     algorithm, checked = algorithm_of(model.algorithm), {}
     if model.unseen and not algorithm.subwords:
@@ -130,11 +123,10 @@ def checked_options(model: StaticModel) -> dict[str, Any]:
             raise InputError(
                 f"the option '{key}' must be like {known[key]!r}, not {value!r}."
             ) from None
-        if value not in algorithm.choices.get(key, [value]):
-            raise InputError(
-                f"'{key}' cannot be '{value}'. {suggestion('', algorithm.choices[key])}"
-            )
-    obstacle = fast_engine_obstacle(model.algorithm, model.architecture, checked)
+        choices = algorithm.choices.get(key, [value])
+        if value not in choices:
+            raise InputError(f"'{key}' cannot be '{value}'. {suggestion('', choices)}")
+    obstacle = fast_engine_obstacle(str(model.algorithm), model.architecture, checked)
     if model.engine == "fast" and obstacle:
         raise InputError(obstacle)
     return checked
