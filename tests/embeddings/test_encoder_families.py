@@ -74,19 +74,21 @@ def test_a_models_own_code_is_never_run(tmp_path):
 
 
 def test_elmo_matches_its_published_outputs(tmp_path):
-    """They are the top layer of three streams of ten sentences, with the state carried on."""
-    folder, words, carried = shared("data/elmo"), ElmoWords(), {}
+    """They are the top layer of three streams of ten sentences, with the state carried on.
+
+    So a stream is one input: in its order for the forward half, and in reverse for the backward.
+    """
+    folder, words = shared("data/elmo"), ElmoWords()
     elmo = ElmoForward(card_of(tmp_path, folder, "hash"), words, CPU)
-    for step, batch in enumerate(
-        zip(*json.loads((folder / "sentences.json").read_bytes()), strict=True)
-    ):
-        numbers = [[0, *map(words.number, sentence.split()), 1] for sentence in batch]
-        padded = torch.nn.utils.rnn.pad_sequence(list(map(elmo.embed, numbers)), batch_first=True)
-        top = elmo.run(padded, torch.tensor(list(map(len, numbers))), carried)[-1].numpy()
-        for stream, sentence in enumerate(numbers):
-            with h5py.File(folder / f"lm_embeddings_{stream}.hdf5") as file:
-                expected = np.concatenate(file[str(step)][...], axis=-1)
-            np.testing.assert_allclose(top[stream, 1 : len(sentence) - 1], expected, atol=1e-4)
+    for stream, texts in enumerate(json.loads((folder / "sentences.json").read_bytes())):
+        sentences = [[0, *map(words.number, text.split()), 1] for text in texts]
+        with h5py.File(folder / f"lm_embeddings_{stream}.hdf5") as file:
+            published = [file[str(step)][...] for step in range(len(texts))]
+        for half, order in enumerate([slice(None), slice(None, None, -1)]):
+            pieces = torch.tensor([number for sentence in sentences[order] for number in sentence])
+            *_, top = elmo.states(pieces, [len(pieces)], torch.nonzero(pieces > 1)[:, 0], 2)
+            expected = np.concatenate([sentence[half] for sentence in published[order]])
+            np.testing.assert_allclose(top.chunk(2, dim=1)[half].numpy(), expected, atol=1e-4)
 
 
 def test_elmo_in_the_workflows_path_starts_each_sentence_afresh(tmp_path):

@@ -1,6 +1,5 @@
 """ELMo (Peters et al. 2018) from its published options.json and HDF5 weights."""
 
-import json
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -15,11 +14,10 @@ from torch.nn.utils.rnn import pad_sequence
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders.align import Aligner
 from typetoken.embeddings.encoders.card import Card
-from typetoken.embeddings.encoders.families import elmo_files
+from typetoken.embeddings.encoders.families import elmo_files, read_json_settings
 
 _SENTENCE_START, _SENTENCE_END, _WORD_START, _WORD_END, _PADDING = range(256, 261)
 _TOKEN = re.compile(r"\w+(?:[-.]\w+)*|\S")
-State = tuple[torch.Tensor, torch.Tensor]
 
 
 class ElmoWords:
@@ -49,7 +47,7 @@ class ElmoForward:
     def __init__(self, card: Card, words: ElmoWords, device: torch.device) -> None:
         options, weights = elmo_files(Path(card.folder))
         self._words, self._device = words, device
-        settings = json.loads(options.read_bytes())
+        settings = read_json_settings(options)
         self._lstm, self._cnn = settings["lstm"], settings["char_cnn"]
         self._weights: dict[str, torch.Tensor] = {}
 
@@ -60,7 +58,8 @@ class ElmoForward:
         try:
             with h5py.File(weights) as file:
                 file.visititems(keep)
-            self.run(self.embed([0])[None], torch.tensor([1], device=device))
+            first = torch.tensor([0], device=device)
+            next(self.states(first, [1], first, 0))  # shows whether the weights fit
         except (OSError, KeyError, RuntimeError) as error:
             raise InputError(
                 f"{weights} is damaged or does not fit {options.name} ({error}). Get both again."
@@ -72,17 +71,13 @@ class ElmoForward:
         for row, number in zip(letters, numbers, strict=True):
             spelt = [_WORD_START, *self._words.spellings[number][: width - 2], _WORD_END]
             row[: len(spelt)] = spelt
-        characters = weights["char_embed"][torch.from_numpy(letters).to(self._device)].transpose(
-            1, 2
-        )
-        filtered = [
-            functional.conv1d(
-                characters, weights[f"CNN/W_cnn_{n}"][0].permute(2, 1, 0), weights[f"CNN/b_cnn_{n}"]
-            )
-            for n in range(len(self._cnn["filters"]))
-        ]
+        characters = weights["char_embed"][torch.from_numpy(letters).to(self._device)].mT
+        responses = []
+        for n in range(len(self._cnn["filters"])):
+            filters, bias = weights[f"CNN/W_cnn_{n}"][0].permute(2, 1, 0), weights[f"CNN/b_cnn_{n}"]
+            responses.append(functional.conv1d(characters, filters, bias).amax(dim=2))
         activation = torch.tanh if self._cnn["activation"] == "tanh" else torch.relu
-        x = activation(torch.cat([response.amax(dim=2) for response in filtered], dim=1))
+        x = activation(torch.cat(responses, dim=1))
         for n in range(self._cnn["n_highway"]):
             gate, change = (
                 x @ weights[f"CNN_high_{n}/W_{part}"] + weights[f"CNN_high_{n}/b_{part}"]
@@ -91,53 +86,29 @@ class ElmoForward:
             x = gate.sigmoid() * change.relu() + (1 - gate.sigmoid()) * x
         return x @ weights["CNN_proj/W_proj"] + weights["CNN_proj/b_proj"]
 
-    def _layer(
-        self, cell: str, inputs: torch.Tensor, real: torch.Tensor, start: State | None
-    ) -> tuple[torch.Tensor, State]:
-        """TensorFlow's LSTM with a projection and clipping."""
-        mixing, bias, projection = (
-            self._weights[f"{cell}/{name}"] for name in ("W_0", "B", "W_P_0")
-        )
-        size = inputs.shape[2]
-        memory, output = start or (inputs.new_zeros(len(inputs), n) for n in projection.shape)
-        memory_clip, output_clip = (
-            self._lstm.get(key) or np.inf for key in ("cell_clip", "proj_clip")
-        )
+    def _layer(self, cell: str, inputs: torch.Tensor) -> torch.Tensor:
+        """TensorFlow's LSTM with a projection and clipping. Padding comes last, so does no harm."""
+        mixing, bias = self._weights[f"{cell}/W_0"], self._weights[f"{cell}/B"]
+        projection, size = self._weights[f"{cell}/W_P_0"], inputs.shape[2]
+        memory, output = (inputs.new_zeros(len(inputs), n) for n in projection.shape)
+        memory_clip = self._lstm.get("cell_clip") or np.inf
+        output_clip = self._lstm.get("proj_clip") or np.inf
         outputs = []
-        for step, driven in enumerate((inputs @ mixing[:size] + bias).unbind(1)):
+        for driven in (inputs @ mixing[:size] + bias).unbind(1):
             admit, new, forget, emit = (driven + output @ mixing[size:]).chunk(4, dim=1)
-            updated = (forget + 1).sigmoid() * memory + admit.sigmoid() * new.tanh()
-            updated = updated.clamp(-memory_clip, memory_clip)
-            emitted = (emit.sigmoid() * updated.tanh() @ projection).clamp(
-                -output_clip, output_clip
-            )
-            memory = torch.where(real[:, step, None], updated, memory)
-            output = torch.where(real[:, step, None], emitted, output)
+            memory = (forget + 1).sigmoid() * memory + admit.sigmoid() * new.tanh()
+            memory = memory.clamp(-memory_clip, memory_clip)
+            output = (emit.sigmoid() * memory.tanh() @ projection).clamp(-output_clip, output_clip)
             outputs.append(output)
-        return torch.stack(outputs, dim=1), (memory, output)
+        return torch.stack(outputs, dim=1)
 
-    def run(
-        self, embedded: torch.Tensor, lengths: torch.Tensor, carried: dict[str, State] | None = None
-    ) -> list[torch.Tensor]:
-        """All layers for padded sentences. `carried` links batches, as in ELMo's own test."""
-        steps = torch.arange(embedded.shape[1], device=self._device)
-        real = steps < lengths[:, None]
-        mirror = torch.where(real, lengths[:, None] - 1 - steps, steps)[:, :, None].expand_as(
-            embedded
-        )
-        carried = {} if carried is None else carried
-        directions = []
-        for direction, x in enumerate([embedded, embedded.gather(1, mirror)]):
-            layers = [x]
-            for n in range(self._lstm["n_layers"]):
-                cell = f"RNN_{direction}/RNN/MultiRNNCell/Cell{n}/LSTMCell"
-                output, carried[cell] = self._layer(cell, layers[-1], real, carried.get(cell))
-                skips = n > 0 and self._lstm.get("use_skip_connections")
-                layers.append(output + layers[-1] if skips else output)
-            directions.append(layers)
-        return [
-            torch.cat([f, b.gather(1, mirror)], dim=2) for f, b in zip(*directions, strict=True)
-        ]
+    def _layers(self, direction: int, embedded: torch.Tensor) -> list[torch.Tensor]:
+        layers = [embedded]
+        for n in range(self._lstm["n_layers"]):
+            output = self._layer(f"RNN_{direction}/RNN/MultiRNNCell/Cell{n}/LSTMCell", layers[-1])
+            skips = n > 0 and self._lstm.get("use_skip_connections")
+            layers.append(output + layers[-1] if skips else output)
+        return layers
 
     def states(
         self, pieces: torch.Tensor, lengths: Sequence[int], rows: torch.Tensor, depth: int
@@ -145,10 +116,13 @@ class ElmoForward:
         distinct, inverse = pieces.unique(return_inverse=True)
         embedded = torch.cat([self.embed(part.tolist()) for part in distinct.split(2000)])[inverse]
         padded = pad_sequence(list(embedded.split(list(lengths))), batch_first=True)
-        sizes = torch.tensor(lengths, device=self._device)
-        real = torch.arange(padded.shape[1], device=self._device) < sizes[:, None]
-        for layer in self.run(padded, sizes)[: depth + 1]:
-            yield layer[real][rows]
+        sizes = torch.tensor(lengths, device=self._device)[:, None]
+        steps = torch.arange(padded.shape[1], device=self._device)
+        real = steps < sizes
+        mirror = torch.where(real, sizes - 1 - steps, steps)[:, :, None].expand_as(padded)
+        forwards, backwards = self._layers(0, padded), self._layers(1, padded.gather(1, mirror))
+        for forward, backward in zip(forwards[: depth + 1], backwards, strict=False):
+            yield torch.cat([forward, backward.gather(1, mirror)], dim=2)[real][rows]
 
 
 def open_elmo(card: Card, dtype: torch.dtype, device: torch.device) -> tuple[Aligner, ElmoForward]:
