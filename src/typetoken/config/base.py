@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -31,6 +32,12 @@ def _check_name(name: str) -> str:
             f"'{name}' becomes part of file names. Use up to 60 letters, digits, '.', '_' and '-'."
         )
     return name
+
+
+def check_distinct(kind: str, names: Iterable[str]) -> None:
+    folded = [name.casefold() for name in names]  # some file systems ignore case
+    if twice := [name for name in folded if folded.count(name) > 1]:
+        raise ValueError(f"two {kind} are named '{twice[0]}'. Give each its own name.")
 
 
 def _as_list(value: Any) -> Any:
@@ -94,9 +101,8 @@ def _as_condition(value: Any) -> Any:
     if isinstance(value, dict):
         try:
             ends = {end: _as_number(number) for end, number in value.items() if number is not None}
-            if value.keys() - {"min", "max"} or not ends:
-                raise ValueError
-            if not all(isinstance(number, int | float) for number in ends.values()):
+            are_numbers = all(isinstance(number, int | float) for number in ends.values())
+            if value.keys() - {"min", "max"} or not ends or not are_numbers:
                 raise ValueError
         except ValueError:
             raise ValueError("write a range with numbers, like {min: 1800, max: 1850}.") from None

@@ -14,6 +14,7 @@ from typetoken.config.base import (
     Share,
     Texts,
     Words,
+    check_distinct,
     key,
 )
 from typetoken.files.workspace import Workspace
@@ -106,11 +107,10 @@ class Change(Extra, Comparison):
 
     @model_validator(mode="after")
     def _distinct_names(self) -> Self:
-        names = [(comparison.name or "").casefold() for comparison in self.comparisons]
+        names = [comparison.name or "" for comparison in self.comparisons]
         if "" in names:
             raise ValueError(f"entry {names.index('') + 1} of the list has no 'name'. Add one.")
-        if twice := [name for name in names if names.count(name) > 1]:
-            raise ValueError(f"two comparisons are named '{twice[0]}'. Give each its own name.")
+        check_distinct("comparisons", names)
         if names and self._single != Comparison():
             raise ValueError("each comparison of a list has its own keys. Move them there.")
         return self

@@ -1,12 +1,10 @@
 """The keys of derived models."""
 
-from collections.abc import Sequence
 from typing import Literal, Self
 
 from pydantic import model_validator
 
 from typetoken.config.base import Count, Keys, Name, Positive, Texts, Whole, key
-from typetoken.core.errors import suggestion
 
 Scale = Literal["none", "centre", "standardize"]
 
@@ -49,25 +47,3 @@ class Derived(Keys):
                 "'start' trains one model. Put further steps in an entry of their own."
             )
         return self
-
-
-def check_derived(
-    derived: Sequence[Derived],
-    models: Sequence[str],
-    encoders: Sequence[str],
-    has_thesaurus: bool,
-) -> None:
-    known = list(models)
-    for model in derived:
-        location = f"derived, {model.name}"
-        for name in filter(None, [*model.of, model.start]):
-            if name not in known:
-                raise ValueError(
-                    f"{location}: no model '{name}' comes before it. {suggestion(name, known)}"
-                )
-        if model.through and model.through not in encoders:
-            hint = suggestion(model.through, encoders)
-            raise ValueError(f"{location}: there is no encoder '{model.through}'. {hint}")
-        if model.retrofit and not has_thesaurus:
-            raise ValueError(f"{location}: 'retrofit' needs a 'thesaurus'. Name one.")
-        known.append(model.name)

@@ -14,6 +14,7 @@ from typetoken.config.base import (
     Unit,
     Whole,
     Words,
+    check_distinct,
     key,
 )
 from typetoken.config.change import Change
@@ -81,9 +82,7 @@ class Evidence(Extra):
         if self.resamples in (1, 2):
             raise ValueError("an interval needs at least 3 'resamples'. For none, write 0.")
         for entries in (self.axes, self.associations, self.fields):
-            names = [entry.name.casefold() for entry in entries]
-            if twice := [name for name in names if names.count(name) > 1]:
-                raise ValueError(f"two entries are named '{twice[0]}'. Give each its own name.")
+            check_distinct("entries", (entry.name for entry in entries))
         return self
 
     @property

@@ -1,7 +1,6 @@
 """The keys of the config, with their types and defaults. docs/configuration.md explains them."""
 
 import codecs
-from collections import Counter
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -26,12 +25,14 @@ from typetoken.config.base import (
     Texts,
     Whole,
     Words,
+    check_distinct,
     key,
 )
 from typetoken.config.change import COLLOCATES
-from typetoken.config.derived import Derived, check_derived
+from typetoken.config.derived import Derived
 from typetoken.config.extras import Faithfulness
 from typetoken.core.cells import Cell, check_vectorization
+from typetoken.core.errors import suggestion
 
 MAX_SHARDS = 200  # of one file: all are open at once, and macOS allows 256 open files
 RESERVED_NAMES = ("recommended", "faithful", COLLOCATES)  # of the models that extras make
@@ -448,20 +449,14 @@ class Config(extras.Extras):
         return values | {name: values[name] | {"run": e.run} for name, e in switches.items()}
 
     @model_validator(mode="after")
-    def _distinct_names(self) -> Self:
+    def _consistent(self) -> Self:
         if self.text.spelling == "modern" and self.language != "german":
             raise ValueError("'spelling: modern' is for German. List old spellings under 'merge'.")
         if not self.models:
             raise ValueError("there is no model. List one under 'static' or 'encoders'.")
-        for kind, names in (
-            ("models", self.exported + [encoder.name for encoder in self.encoders]),
-            ("test sets", [testset.name for testset in self.testsets]),
-            ("synonym lists", [synonyms.name for synonyms in self.synonyms]),
-        ):
-            # Some file systems ignore case.
-            for name, count in Counter(name.casefold() for name in names).items():
-                if count > 1:
-                    raise ValueError(f"two {kind} are named '{name}'. Give each its own name.")
+        check_distinct("models", self.exported + [encoder.name for encoder in self.encoders])
+        check_distinct("test sets", (testset.name for testset in self.testsets))
+        check_distinct("synonym lists", (synonyms.name for synonyms in self.synonyms))
         return self
 
     @model_validator(mode="after")
@@ -476,7 +471,18 @@ class Config(extras.Extras):
 
     @model_validator(mode="after")
     def _known_models(self) -> Self:
-        check_derived(
-            self.derived, self.models, [e.name for e in self.encoders], bool(self.thesaurus)
-        )
+        known, encoders = self.models, [encoder.name for encoder in self.encoders]
+        for model in self.derived:
+            location = f"derived, {model.name}"
+            for name in filter(None, [*model.of, model.start]):
+                if name not in known:
+                    raise ValueError(
+                        f"{location}: no model '{name}' comes before it. {suggestion(name, known)}"
+                    )
+            if model.through and model.through not in encoders:
+                hint = suggestion(model.through, encoders)
+                raise ValueError(f"{location}: there is no encoder '{model.through}'. {hint}")
+            if model.retrofit and not self.thesaurus:
+                raise ValueError(f"{location}: 'retrofit' needs a 'thesaurus'. Name one.")
+            known.append(model.name)
         return self

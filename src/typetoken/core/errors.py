@@ -29,6 +29,10 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
 
 
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
 @contextmanager
 def located_at(location: object) -> Iterator[None]:
     """Puts the location before the message of any fault inside the block."""

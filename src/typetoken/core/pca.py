@@ -39,8 +39,6 @@ class PcaProjection:
         rows = self._scaled(rows)
         if pca:
             return rows @ self._components[remove : remove + pca].T
-        return (
-            rows - rows @ self._components[:remove].T @ self._components[:remove]
-            if remove
-            else rows
-        )
+        if remove:
+            return rows - rows @ self._components[:remove].T @ self._components[:remove]
+        return rows

@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import IO
 
 import numpy as np
 import pyarrow as pa
@@ -20,20 +19,6 @@ from typetoken.files.arrow import read_batches, read_facts, table_writer
 INDEX = pa.schema([("word", pa.large_string()), ("offset", pa.int64())])
 INDEX_ROWS = 1 << 18  # in a batch
 READ_BYTES = 1 << 20
-
-
-def binary_rows(file: IO[bytes], size: int) -> Iterator[tuple[bytes, bytes]]:
-    """Keys and raw numbers, for as long as whole rows follow. A row may end in a line feed."""
-    buffer, start = b"", 0
-    while True:
-        space = buffer.find(b" ", start)
-        if space >= 0 and (end := space + 1 + 4 * size) <= len(buffer):
-            yield buffer[start:space].lstrip(b"\n"), buffer[space + 1 : end]
-            start = end
-        elif more := file.read(READ_BYTES):
-            buffer, start = buffer[start:] + more, 0
-        else:
-            return
 
 
 class VectorFile:

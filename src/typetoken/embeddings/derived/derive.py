@@ -38,13 +38,6 @@ def retrofitted(vectors: Vectors, thesaurus: Thesaurus, strength: float) -> Vect
     return Vectors(vectors.words, moved)
 
 
-def derive(
-    sources: dict[str, Path], vectors: Path, model: Derived, thesaurus: Path | None = None
-) -> None:
-    inputs = [read_vectors(sources[name]) for name in model.of]
-    derived(model, inputs, read_thesaurus(thesaurus)).write(vectors)
-
-
 def read_thesaurus(thesaurus: Path | None) -> Thesaurus:
     return read_stored(thesaurus)["entries"] if thesaurus else []
 
@@ -53,15 +46,13 @@ def stack(models: Sequence[Vectors], weights: Sequence[float]) -> Vectors:
     """Concatenates the shared words' vectors, so that a cosine is the models' weighted mean."""
     words = [word for word in models[0].words if all(word in model.row for model in models)]
     shares = np.sqrt(np.divide(weights, sum(weights), dtype=np.float32))
-    return Vectors(
-        words, np.hstack([s * unit(m.of(words)) for m, s in zip(models, shares, strict=True)])
-    )
+    parts = [share * unit(model.of(words)) for model, share in zip(models, shares, strict=True)]
+    return Vectors(words, np.hstack(parts))
 
 
 def derived(model: Derived, sources: Sequence[Vectors], thesaurus: Thesaurus) -> Vectors:
-    vectors = (
-        sources[0] if len(sources) == 1 else stack(sources, model.weights or [1] * len(sources))
-    )
+    weights = model.weights or [1] * len(sources)
+    vectors = sources[0] if len(sources) == 1 else stack(sources, weights)
     if not vectors.words:
         raise InputError(f"config, derived, {model.name}: its models share no word. Choose others.")
     if model.scale != "none" or model.remove or model.pca:
@@ -73,3 +64,10 @@ def derived(model: Derived, sources: Sequence[Vectors], thesaurus: Thesaurus) ->
             )
         vectors = Vectors(vectors.words, space(vectors.matrix, model.remove, model.pca))
     return retrofitted(vectors, thesaurus, model.retrofit) if model.retrofit else vectors
+
+
+def derive(
+    sources: dict[str, Path], vectors: Path, model: Derived, thesaurus: Path | None = None
+) -> None:
+    inputs = [read_vectors(sources[name]) for name in model.of]
+    derived(model, inputs, read_thesaurus(thesaurus)).write(vectors)

@@ -33,7 +33,7 @@ class PassFiles(BaseModel):
 class StoredSample:
     def __init__(self, files: PassFiles) -> None:
         self.sample, self._states = Sample.read(files.sample), WordStates(files.index)
-        self._member_file = files.members
+        self.files = files
         self.store = self._states.store
         contents = self.store.contents()
         # The index leaves out occurrences with an unknown piece.
@@ -46,30 +46,25 @@ class StoredSample:
 
     @cached_property
     def _members(self) -> pd.DataFrame:
-        assert self._member_file, "this pass has sampled no variants"
-        return read_table(self._member_file, "members").to_pandas()
+        assert self.files.members, "this pass has sampled no variants"
+        return read_table(self.files.members, "members").to_pandas()
 
     def distil(
         self, cell: str, chosen: np.ndarray, wanted: Collection[str] | None = None
     ) -> Vectors:
         """`chosen` has a truth value for each of the sample's occurrences."""
-        one, bounds, usable = (
-            CellDistiller(self._states.store, cell),
-            self.sample.bounds,
-            chosen & self.known,
-        )
-        vectors = {}
+        distiller, bounds = CellDistiller(self.store, cell), self.sample.bounds
+        usable, vectors = chosen & self.known, {}
         for word, first, last in zip(self.sample.words, bounds, bounds[1:], strict=False):
             entries = self._entry[first:last][usable[first:last]]
             if len(entries) and (wanted is None or word in wanted):
-                vectors[word] = one(*self._states.read(entries))
-        return Vectors(
-            list(vectors), np.array(list(vectors.values()), np.float32).reshape(-1, one.size)
-        )
+                vectors[word] = distiller(*self._states.read(entries))
+        matrix = np.array(list(vectors.values()), np.float32).reshape(-1, distiller.size)
+        return Vectors(list(vectors), matrix)
 
     def pooled(self, cell: str) -> np.ndarray:
         """One vector for each occurrence, by the cell's vectorization and pooling; 0 if unknown."""
-        one = CellDistiller(self._states.store, str(Cell.parse(cell)._replace(aggregation="mean")))
+        one = CellDistiller(self.store, str(Cell.parse(cell)._replace(aggregation="mean")))
         rows = np.zeros((len(self.known), one.size), np.float32)
         for occurrence in np.flatnonzero(self.known):
             rows[occurrence] = one(*self._states.read(self._entry[occurrence : occurrence + 1]))
@@ -90,7 +85,7 @@ class VariantVectors:
         encoded: Mapping[str, PassFiles],
         seed: int,
     ) -> None:
-        self._corpus, self._trained, self._encoded, self._seed = corpus, trained, encoded, seed
+        self._corpus, self._trained, self._seed = corpus, trained, seed
         self.stored = {encoder: StoredSample(files) for encoder, files in encoded.items()}
         self._whole_samples: dict[str, pd.DataFrame] = {}
 
@@ -111,7 +106,7 @@ class VariantVectors:
     def _candidates(self, encoder: str, variant: Variant) -> pd.DataFrame:
         """Shares, halves and shuffles choose among stored occurrences, so none is encoded."""
         stored = self.stored[encoder]
-        if self._encoded[encoder].members:
+        if stored.files.members:
             sampled = true_groups(variant.comparison) if variant.comparison else variant
             return stored.members(sampled)
         if encoder not in self._whole_samples:

@@ -46,11 +46,11 @@ class SubwordSplitter:
         text = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
         self.opening: list[int] = probe.ids[: text[0]]
         self.closing: list[int] = probe.ids[text[-1] + 1 :]
-        model = (
-            json.loads(self._backend.to_str())["model"] if tokenizer.unk_token_id is None else {}
-        )
-        named = self._backend.token_to_id(model.get("unk_token") or "")
-        self.unknown = model.get("unk_id", named) if model else tokenizer.unk_token_id
+        self.unknown = tokenizer.unk_token_id
+        if self.unknown is None:
+            model = json.loads(self._backend.to_str())["model"]
+            named = self._backend.token_to_id(model.get("unk_token") or "")
+            self.unknown = model.get("unk_id", named)
 
     def split(self, texts: Sequence[str]) -> Iterator[tuple[list[int], list[tuple[int, int]]]]:
         for encoding in self._backend.encode_batch(texts, add_special_tokens=False):

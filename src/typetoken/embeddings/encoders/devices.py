@@ -4,7 +4,7 @@ import warnings
 
 import torch
 
-from typetoken.core.errors import InputError
+from typetoken.core.errors import InputError, first_line
 from typetoken.core.progress import log
 from typetoken.embeddings.encoders.gpus import claim_gpu, nvidia_gpus
 
@@ -28,7 +28,7 @@ def choose_device(device: str, precision: str = "float32", job: int | None = Non
         try:
             return _probe_device(kind, getattr(torch, precision), job)
         except Exception as error:  # torch's classes for this differ between its releases
-            cause = str(error).strip().partition("\n")[0]
+            cause = first_line(error)
             fault = f"torch {torch.__version__} cannot drive the GPU in {precision} ({cause})"
             remedy = "Free its memory" if is_out_of_memory(error) else "Install a build for it"
     elif device == "auto" and not nvidia_gpus():

@@ -56,9 +56,8 @@ def has_custom_tokenizer(folder: Path) -> bool:
         return False
     tokenizer_config = read_json_settings(folder / "tokenizer_config.json")
     if not (tokenizer := read_json_settings(folder / "tokenizer.json")):
-        return not tokenizer_config.get("tokenizer_class", "BertTok").startswith(
-            ("BertTok", "Electra", "DistilBert")
-        )
+        named = tokenizer_config.get("tokenizer_class", "BertTok")
+        return not named.startswith(("BertTok", "Electra", "DistilBert"))
     if tokenizer["model"].get("type", "WordPiece") != "WordPiece":
         return True
     if (folder / "vocab.txt").exists():

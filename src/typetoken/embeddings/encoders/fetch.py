@@ -58,9 +58,8 @@ def is_fetched(
     if content:
         return old.revision in (content, Locator().locate_folder(model, model).identity)
     named = folder.parents[1] / "refs" / (revision or "")
-    return not revision or old.revision.startswith(
-        named.read_text() if named.is_file() else revision
-    )
+    commit = named.read_text() if named.is_file() else revision
+    return old.revision.startswith(commit or "")
 
 
 def _download(model: str, revision: str | None, files: tuple[str, ...]) -> Path:
@@ -71,11 +70,10 @@ def _download(model: str, revision: str | None, files: tuple[str, ...]) -> Path:
     try:
         # A mirror's index may name another commit than the one whose files it holds.
         commit = Path(hf_hub_download(model, "config.json", revision=revision)).parent.name
-        return Path(
-            snapshot_download(
-                model, revision=commit, allow_patterns=list(files), ignore_patterns="*/*"
-            )
+        folder = snapshot_download(
+            model, revision=commit, allow_patterns=list(files), ignore_patterns="*/*"
         )
+        return Path(folder)
     except Exception as error:  # the hub's client raises its HTTP library's errors too
         if isinstance(error, OSError) and error.errno:
             raise

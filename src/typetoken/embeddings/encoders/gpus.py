@@ -23,12 +23,9 @@ def nvidia_gpus() -> int:
     count = sum(line.startswith(b"GPU ") for line in listed.splitlines())
     if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is None:
         return count
-    return min(
-        count,
-        sum(
-            name.startswith(("GPU", "MIG")) or name.strip().isdigit() for name in visible.split(",")
-        ),
-    )
+    names = visible.split(",")
+    valid = (name.startswith(("GPU", "MIG")) or name.strip().isdigit() for name in names)
+    return min(count, sum(valid))
 
 
 def is_apple_silicon() -> bool:

@@ -35,10 +35,7 @@ class Linear:
         rows = rows.to(self._dtype)
         if self._onednn:
             activation = ("gelu", (), "none") if self._gelu else ("none", (), "")
-            fused: torch.Tensor = torch.ops.mkldnn._linear_pointwise(
-                rows, self._weight, self._bias, *activation
-            )
-            return fused
+            return torch.ops.mkldnn._linear_pointwise(rows, self._weight, self._bias, *activation)
         result = functional.linear(rows, self._weight, self._bias)
         return functional.gelu(result) if self._gelu else result
 
@@ -81,10 +78,7 @@ class _Layer:
 
     def finish(self, state: torch.Tensor, attended: torch.Tensor) -> torch.Tensor:
         state = self._first_norm(self._mix(attended).float().add_(state))
-        result: torch.Tensor = self._second_norm(
-            self._narrow(self._widen(state)).float().add_(state)
-        )
-        return result
+        return self._second_norm(self._narrow(self._widen(state)).float().add_(state))
 
 
 class PackedForward:
@@ -94,9 +88,8 @@ class PackedForward:
         self._first_position = 0 if config.model_type == "bert" else config.pad_token_id + 1
         self._layers = []
         while model.encoder.layer:  # one at a time, so that the weights are never held twice
-            self._layers.append(
-                _Layer(model.encoder.layer.pop(0), config.num_attention_heads, dtype)
-            )
+            layer = model.encoder.layer.pop(0)
+            self._layers.append(_Layer(layer, config.num_attention_heads, dtype))
 
     def states(
         self, pieces: torch.Tensor, lengths: Sequence[int], rows: torch.Tensor, depth: int

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 import transformers
 
-from typetoken.core.errors import InputError
+from typetoken.core.errors import InputError, first_line
 from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, SubwordSplitter
 from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.devices import is_out_of_memory
@@ -31,7 +31,7 @@ def _folder(card: Card) -> Path:
 
 
 def _unreadable(card: Card, error: Exception) -> InputError:
-    cause = str(error).strip().partition("\n")[0]
+    cause = first_line(error)
     return InputError(f"The encoder in {card.folder} cannot be loaded ({cause}). Fetch it again.")
 
 
@@ -83,7 +83,7 @@ def load_model(card: Card) -> Any:
 
 
 class PaddedForward:
-    def __init__(self, model: Any, dtype: torch.dtype, closing_type: int = 0) -> None:
+    def __init__(self, model: Any, dtype: torch.dtype, closing_type: int) -> None:
         """`closing_type` is the last token's segment, where the tokenizer gives it one."""
         self._model, self._dtype, self._closing_type = model, dtype, closing_type
 
@@ -106,11 +106,8 @@ class PaddedForward:
             yield state[sentences, positions].float()
 
 
-class UnpaddedForward:
+class UnpaddedForward(PaddedForward):
     """For a model that reads its padding: only sentences of one length go through it together."""
-
-    def __init__(self, padded: PaddedForward) -> None:
-        self._padded = padded
 
     def states(
         self, pieces: torch.Tensor, lengths: Sequence[int], rows: torch.Tensor, depth: int
@@ -119,7 +116,7 @@ class UnpaddedForward:
         by_run = []
         for batch, run in zip(pieces.split(list(map(sum, runs))), runs, strict=True):
             every = torch.arange(len(batch), device=batch.device)
-            by_run.append(list(self._padded.states(batch, run, every, depth)))
+            by_run.append(list(super().states(batch, run, every, depth)))
         for layer in zip(*by_run, strict=True):
             yield torch.cat(layer)[rows]
 
@@ -133,11 +130,9 @@ def open_transformer(
     if is_bert_like(model.config):
         return aligner, PackedForward(model, dtype)
     closing_type = tokenizer("a").get("token_type_ids", [0])[-1]
-    padded = PaddedForward(model, dtype, closing_type)
     exact = PaddedForward(model, torch.float32, closing_type)
-    if _reads_padding(card, exact, tokenizer, device):
-        return aligner, UnpaddedForward(padded)
-    return aligner, padded
+    network = UnpaddedForward if _reads_padding(card, exact, tokenizer, device) else PaddedForward
+    return aligner, network(model, dtype, closing_type)
 
 
 def _longest_input(model: Any) -> int:
@@ -171,9 +166,8 @@ def _reads_padding(card: Card, network: Network, tokenizer: Any, device: torch.d
 
     def states(*sentences: list[int]) -> torch.Tensor:
         pieces = torch.tensor([piece for ids in sentences for piece in ids], device=device)
-        return torch.stack(
-            list(network.states(pieces, list(map(len, sentences)), rows, card.depth))
-        )
+        layers = network.states(pieces, list(map(len, sentences)), rows, card.depth)
+        return torch.stack(list(layers))
 
     try:
         alone, beside = states(short), states(short, long)
@@ -182,7 +176,7 @@ def _reads_padding(card: Card, network: Network, tokenizer: Any, device: torch.d
     except Exception as error:
         if is_out_of_memory(error):
             raise
-        cause = str(error).strip().partition("\n")[0]
+        cause = first_line(error)
         raise InputError(
             f"The encoder {card.model} cannot read a sentence ({cause}). Choose one like BERT."
         ) from None

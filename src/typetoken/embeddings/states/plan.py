@@ -60,9 +60,8 @@ def plan_extraction(
     count = len(np.unique(sampled.hashes[missing]))  # with terms, some are read more than once
     log.info(f"{len(missing):,} of {len(sampled.hashes):,} occurrences are not stored yet")
     jobs = min(jobs, math.ceil(count / MIN_SENTENCES_PER_JOB))
-    folder = plan.parent
     # New names each time: Snakemake must not take an old receipt for this request's.
-    paths = [folder / f"request-{uuid.uuid4().hex[:12]}.arrow" for _ in range(jobs)]
+    paths = [plan.parent / f"request-{uuid.uuid4().hex[:12]}.arrow" for _ in range(jobs)]
     with ExitStack() as stack:
         writers = []
         for job, path in enumerate(paths):
@@ -74,10 +73,9 @@ def plan_extraction(
             for job, writer in enumerate(writers):
                 writer.write_batch(batch.take(np.arange((job - sent) % jobs, len(batch), jobs)))
             sent += len(batch)
-    shares = [len(range(job, sent, jobs)) for job in range(jobs)]
     for path in paths:
         records.register(path)
-    requests = {path.stem: share for path, share in zip(paths, shares, strict=True)}
+    requests = {path.stem: len(range(job, sent, jobs)) for job, path in enumerate(paths)}
     write_stored(plan, {"store": store.model_dump(), "requests": requests})
     return paths
 

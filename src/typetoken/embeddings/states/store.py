@@ -10,7 +10,7 @@ import re
 import time
 import uuid
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, Self
@@ -96,10 +96,11 @@ class Store(BaseModel):
 
 
 class PartWriter:
-    def __init__(self, store: Store, libraries: Mapping[str, str] | None = None) -> None:
+    def __init__(self, store: Store, libraries: dict[str, str] | None = None) -> None:
         """`libraries` are the releases that computed the states; by default this process's."""
         self._store = store
-        self._libraries = library_versions() if libraries is None else dict(libraries)
+        releases = library_versions() if libraries is None else libraries
+        self._facts = {"store": store.model_dump(), "libraries": releases}
         self._file: BinaryIO | None = None
         self._entries: list[tuple[int, int, int, int, int]] = []
         self._name, self._rows, self._opened = "", 0, 0.0
@@ -131,11 +132,9 @@ class PartWriter:
         os.fsync(file.fileno())
         file.close()
         entries = np.array(self._entries, ENTRY)
+        columns = {name: np.ascontiguousarray(entries[name]) for name in PART_COLUMNS}
         with atomic(self._store.listing(self._name)) as draft:
-            columns = {name: np.ascontiguousarray(entries[name]) for name in PART_COLUMNS}
-            write_table(
-                draft, "part", columns, store=self._store.model_dump(), libraries=self._libraries
-            )
+            write_table(draft, "part", columns, **self._facts)
         self._file, self._entries = None, []
         for path in (self._store.data(self._name), self._store.listing(self._name)):
             records.register(path)

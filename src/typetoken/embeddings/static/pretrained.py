@@ -21,7 +21,7 @@ from typetoken.core.vectors import write_vectors
 from typetoken.corpus.normalise import Normaliser
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import is_mostly_utf8, read_lines
-from typetoken.files.vectors import binary_rows
+from typetoken.files.vectors import READ_BYTES
 
 _FACTOR, _MASK = 0xC6A4A7935BD1E995, 2**64 - 1
 
@@ -30,7 +30,7 @@ _HEADER = re.compile(r"(\d+)[ \t]+(\d+)")
 Rows = Iterator[tuple[str, np.ndarray]]
 
 
-def word_vectors(model: Any, words: Iterable[str]) -> Iterator[tuple[str, np.ndarray]]:
+def word_vectors(model: Any, words: Iterable[str]) -> Rows:
     """The means of the words' rows. fasttext-community's `get_word_vector` scales them to 1."""
     # `get_input_matrix` would copy gigabytes.
     matrix = None if model.is_quantized() else np.asarray(model.f.getInputMatrix())
@@ -57,7 +57,7 @@ def spacy_hash(word: str) -> int:
     return key ^ key >> 47
 
 
-def spacy_rows(vectors: Path) -> Iterator[tuple[str, np.ndarray]]:
+def spacy_rows(vectors: Path) -> Rows:
     """In the order of the rows, which is by frequency. Several words may share one."""
     folder = vectors.parent
     try:
@@ -108,12 +108,8 @@ def import_vectors(
         rows = _binary_rows(file) if _is_binary(start) else _text_rows(file)
     if (first := next(rows, None)) is None:
         raise InputError(f"{file} holds no vectors. Check that it is the right file.")
-    write_vectors(
-        vectors,
-        None,
-        len(first[1]),
-        _cleaned(itertools.chain([first], rows), file, text or TextSettings()),
-    )
+    cleaned = _cleaned(itertools.chain([first], rows), file, text or TextSettings())
+    write_vectors(vectors, None, len(first[1]), cleaned)
 
 
 def _cleaned(rows: Rows, file: InputFile, text: TextSettings) -> Rows:
@@ -157,11 +153,16 @@ def _is_number(text: str | bytes) -> bool:
 
 
 def _binary_rows(file: InputFile) -> Rows:
+    """Each row is a key, a space and raw numbers, and may end in a line feed."""
+    buffer, start, seen = b"", 0, 0
     with file.open() as stream:
         count, size = map(int, stream.readline().split())
-        seen = 0
-        for seen, (key, data) in enumerate(binary_rows(stream, size), 1):  # noqa: B007
-            yield key.decode(errors="replace"), np.frombuffer(data, "<f4")
+        while more := stream.read(READ_BYTES):
+            buffer, start = buffer[start:] + more, 0
+            while 0 <= (space := buffer.find(b" ", start)) < len(buffer) - 4 * size:
+                key = buffer[start:space].lstrip(b"\n").decode(errors="replace")
+                start, seen = space + 1 + 4 * size, seen + 1
+                yield key, np.frombuffer(buffer[space + 1 : start], "<f4")
     _check_count(file, seen, count)
 
 
