@@ -1,37 +1,17 @@
 """The commands for axes and associations."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from typetoken.cli.terminal import aligned, results_of, show, wrapped
+from typetoken.cli.terminal import aligned, show, wrapped
 from typetoken.core.errors import InputError
-
-if TYPE_CHECKING:
-    from typetoken.explore.axes import Measured
-    from typetoken.explore.results import Results
-
-
-def listed(text: str) -> list[str]:
-    return [word.strip() for word in text.split(",") if word.strip()]
+from typetoken.explore.axes import Measured, with_placebo_before
+from typetoken.explore.results import Results
+from typetoken.report.tables import shown
 
 
-def pair_argument(parser: ArgumentParser, name: str, example: str) -> None:
-    parser.add_argument(
-        f"--{name}", nargs=2, type=listed, required=True, metavar="WORDS",
-        help=f"two lists, each with commas between its words, as in {example}",
-    )  # fmt: skip
-
-
-def measure_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--model", help="only by this model")
-    parser.add_argument(
-        "--by-group", nargs="?", const=True, default=False, metavar="COMPARISON",
-        help="in each group that 'change' compares, with a test of the difference",
-    )  # fmt: skip
-
-
-def show_each(results: "Results", options: Namespace, measure: Callable[[str], "Measured"]) -> None:
+def show_each(results: Results, options: Namespace, measure: Callable[[str], Measured]) -> None:
     """One model's lack of words does not cost the others' results."""
     models = results.models_by_group(options.by_group) if options.by_group else results.models
     by_model, faults = {}, {}
@@ -56,9 +36,7 @@ def _value(row: Any) -> str:
     return f"{row.value:+.2f}" + (f" ({span})" if (span := _span(row.low, row.high)) else "")
 
 
-def _tables(measured: "Measured") -> Iterator[str]:
-    from typetoken.explore.axes import with_placebo_before
-    from typetoken.report.tables import shown
+def _tables(measured: Measured) -> Iterator[str]:
 
     values = with_placebo_before(measured.values)
     groups = list(dict.fromkeys(values["group"]))
@@ -77,7 +55,7 @@ def _tables(measured: "Measured") -> Iterator[str]:
         yield f"  Left out for want of a vector: {', '.join(measured.missing)}"
 
 
-def _notes(measurements: Sequence["Measured"]) -> Iterator[str]:
+def _notes(measurements: Sequence[Measured]) -> Iterator[str]:
     if any(measured.values["low"].notna().any() for measured in measurements):
         yield "In brackets are 95 % intervals, from random halves of the texts."
     else:
@@ -88,28 +66,14 @@ def _notes(measurements: Sequence["Measured"]) -> Iterator[str]:
         yield "Grammatical gender is taken out. The placebo, nouns for things, shows what is left."
 
 
-def axis_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("words", nargs="+", type=listed, help="the words to place")
-    pair_argument(parser, "poles", "Mann,er Frau,sie")
-    measure_arguments(parser)
-
-
 def axis(options: Namespace) -> None:
-    """Place words on an axis between two poles."""
-    results, words = results_of(options), [word for given in options.words for word in given]
+    results, words = Results(options.directory), [word for given in options.words for word in given]
     show_each(results, options, lambda m: results.axis(words, options.poles, m, options.by_group))
     first, second = map(", ".join, options.poles)
     show([f"The axis runs from -1 ({first}) to +1 ({second})."])
 
 
-def association_arguments(parser: ArgumentParser) -> None:
-    pair_argument(parser, "targets", "Rose,Lilie Spinne,Floh")
-    pair_argument(parser, "attributes", "schön,Freude hässlich,Schmerz")
-    measure_arguments(parser)
-
-
 def association(options: Namespace) -> None:
-    """Test whether two lists of words go with two others."""
-    results, lists = results_of(options), (options.targets, options.attributes)
+    results, lists = Results(options.directory), (options.targets, options.attributes)
     show_each(results, options, lambda model: results.association(*lists, model, options.by_group))
     show(["The effect is up to 2 if the first targets go with the first attributes."])

@@ -3,39 +3,19 @@
 import json
 import os
 import shutil
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 
 from typetoken.core.errors import InputError
 from typetoken.files.atomic import atomic, fresh_file
-from typetoken.runner.launch import ROOT, STUDY
-
-
-def init_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "texts", nargs="?", default="texts", help="a folder or pattern (default: texts)"
-    )
-    parser.add_argument("--configfile", type=Path, default=Path(STUDY), help=f"default: {STUDY}")
-    parser.add_argument(
-        "--slurm", action="store_true", help="also copy the SLURM profile to slurm/"
-    )
+from typetoken.runner.launch import ROOT
+from typetoken.sources.local import matching_files
 
 
 def init(options: Namespace) -> None:
-    """Write a commented config for a folder of texts."""
     options.directory.mkdir(parents=True, exist_ok=True)
     os.chdir(options.directory)
-    count = write_starter(options.texts, options.configfile)
-    if options.slurm and not os.path.lexists("slurm"):
-        with atomic(Path("slurm")) as draft:
-            shutil.copytree(ROOT / "profiles/slurm", draft)
-    print(f"Wrote {options.configfile} for {count:,} file(s). Next: typetoken check")
-
-
-def write_starter(texts: str, config: Path) -> int:
-    """Returns how many files the corpus has."""
-    from typetoken.sources.local import matching_files
-
+    texts, config = options.texts, options.configfile
     fresh_file(config)
     files = matching_files(texts, "The folder of texts")
     if Path(texts).is_dir() and Path.cwd().is_relative_to(Path(texts).resolve()):
@@ -47,4 +27,7 @@ def write_starter(texts: str, config: Path) -> int:
     template = Path(__file__).with_name("starter.yaml").read_text(encoding="utf-8")
     with atomic(config) as draft:
         draft.write_text(template.replace("TEXTS", quoted), encoding="utf-8")
-    return len(files)
+    if options.slurm and not os.path.lexists("slurm"):
+        with atomic(Path("slurm")) as draft:
+            shutil.copytree(ROOT / "profiles/slurm", draft)
+    print(f"Wrote {config} for {len(files):,} file(s). Next: typetoken check")

@@ -5,60 +5,37 @@ import os
 import re
 import shutil
 import tempfile
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rich.cells import cell_len, set_cell_size
+
+from typetoken.cli.arguments import LINES, LINES_PER_GROUP
 from typetoken.cli.terminal import show
+from typetoken.config.base import Condition, Range
 from typetoken.core.errors import InputError
 from typetoken.core.progress import harmless, say
+from typetoken.corpus.prepared import Prepared
+from typetoken.explore.text.concordance import Line, concordance_lines, concordance_table
+from typetoken.explore.text.contexts import short_label
+from typetoken.explore.text.search import Query, Search
+from typetoken.files.atomic import atomic, fresh_file, move
+from typetoken.files.spreadsheets import write_tsv
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from typetoken.config.base import Condition
-    from typetoken.explore.text.concordance import Line
     from typetoken.explore.text.frequency import Frequencies
-    from typetoken.explore.text.search import Query, Search
 
-QUERY = "a word or a phrase, in quotes if it has spaces or * (any letters), ? (one) or | (or)"
-LINES, LINES_PER_GROUP = 25, 5
 ENDINGS = (".pdf", ".png", ".tsv", "-documents.tsv")
 HEADS = ("documents", "with it", "count", "per million", "95 % interval")
 
 
-def positive(text: str) -> int:
-    if not text.isdecimal() or not 0 < int(text) < 10**9:
-        raise ArgumentTypeError(f"must be a whole number above 0, not '{text}'")
-    return int(text)
-
-
-def where_argument(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--where", action="append", default=[], metavar="FIELD=VALUE",
-        help="only documents such as year=1770-1799, 'author=*Schiller*' or 'genre=Comedy|Tragedy';"
-        " may be repeated",
-    )  # fmt: skip
-
-
-def search_arguments(parser: ArgumentParser, by: str | None) -> None:
-    where_argument(parser)
-    parser.add_argument(
-        "--by", default=by, metavar="FIELD",
-        help="divide by this field of the metadata" + (f" (default: {by})" if by else ""),
-    )  # fmt: skip
-    parser.add_argument("--width", type=positive, metavar="YEARS", help="the length of a period")
-    parser.add_argument(
-        "--as-written", action="store_true", help="find this very form, not all of its term"
-    )
-
-
-def conditions_in(filters: Sequence[str]) -> dict[str, "Condition"]:
+def conditions_in(filters: Sequence[str]) -> dict[str, Condition]:
     """As a config's `where`. Several values of one field are alternatives."""
-    from typetoken.config.base import Range
-
     where: dict[str, list[Range | bool | float | str]] = {}
     for text in filters:
         field, _, values = (part.strip() for part in text.partition("="))
@@ -76,13 +53,8 @@ def conditions_in(filters: Sequence[str]) -> dict[str, "Condition"]:
     return dict(where)
 
 
-def open_search(
-    options: Namespace, texts: Sequence[str], by: str
-) -> tuple["Search", list["Query"]]:
+def open_search(options: Namespace, texts: Sequence[str], by: str) -> tuple[Search, list[Query]]:
     """Moves into the study's folder."""
-    from typetoken.corpus.prepared import Prepared
-    from typetoken.explore.text.search import Query, Search
-
     where = conditions_in(options.where)
     os.chdir(options.directory)
     search = Search(Prepared.read(), where, by, options.width)
@@ -95,29 +67,7 @@ def not_found(text: str, options: Namespace) -> str:
     return f"'{text}' does not occur in {searched}.{advice}"
 
 
-def concordance_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("word", type=str.strip, help=QUERY)
-    search_arguments(parser, by=None)
-    parser.add_argument(
-        "-n", "--count", type=positive,
-        help=f"lines to draw by lot (default: {LINES}, or {LINES_PER_GROUP} of each group)",
-    )  # fmt: skip
-    parser.add_argument("--all", action="store_true", help="show every line")
-    parser.add_argument(
-        "--sort", choices=("year", "left", "word", "right"), default="year", help="default: year"
-    )
-    parser.add_argument(
-        "--export", type=Path, metavar="FILE.tsv",
-        help="also write every line, with its sentence and metadata, to this table",
-    )  # fmt: skip
-
-
 def concordance(options: Namespace) -> None:
-    """Show a word in the middle of its contexts. Works as soon as 'check' has read the corpus."""
-    from typetoken.explore.text.concordance import concordance_lines, concordance_table
-    from typetoken.files.atomic import atomic, fresh_file
-    from typetoken.files.spreadsheets import write_tsv
-
     table = options.export and fresh_file(options.export, ".tsv")
     by = options.by or ("year" if options.width else "")
     search, (query,) = open_search(options, [options.word], by)
@@ -136,12 +86,8 @@ def concordance(options: Namespace) -> None:
         show([f"Wrote {table}"])
 
 
-def _aligned_lines(lines: Sequence["Line"], columns: int) -> Iterator[str]:
+def _aligned_lines(lines: Sequence[Line], columns: int) -> Iterator[str]:
     """By the cells that letters take up, which for Chinese are two each."""
-    from rich.cells import cell_len, set_cell_size
-
-    from typetoken.explore.text.contexts import short_label
-
     middle = min(max(cell_len(line.context.form) for line in lines), columns // 3)
     source = columns // 4
     side = max((columns - middle - source - 6) // 2, 10)
@@ -156,20 +102,8 @@ def _aligned_lines(lines: Sequence["Line"], columns: int) -> Iterator[str]:
         ).rstrip()
 
 
-def frequency_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("words", nargs="+", type=str.strip, metavar="word", help=QUERY)
-    search_arguments(parser, by="year")
-    parser.add_argument(
-        "--export", type=Path, metavar="NAME",
-        help="also write the figure as NAME.pdf and NAME.png, and its numbers as NAME.tsv and "
-        "NAME-documents.tsv",
-    )  # fmt: skip
-
-
 def frequency(options: Namespace) -> None:
-    """Count words over time, and draw them. Works as soon as 'check' has read the corpus."""
-    from typetoken.explore.text.frequency import Frequencies
-    from typetoken.files.atomic import fresh_file
+    from typetoken.explore.text.frequency import Frequencies  # pandas is slow to import
 
     if name := options.export and Path(os.path.abspath(options.export)):
         name = name.with_suffix("") if name.suffix in ENDINGS else name
@@ -212,7 +146,6 @@ def _frequency_table(groups: "pd.DataFrame", by: str) -> Iterator[str]:
 
 def _export_frequencies(frequencies: "Frequencies", name: Path) -> None:
     from typetoken.explore.text.frequency_figure import frequency_figure
-    from typetoken.files.atomic import move
     from typetoken.report.section import save_figure, write_frame
 
     name.parent.mkdir(parents=True, exist_ok=True)

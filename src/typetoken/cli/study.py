@@ -1,38 +1,14 @@
 """The commands that run, check and prune a study."""
 
 import os
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import Namespace
 from pathlib import Path
 
 from typetoken.cli.terminal import show
-from typetoken.core.progress import say
+from typetoken.core.progress import say, size
 from typetoken.files.workspace import Workspace
-from typetoken.runner.launch import ROOT, STUDY, configs_in, snakemake_arguments
-
-HANDED_ON = """\
-Anything else goes to Snakemake. These are the ones that you may need:
-  --cores N             use at most N cores (default: all); fewer need less memory
-  --config KEY=VALUE    overrule a key of the config, such as seed=2
-  -n, --dry-run         only list the jobs
-  -k, --keep-going      go on with other jobs when one fails
-  --profile FOLDER      run on a cluster, with the profile of 'init --slurm'
-  --sdm conda           run each job in a pinned conda environment
-  TARGET                an extra to add, such as curves; 'fetch' to download only;
-                        or one result, such as results/terms.tsv
-Write targets before --configfile and --config, which take several values."""
-
-
-def run_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--configfile", "--configfiles", type=Path, nargs="+", action="extend", default=[],
-        metavar="FILE", help=f"default: {STUDY} if it exists, else the default study",
-    )  # fmt: skip
-    parser.add_argument(
-        "--verbose", action="count", default=0,
-        help="show Snakemake's own account of every job; twice, also its debugging output",
-    )  # fmt: skip
-    parser.epilog, parser.formatter_class = HANDED_ON, RawDescriptionHelpFormatter
-    parser.set_defaults(for_snakemake=[])
+from typetoken.runner import settled
+from typetoken.runner.launch import ROOT, configs_in, lock, snakemake_arguments
 
 
 def for_snakemake(options: Namespace, rest: list[str]) -> list[str]:
@@ -41,9 +17,6 @@ def for_snakemake(options: Namespace, rest: list[str]) -> list[str]:
 
 
 def run(options: Namespace) -> int:
-    """Run the study, and end with its answer and the path of its report."""
-    from typetoken.runner import settled
-
     folder, rest = options.directory, options.for_snakemake
     given = for_snakemake(options, rest)
     request = settled.request_of(folder, configs_in(folder, options.configfile), rest)
@@ -72,7 +45,6 @@ def _show_answer(folder: Path) -> None:
 
 
 def check(options: Namespace) -> int:
-    """Tokenise the corpus, then show what was read, the coverage, and the cost to expect."""
     from typetoken.plan.check.as_read import as_read, is_read
     from typetoken.plan.check.outlook import outlook
     from typetoken.plan.study import Study
@@ -94,15 +66,7 @@ def check(options: Namespace) -> int:
     return failed
 
 
-def prune_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("-n", "--dry-run", action="store_true", help="only list them")
-    parser.add_argument("--states", action="store_true", help="delete all encoder states")
-
-
 def prune(options: Namespace) -> None:
-    """Delete the stored files and states that no study here uses."""
-    from typetoken.core.progress import size
-    from typetoken.runner.launch import lock
     from typetoken.runner.prune import Pruner
 
     os.chdir(options.directory)

@@ -1,30 +1,30 @@
 """The commands that look up one word in a finished study."""
 
 import itertools
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
+from collections.abc import Iterable, Iterator
 
-from typetoken.cli.search import conditions_in, where_argument
-from typetoken.cli.terminal import aligned, quoted, results_of, show, word_arguments, wrapped
+from typetoken.cli.search import conditions_in
+from typetoken.cli.terminal import aligned, show, wrapped
+from typetoken.explore.neighbours import OWN_WORDS
+from typetoken.explore.results import Results
+from typetoken.explore.text.contexts import Context
 
 TYPICAL = 3  # sentences of each sense
-
-
-def neighbours_arguments(parser: ArgumentParser) -> None:
-    word_arguments(parser, "neighbours (default: 10)")
-    parser.add_argument("--content", action="store_true", help="leave out function words and names")
-    parser.add_argument("--group", help="in this one of the groups that 'change' compares")
-    parser.set_defaults(count=10)
 
 
 def _cell(word: str, cosine: float, share: float | None) -> str:
     return f"{cosine:.2f}{'' if share is None else f' {share:4.0%}'} {word}"
 
 
-def neighbours(options: Namespace) -> None:
-    """Show a word's nearest neighbours in all models."""
-    from typetoken.explore.neighbours import OWN_WORDS
+def _quoted(contexts: Iterable[Context], indent: str = "") -> Iterator[str]:
+    for context in contexts:
+        yield f"{indent}{context}"
+        yield f"{indent}    {context.source}"
 
-    results = results_of(options)
+
+def neighbours(options: Namespace) -> None:
+    results = Results(options.directory)
     word = results.term(options.word)
     by_model = results.neighbours(word, options.count, options.content, options.group)
     columns = [
@@ -40,28 +40,15 @@ def neighbours(options: Namespace) -> None:
     show(wrapped(results.caution(model for model, near in by_model.items() if near)))
 
 
-def contexts_arguments(parser: ArgumentParser) -> None:
-    word_arguments(parser, "sentences (default: the encoder's)")
-    where_argument(parser)
-    parser.add_argument("--group", help="only from this one of the groups that 'change' compares")
-
-
 def contexts(options: Namespace) -> None:
-    """Show the sentences behind a word's vector."""
-    where = conditions_in(options.where)
-    show(quoted(results_of(options).contexts(options.word, options.count, where, options.group)))
-
-
-def senses_arguments(parser: ArgumentParser) -> None:
-    word_arguments(parser, "occurrences (default: 100)")
-    parser.set_defaults(count=100)
+    results, where = Results(options.directory), conditions_in(options.where)
+    show(_quoted(results.contexts(options.word, options.count, where, options.group)))
 
 
 def senses(options: Namespace) -> None:
-    """Cluster a word's occurrences and show typical ones."""
-    clusters = results_of(options).senses(options.word, options.count)
+    clusters = Results(options.directory).senses(options.word, options.count)
     for number, sense in enumerate(clusters, 1):
         show([f"Sense {number}: {sense.share:.0%} ({len(sense.contexts)} occurrences)"])
-        show(quoted(sense.contexts[:TYPICAL], "  "))
+        show(_quoted(sense.contexts[:TYPICAL], "  "))
     apart = f"Silhouette: {clusters[0].silhouette:.2f}"
     show([apart if len(clusters) > 1 else "No clusters lie clearly apart."])
