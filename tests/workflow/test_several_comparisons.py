@@ -25,10 +25,10 @@ def test_a_second_comparison_leaves_the_first_as_it_was(extras, tmp_path):
     after = {row["word"]: float(row["score"]) for row in folder.table("change/halves/ranking.tsv")}
     assert after == pytest.approx({row["word"]: float(row["score"]) for row in before}, abs=1e-4)
     index = folder.path / Workspace.GROUPS_INDEX
-    late = find_group(read_groups(index), "ends/1870-")
+    late = find_group(read_groups(index.parent), "ends/1870-")
     texts = [row["id"] for row in folder.table(f"change/{late.texts}") if row["group"] == late.name]
     assert texts == [record["id"] for record in toy.chronicle() if record["year"] >= 1870]
-    assert "baba" in read_vectors(index.parent / late.vectors["toy-sum-median-median"]).words
+    assert "baba" in read_vectors(late.vectors["toy-sum-median-median"]).words
 
 
 @pytest.mark.parametrize(

@@ -146,12 +146,12 @@ def _frequency_table(groups: "pd.DataFrame", by: str) -> Iterator[str]:
 
 def _export_frequencies(frequencies: "Frequencies", name: Path) -> None:
     from typetoken.explore.text.frequency_figure import frequency_figure
-    from typetoken.report.section import save_figure, write_frame
+    from typetoken.report.drawing import draw_and_save
+    from typetoken.report.tables import write_frame
 
     name.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=name.parent, prefix=".") as drafts:  # draw all, then move
-        documents = save_figure(partial(frequency_figure, frequencies), Path(drafts), name.name)
-        write_frame(Path(drafts, f"{name.name}.tsv"), frequencies.by_group)
-        write_frame(Path(drafts, f"{name.name}-documents.tsv"), documents)
+        draw_and_save(partial(frequency_figure, frequencies), Path(drafts), name.name)
+        write_frame(Path(drafts, f"{name.name}-documents.tsv"), frequencies.by_document)
         for file in Path(drafts).iterdir():
             move(file, name.with_name(file.name))

@@ -1,8 +1,6 @@
 """Axes, the word embedding association test, and the control for grammatical gender.
 
 Articles and endings draw every feminine noun towards "woman", be it a feeling or a fork.
-
-They were written for typetoken, and only the German ones have been tried on a corpus.
 """
 
 import itertools
@@ -19,10 +17,10 @@ from typetoken.core.streams import Stream
 from typetoken.core.vectors import Vectors, unit
 
 PERMUTATIONS = 100_000
+MIN_NOUNS = 12  # of each gender
 Sides = Sequence[Sequence[str]]
 
-MIN_NOUNS = 12  # of each gender
-
+# They were written for typetoken, and only the German ones have been tried on a corpus.
 _NOUNS = {
     "german": (
         """Tisch Stuhl Schrank Teller Löffel Spiegel Teppich Ofen Boden Garten Baum Wald Berg Fluss
@@ -167,9 +165,8 @@ def weat(vectors: Vectors, targets: Sides, attributes: Sides, seed: int = 1) -> 
         sums = np.array(list(map(sum, itertools.combinations(every, len(x)))))
     else:
         random = Stream.PERMUTED_TARGETS.generator(seed)
-        sums = np.array(
-            [x.sum(), *(random.permutation(every)[: len(x)].sum() for _ in range(PERMUTATIONS))]
-        )
+        drawn = (random.permutation(every)[: len(x)].sum() for _ in range(PERMUTATIONS))
+        sums = np.array([x.sum(), *drawn])
     listed = dict.fromkeys(word for side in (*targets, *attributes) for word in side)
     return Weat(
         effect=weat_effect(vectors, targets, attributes),

@@ -23,6 +23,7 @@ MIN_DRAWS = 3
 MEAN, EFFECT, PLACEBO = "(mean)", "(effect)", "(placebo)"
 THINGS = "(masculine things)", "(feminine things)"
 _PLAIN, _CONTROLLED = ("value", "low", "high"), ("controlled", "controlled_low", "controlled_high")
+Preparation = Callable[[Vectors], Vectors]
 
 
 def _spread(draws: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -147,7 +148,7 @@ def _measured(
 ) -> Measured:
     """Applies `measure` to the true, halved and shuffled groups, and clips to ± `limit`."""
 
-    def in_draws(drawn: list[list[Vectors]], prepare: Callable[[Vectors], Vectors]) -> np.ndarray:
+    def in_draws(drawn: list[list[Vectors]], prepare: Preparation) -> np.ndarray:
         numbers = np.full((len(drawn), len(draws.names), len(labels)), np.nan)
         for draw, group in np.ndindex(numbers.shape[:2]):
             with suppress(InputError):  # a draw may lack a whole list
@@ -155,9 +156,7 @@ def _measured(
         return numbers
 
     values = pd.DataFrame([(g, w) for g in draws.names for w in labels], columns=["group", "word"])
-    kinds: dict[tuple[str, str, str], Callable[[Vectors], Vectors]] = {
-        _PLAIN: lambda vectors: vectors
-    }
+    kinds: dict[tuple[str, ...], Preparation] = {_PLAIN: lambda vectors: vectors}
     if control:
         kinds[_CONTROLLED] = control
     for (value, low, high), prepare in kinds.items():

@@ -49,15 +49,10 @@ def nearest_in_file(
 
 
 def nearest_in_files(
-    files: Mapping[str, Path],
-    words: Collection[str],
-    among: Collection[str],
-    count: int = NEIGHBOURS,
+    files: Mapping[str, Path], words: Collection[str], among: Collection[str]
 ) -> dict[str, dict[str, list[Neighbour]]]:
     """The neighbours by model and word."""
-    return {
-        name: nearest_in_file(VectorFile(path), words, among, count) for name, path in files.items()
-    }
+    return {name: nearest_in_file(VectorFile(path), words, among) for name, path in files.items()}
 
 
 def read_shares(path: Path) -> dict[tuple[str, str, str], float]:

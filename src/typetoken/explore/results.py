@@ -5,10 +5,10 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import chdir
 from difflib import get_close_matches
 from functools import cached_property, partial
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from typetoken.config.base import Condition
 from typetoken.config.schema import LeaveOut
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour
@@ -22,17 +22,18 @@ from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.explore import associations
 from typetoken.explore.associations import Sides, Weat, nouns_for
 from typetoken.explore.draws import Draws, of_corpus
-from typetoken.explore.groups import ComparedGroups, checked_where
+from typetoken.explore.groups import ComparedGroups
 from typetoken.explore.neighbours import nearest_in_file, neighbour_candidates, read_shares
 from typetoken.explore.study_files import StudyFiles
 from typetoken.explore.text.concordance import drawn_contexts
-from typetoken.explore.text.contexts import (
-    SENSE_CONTEXTS,
-    Context,
-    Sense,
-    find_contexts,
+from typetoken.explore.text.contexts import SENSE_CONTEXTS, Context, Documents, Sense, find_contexts
+from typetoken.explore.text.search import (
+    Query,
+    Search,
+    checked_where,
+    is_one_term,
+    wanted_documents,
 )
-from typetoken.explore.text.search import Query, Search, is_one_term, why_none
 from typetoken.files.inputs import InputFile
 from typetoken.files.vectors import VectorFile
 from typetoken.files.workspace import Workspace
@@ -44,71 +45,13 @@ if TYPE_CHECKING:
 MAX_COUNT = 10_000
 
 
-class Lookup:
-    def __init__(self, files: StudyFiles) -> None:
-        self._files = files
-
-    def count(self, word: str) -> int:
-        if self._is_term(word):
-            return self._counted(self._files.terms(word))
-        search, query = Search(self._files.prepared), Query(word, self._files.terms)
-        return sum(len(block.hits(query)) for block in search.blocks())
-
-    def contexts(
-        self,
-        word: str,
-        count: int,
-        where: Mapping[str, Condition],
-        documents: frozenset[str] | None,
-    ) -> list[Context]:
-        """`documents`, if given, are a group's that meet `where`."""
-        files, chosen = self._files, where if documents is None else documents
-        if documents == frozenset():
-            raise InputError(why_none(word, files.shards, where))
-        if self._is_term(word):
-            word, seed, text = files.terms(word), files.config.seed, files.config.text_settings
-            contexts = find_contexts(files.shards, [word], count, seed, text, chosen)[word]
-        else:
-            contexts = drawn_contexts(files.prepared, Query(word, files.terms), count, chosen)
-        if contexts:
-            return contexts
-        if chosen and self.count(word):
-            raise InputError(why_none(word, files.shards, where))
-        raise self.unknown(word)
-
-    def unknown(self, word: str) -> InputError:
-        """Says why the word has no vector or no sentence."""
-        if (count := self.count(word)) and " " in word:
-            return InputError(
-                f"The phrase '{word}' occurs {count:,} time(s), but has no vector. "
-                "List it under 'phrases' in the config's 'text', and run again."
-            )
-        if count:
-            return InputError(
-                f"No model has a vector of '{word}', which occurs {count:,} time(s). "
-                "Lower 'min_count', or add it to 'words'."
-            )
-        common = neighbour_candidates(self._files.existing(Workspace.COUNTS))
-        in_other_case = [other for other in common if other.casefold() == word.casefold()]
-        similar = in_other_case or get_close_matches(word, common, 1)
-        advice = f" Did you mean '{similar[0]}'?" if similar else ""
-        return InputError(f"'{word}' does not occur in the corpus.{advice}")
-
-    def _is_term(self, word: str) -> bool:
-        """Whether the study has counted it. Other phrases and patterns must be searched for."""
-        return is_one_term(word, self._files.terms) or bool(self._counted(word))
-
-    def _counted(self, term: str) -> int:
-        return sum(read_counts(self._files.existing(Workspace.COUNTS), [term]).values())
-
-
 class Results:
     """A word may be given in any form that counts as its term. Faults raise InputError."""
 
     def __init__(self, folder: str | os.PathLike[str] = ".") -> None:
         self.folder = Path(folder).expanduser().absolute()
         self._files = StudyFiles(self.folder)
-        self._lookup, self._compared = Lookup(self._files), ComparedGroups(self._files)
+        self._compared = ComparedGroups(self._files)
         self._config = self._files.config
         self._vectors: dict[Path, Vectors] = {}
         self._finders: dict[str, SenseFinder] = {}
@@ -138,7 +81,10 @@ class Results:
         return caution(asked, failing_models(*tables))
 
     def count(self, word: str) -> int:
-        return self._lookup.count(word)
+        if self._is_term(word):
+            return self._counted(self.term(word))
+        search, query = Search(self._files.prepared, {}), Query(word, self._files.terms)
+        return sum(len(block.hits(query)) for block in search.blocks())
 
     def term(self, word: str) -> str:
         """What the word counts as."""
@@ -168,7 +114,7 @@ class Results:
             return by_model
         if group is not None and self.count(word):
             raise InputError(f"'{word}' is too rare in the group '{group}' to have a vector there.")
-        raise self._lookup.unknown(word)
+        raise self._unknown(word)
 
     def contexts(
         self,
@@ -180,9 +126,17 @@ class Results:
         """By default those that the first encoder's vector is made of."""
         encoders = self._config.encoders
         count = _checked(count if count is not None else encoders[0].contexts if encoders else 10)
-        wanted = checked_where({} if where is None else where)
-        documents = None if group is None else self._compared.documents(group, wanted)
-        return self._lookup.contexts(word, count, wanted, documents)
+        files, among = self._files, self._documents(where, group)
+        if self._is_term(word):
+            word, seed, text = self.term(word), self._config.seed, self._config.text_settings
+            contexts = find_contexts(files.shards, [word], count, seed, text, among)[word]
+        else:
+            contexts = drawn_contexts(files.prepared, Query(word, files.terms), count, among)
+        if contexts:
+            return contexts
+        if among is not None and self.count(word):
+            raise InputError(f"'{word}' does not occur in those documents.")
+        raise self._unknown(word)
 
     def senses(
         self, word: str, count: int = SENSE_CONTEXTS, encoder: str | None = None
@@ -210,9 +164,8 @@ class Results:
         self, words: Sequence[str], poles: Sides, model: str | None = None, group: str | None = None
     ) -> dict[str, float]:
         """From -1 at the first pole to 1 at the second. Words without a vector are left out."""
-        return associations.project(
-            self.vectors(model, group), self._spelled([words])[0], self._spelled(poles)
-        )
+        vectors = self.vectors(model, group)
+        return associations.project(vectors, self._spelled([words])[0], self._spelled(poles))
 
     def weat(
         self, targets: Sides, attributes: Sides, model: str | None = None, group: str | None = None
@@ -255,6 +208,40 @@ class Results:
         """Those that `axis` and `association` can compare the groups with."""
         return self._compared.models(comparison)
 
+    def _documents(self, where: Mapping[str, Any] | None, group: str | None) -> Documents:
+        """Those of the group that meet the conditions."""
+        members = None if group is None else self._compared.documents(group)
+        if where is None or not (conditions := checked_where(where)):
+            return members
+        stretches = Corpus(self._files.shards).stretches
+        meeting = frozenset(compress(stretches.described, wanted_documents(stretches, conditions)))
+        return meeting if members is None else meeting & members
+
+    def _unknown(self, word: str) -> InputError:
+        """Says why the word has no vector or no sentence."""
+        if (count := self.count(word)) and " " in word:
+            return InputError(
+                f"The phrase '{word}' occurs {count:,} time(s), but has no vector. "
+                "List it under 'phrases' in the config's 'text', and run again."
+            )
+        if count:
+            return InputError(
+                f"No model has a vector of '{word}', which occurs {count:,} time(s). "
+                "Lower 'min_count', or add it to 'words'."
+            )
+        common = neighbour_candidates(self._files.existing(Workspace.COUNTS))
+        in_other_case = [other for other in common if other.casefold() == word.casefold()]
+        similar = in_other_case or get_close_matches(word, common, 1)
+        advice = f" Did you mean '{similar[0]}'?" if similar else ""
+        return InputError(f"'{word}' does not occur in the corpus.{advice}")
+
+    def _is_term(self, word: str) -> bool:
+        """Whether the study has counted it. Other phrases and patterns must be searched for."""
+        return is_one_term(word, self._files.terms) or bool(self._counted(word))
+
+    def _counted(self, term: str) -> int:
+        return sum(read_counts(self._files.existing(Workspace.COUNTS), [term]).values())
+
     def _draws(self, lists: Sides, model: str | None, by_group: bool | str) -> Draws:
         words = list(dict.fromkeys(word for side in (*lists, *self._nouns) for word in side))
         if not by_group:
@@ -281,10 +268,8 @@ class Results:
     def _vector_files(self, group: str | None) -> dict[str, Callable[[], VectorFile]]:
         if group is None:
             return {model: partial(self._files.vectors, model) for model in self.models}
-        return {
-            model: partial(VectorFile, path)
-            for model, path in self._compared.vector_files(group).items()
-        }
+        paths = self._compared.find(group).vectors
+        return {model: partial(VectorFile, path) for model, path in paths.items()}
 
     def _chosen(self, model: str | None, among: Collection[str], for_groups: bool) -> str:
         if model and model not in among:
@@ -300,9 +285,8 @@ class Results:
     @cached_property
     def _candidates(self) -> list[str]:
         shared_by = self._config.exported if self.whole_vocabulary else ()
-        return neighbour_candidates(
-            self._files.existing(Workspace.COUNTS), map(self._files.vectors, shared_by)
-        )
+        counts = self._files.existing(Workspace.COUNTS)
+        return neighbour_candidates(counts, map(self._files.vectors, shared_by))
 
     @cached_property
     def _shares(self) -> dict[tuple[str, str, str], float]:

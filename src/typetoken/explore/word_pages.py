@@ -8,14 +8,13 @@ from typing import Any
 from typetoken.config.schema import TextSettings
 from typetoken.core.neighbours import Neighbour
 from typetoken.corpus.counts import read_counts
-from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus, count_words, each_group
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import WordClasses
 from typetoken.explore.neighbours import nearest_in_files, neighbour_candidates, read_shares
-from typetoken.explore.text.contexts import Context, Where, find_contexts, varied
+from typetoken.explore.text.contexts import Context, Documents, find_contexts, varied
 from typetoken.files.arrow import read_facts
-from typetoken.files.group_index import exported_groups
+from typetoken.files.group_index import read_groups
 from typetoken.files.versioned_json import write_stored
 from typetoken.report.section import read_section
 
@@ -29,7 +28,7 @@ class Part:
     """The whole corpus, or a group."""
 
     name: str
-    where: Where
+    documents: Documents
     total: int
     counts: Mapping[str, int]
     neighbours: Mapping[str, Mapping[str, list[Neighbour]]]  # by model and word
@@ -53,41 +52,35 @@ def write_word_pages(
     classes: Path | None = None,
 ) -> None:
     """Each word of a section gets a full page, and each of their neighbours a short one."""
-    full = list(
-        dict.fromkeys(word for section in sections for word in read_section(section)["words"])
-    )
+    shown = (word for section in sections for word in read_section(section)["words"])
+    full = list(dict.fromkeys(shown))
     among = WordClasses(classes).wanted(neighbour_candidates(counts, shared_by_all))
     near, total = nearest_in_files(vectors, full, among), read_facts(counts, "counts")["words"]
     parts = [Part("whole corpus", None, total, read_counts(counts, [*full, *among]), near)]
     if compared and groups:
-        corpus = Corpus(shards, stretches)
-        for group, files in exported_groups(compared):
-            divided = Groups.read(groups[group.key], corpus.stretches)
+        corpus = Corpus(shards, stretches, group_files=groups)
+        for group in read_groups(compared):
+            divided = corpus.groups(group.key)
             number = divided.names.index(group.name)
             in_group = count_words(corpus, each_group(divided, seed)[number], deduplicate)
-            near = nearest_in_files(files, full, among)
+            near = nearest_in_files(group.vectors, full, among)
             documents = divided.described(number)
             parts.append(Part(group.label, documents, sum(in_group.values()), in_group, near))
     nearest = (by_word.values() for part in parts for by_word in part.neighbours.values())
     neighbours = (other.word for lists in nearest for others in lists for other in others)
     words = list(dict.fromkeys([*full, *neighbours]))
     returning = read_shares(shares) if shares else {}
-    content = {
-        "words": words,
-        "full": len(full),
-        "parts": [_stored(p, words, len(full), {} if p.where else returning) for p in parts],
-    }
-    quotations = (
-        _quotations(shards, parts, words, len(full), seed, text) if quotes else [[] for _ in words]
-    )
+    stored = [_stored(p, words, len(full), {} if p.documents else returning) for p in parts]
+    content: dict[str, Any] = {"words": words, "full": len(full), "parts": stored}
+    quotations = _quotations(shards, parts, words, len(full), seed, text) if quotes else {}
     sources: dict[str, int] = {}
     content["sentences"] = [
         [
             [part, before, context.form, after, sources.setdefault(context.source, len(sources))]
-            for part, context in of_word
+            for part, context in quotations.get(word, ())
             for before, after in [context.around(_CHARACTERS)]
         ]
-        for of_word in quotations
+        for word in words
     ]
     write_stored(pages, content | {"sources": list(sources)}, indent=None)
 
@@ -114,18 +107,17 @@ def _stored(
 
 def _quotations(
     shards: Shards, parts: list[Part], words: list[str], full: int, seed: int, text: TextSettings
-) -> list[list[tuple[int, Context]]]:
+) -> dict[str, list[tuple[int, Context]]]:
     """Each word's sentences with their parts' numbers. A short page has one from the corpus."""
     quotations: dict[str, list[tuple[int, Context]]] = {word: [] for word in words}
     groups = range(1, len(parts))
     count = max(min(2 * SENTENCES // len(groups), SENTENCES), 1) if groups else SENTENCES
     for number in groups or [0]:
-        where = parts[number].where
-        for word, contexts in find_contexts(
-            shards, words[:full], _CHOICE * count, seed, text, where
-        ).items():
+        documents = parts[number].documents
+        drawn = find_contexts(shards, words[:full], _CHOICE * count, seed, text, documents)
+        for word, contexts in drawn.items():
             quotations[word] += [(number, context) for context in varied(contexts, count)]
     lacking = [word for word, quoted in quotations.items() if not quoted]
     for word, contexts in find_contexts(shards, lacking, 1, seed, text).items():
         quotations[word] += [(0, context) for context in contexts]
-    return list(quotations.values())
+    return quotations

@@ -9,14 +9,16 @@ from typetoken.core.errors import InputError, suggestion
 from typetoken.files.versioned_json import read_stored, write_stored
 from typetoken.files.workspace import Workspace
 
+INDEX = Path(Workspace.GROUPS_INDEX).name  # in the results of `change`
+
 
 class Group(BaseModel):
-    """Its paths start at the index's folder."""
+    """As stored, its paths start at the index's folder."""
 
     comparison: str  # empty if that has no name
     name: str
     texts: str
-    vectors: dict[str, str]  # by model
+    vectors: dict[str, Path]  # by model
 
     @property
     def key(self) -> str:
@@ -28,12 +30,16 @@ class Group(BaseModel):
         return f"{self.comparison}/{self.name}" if self.comparison else self.name
 
 
-def write_groups(index: Path, groups: Sequence[Group]) -> None:
-    write_stored(index, {"groups": [group.model_dump() for group in groups]})
+def write_groups(folder: Path, groups: Sequence[Group]) -> None:
+    write_stored(folder / INDEX, {"groups": [group.model_dump(mode="json") for group in groups]})
 
 
-def read_groups(index: Path) -> list[Group]:
-    return [Group(**facts) for facts in read_stored(index)["groups"]]
+def read_groups(folder: Path) -> list[Group]:
+    """With the whole paths of their vectors."""
+    groups = [Group(**facts) for facts in read_stored(folder / INDEX)["groups"]]
+    for group in groups:
+        group.vectors = {model: folder / file for model, file in group.vectors.items()}
+    return groups
 
 
 def find_group(groups: Sequence[Group], name: str) -> Group:
@@ -52,14 +58,3 @@ def find_group(groups: Sequence[Group], name: str) -> Group:
         labels = [group.label for group in matches]
         raise InputError(f"Several groups are called '{name}'. Write one of: {', '.join(labels)}.")
     return matches[0]
-
-
-Exported = tuple[Group, dict[str, Path]]  # with its vector files by model
-
-
-def exported_groups(folder: Path) -> list[Exported]:
-    """Each group in the results of `change`."""
-    return [
-        (group, {model: folder / file for model, file in group.vectors.items()})
-        for group in read_groups(folder / Path(Workspace.GROUPS_INDEX).name)
-    ]

@@ -35,17 +35,16 @@ _WRAPPER = textwrap.TextWrapper(96, "  ", "  ", break_on_hyphens=False)
 def _sureness(row: Any) -> str:
     if not row.closest:
         return "no rival"
-    return (
-        "clear" if row.clear else "few items" if row.lead_low >= LEAST_LEAD else "too close to call"
-    )
+    if row.clear:
+        return "clear"
+    return "few items" if row.lead_low >= LEAST_LEAD else "too close to call"
 
 
 def _lead(row: Any) -> str:
     if not row.closest:
         return ""
-    return (
-        f" It leads {row.closest} by {row.lead:z.2f} ({row.lead_low:z.2f} to {row.lead_high:z.2f})."
-    )
+    interval = f"{row.lead_low:z.2f} to {row.lead_high:z.2f}"
+    return f" It leads {row.closest} by {row.lead:z.2f} ({interval})."
 
 
 def _basis(row: Any) -> str:
@@ -67,20 +66,16 @@ def _reliance_on_spelling(findings: Findings, row: Any) -> str:
     """A sentence on the best model's scores in disguise and without a corpus, if it fails there."""
     if (means := findings.tables.get("faithfulness_means")) is None:
         return ""
-    for mean in means[
-        (means["model"] == row.best) & (means["testsets"] == row.testsets)
-    ].itertuples():
-        if mean.fails:
-            alone = (
-                ""
-                if math.isnan(mean.no_corpus)
-                else f", and {mean.no_corpus:z.2f} with no corpus at all"
-            )
-            return (
-                f" That says little about these texts: on a sample of the items it scores "
-                f"{mean.score:z.2f} as it is{alone}, but {mean.disguised:z.2f} in disguise."
-            )
-    return ""
+    of_best = means[(means["model"] == row.best) & (means["testsets"] == row.testsets)]
+    if (failed := of_best[of_best["fails"].astype(bool)]).empty:
+        return ""
+    mean = failed.iloc[0]
+    alone = f", and {mean.no_corpus:z.2f} with no corpus at all"
+    return (
+        f" That says little about these texts: on a sample of the items it scores "
+        f"{mean.score:z.2f} as it is{'' if math.isnan(mean.no_corpus) else alone}, "
+        f"but {mean.disguised:z.2f} in disguise."
+    )
 
 
 def two_answers(findings: Findings) -> Iterator[Card]:
@@ -117,28 +112,20 @@ def headline(findings: Findings, outline: Outline) -> str:
     groups: dict[str, list[str]] = {}
     for row in rows.itertuples():
         kind = "distilled" if distilled[row.best] else "static"
-        verdict = (
-            f"{kind} vectors score higher"
-            if is_clear(row.low, row.items)
-            else "neither kind is clearly ahead"
-        )
+        verdict = "neither kind is clearly ahead"
+        if is_clear(row.low, row.items):
+            verdict = f"{kind} vectors score higher"
         groups.setdefault(verdict, []).append(f"your own {row.testsets}" if row.own else row.task)
     parts = [f"{verdict} for {listing(tasks)}" for verdict, tasks in groups.items()]
     return f"On the test sets, {'; '.join(parts)}."
 
 
-def predictive(findings: Findings) -> list[dict[str, object]]:
+def predictive(findings: Findings) -> list[dict[Any, Any]]:
     """Who wins on a new test set, without baycomp's columns."""
-    rows = (
-        findings.tables["comparisons"].to_dict("records")
-        if "comparisons" in findings.tables
-        else []
-    )
+    if (rows := findings.tables.get("comparisons")) is None:
+        return []
     names = {"p_new_first": "p_first_wins", "p_new_tie": "p_tie", "p_new_second": "p_second_wins"}
-    return [
-        {"first": r["first"], "second": r["second"]} | {new: r[old] for old, new in names.items()}
-        for r in rows
-    ]
+    return rows[["first", "second", *names]].rename(columns=names).to_dict("records")
 
 
 def write_answer(

@@ -16,6 +16,7 @@ from matplotlib.text import Text
 
 from typetoken.core.progress import log
 from typetoken.report.style import SETTINGS
+from typetoken.report.tables import write_frame
 
 BUNDLED_FONT = "DejaVu Sans"  # it has the Latin, Greek and Cyrillic scripts
 # By the first word of a letter's name in Unicode. Other scripts have a Noto font of their name.
@@ -69,7 +70,7 @@ def _labels(figure: Figure) -> list[Text]:
 
 
 def draw_and_save(draw: Drawing, folder: Path, name: str) -> tuple[Figure, pd.DataFrame]:
-    """Save a figure as PNG and PDF, in fonts that have its letters or with a note on them."""
+    """Save a figure's table, and itself as PNG and PDF, in fonts for its letters or with a note."""
     (folder / name).parent.mkdir(exist_ok=True)
     with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph|Matplotlib currently does not support")
@@ -86,6 +87,7 @@ def draw_and_save(draw: Drawing, folder: Path, name: str) -> tuple[Figure, pd.Da
             figure.savefig(**to_pdf)
         figure.set_dpi(300)  # last and for good, so that the labels' places are the picture's
         figure.savefig(folder / f"{name}.png", dpi=300)
+    write_frame(folder / f"{name}.tsv", rows)
     return figure, rows
 
 

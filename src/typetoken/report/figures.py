@@ -6,11 +6,10 @@ from pathlib import Path
 
 from typetoken.evaluation.analysis.findings import Findings, NotPossibleError
 from typetoken.report import grid_figures, model_figures
-from typetoken.report.model_figures import disguise
-from typetoken.report.section import save_figure, write_frame
+from typetoken.report.drawing import draw_and_save
 
 FIGURES = {
-    "faithfulness": disguise,
+    "faithfulness": model_figures.disguise,
     "models": model_figures.models,
     "frequency": model_figures.frequency,
     "simplex": model_figures.simplex,
@@ -29,4 +28,4 @@ def draw_figures(findings: Path, figures: Path) -> None:
     figures.mkdir()
     for name, draw in FIGURES.items():
         with suppress(NotPossibleError):  # the report gives the reason
-            write_frame(figures / f"{name}.tsv", save_figure(partial(draw, results), figures, name))
+            draw_and_save(partial(draw, results), figures, name)

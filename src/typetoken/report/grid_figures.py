@@ -13,9 +13,10 @@ from typetoken.report.style import COLOURS, panels
 _LABEL = "mean standardized score"
 
 
-def _order(findings: Findings, encoder: str, axis: str) -> list[str]:
-    cells = findings["cells"]
-    return list(dict.fromkeys(cells[cells["encoder"] == encoder][axis]))
+def _axes(findings: Findings, encoder: str) -> list[list[str]]:
+    """The encoder's vectorizations, poolings and aggregations, in the grid's order."""
+    cells = findings["cells"][findings["cells"]["encoder"] == encoder]
+    return [list(cells[axis].unique()) for axis in ("vectorization", "pooling", "aggregation")]
 
 
 def _heat(panel: Any, values: np.ndarray) -> Any:
@@ -31,18 +32,12 @@ def grid(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     groups = rows.groupby("encoder", sort=False)
     figure, axes = panels(len(groups), 1, 3.7, 0)
     for panel, (encoder, cells) in zip(axes, groups, strict=True):
-        layers, poolings, aggregations = (
-            _order(findings, encoder, axis) for axis in ("vectorization", "pooling", "aggregation")
-        )
+        layers, poolings, aggregations = _axes(findings, encoder)
         columns = [(pooling, aggregation) for pooling in poolings for aggregation in aggregations]
-        scores = cells.pivot(index="vectorization", columns=["pooling", "aggregation"])[
-            "standardized"
-        ]
-        image = _heat(panel, scores.loc[layers, columns].to_numpy())
+        table = cells.pivot(index="vectorization", columns=["pooling", "aggregation"])
+        image = _heat(panel, table["standardized"].loc[layers, columns].to_numpy())
         panel.set_yticks(range(len(layers)), layers)
-        panel.set_xticks(
-            range(len(columns)), [name for _, name in columns], rotation=90, fontsize=6
-        )
+        panel.set_xticks(range(len(columns)), aggregations * len(poolings), rotation=90, fontsize=6)
         step = len(aggregations)
         above = panel.secondary_xaxis("top")
         above.set_xticks(np.arange(len(poolings)) * step + (step - 1) / 2, poolings, fontsize=7)
@@ -54,9 +49,8 @@ def grid(findings: Findings) -> tuple[Figure, pd.DataFrame]:
         x, y = columns.index((best.pooling, best.aggregation)), layers.index(best.vectorization)
         panel.plot(x, y, "*", color="white", markersize=7)
         name = f"{best.vectorization}-{best.pooling}-{best.aggregation}"
-        panel.set(
-            title=f"{encoder}: best cell {name} (star)", xlabel="pooling (above) and aggregation"
-        )
+        panel.set_title(f"{encoder}: best cell {name} (star)")
+        panel.set_xlabel("pooling (above) and aggregation")
         figure.colorbar(image, label=_LABEL, pad=0.015, aspect=30).ax.set_yscale("linear")
     return figure, rows
 
@@ -66,7 +60,7 @@ def pooling_aggregation(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     groups = rows.groupby("encoder", sort=False)
     figure, axes = panels(len(groups), 1, 3, 0)
     for panel, (encoder, cells) in zip(axes, groups, strict=True):
-        poolings, aggregations = (_order(findings, encoder, a) for a in ("pooling", "aggregation"))
+        _, poolings, aggregations = _axes(findings, encoder)
         scores = cells.pivot(index="pooling", columns="aggregation", values="standardized")
         values = scores.loc[poolings, aggregations].to_numpy()
         image = _heat(panel, values)
@@ -87,10 +81,9 @@ def layers(findings: Findings) -> tuple[Figure, pd.DataFrame]:
         x = np.arange(len(cells))
         single = cells["vectorization"].str.fullmatch(r"inputemb|layer\d+").to_numpy()
         for part, colour, line in ((single, COLOURS[0], "o-"), (~single, COLOURS[3], "s")):
-            panel.vlines(
-                x[part], cells["least"][part], cells["most"][part], color=colour, alpha=0.4
-            )
-            panel.plot(x[part], cells["score"][part], line, color=colour, markersize=3)
+            drawn = cells[part]
+            panel.vlines(x[part], drawn["least"], drawn["most"], color=colour, alpha=0.4)
+            panel.plot(x[part], drawn["score"], line, color=colour, markersize=3)
         names = cells["vectorization"].replace({"inputemb": "input", "alllayers": "all"})
         names = names.str.removeprefix("layer").str.replace("to", "–")
         panel.set_xticks(x, names, rotation=90, fontsize=6.5)

@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
 from matplotlib.figure import Figure
 from scipy.stats import gaussian_kde
 
 from typetoken.evaluation.analysis.findings import Findings
 from typetoken.evaluation.scoring.evaluation import BANDS
 from typetoken.evaluation.tasks.table import TASKS
-from typetoken.report.style import COLOURS, DASHES, WIDTH, legend_above, marks, panels
+from typetoken.report.style import COLOURS, DASHES, legend_above, marks, panels
 
 METRIC_NAMES = {name: words for task in TASKS.values() for name, words in task.metrics.items()}
 SCALINGS = {
@@ -63,9 +62,8 @@ def frequency(findings: Findings) -> tuple[Figure, pd.DataFrame]:
             panel.vlines(x, part["low"], part["high"], color=mark["color"], alpha=0.4)
             panel.plot(x, part["score"], markersize=3.5, linewidth=1, label=model, **mark)
         sizes = scores.groupby("rarest_word")["items"].max()
-        panel.set_xticks(
-            range(len(bands)), [f"{band}\n({sizes[band]})" for band in bands], fontsize=6.5
-        )
+        labels = [f"{band}\n({sizes[band]})" for band in bands]
+        panel.set_xticks(range(len(bands)), labels, fontsize=6.5)
         panel.set(title=testset, ylabel=METRIC_NAMES[metric])
         panel.grid(axis="y")
     figure.supxlabel("occurrences of an item's rarest word (items in brackets)", fontsize=8)
@@ -114,12 +112,8 @@ def relations(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     sizes = rows.groupby(["testset", "relation"], sort=False)["pairs"].first()
     sizes = sizes[sizes.rank(ascending=False, method="first") <= MAX_RELATIONS]
     counts = sizes.groupby("testset", sort=False).size()
-    figure = Figure(
-        figsize=(WIDTH, 0.6 + 0.16 * len(sizes) + 0.45 * len(counts)), layout="constrained"
-    )
-    axes = figure.subplots(len(counts), squeeze=False, sharex=True, height_ratios=list(counts + 1))[
-        :, 0
-    ]
+    height = 0.6 + 0.16 * len(sizes) + 0.45 * len(counts)
+    figure, axes = panels(len(counts), 1, 0, height, sharex=True, height_ratios=list(counts + 1))
     for panel, testset in zip(axes, counts.index, strict=True):
         f1 = rows[rows["testset"] == testset].pivot(index="relation", columns="model", values="f1")
         f1 = f1.loc[f1.loc[sizes[testset].index].mean(axis=1).sort_values().index]
@@ -193,12 +187,11 @@ def _draw_disguised_models(panel: Any, rows: pd.DataFrame) -> None:
         line = {"color": style["color"], "linewidth": 0.8, "alpha": 0.6}
         panel.plot([row.score_low, row.score_high], [row.disguised] * 2, **line)
         panel.plot([row.score] * 2, [row.disguised_low, row.disguised_high], **line)
-        panel.plot(row.score, row.disguised, linestyle="", label=row.model, zorder=3, **style)
+        dot = {"linestyle": "", "zorder": 3, **style}
+        panel.plot(row.score, row.disguised, label=row.model, **dot)
         if np.isfinite(row.no_corpus):  # which in disguise can only guess
             label = f"{row.model}, no corpus"
-            panel.plot(
-                row.no_corpus, row.chance, linestyle="", mfc="white", label=label, zorder=3, **style
-            )
+            panel.plot(row.no_corpus, row.chance, mfc="white", label=label, **dot)
     panel.set_title("models")
 
 
@@ -208,14 +201,8 @@ def _draw_disguised_cells(figure: Figure, panel: Any, encoder: str, rows: pd.Dat
     mixed, single = rows[layer.isna()], rows[layer.notna()]
     panel.scatter(mixed["score"], mixed["disguised"], s=7, color="grey", marker="x", linewidths=0.5)
     if len(single):
-        points = panel.scatter(
-            single["score"],
-            single["disguised"],
-            s=6,
-            c=layer.dropna(),
-            cmap=colormaps["viridis"],
-            linewidths=0,
-        )
+        x, y = single["score"], single["disguised"]
+        points = panel.scatter(x, y, s=6, c=layer.dropna(), cmap="viridis", linewidths=0)
         figure.colorbar(points, ax=panel, label="layer (×: several)", pad=0.02, aspect=30)
     panel.set_title(f"the {len(rows):,} cells of {encoder}")
 
@@ -225,9 +212,8 @@ def disguise(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     rows = means[means["testsets"] == means["testsets"].iloc[0]]
     cells = findings.tables.get("faithfulness_grid", pd.DataFrame(columns=_CELLS))
     grids = cells.groupby("encoder", sort=False)
-    figure, axes = panels(
-        1 + len(grids), 2, 3.2, 0.3 + 0.2 * (len(rows) // 2), sharex=True, sharey=True
-    )
+    legend = 0.3 + 0.2 * (len(rows) // 2)  # inches
+    figure, axes = panels(1 + len(grids), 2, 3.2, legend, sharex=True, sharey=True)
     _draw_disguised_models(axes[0], rows)
     for panel, (encoder, grid) in zip(axes[1:], grids, strict=True):
         _draw_disguised_cells(figure, panel, encoder, grid)

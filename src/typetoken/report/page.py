@@ -15,10 +15,10 @@ from typetoken.evaluation.analysis.findings import Findings
 from typetoken.evaluation.disguise.caution import caution, failing_models
 from typetoken.files.versioned_json import read_stored
 from typetoken.files.workspace import Workspace
-from typetoken.report import answer, methods, tables
+from typetoken.report import answer, methods
 from typetoken.report.public import PublicStudy
 from typetoken.report.section import read_section
-from typetoken.report.tables import QUOTING, shown
+from typetoken.report.tables import QUOTING, shown, words_in
 
 AXES = ("pooling", "aggregation", "vectorization")
 
@@ -56,12 +56,14 @@ def _by_word(block: Mapping[str, Any], words: Collection[str]) -> dict[str, Any]
 
 
 def word_data(
-    pages: Mapping[str, Any], sections: Sequence[Mapping[str, Any]], failing: Collection[str]
+    path: Path, study: PublicStudy, sections: Sequence[Mapping[str, Any]], failing: Collection[str]
 ) -> tuple[dict[str, Any], dict[str, Any]]:
     """The stored word pages with each word's rows of the sections' tables; and the quotations."""
+    pages = read_stored(path)
     words = set(pages["words"])
     plain = {key: pages[key] for key in ("words", "full", "parts")}
-    quotations = {key: pages[key] for key in ("sentences", "sources")}
+    sources = list(map(study.source, pages["sources"]))
+    quotations: dict[str, Any] = {"sentences": pages["sentences"], "sources": sources}
     plain["tables"], quotations["tables"] = [], []
     plain["cautions"] = {model: caution([model], failing) for model in failing}
     for block in (block for section in sections for block in section["blocks"]):
@@ -84,11 +86,6 @@ def _public_section(path: Path, study: PublicStudy) -> dict[str, Any]:
             if "source" in row:
                 row["source"] = study.source(row["source"])
     return section
-
-
-def _public_pages(path: Path, study: PublicStudy) -> dict[str, Any]:
-    pages = read_stored(path)
-    return pages | {"sources": list(map(study.source, pages["sources"]))}
 
 
 def write_report(
@@ -116,9 +113,8 @@ def write_report(
     failing = failing_models(
         *(folder / Workspace.DISGUISED_TABLE for folder in (scored, *folders.values()))
     )
-    words, quotations = (
-        word_data(_public_pages(word_pages, study), extras, failing) if word_pages else ({}, {})
-    )
+    words, quotations = word_data(word_pages, study, extras, failing) if word_pages else ({}, {})
+    citations = dict.fromkeys(testset.citation for testset in outline.testsets if testset.citation)
     page = templates.get_template("report.html").render(
         outline=outline,
         manifest=study.manifest,
@@ -128,10 +124,7 @@ def write_report(
         predictive=answer.predictive(results),
         dependent=results.dependent,
         methods=methods.paragraph(study.manifest, outline),
-        references=[
-            *methods.REFERENCES,
-            *dict.fromkeys(t.citation for t in outline.testsets if t.citation),
-        ],
+        references=[*methods.REFERENCES, *citations],
         tables={name: table.to_dict("records") for name, table in results.tables.items()},
         omitted=results.omitted,
         images=_images(figures),
@@ -141,9 +134,9 @@ def write_report(
         quotations=quotations,
         has_page=set(words.get("words", ())),
         caution=partial(caution, failing=failing),
-        shown=tables.shown,
-        words_in=tables.words_in,
-        quoting=tables.QUOTING,
+        shown=shown,
+        words_in=words_in,
+        quoting=QUOTING,
         left_out=[],  # the templates fill it
         style=(ASSETS / "report.css").read_text(encoding="utf-8"),
         script=script,

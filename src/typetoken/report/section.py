@@ -7,23 +7,12 @@ from typing import Any
 
 import pandas as pd
 
-from typetoken.files.spreadsheets import write_tsv
 from typetoken.files.versioned_json import read_stored, write_stored
 from typetoken.report.drawing import Drawing, draw_and_save, label_boxes
-from typetoken.report.tables import words_of
+from typetoken.report.tables import words_of, write_frame
 
 ROWS_SHOWN = 200
 VERSION = 2  # the first had no questions, words and links
-
-
-def write_frame(path: Path, rows: pd.DataFrame) -> None:
-    path.parent.mkdir(exist_ok=True)
-    write_tsv(path, rows.columns, rows.itertuples(index=False))
-
-
-def save_figure(draw: Drawing, folder: Path, name: str) -> pd.DataFrame:
-    """Save a figure as PNG and PDF, and return the table that it shows."""
-    return draw_and_save(draw, folder, name)[1]
 
 
 class Section:
@@ -92,7 +81,6 @@ class Section:
         """Add a figure and write its table, which a later table of the same name replaces."""
         name = self._prefix + name
         figure, rows = draw_and_save(draw, self._folder, name)
-        write_frame(self._folder / f"{name}.tsv", rows)
         links = label_boxes(set(words_of(rows.to_dict("records"))), figure)
         self.mention(link["word"] for link in links)
         self._blocks.append({"kind": "figure", "name": name, "caption": caption, "links": links})

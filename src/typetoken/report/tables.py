@@ -1,9 +1,14 @@
-"""How a table's values stand on the page, which are words or quotations, and removing those."""
+"""Tables: writing them, how their values stand on the page, and which are words or quotations."""
 
 import math
 import re
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
+
+import pandas as pd
+
+from typetoken.files.spreadsheets import write_tsv
 
 ONE_WORD = ("word", "word1", "word2", "neighbour", "label")
 # With spaces between them.
@@ -14,6 +19,11 @@ _CHANCES = ("p", "q", "controlled_p")
 # The templates mark every quotation in one of these ways, and escape each "<" inside it.
 _CELLS = re.compile(r'(<td class="quotation">)[^<]*')
 _DATA = re.compile(r'<script type="application/json" id="quotations">[^<]*</script>')
+
+
+def write_frame(path: Path, rows: pd.DataFrame) -> None:
+    path.parent.mkdir(exist_ok=True)
+    write_tsv(path, rows.columns, rows.itertuples(index=False))
 
 
 def shown(value: Any, column: str) -> str:

@@ -18,9 +18,8 @@ def silhouette(rows: np.ndarray, labels: np.ndarray) -> float:
     member = np.eye(labels.max() + 1)[labels]
     means = np.maximum(1 - rows @ rows.T, 0) @ member / (member.sum(axis=0) - member)
     within, nearest_other = means[member > 0], np.where(member > 0, np.inf, means).min(axis=1)
-    return float(
-        np.mean((nearest_other - within) / np.maximum(np.maximum(within, nearest_other), 1e-12))
-    )
+    larger = np.maximum(within, nearest_other)
+    return float(np.mean((nearest_other - within) / np.maximum(larger, 1e-12)))
 
 
 def _kmeans(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
@@ -59,16 +58,13 @@ def clusters(
     """Each cluster's rows, the most typical first, and the silhouette. The largest comes first."""
     rows = unit(vectors.astype(np.float64))
     # Repeated sentences are each other's nearest, and would pass for senses.
-    _, firsts, copy_of = np.unique(
-        rows.round(4) + 0.0, axis=0, return_index=True, return_inverse=True
-    )
+    rounded = rows.round(4) + 0.0
+    _, firsts, copy_of = np.unique(rounded, axis=0, return_index=True, return_inverse=True)
     labels = np.zeros(len(rows), np.int64)
     if len(firsts) >= 2 * MIN_MEMBERS:
         labels = _cluster_labels(rows[firsts], max_crossing)[copy_of.ravel()]
-    members = sorted(
-        (np.flatnonzero(labels == label) for label in np.unique(labels)),
-        key=lambda indices: (-len(indices), indices[0]),
-    )
+    members = [np.flatnonzero(labels == label) for label in np.unique(labels)]
+    members.sort(key=lambda indices: (-len(indices), indices[0]))
     typical = [
         cluster[np.argsort(-rows[cluster] @ rows[cluster].mean(axis=0), kind="stable")]
         for cluster in members

@@ -14,6 +14,7 @@ from typetoken.files.spreadsheets import parse_number
 
 NOISE = "-1"
 _PART_OF_SPEECH = re.compile(r"_(nn|vb|jj|rb)$")
+_USES = ("identifier", "grouping", "context", "indexes_target_token")
 Folder = Any  # a Path, or its like inside a zip file
 
 
@@ -27,31 +28,26 @@ class UsageGraphs:
 def read_usage_graphs(path: Path, variant: str | None = None) -> UsageGraphs:
     """`variant` names a folder in `clusters` and in `stats`; by default `opt`, or else the last."""
     root = _root(path)
-    variants = sorted(entry.name for entry in _inside(root / "stats") if entry.is_dir())
+    variants = [entry.name for entry in _inside(root / "stats") if entry.is_dir()]
     if variant and variant not in variants:
         raise InputError(f"{path} has no stats/{variant}. Choose from: {', '.join(variants)}.")
     variant = variant or ("opt" if "opt" in variants or not variants else variants[-1])
-    folders = sorted(
-        (entry for entry in _inside(root / "data") if entry.is_dir()), key=lambda f: f.name
-    )
+    folders = [entry for entry in _inside(root / "data") if entry.is_dir()]
     words = _words([_nfc(folder.name) for folder in folders])
     clustered = {_nfc(file.name): file for file in _inside(root / "clusters" / variant)}
     usages, senses = [], []
     for folder, (name, word) in zip(folders, words.items(), strict=True):
         file = clustered.get(f"{name}.csv")
         labels = dict(cells for _, cells in _rows(file, "identifier", "cluster")) if file else {}
-        for location, (identifier, group, text, span) in _rows(
-            folder / "uses.csv", "identifier", "grouping", "context", "indexes_target_token"
-        ):
+        for location, (identifier, group, text, span) in _rows(folder / "uses.csv", *_USES):
             with located_at(location):
                 if not (offsets := re.fullmatch(r"(\d+):(\d+)", span)):
                     raise InputError(f"'{span}' is no span. Write it like 12:18.")
                 usages.append(Usage(word, group, text, *map(int, offsets.groups())))
             senses.append(None if (label := labels.get(identifier, NOISE)) == NOISE else label)
     change, stats = {}, root / "stats" / variant / "stats_groupings.csv"
-    for location, (name, graded) in (
-        _rows(stats, "lemma", "change_graded") if stats.exists() else ()
-    ):
+    graded_rows = _rows(stats, "lemma", "change_graded") if stats.exists() else ()
+    for location, (name, graded) in graded_rows:
         with located_at(location):
             if _nfc(name) in words and graded.lower() not in ("", "nan"):
                 change[words[_nfc(name)]] = parse_number(graded)
@@ -71,7 +67,7 @@ def _root(path: Path) -> Folder:
 
 
 def _inside(folder: Folder) -> list[Folder]:
-    return list(folder.iterdir()) if folder.is_dir() else []
+    return sorted(folder.iterdir(), key=lambda entry: entry.name) if folder.is_dir() else []
 
 
 def _nfc(name: str) -> str:

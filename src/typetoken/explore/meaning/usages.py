@@ -105,9 +105,8 @@ class EncodedUsages:
         card = fetched(model, None, "local" if is_local else "", self.allow_pickle)
         planes, read = [state_names(card.depth)[-1], "sum"], UsageReader(self.language)
         encode = OccurrenceEncoder(card, planes, self.precision, self.device)
-        return encode(
-            [read(usage.word, usage.text, usage.start, usage.end) for usage in self.usages]
-        )
+        spans = [read(usage.word, usage.text, usage.start, usage.end) for usage in self.usages]
+        return encode(spans)
 
     def _by_word(self) -> Iterator[tuple[str, np.ndarray]]:
         """Each word with the indices of those of its usages that the encoder can read."""

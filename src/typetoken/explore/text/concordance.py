@@ -13,7 +13,7 @@ import numpy as np
 from typetoken.core.hashing import key_factor
 from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.selections.fields import number_in, value_of
-from typetoken.explore.text.contexts import EXCERPT, LONGEST_QUOTED, Context, Where, contexts_in
+from typetoken.explore.text.contexts import EXCERPT, LONGEST_QUOTED, Context, Documents, contexts_in
 from typetoken.explore.text.search import UNWANTED, Block, Query, Search
 
 CHARACTERS = 150  # on each side
@@ -84,9 +84,9 @@ def concordance_lines(search: Search, query: Query, count: int | None) -> list[G
     return results
 
 
-def drawn_contexts(prepared: Prepared, query: Query, count: int, where: Where) -> list[Context]:
+def drawn_contexts(prepared: Prepared, query: Query, count: int, among: Documents) -> list[Context]:
     """The concordance's first draws. As in an encoder's sample, a sentence is not repeated."""
-    search = Search(prepared.model_copy(update={"deduplicate": True}), where)
+    search = Search(prepared.model_copy(update={"deduplicate": True}), {}, among=among)
     groups = concordance_lines(search, query, count)
     return [line.context for group in groups for line in group.lines]
 

@@ -3,37 +3,31 @@
 import json
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from operator import itemgetter
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from typetoken.config.base import Condition
 from typetoken.config.schema import TextSettings
-from typetoken.corpus.documents import Metadata, is_wanted
+from typetoken.corpus.documents import Metadata
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.sampling.sample import Reservoir, offer, sampled, word_indices
 from typetoken.corpus.selections.fields import value_of
-from typetoken.corpus.shards import (
-    Shard,
-    Shards,
-    end_of_term,
-    for_encoder,
-    read_sentences,
-    read_types,
-)
+from typetoken.corpus.shards import Shards, end_of_term, for_encoder, read_sentences, read_types
 
 # A text without full stops is one sentence. Of such a one, only so many characters are kept:
 LONGEST_QUOTED, EXCERPT = 2000, 300  # in all, and else on each side of the word
 READ_BY_ENCODER = 4000  # on each side, which is more than an encoder's 512 pieces
 SENSE_CONTEXTS = 100
-# Conditions on the metadata, or the documents themselves as the shards describe them.
-Where = Mapping[str, Condition] | frozenset[str] | None
+
+Documents = frozenset[str] | None  # some as the shards describe them, or all
+Row = dict[str, Any]
 
 
 def source_of(metadata: Metadata) -> str:
@@ -100,12 +94,8 @@ def varied(contexts: Iterable[Context], count: int) -> list[Context]:
         if context.sentence not in by_sentence:
             turns[context.source] += 1
             by_sentence[context.sentence] = turns[context.source], context
-    return [
-        context for _, context in sorted(by_sentence.values(), key=lambda pair: pair[0])[:count]
-    ]
-
-
-Row = dict[str, Any]
+    in_turn = sorted(by_sentence.values(), key=itemgetter(0))
+    return [context for _, context in in_turn[:count]]
 
 
 def contexts_in(
@@ -134,45 +124,47 @@ def _as_read(row: Row, start: int, end: int, term: str) -> tuple[str, int, int]:
     return for_encoder(part, start - low, term)
 
 
-def _is_chosen(document: str, where: Mapping[str, Condition] | frozenset[str]) -> bool:
-    if isinstance(where, frozenset):
-        return document in where
-    return is_wanted(json.loads(document), where)
+def _document_numbers(batch: pa.RecordBatch) -> np.ndarray:
+    """For each sentence, its document's index among those that the batch describes."""
+    return np.cumsum(batch["document"].is_valid().to_numpy(zero_copy_only=False)) - 1
 
 
-def sentences_where(shard: Shard, where: Where) -> Iterator[pa.RecordBatch]:
-    """The shard's sentences that lie in the chosen documents."""
-    for batch in read_sentences(shard.sentences):
-        if where:
-            opens = batch["document"].is_valid().to_numpy(zero_copy_only=False)
-            documents = batch["document"].drop_null().to_pylist()
-            wanted = np.array([_is_chosen(document, where) for document in documents], bool)
-            batch = batch.filter(wanted[np.cumsum(opens) - 1])
+def _sentences_in(documents: Documents, sentences: Path) -> Iterator[pa.RecordBatch]:
+    for batch in read_sentences(sentences):
+        if documents is not None:
+            described = batch["document"].drop_null().to_pylist()
+            wanted = np.array([document in documents for document in described], bool)
+            batch = batch.filter(wanted[_document_numbers(batch)])
         if len(batch):
             yield batch
 
 
-def _sample(shards: Shards, words: list[str], count: int, seed: int, where: Where) -> Sample:
-    if not where:
+def _sample(shards: Shards, words: list[str], count: int, seed: int, among: Documents) -> Sample:
+    if among is None:
         return sampled(shards, words, count, seed)
     wanted, kept = pa.array(words, pa.large_string()), Reservoir(len(words), count, seed)
     for shard in shards:
         target_of = word_indices(wanted, read_types(shard.types))
-        for batch in sentences_where(shard, where):
+        for batch in _sentences_in(among, shard.sentences):
             offer(kept, batch, target_of)
     return Sample(words, *kept.result())
 
 
 def find_contexts(
-    shards: Shards, words: list[str], count: int, seed: int, text: TextSettings, where: Where = None
+    shards: Shards,
+    words: list[str],
+    count: int,
+    seed: int,
+    text: TextSettings,
+    among: Documents = None,
 ) -> dict[str, list[Context]]:
     """Samples each term's contexts as distilling does, so an encoder has read the first ones."""
-    sample, normalise = _sample(shards, words, count, seed, where), Normaliser(text)
+    sample, normalise = _sample(shards, words, count, seed, among), Normaliser(text)
     occurrences = list(zip(sample.owners.tolist(), sample.starts.tolist(), strict=True))
     waiting, by_number = defaultdict(list), dict[int, Context]()
     for number, key in enumerate(sample.hashes.tolist()):
         waiting[key].append(number)
-    for batch in (batch for shard in shards for batch in sentences_where(shard, where)):
+    for batch in (batch for shard in shards for batch in _sentences_in(among, shard.sentences)):
         for row, metadata in _rows(batch, np.isin(batch["hash"].to_numpy(), sample.hashes)):
             numbers = waiting.pop(row["hash"], [])
             spans = [
@@ -189,7 +181,6 @@ def find_contexts(
 def _rows(batch: pa.RecordBatch, chosen: np.ndarray) -> Iterator[tuple[Row, Metadata]]:
     """The chosen sentences, each with its document's metadata."""
     documents = batch["document"].drop_null()
-    numbers = np.cumsum(batch["document"].is_valid().to_numpy(zero_copy_only=False)) - 1
     metadata = cache(lambda number: json.loads(documents[number].as_py()))
     rows = batch.filter(chosen).drop_columns("document").to_pylist()
-    return zip(rows, map(metadata, numbers[chosen].tolist()), strict=True)
+    return zip(rows, map(metadata, _document_numbers(batch)[chosen].tolist()), strict=True)

@@ -87,4 +87,4 @@ def frequency_figure(frequencies: Frequencies) -> tuple[Figure, pd.DataFrame]:
         axes.set_title(query, loc="left", style="italic")
     figure.align_ylabels()
     legend_above(figure, each[0])
-    return figure, documents
+    return figure, groups

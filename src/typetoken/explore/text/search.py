@@ -1,16 +1,18 @@
 """What a query asks for, and the search through a stored corpus that finds it."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, reduce
 from itertools import compress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from pydantic import TypeAdapter, ValidationError
 
+from typetoken.config.base import CheckedCondition, Condition
 from typetoken.core.errors import InputError, suggestion
 from typetoken.corpus.documents import field_named, is_wanted
 from typetoken.corpus.prepared import Prepared
@@ -18,10 +20,9 @@ from typetoken.corpus.selections.fields import value_of, width_for
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.stretches import Stretches
-from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.apply import PhraseFinder
 from typetoken.corpus.terms.table import Terms, rows_of
-from typetoken.explore.text.contexts import Where
+from typetoken.explore.text.contexts import Documents
 
 _SPECIAL = re.compile(r"[*?|]")
 _PUNCTUATION = re.compile(r"(?<!\d)[,;:!]|[,;:!](?!\d)")  # but not that in 4,5
@@ -30,6 +31,9 @@ _AS_LIKE = str.maketrans({"*": "%", "?": "_", "%": r"\%", "_": r"\_", "\\": r"\\
 VALUES_NAMED = 8
 UNWANTED = -2  # in place of a group's number; -1 is for wanted documents that fit no group
 _COLUMNS = ("text", "printed", "hash", "words", "starts")
+_CONDITION = TypeAdapter[Condition](CheckedCondition)
+
+Where = Mapping[str, Condition]  # by field of the metadata
 
 
 def _among(column: pa.ChunkedArray, values: Sequence[str]) -> np.ndarray:
@@ -121,21 +125,27 @@ class Lexicon:
         return PhraseFinder(self._table["form"].to_pylist(), phrases, self._terms)
 
 
+def checked_where(where: Any) -> dict[str, Condition]:
+    """From plain values, as the config's `where` has them."""
+    if not isinstance(where, Mapping):
+        raise InputError("'where' must map fields to conditions, as in {'author': '*Goethe*'}.")
+    checked = {}
+    for name, condition in where.items():
+        try:
+            checked[str(name)] = _CONDITION.validate_python(condition)
+        except ValidationError as error:
+            cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+            raise InputError(f"where, {name}: {cause}") from None
+    return checked
+
+
 def wanted_documents(stretches: Stretches, where: Where) -> np.ndarray:
     """Whether each document is chosen. Conditions that none meets raise an InputError."""
-    if isinstance(where, frozenset):
-        return np.array([document in where for document in stretches.described])
-    wanted = np.array([is_wanted(metadata, where or {}) for metadata in stretches.metadata])
+    wanted = np.array([is_wanted(metadata, where) for metadata in stretches.metadata])
     if where and not wanted.any():
         examples = " ".join(_some_values(stretches, field) for field in where)
         raise InputError(f"No document meets the condition on {' and '.join(where)}. {examples}")
     return wanted
-
-
-def why_none(word: str, shards: Shards, where: Where) -> str:
-    """Explains why a word of the corpus has no occurrence in the chosen documents."""
-    wanted_documents(Corpus(shards).stretches, where)  # raises if the conditions are at fault
-    return f"'{word}' does not occur in those documents."
 
 
 def _some_values(stretches: Stretches, field: str) -> str:
@@ -145,14 +155,19 @@ def _some_values(stretches: Stretches, field: str) -> str:
     return f"'{field}' has values such as: {' | '.join(list(values)[:VALUES_NAMED])}."
 
 
-@dataclass(frozen=True)
 class Block:
     """Consecutive sentences of one shard. A token is known by its number in the block."""
 
-    sentences: pa.RecordBatch
-    lexicon: Lexicon
-    document: np.ndarray  # the number of each sentence's
-    counts: np.ndarray  # whether each sentence is in a wanted document, and no dropped repeat
+    def __init__(
+        self, sentences: pa.RecordBatch, lexicon: Lexicon, document: np.ndarray, counts: np.ndarray
+    ) -> None:
+        self.sentences, self.lexicon = sentences, lexicon
+        self.document = document  # the number of each sentence's
+        self.counts = counts  # whether each sentence is in a wanted document, and no dropped repeat
+        self._bounds: np.ndarray = sentences["words"].offsets.to_numpy()
+        self._words: np.ndarray = sentences["words"].values.to_numpy()
+        self._starts: np.ndarray = sentences["starts"].values.to_numpy()
+        self._ends: np.ndarray = self._starts + lexicon.lengths[self._words]
 
     def sizes(self) -> np.ndarray:
         """The words that each sentence adds. A listed phrase is one, as everywhere in a study."""
@@ -199,22 +214,6 @@ class Block:
         spans = find(self.sentences, self._ends - self._starts) if find else []
         return np.array(spans, np.int64).reshape(-1, 3)
 
-    @property
-    def _bounds(self) -> np.ndarray:
-        return self.sentences["words"].offsets.to_numpy()
-
-    @property
-    def _words(self) -> np.ndarray:
-        return self.sentences["words"].values.to_numpy()
-
-    @property
-    def _starts(self) -> np.ndarray:
-        return self.sentences["starts"].values.to_numpy()
-
-    @cached_property
-    def _ends(self) -> np.ndarray:
-        return self._starts + self.lexicon.lengths[self._words]
-
 
 def _without_overlaps(spans: np.ndarray) -> np.ndarray:
     """Sorts the spans. Where two overlap, the earlier and then the longer one stays."""
@@ -236,12 +235,19 @@ class Search:
     """
 
     def __init__(
-        self, prepared: Prepared, where: Where = None, by: str = "", width: int | None = None
+        self,
+        prepared: Prepared,
+        where: Where,
+        by: str = "",
+        width: int | None = None,
+        among: Documents = None,
     ) -> None:
         self.prepared, self.terms = prepared, Terms(prepared.text, prepared.terms)
         self._corpus = Corpus(prepared.shards)
         stretches = self._corpus.stretches
         wanted = wanted_documents(stretches, where)
+        if among is not None:
+            wanted &= [document in among for document in stretches.described]
         self.metadata, self.by = stretches.metadata, by
         self.width = width or width_for(list(compress(self.metadata, wanted)), by)
         groups = self._divide(where) if by else Groups.whole(stretches)
@@ -249,7 +255,6 @@ class Search:
         self.group_of = np.where(wanted, groups.of_document, UNWANTED)  # each document
 
     def _divide(self, where: Where) -> Groups:
-        assert not isinstance(where, frozenset)
         stretches, by = self._corpus.stretches, self.by
         groups = Groups.divide(stretches, by, self.width, unit="documents", where=where)
         if groups.names:

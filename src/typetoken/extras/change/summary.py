@@ -33,7 +33,8 @@ from typetoken.extras.change.word_details import Senses
 from typetoken.files.arrow import read_table
 from typetoken.files.group_index import Group, write_groups
 from typetoken.files.workspace import Workspace
-from typetoken.report.section import Section, write_frame
+from typetoken.report.section import Section
+from typetoken.report.tables import write_frame
 
 
 def export_groups(
@@ -56,7 +57,7 @@ def export_groups(
             comparison=comparison,
             name=name,
             texts=texts.as_posix(),
-            vectors={model: file.as_posix() for model, file in files.items()},
+            vectors=files,
         )
     write_frame(folder / texts, _texts(groups, document_words))
 
@@ -120,7 +121,7 @@ def summarise(
         vectors = {name: ranking.measured.vectors for name, ranking in rankings.items()}
         words = corpus.words_by_document(groups, deduplicate)
         index += export_groups(folder, asked.options.name or "", groups, words, vectors)
-    write_groups(folder / Path(Workspace.GROUPS_INDEX).name, index)
+    write_groups(folder, index)
     out.write(section)
 
 

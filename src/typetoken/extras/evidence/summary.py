@@ -26,7 +26,7 @@ from typetoken.extras.evidence.axes_section import (
 )
 from typetoken.extras.evidence.word_fields import draw_maps, map_points
 from typetoken.extras.evidence.word_lists import with_words
-from typetoken.files.group_index import exported_groups
+from typetoken.files.group_index import read_groups
 from typetoken.files.vectors import read_vectors
 from typetoken.files.versioned_json import read_stored, read_words
 from typetoken.report.section import Section
@@ -82,10 +82,10 @@ def summarise(
         in_corpus(out, options, draws, seed, asks=not titles)
         out.data("methods", methods(options, bool(titles)))
     spaces = {"": {model: {"": path} for model, path in vectors.items()}}
-    for group, files in exported_groups(compared) if compared else ():
-        for model in (model for model in vectors if model in files):
+    for group in read_groups(compared) if compared else ():
+        for model in (model for model in vectors if model in group.vectors):
             models = spaces.setdefault(f"+{group.comparison or 'groups'}", {})
-            models.setdefault(model, {})[group.name] = files[model]
+            models.setdefault(model, {})[group.name] = group.vectors[model]
     _fields(out, options, spaces)
     if senses:
         by_word = TypeAdapter(dict[str, list[Sense]]).validate_python(read_stored(senses)["words"])
