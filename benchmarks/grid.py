@@ -105,11 +105,12 @@ def by_scipy_and_sklearn(task: str) -> Callable[[], Any]:
 
 
 def by_typetoken(task: str) -> Callable[[], Any]:
+    from typetoken.evaluation.grid.score import grid_outcomes
 
     distiller, cells, items = _cells_and_items(task)
 
     def work() -> np.ndarray:
-        outcomes = items.kind.grid_outcomes(items.items, distiller, cells.__getitem__, None)
+        outcomes = grid_outcomes(items, distiller, cells.__getitem__)
         return items.score(outcomes[items.kind.metric])
 
     work()  # loads the compiled code

@@ -12,9 +12,10 @@ from typetoken.core.cells import Grid, state_names, vectorizations
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.distil.distiller import Distiller
 from typetoken.evaluation.grid import relations, visits
+from typetoken.evaluation.grid.score import grid_outcomes
 from typetoken.evaluation.scoring import resampling
 from typetoken.evaluation.scoring.scorer import Scorer
-from typetoken.evaluation.tasks.choice import CHOICE, choice_credit
+from typetoken.evaluation.tasks.choice import CHOICE
 from typetoken.evaluation.tasks.rated import SIMILARITY
 from typetoken.evaluation.tasks.relation import RELATION, stratified_folds
 from typetoken.evaluation.tasks.task import Item
@@ -68,9 +69,7 @@ def test_every_cell_scores_as_it_would_alone(task, tight, monkeypatch):
         contexts, pieces = random.integers(1, 6), random.integers(1, 4)
         states = random.normal(size=(contexts * pieces, 5, 12)).astype(np.float32)
         cells[word] = distiller(states, np.arange(contexts + 1) * pieces)
-    outcomes = items.kind.grid_outcomes(
-        items.items, distiller, lambda word: calls.append(word) or cells[word], None
-    )
+    outcomes = grid_outcomes(items, distiller, lambda word: calls.append(word) or cells[word])
     assert (len(calls) > len(items.words)) == tight
     for metric, own in outcomes.items():
         plain = reference.left_out_score if metric == "macro_f1_cv" else reference.score
@@ -81,7 +80,7 @@ def test_every_cell_scores_as_it_would_alone(task, tight, monkeypatch):
 
 def test_a_tie_among_k_candidates_earns_one_kth():
     cosines = np.array([[0.5, 0.5, 0.5, 0.1], [0.4, 0.5, 0.5, 0.1], [0.9, 0.5, 0.5, 0.1]])
-    assert choice_credit(cosines).tolist() == [1 / 3, 0, 1]
+    assert CHOICE.from_cosines(cosines).tolist() == [1 / 3, 0, 1]
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -102,12 +101,13 @@ def test_cross_validation_equals_sklearn_on_the_same_folds():
             expected.append(f1_score(gold[run == fold], predicted, average="macro"))
     items = [Item(("origin", str(n)), f"r{relation}") for n, relation in enumerate(gold)]
     vectors = Vectors(["origin", *map(str, range(61))], np.pad(offsets, ((1, 0), (0, 0))))
-    assert RELATION.in_folds(items, vectors, None, 1)[0] == pytest.approx(expected)
+    predicted = RELATION.fair_outcomes(items, vectors, 1)
+    assert RELATION.fold_scores(items, predicted, 1) == pytest.approx(expected)
 
 
 def test_subsets_are_tenths_and_the_same_for_every_model():
     items, first = [Item(())] * 200, np.random.default_rng(0).integers(2, size=200).astype(float)
-    a, b = (CHOICE.in_folds(items, None, found, 1)[0] for found in (first, 1 - first))
+    a, b = (CHOICE.fold_scores(items, found, 1) for found in (first, 1 - first))
     assert a.shape == (100,)
     assert a + b == pytest.approx(1)
     assert 20 * a == pytest.approx(np.round(20 * a))

@@ -81,9 +81,9 @@ def test_a_copy_of_a_test_set_neither_narrows_an_interval_nor_counts_as_another(
     found = {id(t): t.outcomes(blurred(model, 1, random), 1) for t in (items, other)}
 
     def spread(*testsets):
-        return np.std(
-            means.mean_scores(testsets, {0: [found[id(t)] for t in testsets]}, 1)[0].bootstrap
-        )
+        named = {str(number): t for number, t in enumerate(testsets)}
+        board = means.Scoreboard(named, {0: {name: found[id(t)] for name, t in named.items()}}, 1)
+        return np.std(board.means(list(named))[0].bootstrap)
 
     assert spread(items, items) == pytest.approx(spread(items))
     assert spread(items, other) < 0.85 * spread(items)

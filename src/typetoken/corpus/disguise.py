@@ -1,12 +1,13 @@
 """Test words that have exchanged spellings, so that only the corpus can tell what they mean."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 from typetoken.core.vectors import Vectors
+from typetoken.files.vectors import read_vectors
 from typetoken.files.versioned_json import read_stored, write_stored
 
 
@@ -27,6 +28,14 @@ class Disguise:
     def unmasked(self, vectors: Vectors) -> Vectors:
         """A model that goes by the spellings, under the true names."""
         return Vectors(self.meant(vectors.words), vectors.matrix)
+
+    def read_model(
+        self, path: Path, imported: bool, wanted: Collection[str] | None = None
+    ) -> Vectors:
+        """A model in disguise, under the true names. An imported one goes by spelling alone."""
+        if not imported:
+            return read_vectors(path, wanted)
+        return self.unmasked(read_vectors(path, None if wanted is None else self.written(wanted)))
 
     def write(self, path: Path) -> None:
         write_stored(path, {"spellings": self.spellings})

@@ -10,7 +10,6 @@ from typetoken.core.outline import Outline
 from typetoken.evaluation.analysis import pairs, ranking, scores
 from typetoken.evaluation.analysis.answer import answer, language_answers
 from typetoken.evaluation.analysis.findings import Findings, NotPossibleError, table
-from typetoken.evaluation.analysis.ranking import held_out
 from typetoken.evaluation.claims.replication import Replication
 from typetoken.evaluation.claims.table import claims
 from typetoken.evaluation.scoring.evaluation import Evaluation
@@ -37,16 +36,17 @@ def analyse(
 ) -> None:
     scored = {name: Evaluation.read(path) for name, path in evaluations.items()}
     lists = {name: Evaluation.read(path) for name, path in synonym_lists.items()}
-    by_grid = {
-        (encoder, name): path for encoder, paths in grids.items() for name, path in paths.items()
-    }
+    by_grid = {(encoder, name): path for encoder in grids for name, path in grids[encoder].items()}
     compared = read_stored(comparisons)
-    needs = f"it needs two models and {{}} with {FEW_ITEMS} covered items"
+    needs_one = f"it needs two models and a test set with {FEW_ITEMS} covered items"
+    needs_two = f"it needs two models and two independent test sets with {FEW_ITEMS} covered items"
     disguised: dict[str, Any] = {"scores": [], "means": [], "answers": []}
     why_none = "'faithfulness' is false"
     if disguised_scores:
         disguised = read_stored(disguised_scores)
         why_none = "too few test words occur in the corpus"
+    why_no_cells = "the study scores no grid" if disguised["scores"] else why_none
+    answers = [*language_answers(scored, outline), *disguised["answers"]]
     cells = [
         {"encoder": encoder} | row
         for encoder, path in disguised_grids.items()
@@ -55,32 +55,24 @@ def analyse(
     results = Findings(dependent=compared["dependent"])
     run = Replication(results, scored, by_grid, outline, read_facts(counts, "counts")["words"])
     analyses: dict[str, Callable[[], pd.DataFrame]] = {
-        "two_answers": lambda: table(
-            [*language_answers(scored, outline), *disguised["answers"]], scores.NO_SCORE
-        ),
+        "two_answers": lambda: table(answers, scores.NO_SCORE),
         "answer": lambda: answer(scored, outline),
         "faithfulness": lambda: table(disguised["scores"], why_none),
         "faithfulness_means": lambda: table(disguised["means"], why_none),
-        "faithfulness_grid": lambda: table(
-            cells, "the study scores no grid" if disguised["scores"] else why_none
-        ),
+        "faithfulness_grid": lambda: table(cells, why_no_cells),
         "coverage": lambda: scores.coverage(scored),
         "intervals": lambda: scores.intervals(scored),
         "differences": lambda: scores.differences(scored),
         "frequency": lambda: scores.by_frequency(scored),
         "unseen": lambda: scores.unseen(scored),
-        "comparisons": lambda: table(
-            compared["overall"], needs.format("two independent test sets")
-        ),
-        "draws": lambda: table(compared["draws"], needs.format("two independent test sets")),
-        "comparisons_per_testset": lambda: table(
-            compared["per_testset"], needs.format("a test set")
-        ),
+        "comparisons": lambda: table(compared["overall"], needs_two),
+        "draws": lambda: table(compared["draws"], needs_two),
+        "comparisons_per_testset": lambda: table(compared["per_testset"], needs_one),
         "cells": lambda: ranking.standardized(by_grid),
         "ranking": lambda: ranking.ranking(results["cells"]),
         "pooling_aggregation": lambda: ranking.pooling_against_aggregation(results["cells"]),
         "layers": lambda: ranking.layers(results["cells"]),
-        "held_out": lambda: held_out(results["cells"], by_grid, scored, outline.seed),
+        "held_out": lambda: ranking.held_out(results["cells"], by_grid, scored, outline.seed),
         "relations": lambda: pairs.per_relation(scored),
         "regression": lambda: pairs.regression(results["relations"]),
         "stacking": lambda: scores.stacking(scored),

@@ -1,24 +1,25 @@
 """Which model does best on the test sets: for each task, and overall."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
 import pandas as pd
 
 from typetoken.core.outline import ModelInfo, Outline
-from typetoken.evaluation.analysis.findings import table
+from typetoken.evaluation.analysis.findings import Row, table
 from typetoken.evaluation.analysis.scores import NO_SCORE, Evaluations, scorable
+from typetoken.evaluation.scoring.evaluation import Score
 from typetoken.evaluation.scoring.leaderboard import Leaderboard
-from typetoken.evaluation.scoring.scorer import mean_chance, mean_scores
+from typetoken.evaluation.scoring.scorer import Scoreboard
 from typetoken.evaluation.testsets.items import TestSets, for_overall_answer, large_enough
 
+Scores = dict[str, Score]  # by model
 LANGUAGE, CORPUS = "language", "corpus"  # the two questions
 
 
 def _public_and_custom(testsets: TestSets, outline: Outline) -> tuple[TestSets, list[list[str]]]:
     custom = [t.name for t in outline.testsets if t.own and t.name in testsets]
-    return {name: t for name, t in testsets.items() if name not in custom}, [
-        [name] for name in custom
-    ]
+    public = {name: items for name, items in testsets.items() if name not in custom}
+    return public, [[name] for name in custom]
 
 
 def overall_groups(testsets: TestSets, outline: Outline) -> list[list[str]]:
@@ -34,29 +35,28 @@ def _task_groups(testsets: TestSets, outline: Outline) -> Iterator[list[str]]:
         yield large_enough({name: items for name, items in public.items() if items.task == task})
 
 
-def _leaderboard(
-    evaluations: Evaluations, names: list[str], models: Sequence[ModelInfo], seed: int
-) -> Leaderboard:
+def _scoreboard(evaluations: Evaluations, models: list[ModelInfo], seed: int) -> Scoreboard[str]:
     outcomes = {
-        m.name: [evaluations[n].models[m.name].fair_outcomes for n in names] for m in models
+        model.name: {name: e.models[model.name].fair_outcomes for name, e in evaluations.items()}
+        for model in models
     }
-    return Leaderboard(mean_scores([evaluations[name].shared for name in names], outcomes, seed))
+    return Scoreboard(scorable(evaluations), outcomes, seed)
 
 
 def _is_own(names: list[str], outline: Outline) -> bool:
     return any(testset.own for testset in outline.testsets if testset.name in names)
 
 
-def vocabularies(evaluations: Evaluations) -> dict[str, int]:
+def _vocabularies(evaluations: Evaluations) -> dict[str, int]:
     return {name: result.words for name, result in next(iter(evaluations.values())).models.items()}
 
 
 def answer(evaluations: Evaluations, outline: Outline) -> pd.DataFrame:
     """Per task, the best model, its lead over the other kind, and its lead over all others."""
     distilled = {model.name: model.distilled for model in outline.models}
-    rows = []
-    for names in _task_groups(scorable(evaluations), outline):
-        leaderboard = _leaderboard(evaluations, names, outline.models, outline.seed)
+    board, rows = _scoreboard(evaluations, outline.models, outline.seed), []
+    for names in _task_groups(board.testsets, outline):
+        leaderboard = Leaderboard(board.means(names))
         best, *rest = leaderboard.ranked
         rival = next((m for m in rest if distilled[m] != distilled[best]), rest[0] if rest else "")
         score = leaderboard.scores[best]
@@ -66,22 +66,19 @@ def answer(evaluations: Evaluations, outline: Outline) -> pd.DataFrame:
             | {"rival": rival, "rival_score": leaderboard.scores[rival or best].value}
             | leaderboard.gap(best, rival or best)
             | leaderboard.lead()
-            | {"words": vocabularies(evaluations)[best], "own": _is_own(names, outline)}
+            | {"words": _vocabularies(evaluations)[best], "own": _is_own(names, outline)}
         )
     return table(rows, NO_SCORE)
 
 
 def overall_row(
-    question: str,
-    names: list[str],
-    leaderboard: Leaderboard,
-    words: Mapping[str, int],
-    outline: Outline,
-    chance: float,
-) -> dict[str, object]:
-    score = leaderboard.scores[leaderboard.best]
+    names: list[str], means: Scores, words: dict[str, int], outline: Outline, chance: float
+) -> Row:
+    """A row of two_answers.tsv but for its question. `words` has the size of each model."""
+    leaderboard = Leaderboard(means)
+    score = means[leaderboard.best]
     return (
-        {"question": question, "testsets": ", ".join(names), "own": _is_own(names, outline)}
+        {"testsets": ", ".join(names), "own": _is_own(names, outline)}
         | {"metric": score.metric, "items": score.items, "best": leaderboard.best}
         | {"words": words[leaderboard.best], "score": score.value}
         | {"low": leaderboard.low, "high": leaderboard.high, "chance": chance}
@@ -89,10 +86,10 @@ def overall_row(
     )
 
 
-def language_answers(evaluations: Evaluations, outline: Outline) -> Iterator[dict[str, object]]:
+def language_answers(evaluations: Evaluations, outline: Outline) -> Iterator[Row]:
     """The rows of two_answers.tsv that name the best model by its plain score."""
-    models, testsets = outline.models + outline.derived, scorable(evaluations)
-    for names in overall_groups(testsets, outline):
-        leaderboard = _leaderboard(evaluations, names, models, outline.seed)
-        chance = mean_chance([testsets[name] for name in names])
-        yield overall_row(LANGUAGE, names, leaderboard, vocabularies(evaluations), outline, chance)
+    board = _scoreboard(evaluations, outline.models + outline.derived, outline.seed)
+    for names in overall_groups(board.testsets, outline):
+        words = _vocabularies(evaluations)
+        row = overall_row(names, board.means(names), words, outline, board.chance(names))
+        yield {"question": LANGUAGE} | row

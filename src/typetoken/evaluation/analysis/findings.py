@@ -8,6 +8,8 @@ import pandas as pd
 
 from typetoken.files.versioned_json import read_stored, write_stored
 
+Row = dict[str, object]
+
 
 class NotPossibleError(Exception):
     """The study lacks what an analysis needs. The message says what."""
@@ -35,7 +37,7 @@ class Findings:
         return cls(tables, stored["omitted"], stored.get("dependent", []))
 
 
-def table(rows: list[dict[str, object]], otherwise: str) -> pd.DataFrame:
+def table(rows: list[Row], otherwise: str) -> pd.DataFrame:
     """The rows as a table; `otherwise` says why there are none."""
     if not rows:
         raise NotPossibleError(otherwise)

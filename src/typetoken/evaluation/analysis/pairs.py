@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from typetoken.evaluation.analysis.findings import table
+from typetoken.evaluation.analysis.findings import Row, table
 from typetoken.evaluation.analysis.scores import Evaluations
 from typetoken.evaluation.tasks.relation import f1_per_class
 from typetoken.evaluation.testsets.items import MIN_ITEMS, SYNONYMS
@@ -15,13 +15,12 @@ from typetoken.evaluation.testsets.items import MIN_ITEMS, SYNONYMS
 def overlap(a: str, b: str) -> float:
     """The longest run of letters that two words share, as a share of the longer word."""
     a, b = a.lower(), b.lower()
-    return SequenceMatcher(None, a, b, autojunk=False).find_longest_match().size / max(
-        len(a), len(b)
-    )
+    longest = SequenceMatcher(None, a, b, autojunk=False).find_longest_match()
+    return longest.size / max(len(a), len(b))
 
 
 def per_relation(evaluations: Evaluations) -> pd.DataFrame:
-    rows: list[dict[str, object]] = []
+    rows: list[Row] = []
     for testset, evaluation in evaluations.items():
         items = evaluation.shared
         if not items.kind.has_classes or items.why_unscored:
@@ -43,11 +42,9 @@ def per_relation(evaluations: Evaluations) -> pd.DataFrame:
 
 def regression(relations: pd.DataFrame) -> pd.DataFrame:
     """Least squares of F1 on overlap, the number of pairs and the test set, for each model."""
-    rows: list[dict[str, object]] = []
+    rows: list[Row] = []
     for model, of_model in relations.groupby("model", sort=False):
-        testsets = pd.get_dummies(
-            of_model["testset"], prefix="testset", prefix_sep=" ", drop_first=True
-        )
+        testsets = pd.get_dummies(of_model["testset"], drop_first=True).add_prefix("testset ")
         varying = [term for term in ("overlap", "pairs") if of_model[term].nunique() > 1]
         terms = pd.concat([of_model[varying], testsets], axis=1).assign(intercept=1)
         x, y = terms.to_numpy(float), of_model["f1"].to_numpy()
@@ -66,7 +63,7 @@ def regression(relations: pd.DataFrame) -> pd.DataFrame:
 
 
 def distances(lists: Evaluations) -> pd.DataFrame:
-    rows: list[dict[str, object]] = []
+    rows: list[Row] = []
     for name, evaluation in lists.items():
         synonymous = np.array([item.label == SYNONYMS for item in evaluation.items], bool)
         if min(synonymous.sum(), (~synonymous).sum()) < MIN_ITEMS:

@@ -30,14 +30,9 @@ def standardized(grids: Grids) -> pd.DataFrame:
     """
     if not grids:
         raise NotPossibleError("the study scores no grid")
-    parts = [
-        read_table(path, "grid", [*AXES, "fair"])
-        .to_pandas()
-        .rename(columns={"fair": "score"})
-        .assign(encoder=key[0], testset=key[1])
-        for key, path in grids.items()
-    ]
-    cells = pd.concat(parts, ignore_index=True)[["encoder", *AXES, "testset", "score"]]
+    parts = {key: read_table(grids[key], "grid", [*AXES, "fair"]).to_pandas() for key in grids}
+    cells = pd.concat(parts, names=["encoder", "testset"]).rename(columns={"fair": "score"})
+    cells = cells.reset_index()[["encoder", *AXES, "testset", "score"]]
     if cells["score"].isna().all():
         raise NotPossibleError(NO_SCORE)
     scores = cells.groupby(["encoder", "testset"])["score"]
@@ -64,9 +59,8 @@ def pooling_against_aggregation(cells: pd.DataFrame) -> pd.DataFrame:
 
 def layers(cells: pd.DataFrame) -> pd.DataFrame:
     """Each vectorization's score over the centroid cells."""
-    groups = cells[is_centroid(cells)].groupby(
-        ["encoder", "testset", "vectorization"], sort=False, as_index=False
-    )
+    by = ["encoder", "testset", "vectorization"]
+    groups = cells[is_centroid(cells)].groupby(by, sort=False, as_index=False)
     return groups.agg(score=("score", "mean"), least=("score", "min"), most=("score", "max"))
 
 
@@ -101,12 +95,8 @@ def held_out(
         elsewhere = of_encoder[of_encoder["testset"] != testset].groupby("cell")["standardized"]
         favourite = elsewhere.mean().idxmax() if len(elsewhere) else ""
         rows.append(
-            {
-                "encoder": encoder,
-                "testset": testset,
-                "best_cell": scores.idxmax(),
-                "best": scores.max(),
-            }
+            {"encoder": encoder, "testset": testset}
+            | {"best_cell": scores.idxmax(), "best": scores.max()}
             | {"chosen_on_other_items": chosen_on_other_half(outcomes, items, seed)}
             | {"cell_of_other_testsets": favourite}
             | {"chosen_on_other_testsets": scores.get(favourite, np.nan)}

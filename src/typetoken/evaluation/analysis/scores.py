@@ -6,8 +6,9 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from typetoken.evaluation.analysis.findings import table
+from typetoken.evaluation.analysis.findings import Row, table
 from typetoken.evaluation.scoring.evaluation import Evaluation, Score
 from typetoken.evaluation.scoring.resampling import interval
 from typetoken.evaluation.testsets.items import FEW_ITEMS, Items
@@ -16,13 +17,19 @@ Evaluations = Mapping[str, Evaluation]
 NO_SCORE = "no test set has enough covered items"
 
 
-def bounds(samples: np.ndarray) -> dict[str, object]:
-    return dict(zip(("low", "high"), interval(samples), strict=True))
+def bounds(samples: ArrayLike, prefix: str = "") -> Row:
+    low, high = interval(np.asarray(samples))
+    return {f"{prefix}low": low, f"{prefix}high": high}
 
 
-def gap(first: Score, second: Score) -> dict[str, object]:
+def gap(first: Score, second: Score, name: str = "difference", prefix: str = "") -> Row:
     samples = np.subtract(first.bootstrap, second.bootstrap)
-    return {"difference": first.value - second.value} | bounds(samples)
+    return {name: first.value - second.value} | bounds(samples, prefix)
+
+
+def described(score: Score) -> Row:
+    named = {"metric": score.metric, "score": score.value}
+    return named | bounds(score.bootstrap) | {"items": score.items}
 
 
 def coverage(evaluations: Evaluations) -> pd.DataFrame:
@@ -30,10 +37,9 @@ def coverage(evaluations: Evaluations) -> pd.DataFrame:
     for testset, evaluation in evaluations.items():
         few = f"fewer than {FEW_ITEMS} items" if len(evaluation.items) < FEW_ITEMS else ""
         for model, result in evaluation.models.items():
-            constant = any(math.isnan(score.value) for score in result.scores)
-            why_unscored = evaluation.shared.why_unscored or (
-                "all cosines are equal" if constant else ""
-            )
+            why_unscored = evaluation.shared.why_unscored
+            if any(math.isnan(score.value) for score in result.scores):
+                why_unscored = "all cosines are equal"
             rows.append(
                 {"testset": testset, "model": model, "items_total": evaluation.total}
                 | {"phrases": evaluation.phrases, "known": result.known}
@@ -47,22 +53,13 @@ def intervals(evaluations: Evaluations) -> pd.DataFrame:
     rows = [
         {"testset": testset, "task": evaluation.task, "model": model}
         | described(score)
-        | {
-            "noise": result.noise
-            if result.noise is not None and score.metric == evaluation.shared.kind.metric
-            else math.nan
-        }
+        | {"noise": math.nan if index or result.noise is None else result.noise}
         for testset, evaluation in evaluations.items()
         for model, result in evaluation.models.items()
-        for score in result.own_scores or result.scores
+        for index, score in enumerate(result.own_scores or result.scores)  # the paper's is first
         if not math.isnan(score.value)
     ]
     return table(rows, NO_SCORE)
-
-
-def described(score: Score) -> dict[str, object]:
-    named = {"metric": score.metric, "score": score.value}
-    return named | bounds(np.array(score.bootstrap)) | {"items": score.items}
 
 
 def by_frequency(evaluations: Evaluations) -> pd.DataFrame:
@@ -97,19 +94,16 @@ def differences(evaluations: Evaluations) -> pd.DataFrame:
 
 
 def stacking(evaluations: Evaluations) -> pd.DataFrame:
-    rows = []
-    for testset, evaluation in evaluations.items():
-        for stack in evaluation.stacks:
-            parts = stack.parts
-            gain = gap(stack.score, max(parts, key=lambda part: part.value))
-            rows.append(
-                {"testset": testset, "distilled": stack.distilled, "static": stack.static}
-                | {"scaling": stack.scaling, "distilled_score": parts[0].value}
-                | {"static_score": parts[1].value, "score": stack.score.value}
-                | bounds(np.array(stack.score.bootstrap))
-                | {"gain": gain["difference"], "gain_low": gain["low"], "gain_high": gain["high"]}
-                | {"distilled_share": stack.share}
-            )
+    rows = [
+        {"testset": testset, "distilled": stack.distilled, "static": stack.static}
+        | {"scaling": stack.scaling, "distilled_score": stack.parts[0].value}
+        | {"static_score": stack.parts[1].value, "score": stack.score.value}
+        | bounds(stack.score.bootstrap)
+        | gap(stack.score, max(stack.parts, key=lambda part: part.value), "gain", "gain_")
+        | {"distilled_share": stack.share}
+        for testset, evaluation in evaluations.items()
+        for stack in evaluation.stacks
+    ]
     return table(rows, "it needs a static model, an encoder and a scored test set")
 
 

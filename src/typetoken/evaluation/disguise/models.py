@@ -1,31 +1,17 @@
 """Models as they would be if they were made from the text in disguise, under the true names."""
 
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from typetoken.config.derived import Derived
-from typetoken.core.vectors import Vectors, write_vectors
+from typetoken.core.vectors import write_vectors
 from typetoken.corpus.disguise import Disguise
 from typetoken.embeddings.derived.derive import derived, read_thesaurus
 from typetoken.embeddings.distil.export import CellDistiller
 from typetoken.embeddings.states.index import WordStates
 from typetoken.files.vectors import read_vectors
-
-
-@dataclass(frozen=True)
-class DisguisedModels:
-    disguise: Disguise
-    files: Mapping[str, Path]  # a model's own, unless it had to be made again
-    imported: Collection[str]  # these know words by their spelling alone
-
-    def read(self, model: str, wanted: Collection[str] | None = None) -> Vectors:
-        if model not in self.imported:
-            return read_vectors(self.files[model], wanted)
-        written = None if wanted is None else self.disguise.written(wanted)
-        return self.disguise.unmasked(read_vectors(self.files[model], written))
 
 
 def distil_disguised(
@@ -54,6 +40,6 @@ def derive_disguised(
     thesaurus: Path | None = None,
 ) -> None:
     """A thesaurus goes by the spellings too."""
-    models = DisguisedModels(Disguise.read(disguise), sources, imported)
-    entries = list(map(models.disguise.meant, read_thesaurus(thesaurus)))
-    derived(model, list(map(models.read, model.of)), entries).write(vectors)
+    exchange = Disguise.read(disguise)
+    parts = [exchange.read_model(sources[name], name in imported) for name in model.of]
+    derived(model, parts, list(map(exchange.meant, read_thesaurus(thesaurus)))).write(vectors)

@@ -8,15 +8,14 @@ from pathlib import Path
 import numpy as np
 
 from typetoken.core.outline import Outline
-from typetoken.core.vectors import Vectors
 from typetoken.corpus.disguise import Disguise
 from typetoken.evaluation.analysis.answer import CORPUS, overall_groups, overall_row
-from typetoken.evaluation.disguise.models import DisguisedModels
+from typetoken.evaluation.analysis.findings import Row
+from typetoken.evaluation.analysis.scores import bounds
 from typetoken.evaluation.grid.score import AllCells, cell_scores
 from typetoken.evaluation.scoring.evaluation import Score
-from typetoken.evaluation.scoring.leaderboard import Leaderboard
 from typetoken.evaluation.scoring.resampling import interval
-from typetoken.evaluation.scoring.scorer import Scorer, mean_chance, mean_scores
+from typetoken.evaluation.scoring.scorer import Scoreboard
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items, TestSets
 from typetoken.files.vectors import VectorFile
@@ -25,8 +24,7 @@ from typetoken.files.versioned_json import read_stored, write_stored
 PLAIN, DISGUISED, NO_CORPUS = CONDITIONS = "score", "disguised", "no_corpus"
 LEAST_PAIRS = 5  # of a relation
 LEAST_KEPT = 0.5  # of its distance from chance, for a model to pass in disguise
-Versions = Mapping[tuple[str, str], Vectors]  # by model and condition
-Row = dict[str, object]
+Scores = Mapping[tuple[str, str], Score]  # by model and condition
 
 
 def covered(testsets: TestSets, known: Container[str]) -> dict[str, Items]:
@@ -43,72 +41,26 @@ def covered(testsets: TestSets, known: Container[str]) -> dict[str, Items]:
     return scorable
 
 
-def _columns(scores: Mapping[tuple[str, str], Score], model: str) -> Row:
-    """A model's score in each condition, then the ends of their intervals."""
-    by_condition = {condition: scores.get((model, condition)) for condition in CONDITIONS}
-    row: Row = {
-        condition: score.value if score else np.nan for condition, score in by_condition.items()
-    }
-    for condition, score in by_condition.items():
-        ends = interval(np.array(score.bootstrap if score else []))
-        row |= dict(zip((f"{condition}_low", f"{condition}_high"), ends, strict=True))
-    return row
+def _columns(scores: Scores, model: str, chance: float) -> Row:
+    """A model's score in each condition, the ends of their intervals, and what they rest on."""
+    values: Row = {}
+    ends: Row = {}
+    for condition in CONDITIONS:
+        score = scores.get((model, condition))
+        values[condition] = score.value if score else np.nan
+        ends |= bounds(score.bootstrap if score else [], f"{condition}_")
+    plain = scores[model, PLAIN]
+    return values | ends | {"metric": plain.metric, "items": plain.items, "chance": chance}
 
 
-class DisguisedScores:
-    """The outcomes of every version of each model, from which its table rows are made."""
-
-    def __init__(self, testsets: TestSets, versions: Versions, seed: int) -> None:
-        self.testsets, self._seed = testsets, seed
-        self.models = list(dict.fromkeys(model for model, _ in versions))
-        self._outcomes = {
-            key: {name: items.outcomes(vectors, seed) for name, items in testsets.items()}
-            for key, vectors in versions.items()
-        }
-
-    def chance(self, names: list[str]) -> float:
-        return mean_chance([self.testsets[name] for name in names])
-
-    def means(self, names: list[str]) -> dict[tuple[str, str], Score]:
-        outcomes = {key: [by_set[name] for name in names] for key, by_set in self._outcomes.items()}
-        return mean_scores([self.testsets[name] for name in names], outcomes, self._seed)
-
-    def rows(self, failing: Container[str]) -> Iterator[Row]:
-        for name, items in self.testsets.items():
-            scorer, metric = Scorer(self._seed), items.kind.advised_by
-            scores = {
-                k: scorer.score(items, metric, by_set[name]) for k, by_set in self._outcomes.items()
-            }
-            for model in self.models:
-                yield (
-                    {"model": model, "testset": name}
-                    | _columns(scores, model)
-                    | {"metric": metric, "items": len(items.items), "chance": self.chance([name])}
-                    | {"fails": model in failing}
-                )
-
-    def mean_rows(self, names: list[str], means: Mapping[tuple[str, str], Score]) -> Iterator[Row]:
-        """A model fails if it surely loses in disguise, and keeps too little."""
-        chance = self.chance(names)
-        for model in self.models:
-            plain, disguised = means[model, PLAIN], means[model, DISGUISED]
-            loses = interval(np.subtract(plain.bootstrap, disguised.bootstrap))[0] > 0
-            fails = loses and disguised.value - chance < LEAST_KEPT * (plain.value - chance)
-            yield (
-                {"model": model, "testsets": ", ".join(names)}
-                | _columns(means, model)
-                | {"metric": plain.metric, "items": plain.items, "chance": chance, "fails": fails}
-            )
-
-
-def disguised_leaderboard(means: Mapping[tuple[str, str], Score]) -> Leaderboard | None:
-    """Rank the models that have a score in disguise, if any has."""
-    scores = {
-        m: s
-        for (m, condition), s in means.items()
-        if condition == DISGUISED and np.isfinite(s.value)
-    }
-    return Leaderboard(scores) if scores else None
+def mean_rows(names: list[str], means: Scores, chance: float) -> Iterator[Row]:
+    """A model fails if it surely loses in disguise, and keeps too little."""
+    for model in dict.fromkeys(model for model, _ in means):
+        plain, disguised = means[model, PLAIN], means[model, DISGUISED]
+        loses = interval(np.subtract(plain.bootstrap, disguised.bootstrap))[0] > 0
+        fails = loses and disguised.value - chance < LEAST_KEPT * (plain.value - chance)
+        columns = _columns(means, model, chance)
+        yield {"model": model, "testsets": ", ".join(names)} | columns | {"fails": fails}
 
 
 def score_disguised(
@@ -122,31 +74,33 @@ def score_disguised(
     outline: Outline,
 ) -> None:
     exchange = Disguise.read(disguise)
-    models = DisguisedModels(exchange, disguised, outline.imported)
-    files = {name: VectorFile(path, indexes[name]) for name, path in vectors.items()}
-    known, versions = set(exchange.spellings), {}
-    for name, file in files.items():
-        versions[name, PLAIN] = file.read(exchange.spellings)
-        versions[name, DISGUISED] = models.read(name, exchange.spellings)
+    known, versions, words = set(exchange.spellings), {}, {}
+    for name, path in vectors.items():
+        file, imported = VectorFile(path, indexes[name]), name in outline.imported
+        words[name] = file.count
+        versions[name, PLAIN] = file.read(known)
+        versions[name, DISGUISED] = exchange.read_model(disguised[name], imported, known)
         if name in alone:
-            versions[name, NO_CORPUS] = VectorFile(alone[name]).read(exchange.spellings)
+            versions[name, NO_CORPUS] = VectorFile(alone[name]).read(known)
     known.intersection_update(*(version.words for version in versions.values()))
     testsets = covered({name: Items.read(path) for name, path in shared.items()}, known)
-    scored = DisguisedScores(testsets, versions, outline.seed)
+    board = Scoreboard.of(testsets, versions, outline.seed)
     groups = overall_groups(testsets, outline)
-    words = {name: file.count for name, file in files.items()}
-    means: list[Row] = []
-    answers: list[Row] = []
+    tables: dict[str, list[Row]] = {"scores": [], "means": [], "answers": []}
     for names in groups:
-        scores = scored.means(names)
-        means += scored.mean_rows(names, scores)
-        if leaderboard := disguised_leaderboard(scores):
-            answers.append(
-                overall_row(CORPUS, names, leaderboard, words, outline, scored.chance(names))
-            )
-    failing = {str(row["model"]) for row in means[: len(files)] if row["fails"]}
+        means, chance = board.means(names), board.chance(names)
+        tables["means"] += mean_rows(names, means, chance)
+        scored = {m: means[m, DISGUISED] for m in vectors if np.isfinite(means[m, DISGUISED].value)}
+        if scored:
+            row = overall_row(names, scored, words, outline, chance)
+            tables["answers"].append({"question": CORPUS} | row)
+    failing = {row["model"] for row in tables["means"][: len(vectors)] if row["fails"]}
+    for name in testsets:
+        scores, chance = board.on(name), board.chance([name])
+        for model in vectors:
+            row = {"model": model, "testset": name} | _columns(scores, model, chance)
+            tables["scores"].append(row | {"fails": model in failing})
     first = {name: (testsets[name].task, testsets[name].items) for name in (groups or [[]])[0]}
-    tables = {"scores": list(scored.rows(failing)), "means": means, "answers": answers}
     write_stored(disguised_scores, tables | {"items": first})
 
 
@@ -162,11 +116,9 @@ def score_disguised_grid(
         Items(task, [Item(tuple(words), label) for words, label in items], len(items))
         for task, items in read_stored(disguised_scores)["items"].values()
     ]
-    for condition, index in ((PLAIN, plain), (DISGUISED, disguised)):
+    renamed = [items.renamed(spellings) for items in testsets]
+    for condition, index, named in ((PLAIN, plain, testsets), (DISGUISED, disguised, renamed)):
         grid = AllCells(index, extent)
-        named = [
-            items.renamed(spellings) if condition == DISGUISED else items for items in testsets
-        ]
         per_set = [
             cell_scores(t, grid.outcomes(t, scores.parent)[t.kind.advised_by]) for t in named
         ]

@@ -19,7 +19,6 @@ from typetoken.embeddings.static.training import (
     text_for,
     trained,
 )
-from typetoken.evaluation.disguise.models import DisguisedModels
 from typetoken.files.arrow import read_facts
 
 
@@ -55,7 +54,7 @@ def train_disguised(
     exchange, frequent = Disguise.read(disguise), read_counts(counts, at_least=model.min_count)
     start = None
     for name in sources:
-        given = DisguisedModels(exchange, sources, imported).read(name, frequent)
+        given = exchange.read_model(sources[name], name in imported, frequent)
         start = first_values(Vectors(exchange.written(given.words), given.matrix), model)
     sentences = DisguisedSentences(CorpusSentences(shards, deduplicate), exchange)
     text = text_for(model, sentences, scratch=vectors)  # which the result then replaces

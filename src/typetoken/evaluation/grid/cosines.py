@@ -1,14 +1,12 @@
 """Pair and choice items in every cell at once."""
 
-from collections.abc import Callable, Sequence
-
 import numpy as np
 
 from typetoken.core.kernels import kernel
 from typetoken.core.progress import Progress
-from typetoken.embeddings.distil.distiller import WordCells
 from typetoken.embeddings.distil.kernels import copy
-from typetoken.evaluation.grid.visits import by_shared_words, visit
+from typetoken.evaluation.grid.visits import CellsOf, by_shared_words, visit
+from typetoken.evaluation.testsets.items import Items
 
 
 @kernel
@@ -43,18 +41,14 @@ def _cosines(
     return out.reshape(-1)
 
 
-def cosine_outcomes(
-    items: Sequence[Sequence[str]],
-    cells_of: Callable[[str], WordCells],
-    edges: np.ndarray,
-    outcome: Callable[[np.ndarray], np.ndarray],
-) -> np.ndarray:
+def cosine_outcomes(items: Items, cells_of: CellsOf, edges: np.ndarray) -> np.ndarray:
     """(cells, items): the outcome of the cosines of an item's first word with its others."""
-    order = by_shared_words(items)
-    progress = Progress("items", len(items))
+    words = [item.words for item in items.items]
+    order = by_shared_words(words)
+    progress = Progress("items", len(words))
     outcomes = {}
-    for item, (cue, *others) in zip(order, visit([items[i] for i in order], cells_of), strict=True):
+    for item, (cue, *others) in zip(order, visit([words[i] for i in order], cells_of), strict=True):
         cosines = np.stack([_cosines(*cue, *other, edges) for other in others], axis=-1)
-        outcomes[item] = outcome(cosines).astype(np.float32)
+        outcomes[item] = items.kind.from_cosines(cosines).astype(np.float32)
         progress.advance()
-    return np.stack([outcomes[item] for item in range(len(items))], axis=1)
+    return np.stack([outcomes[item] for item in range(len(words))], axis=1)

@@ -7,7 +7,8 @@ one of its values follows from the values next to the middle.
 import itertools
 import os
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +17,8 @@ from typetoken.core.kernels import inner_kernel, kernel
 from typetoken.core.progress import Progress
 from typetoken.embeddings.distil.distiller import WordCells
 from typetoken.embeddings.distil.kernels import leave_one_out_medians
-from typetoken.evaluation.grid.visits import visit
+from typetoken.evaluation.grid.visits import CellsOf, visit
+from typetoken.evaluation.testsets.items import Items
 
 OFFSET_BYTES = 400_000_000  # a relation with more offsets than this goes through a scratch file
 PAIRS_AT_ONCE = 24  # each pass over the medians serves this many pairs
@@ -90,20 +92,20 @@ def _nearest_in_cells(
     return nearest
 
 
+@dataclass
 class _Offsets:
     """The pairs' offsets in order, a block at a time, in one reused buffer."""
 
-    def __init__(
-        self, cells: Iterator[list[WordCells]], buffer: np.ndarray, done: Progress
-    ) -> None:
-        self._cells, self.buffer, self._done = cells, buffer, done
+    cells: Iterator[list[WordCells]]
+    buffer: np.ndarray
+    done: Progress
 
     def blocks(self, pairs: int, at_once: int) -> Iterator[np.ndarray]:
         for start in range(0, pairs, at_once):
             block = self.buffer[: min(at_once, pairs - start)]
-            for row, (a, b) in zip(block, self._cells, strict=False):
+            for row, (a, b) in zip(block, self.cells, strict=False):
                 _offset(*a, *b, row)
-                self._done.advance()
+                self.done.advance()
             yield block
 
 
@@ -126,16 +128,13 @@ def _median_offsets(offsets: _Offsets, pairs: int, scratch: Path | None, out: np
 
 
 def relation_outcomes(
-    pairs: Sequence[Sequence[str]],
-    relations: np.ndarray,
-    cells_of: Callable[[str], WordCells],
-    cell_edges: np.ndarray,
-    scratch: Path | None = None,
+    items: Items, cells_of: CellsOf, cell_edges: np.ndarray, scratch: Path | None
 ) -> np.ndarray:
     """(2, cells, pairs): the relation that each pair goes to, in-sample and when left out."""
+    pairs, relations = [item.words for item in items.items], items.gold
     size, sizes = int(cell_edges[-1]), np.bincount(relations)
     first_pass = np.argsort(relations, kind="stable").tolist()
-    second_pass = sorted(range(len(pairs)), key=lambda pair: tuple(pairs[pair]))
+    second_pass = sorted(range(len(pairs)), key=pairs.__getitem__)
     rows = max(min(OFFSET_BYTES // (4 * size), sizes.max()), min(PAIRS_AT_ONCE, len(pairs)))
     offsets = _Offsets(
         visit([pairs[pair] for pair in itertools.chain(first_pass, second_pass)], cells_of),

@@ -9,11 +9,26 @@ from typetoken.core.cells import Cell, Grid, available
 from typetoken.core.progress import log
 from typetoken.embeddings.distil.distiller import Distiller
 from typetoken.embeddings.states.index import WordStates
+from typetoken.evaluation.grid.cosines import cosine_outcomes
+from typetoken.evaluation.grid.relations import relation_outcomes
+from typetoken.evaluation.grid.visits import CellsOf
 from typetoken.evaluation.scoring.resampling import bootstrap_rows
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files.arrow import write_table
 
 BOOTSTRAPS = 200  # of each cell's score, for the paper's claims
+
+
+def grid_outcomes(
+    items: Items, distiller: Distiller, cells_of: CellsOf, scratch: Path | None = None
+) -> dict[str, np.ndarray]:
+    """The outcomes by metric, as (cells, items) with the cells in the grid's order."""
+    if not items.kind.has_classes:
+        return {items.kind.metric: cosine_outcomes(items, cells_of, distiller.edges)}
+    grid = distiller.grid
+    sizes = np.tile(np.diff(distiller.edges), len(grid.poolings) * len(grid.aggregations))
+    predicted = relation_outcomes(items, cells_of, np.cumsum([0, *sizes]), scratch)
+    return dict(zip(items.kind.metrics, predicted, strict=True))
 
 
 class AllCells:
@@ -25,11 +40,8 @@ class AllCells:
         self.cells = self._distiller.grid.cells
 
     def outcomes(self, items: Items, scratch: Path) -> dict[str, np.ndarray]:
-        """Each cell's outcome on each item, by metric."""
-        distil = self._distiller
-        return items.kind.grid_outcomes(
-            items.items, distil, lambda w: distil(*self.states(w)), scratch
-        )
+        distiller = self._distiller
+        return grid_outcomes(items, distiller, lambda word: distiller(*self.states(word)), scratch)
 
 
 def cell_scores(items: Items, outcomes: np.ndarray) -> np.ndarray:
@@ -56,10 +68,8 @@ def score_grid(index_file: Path, shared: Path, scores: Path, extent: str, seed: 
         samples = bootstrap_rows(items, outcomes, seed, BOOTSTRAPS).astype(np.float32)
         log.debug(f"read {grid.states.rows_read:,} pieces' states for {len(items.words):,} words")
     columns = {
-        axis: pa.array([cell[index] for cell in cells], pa.string())
-        for index, axis in enumerate(Cell._fields)
+        axis: pa.array([getattr(c, axis) for c in cells], pa.string()) for axis in Cell._fields
     }
     columns |= {"score": papers, "fair": fair, "outcomes": _lists(outcomes)}
-    write_table(
-        scores, "grid", columns | {"bootstrap": _lists(samples)}, fitted=items.kind.is_fitted
-    )
+    columns["bootstrap"] = _lists(samples)
+    write_table(scores, "grid", columns, fitted=items.kind.is_fitted)

@@ -10,6 +10,7 @@ from scipy.sparse.csgraph import reverse_cuthill_mckee
 from typetoken.embeddings.distil.distiller import WordCells
 
 CACHE_BYTES = 800_000_000
+CellsOf = Callable[[str], WordCells]
 
 
 def by_shared_words(items: Sequence[Sequence[str]]) -> list[int]:
@@ -22,9 +23,7 @@ def by_shared_words(items: Sequence[Sequence[str]]) -> list[int]:
     return sorted(range(len(items)), key=lambda item: sorted(position[numbered[item]])[::-1])
 
 
-def visit(
-    items: Sequence[Sequence[str]], cells_of: Callable[[str], WordCells]
-) -> Iterator[list[WordCells]]:
+def visit(items: Sequence[Sequence[str]], cells_of: CellsOf) -> Iterator[list[WordCells]]:
     """The cells of each item's words. A full cache gives up the word that is needed last."""
     uses: defaultdict[str, deque[int]] = defaultdict(deque)
     for position, item in enumerate(items):

@@ -1,8 +1,8 @@
 """The steps that find a test set's shared items, score every model, and write the scores."""
 
-import dataclasses
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 
@@ -67,7 +67,6 @@ def evaluate(
     scorer = Scorer(seed, read_counts(counts, built.words), candidates)
     wanted = built.words.union(candidates)
     words, results = sorted(common.words.union(candidates)), {}
-    partners = stack_partners(models) if common.kind.scored and not common.why_unscored else []
     for name in (model.name for model in models):  # one is in memory at a time
         model = files[name].read(wanted)
         covered = built.covered_by(model.row)
@@ -77,45 +76,24 @@ def evaluate(
             results[name].own_scores = scorer(covered, model).scores
         if name in unseen and common.kind.scored:
             results[name].unseen = _with_unseen(built, model, unseen[name], scorer)
-    stacks = []
-    for distilled, static in partners:
-        parts = [files[name].read(words) for name in (distilled, static)]
-        for scaling in SCALINGS:
-            scaled = [_scaled(part, words, scaling) for part in parts]
-            both = Vectors(words, np.hstack([part.matrix for part in scaled]))
-            weights = [float(np.square(part.matrix).sum()) for part in scaled]
-            stack = Stack(
-                distilled=distilled, static=static, scaling=scaling,
-                score=scorer.main_score(common, both),
-                parts=[scorer.main_score(common, part) for part in scaled],
-                share=weights[0] / (sum(weights) or 1),
-            )  # fmt: skip
-            stacks.append(stack)
-    result = Evaluation(
-        task=common.task,
-        items=common.items,
-        total=common.total,
-        phrases=common.phrases,
-        models=results,
-        stacks=stacks,
-        candidates=len(words) if candidates else None,
-    )
+    result = Evaluation(**asdict(common), models=results)
+    result.candidates = len(words) if candidates else None
+    if common.kind.scored and not common.why_unscored:
+        for partners in stack_partners(models):
+            parts = {name: files[name].read(words).only(words) for name in partners}
+            result.stacks += [_stack(common, parts, scaling, scorer) for scaling in SCALINGS]
     result.write(evaluation)
 
 
 def _with_unseen(items: Items, known: Vectors, subwords: Path, scorer: Scorer) -> dict[str, Score]:
-    guessed = read_vectors(subwords, items.words - known.row.keys())
-    parts = [part for part in (known, guessed) if part.words]
-    new = [item for item in items.items if not guessed.row.keys().isdisjoint(item.words)]
-    lists = {"all items": items, "items with an unseen word": dataclasses.replace(items, items=new)}
     if items.why_unscored:
         return {}
-    every = Vectors(known.words + guessed.words, np.vstack([part.matrix for part in parts]))
-    return {
-        name: scorer.main_score(part, every)
-        for name, part in lists.items()
-        if not part.why_unscored
-    }
+    guessed = read_vectors(subwords, items.words - known.row.keys())
+    rows = np.vstack([part.matrix for part in (known, guessed) if part.words])
+    every = Vectors(known.words + guessed.words, rows)
+    new = items.where(lambda item: any(word in guessed.row for word in item.words))
+    lists = {"all items": items, "items with an unseen word": new}
+    return {name: scorer.main_score(p, every) for name, p in lists.items() if not p.why_unscored}
 
 
 def stack_partners(models: list[ModelInfo]) -> list[tuple[str, str]]:
@@ -126,12 +104,25 @@ def stack_partners(models: list[ModelInfo]) -> list[tuple[str, str]]:
     return [(first, partner.name) for first in reversed(firsts.values()) for partner in partners]
 
 
-def _scaled(model: Vectors, words: list[str], scaling: str) -> Vectors:
+def _stack(items: Items, models: dict[str, Vectors], scaling: str, scorer: Scorer) -> Stack:
+    """Score a distilled and a static model side by side. Both have the same words."""
+    distilled, static = models
+    parts = [_scaled(model, scaling) for model in models.values()]
+    both = Vectors(parts[0].words, np.hstack([part.matrix for part in parts]))
+    weights = [float(np.square(part.matrix).sum()) for part in parts]
+    return Stack(
+        distilled=distilled, static=static, scaling=scaling,
+        score=scorer.main_score(items, both),
+        parts=[scorer.main_score(items, part) for part in parts],
+        share=weights[0] / (sum(weights) or 1),
+    )  # fmt: skip
+
+
+def _scaled(model: Vectors, scaling: str) -> Vectors:
     """Left raw, the model with the longer vectors drowns the other in a stack."""
-    rows = model.of(words)
     if scaling == "centred":
-        rows = rows - rows.mean(axis=0)
-    return Vectors(words, rows if scaling == "raw" else unit(rows))
+        return Vectors(model.words, unit(model.matrix - model.matrix.mean(axis=0)))
+    return model if scaling == "raw" else Vectors(model.words, unit(model.matrix))
 
 
 def shared_candidates(models: Sequence[VectorFile]) -> list[str]:
@@ -158,13 +149,11 @@ def write_scores(evaluations: dict[str, Path], scores: Path) -> None:
 
 def write_grid(grids: dict[str, dict[str, Path]], table: Path) -> None:
     """Write every cell's score into one table. `grids` are by encoder and test set."""
-
-    def rows() -> Iterator[tuple[object, ...]]:
-        for encoder, paths in grids.items():
-            for testset, path in paths.items():
-                fitted = read_facts(path, "grid")["fitted"]
-                for row in read_table(path, "grid", [*Cell._fields, "score", "fair"]).to_pylist():
-                    cell = (row[axis] for axis in Cell._fields)
-                    yield encoder, *cell, testset, row["score"], row["fair"] if fitted else ""
-
-    write_tsv(table, GRID_COLUMNS, rows())
+    rows = []
+    for encoder, paths in grids.items():
+        for testset, path in paths.items():
+            fitted = read_facts(path, "grid")["fitted"]
+            for row in read_table(path, "grid", [*Cell._fields, "score", "fair"]).to_pylist():
+                cell = (row[axis] for axis in Cell._fields)
+                rows.append((encoder, *cell, testset, row["score"], row["fair"] if fitted else ""))
+    write_tsv(table, GRID_COLUMNS, rows)

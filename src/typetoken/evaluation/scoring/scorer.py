@@ -2,16 +2,20 @@
 
 import dataclasses
 from collections.abc import Hashable, Mapping, Sequence
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from typetoken.core.streams import Stream
 from typetoken.core.vectors import Vectors
-from typetoken.evaluation.scoring import resampling
 from typetoken.evaluation.scoring.evaluation import BANDS, ModelResult, Score, band_of
-from typetoken.evaluation.scoring.resampling import BOOTSTRAPS, samples_of_pairs, whole_score
-from typetoken.evaluation.testsets.items import FEW_ITEMS, Items
+from typetoken.evaluation.scoring.resampling import (
+    BOOTSTRAPS,
+    bootstrap_scores,
+    samples_of_pairs,
+    whole_score,
+)
+from typetoken.evaluation.testsets.items import FEW_ITEMS, Items, TestSets
 
 Key = TypeVar("Key", bound=Hashable)
 
@@ -27,16 +31,16 @@ class Scorer:
         if items.why_unscored:
             return result
         task = items.kind
-        by_metric = task.outcomes(items.items, vectors, self.candidates)
+        by_metric = task.outcomes(items.items, items.rivals(vectors, self.candidates))
         result.outcomes = by_metric[task.metric].tolist()
         if not task.scored:
             return result
-        folds, further = task.in_folds(items.items, vectors, by_metric[task.metric], self.seed)
-        by_metric |= further
         if task.is_fitted:
+            by_metric[task.advised_by] = items.outcomes(vectors, self.seed)
             result.cross_validated = by_metric[task.advised_by].tolist()
             result.noise = self._noise(items, vectors.matrix.shape[1])
         if len(items.items) >= FEW_ITEMS:  # three in a fold
+            folds = task.fold_scores(items.items, by_metric[task.advised_by], self.seed)
             result.folds = folds.tolist()
         for metric, outcomes in by_metric.items():
             result.scores.append(self.score(items, metric, outcomes))
@@ -45,23 +49,17 @@ class Scorer:
 
     def main_score(self, items: Items, vectors: Vectors) -> Score:
         """Score the vectors by the task's advised metric, which is never in-sample."""
-        outcomes = items.kind.fair_outcomes(items.items, vectors, self.seed, self.candidates)
+        outcomes = items.outcomes(vectors, self.seed, self.candidates)
         return self.score(items, items.kind.advised_by, outcomes)
 
     def score(
-        self, items: Items, metric: str, outcomes: np.ndarray, among: np.ndarray | None = None
+        self, items: Items, metric: str, outcomes: np.ndarray, gold: np.ndarray | None = None
     ) -> Score:
-        """Score and bootstrap the outcomes of all items, or of those with the indexes `among`."""
-        task, gold, kept = items.kind, items.gold, items.items
-        if among is not None:
-            outcomes, gold = outcomes[..., among], gold[among]
-            kept = [kept[index] for index in among]
-        return Score(
-            metric=metric,
-            value=resampling.whole_score(task, outcomes, gold),
-            items=len(gold),
-            bootstrap=resampling.bootstrap_scores(task, outcomes, gold, self.seed, kept).tolist(),
-        )
+        """Score and bootstrap the outcomes. Part of a test set brings its part of the `gold`."""
+        gold = items.gold if gold is None else gold
+        value = whole_score(items.kind, outcomes, gold)
+        samples = bootstrap_scores(items.kind, outcomes, gold, self.seed, items.items)
+        return Score(metric=metric, value=value, items=len(gold), bootstrap=samples.tolist())
 
     def _noise(self, items: Items, size: int) -> float:
         """The paper's metric for random vectors of that size."""
@@ -75,45 +73,56 @@ class Scorer:
         bands = {}
         for number, band in enumerate(BANDS):
             inside = np.flatnonzero(item_bands == number)
-            if not dataclasses.replace(items, items=[items.items[i] for i in inside]).why_unscored:
-                bands[band] = self.score(items, metric, outcomes, inside)
+            part = dataclasses.replace(items, items=[items.items[index] for index in inside])
+            if not part.why_unscored:
+                bands[band] = self.score(part, metric, outcomes[..., inside], items.gold[inside])
         return bands
 
 
-def mean_scores(
-    testsets: Sequence[Items], outcomes: Mapping[Key, Sequence[np.ndarray]], seed: int
-) -> dict[Key, Score]:
-    """Each model's mean score, from its outcomes on each test set. All share their bootstraps."""
-    scorers = [
-        (model, testset, items.kind.sample_scorer(run, items.gold), 1 / len(runs) / len(testsets))
-        for model, by_set in enumerate(outcomes.values())
-        for testset, items in enumerate(testsets)
-        for runs in [np.atleast_2d(by_set[testset])]
-        for run in runs
-    ]
-    samples = np.zeros((len(outcomes), BOOTSTRAPS))
-    for number, drawn in enumerate(samples_of_pairs([(t.kind, t.items) for t in testsets], seed)):
-        for model, testset, score, weight in scorers:
-            samples[model, number] += (
-                weight * score(drawn[testset])[0] if drawn[testset].size else np.nan
-            )
-    return {
-        key: Score(
-            metric=", ".join(dict.fromkeys(items.kind.advised_by for items in testsets)),
-            value=float(
-                np.mean(
-                    [
-                        whole_score(t.kind, of_set, t.gold)
-                        for t, of_set in zip(testsets, by_set, strict=True)
-                    ]
-                )
-            ),
-            items=sum(len(items.items) for items in testsets),
-            bootstrap=row.tolist(),
-        )
-        for (key, by_set), row in zip(outcomes.items(), samples, strict=True)
-    }
+class Scoreboard(Generic[Key]):
+    """Models' fair outcomes by test set, and their scores. These share their bootstraps."""
 
+    def __init__(
+        self, testsets: TestSets, outcomes: Mapping[Key, Mapping[str, np.ndarray]], seed: int
+    ) -> None:
+        self.testsets, self._outcomes, self._seed = testsets, outcomes, seed
 
-def mean_chance(testsets: Sequence[Items]) -> float:
-    return float(np.mean([items.kind.chance(items.items) for items in testsets]))
+    @classmethod
+    def of(cls, testsets: TestSets, models: Mapping[Key, Vectors], seed: int) -> "Scoreboard[Key]":
+        outcomes = {
+            key: {name: items.outcomes(vectors, seed) for name, items in testsets.items()}
+            for key, vectors in models.items()
+        }
+        return cls(testsets, outcomes, seed)
+
+    def chance(self, names: list[str]) -> float:
+        testsets = [self.testsets[name] for name in names]
+        return float(np.mean([items.kind.chance(items.items) for items in testsets]))
+
+    def on(self, name: str) -> dict[Key, Score]:
+        items, scorer = self.testsets[name], Scorer(self._seed)
+        metric = items.kind.advised_by
+        return {key: scorer.score(items, metric, of[name]) for key, of in self._outcomes.items()}
+
+    def means(self, names: list[str]) -> dict[Key, Score]:
+        """Each model's mean score over these test sets."""
+        testsets = {name: self.testsets[name] for name in names}
+        metric = ", ".join(dict.fromkeys(items.kind.advised_by for items in testsets.values()))
+        size = sum(len(items.items) for items in testsets.values())
+        means, scorers = {}, []
+        for key, outcomes in self._outcomes.items():
+            values = [whole_score(t.kind, outcomes[name], t.gold) for name, t in testsets.items()]
+            value = float(np.mean(values))
+            means[key] = Score(metric=metric, value=value, items=size, bootstrap=[0] * BOOTSTRAPS)
+            for index, (name, items) in enumerate(testsets.items()):
+                runs = np.atleast_2d(outcomes[name])
+                weight = 1 / len(runs) / len(names)
+                scorers += [
+                    (key, index, items.kind.sample_scorer(r, items.gold), weight) for r in runs
+                ]
+        samples = samples_of_pairs([(t.kind, t.items) for t in testsets.values()], self._seed)
+        for number, drawn in enumerate(samples):
+            for key, index, score, weight in scorers:
+                part = float(score(drawn[index])[0]) if drawn[index].size else np.nan
+                means[key].bootstrap[number] += weight * part
+        return means

@@ -5,12 +5,12 @@ from pathlib import Path
 from typetoken.core.vectors import write_vectors
 from typetoken.embeddings.static.fast.subwords import KIND, vectors_from_subwords
 from typetoken.embeddings.static.pretrained import load_fasttext, word_vectors
-from typetoken.evaluation.testsets.items import Items
+from typetoken.evaluation.testsets.items import Items, words_of
 from typetoken.files.arrays import is_array_file
 
 
 def subword_vectors(subwords: Path, testsets: list[Path], vectors: Path) -> None:
-    words = sorted({word for path in testsets for word in Items.read(path).words})
+    words = words_of(map(Items.read, testsets))
     if is_array_file(subwords, KIND):
         vectors_from_subwords(subwords, words).write(vectors)
     else:

@@ -29,16 +29,12 @@ class Analogy(Task):
     def pairs(self, item: Item) -> list[tuple[str, ...]]:
         return [tuple(sorted(item.words[:2])), tuple(sorted(item.words[2:]))]
 
-    def outcomes(
-        self, items: Sequence[Item], vectors: Vectors, candidates: Sequence[str] = ()
-    ) -> dict[str, np.ndarray]:
-        """1 where the answer beats all other candidates."""
-        known = (word for word in candidates if word in vectors.row)
-        words = sorted({*known, *(word for item in items for word in item.words)})
-        rows, row = unit(vectors.of(words)), {word: n for n, word in enumerate(words)}
-        questions = np.array([[row[word] for word in item.words] for item in items])
+    def outcomes(self, items: Sequence[Item], vectors: Vectors) -> dict[str, np.ndarray]:
+        """1 where the answer beats all other words."""
+        rows = unit(vectors.matrix)
+        questions = np.array([[vectors.row[word] for word in item.words] for item in items])
         right = []
-        for block in np.array_split(questions, len(questions) * len(words) // _BLOCK_VALUES + 1):
+        for block in np.array_split(questions, len(questions) * len(rows) // _BLOCK_VALUES + 1):
             asked, indexes = np.unique(block[:, :3], return_inverse=True)
             a, a_prime, b = (rows[asked] @ rows.T)[indexes.reshape(-1, 3).T]
             product = (1 + a_prime) * (1 + b) / (2 * (1 + a) + 4 * _EPSILON)
@@ -47,14 +43,12 @@ class Analogy(Task):
             right.append(merits.argmax(axis=2) == block[:, 3])
         return dict(zip(self.metrics, np.concatenate(right, axis=1).astype(float), strict=True))
 
-    def in_folds(
-        self, items: Sequence[Item], vectors: Vectors, outcomes: np.ndarray, seed: int
-    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    def fold_scores(self, items: Sequence[Item], outcomes: np.ndarray, seed: int) -> np.ndarray:
         """Tenths of the pairs that are asked for, since their questions rise and fall together."""
         asked = np.unique([" ".join(self.pairs(item)[1]) for item in items], return_inverse=True)[1]
         right, sizes = np.bincount(asked, outcomes), np.bincount(asked)
         subsets = tenths(len(sizes), seed)
-        return right[subsets].sum(axis=1) / sizes[subsets].sum(axis=1), {}
+        return right[subsets].sum(axis=1) / sizes[subsets].sum(axis=1)
 
 
 ANALOGY = Analogy()

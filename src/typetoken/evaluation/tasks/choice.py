@@ -1,23 +1,12 @@
 """A cue, its answer and distractors: is the answer nearest?"""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors, cosines
-from typetoken.evaluation.tasks.task import WORD, CellsOf, Item, Task
-
-if TYPE_CHECKING:
-    from typetoken.embeddings.distil.distiller import Distiller
-
-
-def choice_credit(cosines: np.ndarray) -> np.ndarray:
-    """1 if the first candidate is the nearest, and 1/k if it is one of k equally near."""
-    nearest = cosines == cosines.max(axis=-1, keepdims=True)
-    return np.asarray(nearest[..., 0] / nearest.sum(axis=-1))
+from typetoken.evaluation.tasks.task import WORD, Item, Task
 
 
 class Choice(Task):
@@ -38,19 +27,14 @@ class Choice(Task):
     def chance(self, items: Sequence[Item]) -> float:
         return float(np.mean([1 / (len(item.words) - 1) for item in items]))
 
-    def outcomes(
-        self, items: Sequence[Item], vectors: Vectors, candidates: Sequence[str] = ()
-    ) -> dict[str, np.ndarray]:
+    def outcomes(self, items: Sequence[Item], vectors: Vectors) -> dict[str, np.ndarray]:
         rows = (vectors.of(item.words) for item in items)
-        return {self.metric: np.array([choice_credit(cosines(r[:1], r[1:])) for r in rows])}
+        return {self.metric: np.array([self.from_cosines(cosines(r[:1], r[1:])) for r in rows])}
 
-    def grid_outcomes(
-        self, items: Sequence[Item], distiller: "Distiller", cells_of: CellsOf, scratch: Path | None
-    ) -> dict[str, np.ndarray]:
-        from typetoken.evaluation.grid.cosines import cosine_outcomes
-
-        words = [item.words for item in items]
-        return {self.metric: cosine_outcomes(words, cells_of, distiller.edges, choice_credit)}
+    def from_cosines(self, cosines: np.ndarray) -> np.ndarray:
+        """1 if the first candidate is the nearest, and 1/k if it is one of k equally near."""
+        nearest = cosines == cosines.max(axis=-1, keepdims=True)
+        return nearest[..., 0] / nearest.sum(axis=-1)
 
 
 CHOICE = Choice()

@@ -1,25 +1,12 @@
 """Tasks on the cosines of word pairs: against people's ratings, or synonyms beside random pairs."""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from typetoken.core.vectors import Vectors, cosines
-from typetoken.evaluation.tasks.task import (
-    FIRST,
-    SECOND,
-    CellsOf,
-    Item,
-    SampleScorer,
-    Task,
-    words_at,
-)
+from typetoken.evaluation.tasks.task import FIRST, SECOND, Item, SampleScorer, Task, words_at
 from typetoken.files.spreadsheets import parse_number
-
-if TYPE_CHECKING:
-    from typetoken.embeddings.distil.distiller import Distiller
 
 PAIRS_AT_ONCE = 1000
 _SCORE = (
@@ -50,9 +37,7 @@ class RatedPairs(Task):
     def item(self, cells: list[str]) -> Item:
         return Item((cells[0], cells[1]), parse_number(cells[2]))
 
-    def outcomes(
-        self, items: Sequence[Item], vectors: Vectors, candidates: Sequence[str] = ()
-    ) -> dict[str, np.ndarray]:
+    def outcomes(self, items: Sequence[Item], vectors: Vectors) -> dict[str, np.ndarray]:
         blocks = (items[n : n + PAIRS_AT_ONCE] for n in range(0, len(items) or 1, PAIRS_AT_ONCE))
         by_block = [cosines(words_at(0, b, vectors), words_at(1, b, vectors)) for b in blocks]
         return {self.metric: np.concatenate(by_block)}
@@ -64,18 +49,6 @@ class RatedPairs(Task):
         from typetoken.evaluation.scoring.kernels import spearman_scorer
 
         return spearman_scorer(outcomes, gold)
-
-    def grid_outcomes(
-        self, items: Sequence[Item], distiller: "Distiller", cells_of: CellsOf, scratch: Path | None
-    ) -> dict[str, np.ndarray]:
-        from typetoken.evaluation.grid.cosines import cosine_outcomes
-
-        words = [item.words for item in items]
-        return {
-            self.metric: cosine_outcomes(
-                words, cells_of, distiller.edges, lambda cosines: cosines[:, 0]
-            )
-        }
 
 
 RELATEDNESS = RatedPairs("Finding related words")

@@ -1,8 +1,6 @@
 """Pairs in relations: is each pair's offset nearest to the median offset of its own?"""
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -13,15 +11,11 @@ from typetoken.evaluation.tasks.task import (
     FOLDS,
     RUNS,
     SECOND,
-    CellsOf,
     Item,
     SampleScorer,
     Task,
     words_at,
 )
-
-if TYPE_CHECKING:
-    from typetoken.embeddings.distil.distiller import Distiller
 
 
 def f1_per_class(predicted: np.ndarray, true: np.ndarray) -> np.ndarray:
@@ -62,16 +56,6 @@ def stratified_folds(gold: np.ndarray, seed: int) -> np.ndarray:
     return folds
 
 
-def cross_validate(offsets: np.ndarray, gold: np.ndarray, folds: np.ndarray) -> np.ndarray:
-    """(runs, items): the relation that each pair goes to when its fold is held out."""
-    predicted = np.empty_like(folds)
-    for run, out in zip(folds, predicted, strict=True):
-        for fold in np.unique(run):
-            held_out = np.flatnonzero(run == fold)
-            out[held_out] = classify(offsets, gold, np.flatnonzero(run != fold), held_out)
-    return predicted
-
-
 def _offsets(items: Sequence[Item], vectors: Vectors) -> np.ndarray:
     return np.asarray(words_at(1, items, vectors) - words_at(0, items, vectors))
 
@@ -95,20 +79,23 @@ class Relation(Task):
         """The number of each item's relation, in alphabetical order."""
         return np.unique([str(item.label) for item in items], return_inverse=True)[1]
 
-    def outcomes(
-        self, items: Sequence[Item], vectors: Vectors, candidates: Sequence[str] = ()
-    ) -> dict[str, np.ndarray]:
+    def outcomes(self, items: Sequence[Item], vectors: Vectors) -> dict[str, np.ndarray]:
         every = np.arange(len(items))
         return {self.metric: classify(_offsets(items, vectors), self.gold(items), every, every)}
 
     def chance(self, items: Sequence[Item]) -> float:
         return 1 / len({item.label for item in items})
 
-    def fair_outcomes(
-        self, items: Sequence[Item], vectors: Vectors, seed: int, candidates: Sequence[str] = ()
-    ) -> np.ndarray:
-        gold = self.gold(items)
-        return cross_validate(_offsets(items, vectors), gold, stratified_folds(gold, seed))
+    def fair_outcomes(self, items: Sequence[Item], vectors: Vectors, seed: int) -> np.ndarray:
+        """(runs, items): the relation that each pair goes to when its fold is held out."""
+        offsets, gold = _offsets(items, vectors), self.gold(items)
+        folds = stratified_folds(gold, seed)
+        predicted = np.empty_like(folds)
+        for run, out in zip(folds, predicted, strict=True):
+            for fold in np.unique(run):
+                held_out = np.flatnonzero(run == fold)
+                out[held_out] = classify(offsets, gold, np.flatnonzero(run != fold), held_out)
+        return predicted
 
     def score(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
         return np.asarray(np.nanmean(f1_per_class(outcomes, gold), axis=-1))
@@ -118,29 +105,14 @@ class Relation(Task):
 
         return macro_f1_scorer(outcomes, gold)
 
-    def in_folds(
-        self, items: Sequence[Item], vectors: Vectors, outcomes: np.ndarray, seed: int
-    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
+    def fold_scores(self, items: Sequence[Item], outcomes: np.ndarray, seed: int) -> np.ndarray:
         gold = self.gold(items)
-        folds = stratified_folds(gold, seed)
-        predicted = cross_validate(_offsets(items, vectors), gold, folds)
         scores = [
-            self.score(out[run == fold], gold[run == fold])
-            for run, out in zip(folds, predicted, strict=True)
+            self.score(predicted[run == fold], gold[run == fold])
+            for run, predicted in zip(stratified_folds(gold, seed), outcomes, strict=True)
             for fold in np.unique(run)
         ]
-        return np.array(scores), {"macro_f1_cv": predicted}
-
-    def grid_outcomes(
-        self, items: Sequence[Item], distiller: "Distiller", cells_of: CellsOf, scratch: Path | None
-    ) -> dict[str, np.ndarray]:
-        from typetoken.evaluation.grid.relations import relation_outcomes
-
-        grid, words = distiller.grid, [item.words for item in items]
-        sizes = np.tile(np.diff(distiller.edges), len(grid.poolings) * len(grid.aggregations))
-        edges = np.cumsum([0, *sizes])
-        predicted = relation_outcomes(words, self.gold(items), cells_of, edges, scratch)
-        return dict(zip(self.metrics, predicted, strict=True))
+        return np.array(scores)
 
 
 RELATION = Relation()

@@ -7,22 +7,17 @@ starts, so they import slow libraries only inside the methods that use them.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from typetoken.core.streams import Stream
 from typetoken.core.vectors import Vectors
 
-if TYPE_CHECKING:
-    from typetoken.embeddings.distil.distiller import Distiller, WordCells
-
 WORD = r"(?:word|wort|term|begriff|token|lemma|item|w)"
 FIRST, SECOND = rf"{WORD}[1a]|source|base", rf"{WORD}[2b]|target|derived"
 
 RUNS, FOLDS = 10, 10
-CellsOf = Callable[[str], "WordCells"]
 SampleScorer = Callable[[np.ndarray], np.ndarray]  # from rows of items' numbers to a score each
 
 
@@ -39,11 +34,11 @@ class Task(ABC):
     columns: Mapping[str, str]  # of a user's table, each with a pattern for its header
     label: str | None = None  # what the items' labels are, if they have any
     scored = True  # otherwise only its outcomes are kept
-    in_grid = True
+    in_grid = True  # by `from_cosines`, or by offsets if it has classes
     rated = False  # by people, on a scale
     recommends = False  # a model may be chosen on it
     has_classes = False  # which samples keep in proportion, and which get a score each
-    ranks_vocabulary = False  # its answers compete with all words that the models share
+    ranks_vocabulary = False  # its answers compete with all words of the vectors that it is given
     open_ended = False  # the last column may repeat
     passes = 1  # over the items, in the grid
 
@@ -80,16 +75,12 @@ class Task(ABC):
         return gold if self.has_classes else np.zeros(len(gold), np.int64)
 
     @abstractmethod
-    def outcomes(
-        self, items: Sequence[Item], vectors: Vectors, candidates: Sequence[str] = ()
-    ) -> dict[str, np.ndarray]:
+    def outcomes(self, items: Sequence[Item], vectors: Vectors) -> dict[str, np.ndarray]:
         """The model's outcome on each item, by metric."""
 
-    def fair_outcomes(
-        self, items: Sequence[Item], vectors: Vectors, seed: int, candidates: Sequence[str] = ()
-    ) -> np.ndarray:
+    def fair_outcomes(self, items: Sequence[Item], vectors: Vectors, seed: int) -> np.ndarray:
         """The outcomes for the metric `advised_by`, with a row per run if it is cross-validated."""
-        return self.outcomes(items, vectors, candidates)[self.metric]
+        return self.outcomes(items, vectors)[self.metric]
 
     def score(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
         """By default the accuracy, for outcomes that give each item's credit."""
@@ -99,21 +90,17 @@ class Task(ABC):
         """Scores samples of the items as `score` would. A task may prepare a quicker way."""
         return lambda samples: self.score(outcomes[samples], gold[samples])
 
-    def in_folds(
-        self, items: Sequence[Item], vectors: Vectors, outcomes: np.ndarray, seed: int
-    ) -> tuple[np.ndarray, dict[str, np.ndarray]]:
-        """100 scores for comparing models, and the outcomes of any metric that they add.
+    def fold_scores(self, items: Sequence[Item], outcomes: np.ndarray, seed: int) -> np.ndarray:
+        """100 scores for comparing models, from the fair outcomes.
 
         These are on random tenths of the items, and 0 where a tenth has no score.
         """
         subsets = tenths(len(items), seed)
-        return np.nan_to_num(self.sample_scorer(outcomes, self.gold(items))(subsets)), {}
+        return np.nan_to_num(self.sample_scorer(outcomes, self.gold(items))(subsets))
 
-    def grid_outcomes(
-        self, items: Sequence[Item], distiller: "Distiller", cells_of: CellsOf, scratch: Path | None
-    ) -> dict[str, np.ndarray]:
-        """The outcomes by metric, as (cells, items) with the cells in the grid's order."""
-        raise NotImplementedError(f"{type(self).__name__} is not scored in the grid")
+    def from_cosines(self, cosines: np.ndarray) -> np.ndarray:
+        """An item's outcome in the grid, from its first word's cosines with the others."""
+        return cosines[..., 0]
 
 
 def tenths(count: int, seed: int) -> np.ndarray:

@@ -1,6 +1,6 @@
 """A test set's items, whatever its task, and which test sets may give one answer together."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -30,6 +30,10 @@ class Items:
     def words(self) -> set[str]:
         return {word for item in self.items for word in item.words}
 
+    @property
+    def pairs(self) -> set[tuple[str, ...]]:
+        return {pair for item in self.items for pair in self.kind.pairs(item)}
+
     @cached_property
     def relations(self) -> list[str]:
         return sorted({str(item.label) for item in self.items})
@@ -42,9 +46,15 @@ class Items:
     def gold(self) -> np.ndarray:
         return self.kind.gold(self.items)
 
-    def outcomes(self, vectors: Vectors, seed: int) -> np.ndarray:
+    def rivals(self, vectors: Vectors, candidates: Sequence[str] = ()) -> Vectors:
+        """The vectors to score: for a task that ranks words, only its own and the candidates."""
+        if not self.kind.ranks_vocabulary:
+            return vectors
+        return vectors.only(sorted(self.words.union(candidates)))
+
+    def outcomes(self, vectors: Vectors, seed: int, candidates: Sequence[str] = ()) -> np.ndarray:
         """The model's outcomes for the task's advised metric, which is never in-sample."""
-        return self.kind.fair_outcomes(self.items, vectors, seed)
+        return self.kind.fair_outcomes(self.items, self.rivals(vectors, candidates), seed)
 
     def scored(self, vectors: Vectors, seed: int) -> float:
         return float(np.mean(self.score(self.outcomes(vectors, seed))))
@@ -59,19 +69,21 @@ class Items:
     @property
     def why_unscored(self) -> str:
         """Why these items cannot be scored, if so."""
-        if len(self.items) < MIN_ITEMS:
-            return (
-                f"only {len(self.items)} of {self.total} items are covered; {MIN_ITEMS} are needed"
-            )
+        count = len(self.items)
+        if count < MIN_ITEMS:
+            return f"only {count} of {self.total} items are covered; {MIN_ITEMS} are needed"
         if self.kind.label and len({item.label for item in self.items}) == 1:
             return f"all covered items have the same {self.kind.label}"
         return ""
 
+    def where(self, wanted: Callable[[Item], bool]) -> Self:
+        return replace(self, items=list(filter(wanted, self.items)))
+
     def covered_by(self, known: Container[str]) -> Self:
-        return replace(self, items=[i for i in self.items if all(w in known for w in i.words)])
+        return self.where(lambda item: all(word in known for word in item.words))
 
     def write(self, path: Path) -> None:
-        write_stored(path, {**asdict(self)})
+        write_stored(path, asdict(self))
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -83,12 +95,13 @@ class Items:
 TestSets = Mapping[str, Items]
 
 
+def words_of(testsets: Iterable[Items]) -> list[str]:
+    return sorted({word for items in testsets for word in items.words})
+
+
 def independent(testsets: TestSets) -> list[str]:
     """The test sets' names, without those whose pairs are mostly in a larger one."""
-    pairs = {
-        name: {p for i in items.items for p in items.kind.pairs(i)}
-        for name, items in testsets.items()
-    }
+    pairs = {name: items.pairs for name, items in testsets.items()}
     kept: list[str] = []
     for name in sorted(pairs, key=lambda name: -len(pairs[name])):
         if all(len(pairs[name] & pairs[other]) <= MAX_SHARED * len(pairs[name]) for other in kept):
@@ -98,9 +111,8 @@ def independent(testsets: TestSets) -> list[str]:
 
 def large_enough(testsets: TestSets) -> list[str]:
     """The test sets with enough items to enter a mean, or all if none has."""
-    return [name for name, items in testsets.items() if len(items.items) >= FEW_ITEMS] or list(
-        testsets
-    )
+    large = [name for name, items in testsets.items() if len(items.items) >= FEW_ITEMS]
+    return large or list(testsets)
 
 
 def for_overall_answer(testsets: TestSets) -> list[str]:

@@ -1,46 +1,37 @@
 """What the searches start from: the models, as they are and in disguise, and the items."""
 
 import itertools
-from collections.abc import Collection, Container, Mapping
+from collections.abc import Collection, Container
 from dataclasses import replace
 from pathlib import Path
 
 from pydantic import BaseModel
 
 from typetoken.config.derived import Derived
+from typetoken.config.schema import StaticModel
 from typetoken.core.hashing import seeded_rank
 from typetoken.corpus.disguise import Disguise
-from typetoken.evaluation.disguise.models import DisguisedModels
-from typetoken.evaluation.tasks.task import Item
-from typetoken.evaluation.testsets.items import Items
-from typetoken.extras.recommend.recipes import WIDE_COUNTS, Entry
+from typetoken.evaluation.testsets.items import Items, TestSets
+from typetoken.extras.recommend.spec import WIDE_COUNTS
 from typetoken.files.vectors import read_vectors
 
-TestSets = dict[str, Items]
+Sides = tuple[TestSets, TestSets]  # the items to choose on, and those to report on
+Entry = StaticModel | Derived
 
 
-def _pair(item: Item) -> tuple[str, ...]:
-    return tuple(sorted(item.words[:2]))
-
-
-def divided(
-    testsets: Mapping[str, Items], choose_on: Collection[str], seed: int
-) -> tuple[TestSets, TestSets]:
+def divided(testsets: TestSets, choose_on: Collection[str], seed: int) -> Sides:
     """Halves or, with `choose_on`, those test sets against the rest.
 
     A pair of words is on one side only, in whichever test sets and order it occurs.
     """
-    if choose_on:
-        kept = {
-            _pair(i) for n, items in testsets.items() if n not in choose_on for i in items.items
-        }
-    else:
-        pairs = {_pair(item) for items in testsets.values() for item in items.items}
-        kept = {pair for pair in pairs if seeded_rank(seed, "reported", pair) % 2}
-    sides: tuple[TestSets, TestSets] = ({}, {})
+    kept = {pair for name in testsets if name not in choose_on for pair in testsets[name].pairs}
+    if not choose_on:
+        kept = {pair for pair in kept if seeded_rank(seed, "reported", pair) % 2}
+    sides: tuple[dict[str, Items], dict[str, Items]] = ({}, {})
     for name, items in testsets.items():
         for reported, side in enumerate(sides):
-            part = replace(items, items=[i for i in items.items if (_pair(i) in kept) == reported])
+            on_side = [i for i in items.items if kept.issuperset(items.kind.pairs(i)) == reported]
+            part = replace(items, items=on_side)
             if not part.why_unscored and (not choose_on or (name in choose_on) != reported):
                 side[name] = part
     return sides
@@ -66,14 +57,15 @@ class Candidates:
     def add_disguised(self, files: DisguiseFiles, imported: list[str], min_count: int) -> None:
         """With them come candidates that are blind to spelling."""
         self.disguise = Disguise.read(files.disguise)
-        models = DisguisedModels(self.disguise, files.models, imported)
-        self.disguised = {name: models.read(name) for name in files.models}
+        self.disguised = {
+            name: self.disguise.read_model(path, name in imported)
+            for name, path in files.models.items()
+        }
         for encoder, path in [(None, files.wide), *files.placed.items()]:
             name = free_name(f"through-{encoder[:40]}" if encoder else WIDE_COUNTS.name, self.plain)
             self.plain[name] = self.disguised[name] = vectors = read_vectors(path)
-            settings = {"name": name, "dim": vectors.matrix.shape[1], "min_count": min_count}
-            self.added[name] = (
-                Derived(name=name, through=encoder)
-                if encoder
-                else WIDE_COUNTS.model_copy(update=settings)
-            )
+            if encoder:
+                self.added[name] = Derived(name=name, through=encoder)
+            else:
+                settings = {"name": name, "dim": vectors.matrix.shape[1], "min_count": min_count}
+                self.added[name] = WIDE_COUNTS.model_copy(update=settings)
