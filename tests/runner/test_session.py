@@ -59,6 +59,33 @@ def test_a_job_of_an_earlier_run_takes_no_other_plan(folder):
         Session.take_over(earlier)
 
 
+def test_a_job_takes_no_plan_of_another_release(folder, monkeypatch):
+    toy.toy_study(folder.path)
+    handed = planned(folder).hand_over()
+    monkeypatch.setattr("typetoken.runner.session.__version__", "99")
+    with pytest.raises(InputError, match="left over from an earlier run"):
+        Session.take_over(handed)
+
+
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_a_retired_result_gives_way_to_its_twin_unless_it_is_imported(folder, is_imported):
+    def make_and_retire(content):
+        folder.write("results/m.bin", content)
+        record_as_0_3_0("results/m.bin", "train")
+        retired.retire("results/m.bin")
+
+    make_and_retire("first")
+    Path("old.bin").symlink_to("work/retired/m.bin")
+    if is_imported:
+        digests = Digests()
+        digests("old.bin")
+        digests.save()
+    make_and_retire("second")
+    kept = sorted(path.read_text() for path in Path("work/retired").glob("*.bin"))
+    assert kept == (["first", "second"] if is_imported else ["second"])
+    assert folder.read("old.bin") == kept[0]
+
+
 def test_a_dry_run_leaves_the_hashes_that_a_runs_jobs_go_by(folder):
     toy.toy_study(folder.path)
     planned(folder).begin(running=False)

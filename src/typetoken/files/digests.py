@@ -37,6 +37,11 @@ class Digests:
         """The file's hash when the run was planned."""
         return self._known[path][0] if path in self._known else None
 
+    def is_input(self, path: Path) -> bool:
+        """Whether a study here has read this very file, be it through a link."""
+        now = stamp(str(path))
+        return any(known[1:] == now for known in self._known.values())
+
     def __call__(self, path: str) -> str:
         try:
             now = stamp(path)

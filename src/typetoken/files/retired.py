@@ -11,6 +11,7 @@ from pathlib import Path
 from typetoken.core.hashing import fingerprint
 from typetoken.files import records
 from typetoken.files.atomic import move
+from typetoken.files.digests import Digests
 from typetoken.files.records import Record
 from typetoken.files.workspace import Workspace
 
@@ -47,18 +48,16 @@ def retire(output: str) -> None:
     """Moves what typetoken wrote at an output's path to work/retired/, unless it is disposable."""
     if not (record := records.read(output)):
         return
-    if record.disposable:
-        records.write_file(
-            location(output, record.recipe),
-            record.model_copy(update={"retired_to": str(_free_path(record))}),
-        )
-        records.delete_files(record)
-    elif record.intact:
-        if twin := find(output, record.recipe):
+    if record.disposable or record.intact:
+        twin = find(output, record.recipe)
+        if twin and not any(map(Digests().is_input, twin.intact.values())):
             records.delete_files(twin)
         moved = record.model_copy(update={"retired_to": str(_free_path(record))})
         records.write_file(location(output, record.recipe), moved)
-        _move(record, moved)
+        if record.disposable:
+            records.delete_files(record)
+        else:
+            _move(record, moved)
     records.forget(output)
 
 

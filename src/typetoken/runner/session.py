@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
+from typetoken import __version__
 from typetoken.config.load import validate
 from typetoken.core.errors import InputError
 from typetoken.core.progress import say
@@ -72,6 +73,11 @@ def failing_plainly() -> Iterator[None]:
     os._exit(1)
 
 
+def _seal(pickled: bytes) -> str:
+    """With the release, since a pickle fits only the classes that it was made from."""
+    return hashlib.sha256(__version__.encode() + pickled).hexdigest()
+
+
 def _stamp_if_any(path: str) -> object:
     return stamp(path) if os.path.exists(path) else None
 
@@ -110,7 +116,7 @@ class Session:
     def hand_over(self) -> Path:
         """Stores the study for jobs on a cluster, which must not read the user's files anew."""
         pickled = pickle.dumps((self.study, self.configs))
-        path = Path(Workspace.PLANNED.format(sha256=hashlib.sha256(pickled).hexdigest()))
+        path = Path(Workspace.PLANNED.format(sha256=_seal(pickled)))
         for earlier in filter(records.is_recorded, list(path.parent.glob("*"))):
             earlier.unlink()
             records.forget(earlier)
@@ -123,7 +129,7 @@ class Session:
     def take_over(cls, path: Path) -> Self:
         """The session of a job on a cluster. The hash in the file's name vouches for it."""
         pickled = path.read_bytes() if path.is_file() else b""
-        if hashlib.sha256(pickled).hexdigest() != path.stem:
+        if _seal(pickled) != path.stem:
             raise InputError("This job is left over from an earlier run, and does nothing.")
         session = cls(*pickle.loads(pickled))
         session.running = True
