@@ -256,7 +256,7 @@ def test_results_are_retired_to_another_file_system_and_back(tmp_path, monkeypat
         retired.retire("results/tables")
         assert not Path("results/tables").exists()
         assert Path(scratch, "retired/tables/in/a.tsv").read_text() == "a result"
-        retired.restore(next(retired.all_retired()))
+        retired.restore(retired.all_retired()[0])
         assert Path("results/tables/in/a.tsv").read_text() == "a result"
 
 

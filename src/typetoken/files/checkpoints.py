@@ -30,7 +30,7 @@ def restore_finished(folder: Path, output: Path) -> bool:
     remove_drafts(folder / FINISHED)
     if not (record := records.read(folder / FINISHED)):
         return False
-    if len(record.intact) < len(record.files):
+    if not record.is_whole:
         records.delete_files(record)
         return False
     output.mkdir()

@@ -5,7 +5,7 @@ Only a file that a record vouches for is ever moved or deleted.
 
 import os
 import re
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -46,12 +46,17 @@ class Record(BaseModel):
         return hashes.get(".", fingerprint(hashes)) if all(hashes.values()) else None
 
     @property
+    def top(self) -> Path:
+        """The file or folder, where it lies now."""
+        return Path(self.retired_to or self.output)
+
+    @property
     def paths(self) -> dict[str, Path]:
-        return {name: Path(self.retired_to or self.output, name) for name in self.files}
+        return {name: self.top / name for name in self.files}
 
     def damage(self, name: str) -> str | None:
         """How one of its files, which exists, differs from what was written."""
-        path, (size, sha256) = Path(self.retired_to or self.output, name), self.files[name]
+        path, (size, sha256) = self.top / name, self.files[name]
         if (actual := path.stat().st_size) != size:
             return f"has {actual:,} bytes instead of {size:,}"
         checked = sha256 and Workspace.is_result(self.output) and size <= MAX_REHASHED_BYTES
@@ -60,13 +65,16 @@ class Record(BaseModel):
     @property
     def intact(self) -> dict[str, Path]:
         """Those of its files that are there as they were written, and not behind a link."""
-        top = Path(self.retired_to or self.output)
-        real_top = Path(os.path.realpath(top.parent), top.name)
+        real_top = Path(os.path.realpath(self.top.parent), self.top.name)
         return {
             name: path
             for name, path in self.paths.items()
             if path.is_file() and path.resolve() == real_top / name and not self.damage(name)
         }
+
+    @property
+    def is_whole(self) -> bool:
+        return len(self.intact) == len(self.files)
 
 
 def files_below(path: Path) -> list[Path]:
@@ -150,13 +158,17 @@ def in_the_way(output: str) -> list[Path]:
     return foreign_files(Path(output), vouched.__contains__) + timestamps
 
 
-def named_by_hash(folder: str) -> list[Path]:
-    return sorted(p for p in Path(folder).glob("*.json") if re.fullmatch("[0-9a-f]{12}", p.stem))
+def named_by_hash(pattern: str) -> list[Path]:
+    return sorted(path for path in Path().glob(pattern) if re.fullmatch("[0-9a-f]{12}", path.stem))
 
 
-def all_records() -> Iterator[Record]:
-    for top in (Workspace.RESULTS, Workspace.RESOURCES, Workspace.WORK):
-        yield from filter(None, map(read_file, named_by_hash(Workspace.RECORDS[top])))
+def records_in(*tops: str) -> list[Record]:
+    paths = (path for top in tops for path in named_by_hash(f"{Workspace.RECORDS[top]}/*.json"))
+    return list(filter(None, map(read_file, paths)))
+
+
+def all_records() -> list[Record]:
+    return records_in(Workspace.RESULTS, Workspace.RESOURCES, Workspace.WORK)
 
 
 def provenance(outputs: Iterable[str | Path], given: Container[str]) -> dict[str, Record]:
@@ -173,7 +185,7 @@ def provenance(outputs: Iterable[str | Path], given: Container[str]) -> dict[str
 def delete_files(record: Record) -> None:
     for path in record.intact.values():
         path.unlink()
-    remove_empty(Path(record.retired_to or record.output))
+    remove_empty(record.top)
 
 
 def remove_empty(folder: Path) -> None:

@@ -5,7 +5,6 @@ A config that asks for one again gets it back, so nothing that was made once is 
 
 import itertools
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from typetoken.core.hashing import fingerprint
@@ -15,19 +14,17 @@ from typetoken.files.digests import Digests
 from typetoken.files.records import Record
 from typetoken.files.workspace import Workspace
 
-_RECORDS = Workspace.RECORDS[Workspace.RETIRED]
-
 
 def location(output: str, recipe: str | None) -> Path:
-    return Path(_RECORDS, f"{fingerprint(output, recipe)}.json")
+    return Path(Workspace.RECORDS[Workspace.RETIRED], f"{fingerprint(output, recipe)}.json")
 
 
 def find(output: str, recipe: str | None, folder: Path = Path()) -> Record | None:
     return records.read_file(folder / location(output, recipe))
 
 
-def all_retired() -> Iterator[Record]:
-    return filter(None, map(records.read_file, records.named_by_hash(_RECORDS)))
+def all_retired() -> list[Record]:
+    return records.records_in(Workspace.RETIRED)
 
 
 def _free_path(record: Record) -> Path:
@@ -40,8 +37,8 @@ def _free_path(record: Record) -> Path:
 
 def _move(record: Record, to: Record) -> None:
     for name, path in record.intact.items():
-        move(path, Path(to.retired_to or to.output, name))
-    records.remove_empty(Path(record.retired_to or record.output))
+        move(path, to.top / name)
+    records.remove_empty(record.top)
 
 
 def retire(output: str) -> None:
@@ -68,16 +65,13 @@ def relabel(old: Record, new: Record) -> None:
         records.delete_file(location(old.output, old.recipe))
 
 
-def is_whole(record: Record) -> bool:
-    return record.disposable or len(record.intact) == len(record.files)
-
-
-def restore(record: Record) -> None:
+def restore(record: Record) -> Record:
     retire(record.output)
     back = record.model_copy(update={"retired_to": None})
     records.write(back)
     _move(record, back)
     records.delete_file(location(record.output, record.recipe))
+    return back
 
 
 def delete(record: Record) -> None:

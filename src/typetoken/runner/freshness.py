@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from itertools import chain
 from pathlib import Path
 
 from typetoken import __version__
@@ -18,9 +17,9 @@ class InputPaths:
     def __init__(self, paths: Iterable[str]) -> None:
         self._real_paths = set(map(os.path.realpath, paths))
 
-    def any_at(self, path: str | None) -> bool:
+    def any_at(self, path: str | Path) -> bool:
         """Whether the path is one of them, or a folder with one."""
-        files = records.files_below(Path(path)) if path else []
+        files = records.files_below(Path(path))
         return not self._real_paths.isdisjoint(map(os.path.realpath, files))
 
 
@@ -48,13 +47,10 @@ class Freshness:
         Outputs that are all gone count as current until something needs them, unless they are
         `read_at_once`, as a checkpoint's are.
         """
-        recipe, outputs = call.recipe(self.record_of, self._digests), list(call.output.values())
-        live = [
-            record for record in map(self.record_of, outputs) if record and record.recipe == recipe
-        ]
-        if others := [
-            output for output in outputs if output not in [record.output for record in live]
-        ]:
+        recipe, outputs = call.recipe(self.record_of, self._digests), call.output.values()
+        recorded = filter(None, map(self.record_of, outputs))
+        live = [record for record in recorded if record.recipe == recipe]
+        if others := sorted(set(outputs) - {record.output for record in live}):
             live += self._adopted(call, recipe) or self._restored(others, recipe, read_at_once)
         there = {os.path.exists(path) for record in live for path in record.paths.values()}
         if read_at_once:
@@ -74,9 +70,9 @@ class Freshness:
             return []
         ((name, output),) = call.output.items()
         live = records.read(output)
-        earlier = (record for record in retired.all_retired() if record.output == output)
-        for old in chain([live or Record(output=output, files={})], earlier):
-            file = old.retired_to or output
+        earlier = [record for record in retired.all_retired() if record.output == output]
+        for old in [live or Record(output=output, files={}), *earlier]:
+            file = str(old.top)
             if old.release == __version__ or not _is_adoptable(call, name, file):
                 continue
             files = {".": (os.path.getsize(file), self._digests(file))}
@@ -93,21 +89,11 @@ class Freshness:
 
     def _restored(self, outputs: list[str], recipe: str, read_at_once: bool) -> list[Record]:
         kept = [record for output in outputs if (record := retired.find(output, recipe))]
-        if (
-            len(kept) < len(outputs)
-            or not all(map(retired.is_whole, kept))
-            or any(map(in_the_way, outputs))
-            or any(
-                self._given.any_at(path)
-                for record in kept
-                for path in (record.output, record.retired_to)
-            )
-            or (read_at_once and not self._may_write)
-        ):
+        is_whole = all(record.disposable or record.is_whole for record in kept)
+        if len(kept) < len(outputs) or not is_whole or (read_at_once and not self._may_write):
+            return []
+        touched: list[str | Path] = [*outputs, *(record.top for record in kept)]
+        if any(map(in_the_way, outputs)) or any(map(self._given.any_at, touched)):
             return []
         self.restored |= {record.output: record for record in kept}
-        if not self._may_write:
-            return kept
-        for record in kept:
-            retired.restore(record)
-        return [record.model_copy(update={"retired_to": None}) for record in kept]
+        return list(map(retired.restore, kept)) if self._may_write else kept

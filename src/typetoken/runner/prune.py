@@ -1,11 +1,9 @@
 """What each finished study in the folder uses, and freeing the disk of what none does."""
 
 import os
-import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -40,25 +38,19 @@ def note_usage(
 ) -> None:
     """Writes down the files, recipes and stored occurrences that the study's results rest on."""
     ids = [Sample.read(sampled.sample).ids for sampled in passes.values()]
-    bounds = np.cumsum([0, *map(len, ids)]).astype(np.int32)
-    columns = {
-        "store": pa.array(
-            [read_stored(sampled.summary)["store"] for sampled in passes.values()], pa.string()
-        ),
-        "ids": pa.ListArray.from_arrays(bounds, np.concatenate([np.empty(0, np.uint64), *ids])),
-    }
-    used = records.provenance(
-        [*results, *(sampled.summary for sampled in passes.values())], set(given)
-    )
+    summaries = [sampled.summary for sampled in passes.values()]
+    stores = [read_stored(summary)["store"] for summary in summaries]
+    columns = {"store": pa.array(stores, pa.string()), "ids": pa.array(ids, pa.list_(pa.uint64()))}
+    used = records.provenance([*results, *summaries], set(given))
     recipes = sorted({record.recipe for record in used.values() if record.recipe})
     write_table(
         usage, "usage", columns, configs=configs, files=list(used), recipes=recipes, given=given
     )
 
 
-@dataclass(frozen=True)
-class StudyFootprint:
+class StudyFootprint(BaseModel):
     note: Path
+    configs: list[str]
     files: list[str]  # or their folders
     recipes: list[str]
     given: list[str]
@@ -66,15 +58,13 @@ class StudyFootprint:
 
 def read_footprints() -> list[StudyFootprint]:
     """Those of the latest study, which comes first, and of all whose configs still exist."""
-    paths = Path().glob(Workspace.USAGE.format(study="*"))
-    notes = [path for path in paths if re.fullmatch("[0-9a-f]{12}", path.stem)]
+    notes = records.named_by_hash(Workspace.USAGE.format(study="*"))
     footprints: list[StudyFootprint] = []
     for note in sorted(notes, key=os.path.getmtime, reverse=True):
         facts = older_releases.USAGE_DEFAULTS | read_facts(note, "usage")
-        if not footprints or all(map(os.path.exists, facts["configs"])):
-            footprints.append(
-                StudyFootprint(note, facts["files"], facts["recipes"], facts["given"])
-            )
+        footprint = StudyFootprint(note=note, **facts)
+        if not footprints or all(map(os.path.exists, footprint.configs)):
+            footprints.append(footprint)
     return footprints
 
 
@@ -105,14 +95,14 @@ class Pruner:
     def prune(self, all_states: bool = False) -> Freed:
         """Deletes what is unused, and yields each path with the bytes that it freed."""
         for record in list(filter(self._is_unused, records.all_records())):
-            yield Path(record.output), _size(record.intact.values())
+            yield record.top, _size(record.intact.values())
             if not self._dry_run:
                 records.delete_files(record)
                 records.forget(record.output)
-        for record in list(retired.all_retired()):
-            if record.recipe not in self._recipes and not self._given.any_at(record.retired_to):
+        for record in retired.all_retired():
+            if record.recipe not in self._recipes and not self._given.any_at(record.top):
                 if record.intact:
-                    yield Path(str(record.retired_to)), _size(record.intact.values())
+                    yield record.top, _size(record.intact.values())
                 if not self._dry_run:
                     retired.delete(record)
         for draft in drafts_in(Path(Workspace.WORK)):

@@ -181,9 +181,8 @@ class Session:
         asked.remember(self.configs, self._extras)
         if any(map(Workspace.is_result, outputs)):
             wanted = set(self.study.results)
-            for output in [record.output for record in records.all_records()]:
-                unwanted = Workspace.is_result(output) and output not in wanted
-                if unwanted and not self._all_inputs.any_at(output):
+            for output in sorted({record.output for record in records.all_records()} - wanted):
+                if Workspace.is_result(output) and not self._all_inputs.any_at(output):
                     retired.retire(output)
             for draft in drafts_in(Path(Workspace.RESULTS)):
                 remove(draft)
