@@ -76,7 +76,7 @@ use rule _step as train_disguised with:
         by_name(shards=inputs.shards, sources=lambda w: inputs.disguised(study.starts(w.model), w.disguise)),
         counts=W.COUNTS,
         disguise=W.DISGUISE,
-        indirect=lambda w: inputs.option_files(w.model),
+        indirect=lambda w: study.option_files[w.model],
     output:
         vectors=W.DISGUISED,
     log:

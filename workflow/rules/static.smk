@@ -19,7 +19,7 @@ use rule _step as train with:
     input:
         by_name(text=lambda w: inputs.training_text(w.model), start=lambda w: inputs.start(w.model)),
         counts=W.COUNTS,
-        indirect=lambda w: inputs.option_files(w.model),
+        indirect=lambda w: study.option_files[w.model],
     output:
         vectors=W.VECTORS,
     log:

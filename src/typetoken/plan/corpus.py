@@ -6,7 +6,7 @@ import math
 import os
 import posixpath
 from collections import ChainMap, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -40,15 +40,9 @@ def folders_below(source: Source, paths: list[str]) -> dict[str, str]:
         return dict.fromkeys(paths, "")
     if not os.path.isdir(root):
         root = "/".join(itertools.takewhile(lambda part: not glob.has_magic(part), root.split("/")))
-    below = {
-        folder: os.path.relpath(folder or ".", root or ".")
-        for folder in set(map(os.path.dirname, paths))
-    }
+    folders = set(map(os.path.dirname, paths))
+    below = {folder: os.path.relpath(folder or ".", root or ".") for folder in folders}
     return {path: _as_text(below[os.path.dirname(path)]) for path in paths}
-
-
-def whole_folders(paths: list[str]) -> dict[str, str]:
-    return {path: _as_text(os.path.dirname(path)) for path in paths}
 
 
 def made_distinct(folders: Mapping[str, str]) -> dict[str, str]:
@@ -148,7 +142,6 @@ class PlannedSource:
 
 @dataclass(frozen=True)
 class Shard:
-    name: str
     file: str
     portion: int | None
     text_bytes: int
@@ -169,10 +162,8 @@ class CorpusPlan:
                     f"{config_key}: there is no format '{source.format}'. "
                     + suggestion(source.format, formats)
                 )
-            side = [
-                locator.locate_one(Source(path=p), config_key)
-                for p in filter(None, [source.metadata])
-            ]
+            metadata = [source.metadata] if source.metadata else []
+            side = tuple(locator.locate_one(Source(path=path), config_key) for path in metadata)
             part, new_files = source.model_dump_json(include={"member", "field", "where"}), []
             tables = [table.real_file for table in side]
             for located in locator.locate(source, config_key):
@@ -181,22 +172,19 @@ class CorpusPlan:
                     seen.add((file, part))
                     new_files.append(located)
             left_out = locator.left_out.get(source.path or "", [])
-            self.sources.append(PlannedSource(source, new_files, tuple(side), left_out))
+            self.sources.append(PlannedSource(source, new_files, side, left_out))
         if all(file.size == 0 for planned in self.sources for file in planned.located):
             raise InputError("config, corpus: every file is empty. Name the files with the text.")
-        folders = made_distinct(
-            dict(ChainMap(*(_folders(planned, language) for planned in self.sources)))
-        )
+        by_source = [_folders(planned, language) for planned in self.sources]
+        folders = made_distinct(dict(ChainMap(*by_source)))
         for planned in self.sources:
             members = [Member(located, folders[located.path]) for located in planned.located]
             split = (planned.source.shards or 1) > 1
             for bundle in ([member] for member in members) if split else bundled(members):
-                shards = self._shards(self._add(bundle, planned))
-                self.shards |= {shard.name: shard for shard in shards}
-                planned.shards.extend(shard.name for shard in shards)
-        self.bundles = _bundles(self.shards.values())
+                self._add(bundle, planned)
+        self.bundles = _bundles(self.shards)
 
-    def _add(self, members: list[Member], planned: PlannedSource) -> str:
+    def _add(self, members: list[Member], planned: PlannedSource) -> None:
         source, side = planned.source, planned.side_tables
         reading = Reading(**{key: getattr(source, key) for key in Reading.model_fields})
         if not reading.shards:
@@ -209,15 +197,12 @@ class CorpusPlan:
         name = f"{stem.replace('.', '_')}-{fingerprint(identities, names, source.member)}"
         while name in self.files:  # the same file with another 'where' or 'field'
             name += "_"
-        self.files[name] = CorpusFile(members, reading, side)
-        return name
-
-    def _shards(self, name: str) -> list[Shard]:
-        file = self.files[name]
-        count = file.reading.shards or 1
-        if count == 1:
-            return [Shard(name, name, None, file.text_bytes)]
-        return [Shard(f"{name}.{n}", name, n, file.text_bytes // count) for n in range(count)]
+        self.files[name] = file = CorpusFile(members, reading, side)
+        count = reading.shards or 1
+        for portion in range(count) if count > 1 else [None]:
+            shard = name if portion is None else f"{name}.{portion}"
+            self.shards[shard] = Shard(name, portion, file.text_bytes // count)
+            planned.shards.append(shard)
 
     def file_of(self, shard: str) -> CorpusFile:
         return self.files[self.shards[shard].file]
@@ -237,18 +222,18 @@ def _folders(planned: PlannedSource, language: str) -> dict[str, str]:
         table = InputFile(Path(planned.side_tables[0].path), language=language)
         # Then a file's row depends on where it lies, and so must its shard.
         if SideTable(table).tells_folders_apart:
-            return whole_folders(paths)
+            return {path: _as_text(os.path.dirname(path)) for path in paths}
     return folders_below(planned.source, paths)
 
 
-def _bundles(shards: Iterable[Shard]) -> dict[str, list[str]]:
+def _bundles(shards: Mapping[str, Shard]) -> dict[str, list[str]]:
     """Shards in groups that are worth one job of sampling."""
     groups: list[list[str]] = [[]]
     size = 0
-    for shard in shards:
+    for name, shard in shards.items():
         if size >= BUNDLE_BYTES or len(groups[-1]) >= BUNDLE_SHARDS:
             groups.append([])
             size = 0
-        groups[-1].append(shard.name)
+        groups[-1].append(name)
         size += shard.text_bytes
     return {fingerprint(group): group for group in groups}

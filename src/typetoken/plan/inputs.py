@@ -67,10 +67,6 @@ class Inputs:
         reads_shards = self._study.trained[model].engine == "fast"
         return self.shards if reads_shards else W.TRAINING_TEXT
 
-    def option_files(self, model: str) -> list[str]:
-        """Those that the model's options name, such as fastText's `pretrainedVectors`."""
-        return self._study.training_files[self._study.trained[model].name]
-
     def start(self, model: str) -> str | None:
         return next((self.vectors[start] for start in self._study.starts(model)), None)
 
@@ -105,6 +101,9 @@ class Inputs:
         self._plan(encoder_pass, key)
         return encoder_pass.path(pattern, key)
 
+    def _files_of(self, encoder_pass: Pass, **patterns: str) -> Files:
+        return {name: self._of_pass(encoder_pass, pattern) for name, pattern in patterns.items()}
+
     def of_passes(self, kind: Kind, pattern: str) -> Files:
         """By encoder."""
         passes = self._study.passes.of_kind(kind)
@@ -125,8 +124,7 @@ class Inputs:
         patterns = {"index": W.INDEX, "sample": W.SAMPLE}
         if kind in ("stability", "change", "evidence"):
             patterns["members"] = W.MEMBERS
-        encoder_pass = self._study.passes.of_kind(kind)[encoder]
-        return {name: self._of_pass(encoder_pass, pattern) for name, pattern in patterns.items()}
+        return self._files_of(self._study.passes.of_kind(kind)[encoder], **patterns)
 
     def encoded_by_each(self, kind: Kind) -> Files:
         return {name: self.encoded(name, kind) for name in self._study.passes.of_kind(kind)}
@@ -142,10 +140,7 @@ class Inputs:
 
     def samples_in_use(self) -> Files:
         return {
-            name: {
-                "sample": self._of_pass(encoder_pass, W.SAMPLE),
-                "summary": self._of_pass(encoder_pass, W.SUMMARY),
-            }
+            name: self._files_of(encoder_pass, sample=W.SAMPLE, summary=W.SUMMARY)
             for name, encoder_pass in self._study.passes.items()
         }
 

@@ -1,6 +1,5 @@
 """Everything that the rules need to know, worked out from the config before any job starts."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 from pkgutil import resolve_name
@@ -20,7 +19,6 @@ from typetoken.plan.disguise import DisguisePlan
 from typetoken.plan.passes import Kind, Pass, Passes
 from typetoken.plan.terms import TermsPlan
 from typetoken.plan.testsets import TestSetPlan
-from typetoken.sources.local import relative
 from typetoken.sources.locate import Located, Locator
 
 # NLTK's Punkt tables, from a package index instead of NLTK's own server.
@@ -47,9 +45,9 @@ def check_models(config: Config) -> None:
             )
 
 
-def training_files(model: StaticModel, locator: Locator) -> list[str]:
-    """The files that the model's options name."""
-    keys = algorithm_of(model.algorithm).files if model.algorithm else ()
+def option_files(model: StaticModel, locator: Locator) -> list[str]:
+    """The files that the model's options name, such as fastText's `pretrainedVectors`."""
+    keys = algorithm_of(model.algorithm).files
     named = [str(model.options[key]) for key in keys if model.options.get(key)]
     return [locator.locate_one(Source(path=p), f"config, static, {model.name}").path for p in named]
 
@@ -69,10 +67,8 @@ def _encoder_source(encoder: Encoder, locator: Locator) -> Located:
     """A local folder with the hash of the files that matter, or a name on the hub with none."""
     if not (folder := Path(encoder.model).expanduser()).is_dir():
         return Located(encoder.model, identity="")
-    config_key = f"config, encoders, {encoder.name}"
-    return locator.locate_folder(
-        encoder.model, config_key, FAMILIES[family_in(folder)].files_in(folder)
-    )
+    patterns = FAMILIES[family_in(folder)].files_in(folder)
+    return locator.locate_folder(encoder.model, f"config, encoders, {encoder.name}", patterns)
 
 
 def _extras(config: Config, testsets: TestSetPlan, locator: Locator) -> dict[str, Spec]:
@@ -92,12 +88,8 @@ class Study:
         self.extras = _extras(config, self.testsets, locator)
         self.extras_on = [extra for extra in self.extras.values() if extra.on]
         self.extras_showing_words = [extra for extra in self.extras_on if extra.shows_words]
-        self.variants = {
-            variant.name: variant
-            for extra in self.extras_on
-            for variants in extra.variants.values()
-            for variant in variants
-        }
+        lists = [variants for extra in self.extras_on for variants in extra.variants.values()]
+        self.variants = {variant.name: variant for variants in lists for variant in variants}
         self.named_words = sorted({w for extra in self.extras.values() for w in extra.named_words})
         whole = [name for extra in self.extras_on for name in extra.testsets]
         self.disguise = DisguisePlan(config, self.testsets.tasks, whole)
@@ -110,25 +102,14 @@ class Study:
         self.trained = {model.name: model for model in config.static if model.algorithm}
         self.trained |= {m.name: self.trained[m.of[0]] for m in config.derived if m.start}
         self.punkt = locator.locate_one(PUNKT, "Punkt")
-        self.word_lists = [
-            file
-            for path in config.words
-            for file in locator.locate(Source(path=path), "config, words")
-        ]
+        self.word_lists: list[Located] = []
+        for path in config.words:
+            self.word_lists += locator.locate(Source(path=path), "config, words")
         self.encoder_sources = {e.name: _encoder_source(e, locator) for e in config.encoders}
-        self.training_files = {
-            model.name: training_files(model, locator) for model in config.static
-        }
-        self.imported = {
-            model.name: imported_files(model, locator) for model in config.static if model.path
-        }
+        self.option_files = {n: option_files(model, locator) for n, model in self.trained.items()}
+        self.imported = {m.name: imported_files(m, locator) for m in config.static if m.path}
         self.downloads, self.sha256 = locator.downloads, locator.sha256
         self.digests = locator.digests
-
-    @staticmethod
-    def config_names(paths: Iterable[Path] | None) -> list[str]:
-        """What tells this study from others in the same folder."""
-        return [relative(str(path)) for path in paths or ()]
 
     def starts(self, model: str) -> list[str]:
         """The model whose vectors its training starts from, if there is one."""

@@ -67,9 +67,8 @@ class TestSetPlan:
         self.synonyms = [name for name in self.planned if name not in self.scored]
         self.thesaurus = self._thesaurus(config.thesaurus) if config.thesaurus else None
         if not self.scored:
-            raise InputError(
-                "\n".join(f"config, testsets, {n}: {w}" for n, w in self.skipped.items())
-            )
+            reasons = (f"config, testsets, {name}: {why}" for name, why in self.skipped.items())
+            raise InputError("\n".join(reasons))
 
     def _add(self, testset: TestSet, name: str, synonyms: bool) -> None:
         config_key = f"config, {'synonyms' if synonyms else 'testsets'}, {testset.name}"
@@ -81,14 +80,11 @@ class TestSetPlan:
             return
         sources = self._sources(testset, entry, synonyms)
         for key, what in entry.needs.items():
-            if ("source" if key == "path" else key) not in sources and (
-                key == "path" or not synonyms
-            ):
+            role = "source" if key == "path" else key
+            if role not in sources and (role == "source" or not synonyms):
                 self.skipped[name] = f"no '{key}' is given. It must name {what}."
                 return
-        located = {
-            role: self._locate(source, entry, config_key) for role, source in sources.items()
-        }
+        located = {role: self._locate(sources[role], entry, config_key) for role in sources}
         recipe = Recipe(
             builder=entry.builder,
             task="synonyms" if synonyms else entry.task,
@@ -110,9 +106,8 @@ class TestSetPlan:
             )
         file = self._locate(source, entry, config_key)
         for planned in self.planned.values():
-            if file.identity == planned.sources["source"].identity or (
-                not is_users and planned.recipe.builder == entry.builder
-            ):
+            same_builder = not is_users and planned.recipe.builder == entry.builder
+            if same_builder or file.identity == planned.sources["source"].identity:
                 raise InputError(
                     f"{config_key}: {planned.info.name} is built from this thesaurus, so a model "
                     "fitted to it would know the answers. Remove one of the two."
@@ -168,7 +163,5 @@ class TestSetPlan:
         for planned in self.planned.values():
             file, packing = planned.sources["source"], planned.recipe.files[0]
             if planned.recipe.builder == "table" and not file.download:
-                read_items(
-                    InputFile(Path(file.path), packing.member, packing.encoding, self._language),
-                    planned.info.task,
-                )
+                table = InputFile(Path(file.path), packing.member, packing.encoding, self._language)
+                read_items(table, planned.info.task)

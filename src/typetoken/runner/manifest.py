@@ -33,9 +33,8 @@ def write_manifest(
     hashes = given | {path: _hash_of_download(path) for path in downloads}
     facts, encoders = read_facts(counts, "counts"), {}
     for name, card in cards.items():
-        encoders[name] = Card.read(card).model_dump(exclude={"folder"}) | read_stored(
-            summaries[name]
-        )
+        described = Card.read(card).model_dump(exclude={"folder"})
+        encoders[name] = described | read_stored(summaries[name])
     jobs = [record for record in made.values() if record.step]
     versions: dict[str, set[str]] = {"snakemake": {snakemake}}
     used = [release for job in jobs for release in job.packages.items()]

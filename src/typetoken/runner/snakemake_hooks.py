@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stderr
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NoReturn
 
 from snakemake import cli
 from snakemake.common.argparse import ArgumentParser
@@ -36,12 +36,13 @@ from typetoken.core.progress import harmless_text
 from typetoken.files.atomic import claim
 from typetoken.plan import costs
 from typetoken.plan.devices import MAX_THREADS, Devices
-from typetoken.plan.study import Study
+from typetoken.runner.display import log_handler
 from typetoken.runner.jobs import wiring
 from typetoken.runner.jobs.job import Call
 from typetoken.runner.jobs.job_log import ONLY_TO_LOG
 from typetoken.runner.launch import PACKAGE
 from typetoken.runner.session import Agenda, Session, failing_plainly, key_of
+from typetoken.sources.local import relative
 
 INTERRUPTED = 128 + signal.SIGINT
 _LIMIT = "max_runtime"
@@ -58,11 +59,6 @@ def patch(owner: Any, hook: str, replacement: Any) -> Any:
     original = getattr(owner, hook, None)
     setattr(owner, hook, replacement)
     return original
-
-
-class Outcome(NamedTuple):
-    status: int
-    session: Session | None  # none if the config was not read
 
 
 def _refuse_options(parser: Any, fault: object) -> NoReturn:
@@ -82,10 +78,11 @@ def command_line(arguments: Sequence[str]) -> Namespace:
     return options
 
 
-def run_snakemake(arguments: list[str], verbose: bool) -> Outcome:
-    """Runs it in this process, so that signals reach it and the lock ends with the command."""
-    from typetoken.runner.display import log_handler
+def run_snakemake(arguments: list[str], verbose: bool) -> tuple[int, Session | None]:
+    """Returns the exit status, and the session if the config was read.
 
+    It runs in this process, so that signals reach it and the lock ends with the command.
+    """
     sys.argv = ["snakemake", *arguments]
     patch(ArgumentParser, "error", _refuse_options)
     try:
@@ -118,7 +115,7 @@ def run_snakemake(arguments: list[str], verbose: bool) -> Outcome:
     if handler := log_handler.LogHandler.latest:
         handler.close()
         handler.conclude(succeeded, interrupted=bool(signals))
-    return Outcome(INTERRUPTED if signals else int(not succeeded), Session.current)
+    return INTERRUPTED if signals else int(not succeeded), Session.current
 
 
 def open_session(workflow: Any, root: Path) -> Session:
@@ -136,7 +133,7 @@ def open_session(workflow: Any, root: Path) -> Session:
             for path in _written_by_snakemake(options):
                 claim(path)
             config = _merged([root / "config.yaml", *files], overrides)
-            session = Session.plan(config, Study.config_names(files), root, options.targets)
+            session = Session.plan(config, [relative(str(f)) for f in files], root, options.targets)
         else:
             session = Session.take_over(Path(overrides[_PLANNED]))
         SnakemakePatches(workflow, session)
@@ -273,13 +270,10 @@ class SnakemakePatches:
         if not self._session.running:
             return
         dag, resources = self._workflow.dag, self._workflow.resource_settings
-        jobs = {
-            key_of(job.rule.name, job.wildcards_dict): costs.Job(
-                job.rule.name, job.wildcards, job.input, job.threads
-            )
-            for job in dag.needrun_jobs()
-            if job.output
-        }
+        jobs = {}
+        for job in (job for job in dag.needrun_jobs() if job.output):
+            planned = costs.Job(job.rule.name, job.wildcards, job.input, job.threads)
+            jobs[key_of(job.rule.name, job.wildcards_dict)] = planned
         outputs = frozenset(str(path) for job in dag.jobs for path in job.output)
         slots = resources.cores if self._workflow.local_exec else resources.nodes
         self._session.agenda = Agenda(jobs, outputs, slots or 1)
@@ -297,9 +291,8 @@ class SnakemakePatches:
         dag, stale = self._workflow.dag, set()
         unsettled: set[Any] = set()
         for job in (job for level in dag.toposorted() for job in level if not dag.finished(job)):
-            if any(is_flagged(path, "checkpoint_target") for path in job.input) or not (
-                unsettled.isdisjoint(dag.dependencies[job])
-            ):
+            waits = any(is_flagged(path, "checkpoint_target") for path in job.input)
+            if waits or not unsettled.isdisjoint(dag.dependencies[job]):
                 unsettled.add(job)
             elif job.output and (
                 dag.is_running(job) or not self._freshness.is_current(_call(job), job.is_checkpoint)
@@ -313,18 +306,14 @@ class SnakemakePatches:
 
     def _pruned(self) -> set[Any]:
         """Indexes that a job must read though their states are gone, with their plans."""
-        dag = self._workflow.dag
-        indexes = {
-            before
-            for job in dag.needrun_jobs()
-            for before, files in dag.dependencies[job].items()
-            if not dag.needrun(before) and not dag.finished(before) and self._lack_needs(files)
-        }
+        dag, indexes = self._workflow.dag, set()
+        for job in dag.needrun_jobs():
+            for before, files in dag.dependencies[job].items():
+                is_kept = not dag.needrun(before) and not dag.finished(before)
+                if is_kept and any(self._freshness.lacks_needs(str(file)) for file in files):
+                    indexes.add(before)
         plans = {job for index in indexes for job in dag.dependencies[index] if job.is_checkpoint}
         return indexes | plans
-
-    def _lack_needs(self, files: Iterable[Any]) -> bool:
-        return any(self._freshness.lacks_needs(str(file)) for file in files)
 
     def _claim_outputs(self) -> None:
         jobs = set(self._workflow.dag.needrun_jobs()) - self._claimed

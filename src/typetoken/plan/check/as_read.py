@@ -38,10 +38,8 @@ def as_read(corpus: CorpusPlan, language: str) -> Iterator[str]:
         for shard in shards:
             tally.merge(Tally.read(Path(Workspace.TALLY.format(shard=shard))))
         total, sample = _words(shards)
-        origin = getattr(source, source.origins[0]) + (
-            f" ({source.member})" if source.member else ""
-        )
-        yield from ("", f"Read from {_shown(origin, 200)}:")
+        member = f" ({source.member})" if source.member else ""
+        yield from ("", f"Read from {_shown(getattr(source, source.origins[0]) + member, 200)}:")
         faults = itertools.chain(_faults(tally, source), _odd_words(sample, language))
         for line in (*_facts(tally, total, shards), *(f"warning: {fault}" for fault in faults)):
             yield f"  {_shown(line, 600)}"
@@ -131,8 +129,9 @@ def _odd_words(sample: Counter[str], language: str) -> Iterator[str]:
         )
     if letters.total() < FEW_WORDS:
         return
+    code = CODES[language]
     unknown = Counter(
-        {word: n for word, n in letters.items() if not simplemma.is_known(word, CODES[language])}
+        {word: n for word, n in letters.items() if not simplemma.is_known(word, code)}
     )
     if (share := 1 - unknown.total() / letters.total()) < KNOWN_SHARE:
         examples = ", ".join(_shown(word, 30) for word, _ in unknown.most_common(5))

@@ -9,6 +9,7 @@ from typetoken.corpus.selections.selection import Corpus, count_words, each_grou
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms
 from typetoken.files.workspace import Workspace
+from typetoken.plan.inputs import Inputs
 from typetoken.plan.study import Study
 
 WORDS_SHOWN, NAME_WIDTH = 30, 20
@@ -16,10 +17,12 @@ WORDS_SHOWN, NAME_WIDTH = 30, 20
 
 def group_sizes(study: Study, terms: Terms, listed: Sequence[str]) -> Iterator[str]:
     """`listed` are the words that the config names outside the comparisons."""
+    files = Inputs(study, checkpoints=None).shards.values()
+    shards = [Shard(Path(shard["sentences"]), Path(shard["types"])) for shard in files]
+    corpus = Corpus(shards, Path(Workspace.STRETCHES))
     for key, asked in study.change.comparisons.items() if study.change.on else ():
         if not (path := Path(Workspace.GROUPS.format(comparison=key))).exists():
             continue
-        corpus = _corpus(study)
         groups = Groups.read(path, corpus.stretches)
         words = terms.each([*asked.named, *listed])
         counts, totals = [], []
@@ -34,16 +37,6 @@ def group_sizes(study: Study, terms: Terms, listed: Sequence[str]) -> Iterator[s
         yield from ("", f"The groups of {name}, by {groups.field}:")
         by_word = dict(zip(words, zip(*counts, strict=True), strict=True))
         yield from _table(groups.names, sizes | {"words": totals}, by_word, asked.options.min_count)
-
-
-def _corpus(study: Study) -> Corpus:
-    kinds = (
-        (Workspace.TERM_SENTENCES, Workspace.TERM_TYPES)
-        if study.config.text_settings.has_terms
-        else (Workspace.SENTENCES, Workspace.TYPES)
-    )
-    shards = [Shard(*(Path(k.format(shard=name)) for k in kinds)) for name in study.corpus.shards]
-    return Corpus(shards, Path(Workspace.STRETCHES))
 
 
 def _table(

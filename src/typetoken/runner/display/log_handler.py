@@ -21,7 +21,7 @@ from typetoken.runner.session import Agenda, Key, Session, key_of
 
 WARNINGS_SHOWN = 12
 
-_UNINFORMATIVE = ("At least one job did not complete", "Exiting because a job execution failed")
+_UNINFORMATIVE = re.compile("At least one job did not complete|because a job execution failed")
 _NO_RULE = re.compile(r"No rule to produce (.+?) \(if you use", re.DOTALL)
 
 
@@ -123,16 +123,15 @@ class RunMonitor:
                 self._likely[key] = Duration(cost.seconds(threads), threads)
         except (OSError, InputError):  # a target that needs no corpus
             return None
-
-        def state(key: Key) -> Waiting:
-            known = Waiting(self._likely[key], is_last=STAGE_OF[waiting[key].rule] == REPORTING)
-            if not (job := running.get(key)):
-                return known
-            spent = time.monotonic() - job.at
-            return known._replace(spent=spent, reported=JobLog.read(job.log).seconds_left)
-
+        jobs = []
+        for key, job in waiting.items():
+            state = Waiting(self._likely[key], is_last=STAGE_OF[job.rule] == REPORTING)
+            if started := running.get(key):
+                reported = JobLog.read(started.log).seconds_left
+                state = state._replace(spent=time.monotonic() - started.at, reported=reported)
+            jobs.append(state)
         finished = [(self._likely[k], took) for k, took in self._took.items() if k in self._likely]
-        return seconds_left(map(state, waiting), finished, agenda.slots)
+        return seconds_left(jobs, finished, agenda.slots)
 
 
 def _in_plain_words(error: str) -> str:
@@ -179,9 +178,7 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
         elif event == LogEvent.JOB_ERROR:
             self.monitor.fail(facts["jobid"], facts["rule_msg"] or "")
         elif record.levelno >= logging.ERROR:
-            if event != LogEvent.GROUP_ERROR and not any(
-                filler in text for filler in _UNINFORMATIVE
-            ):
+            if event != LogEvent.GROUP_ERROR and not _UNINFORMATIVE.search(text):
                 self._errors.append(text)
         elif record.levelno == logging.WARNING:
             self.monitor.warn(" ".join(text.split()))
@@ -198,9 +195,7 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
             self._display.say(STOPPED)
         elif not succeeded:
             if not self.monitor.say_faults(self._errors):
-                faults = [
-                    f"error: {_in_plain_words(error)}" for error in dict.fromkeys(self._errors)
-                ]
+                faults = (f"error: {_in_plain_words(e)}" for e in dict.fromkeys(self._errors))
                 self._display.say("\n".join(faults) or STOPPED)
         elif not (Session.current and Session.current.running):
             say("\n".join(self._account))

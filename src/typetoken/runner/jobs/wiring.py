@@ -42,7 +42,7 @@ def values(**settings: Any) -> Callable[[Any], str]:
 
 
 def by_name(**inputs: Any) -> Any:
-    """InputPaths that are mappings of names to files, or None if they are left out.
+    """Inputs that are mappings of names to files, or None if they are left out.
 
     Each may be a function of the wildcards.
     """
