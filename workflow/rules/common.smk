@@ -1,4 +1,4 @@
-# The checked config, and the rule that all others inherit from. The other files use only these names.
+# The checked config, and the rules that all others inherit from. The other files use only these names.
 #
 # A rule runs the step of its name in typetoken/plan/steps.py. That function's arguments are the
 # rule's named inputs and outputs, and its settings. See docs/architecture.md.
@@ -46,6 +46,22 @@ rule _step:
         files=files,
     shell:
         COMMAND
+
+
+# The same, in the environments that many steps share.
+use rule _step as _corpus_step with:
+    conda:
+        ENVS / "corpus.yaml"
+
+
+use rule _step as _terms_step with:
+    conda:
+        ENVS / "terms.yaml"
+
+
+use rule _step as _static_step with:
+    conda:
+        ENVS / "static.yaml"
 
 
 onsuccess:

@@ -1,7 +1,7 @@
 # Corpus files → shards of tokenised sentences → word counts, and the documents' stretches.
 
 
-use rule _step as split with:
+use rule _corpus_step as split with:
     input:
         raw=lambda w: corpus.files[w.file].paths[0],
         side_tables=lambda w: corpus.files[w.file].side_table_paths,
@@ -9,8 +9,6 @@ use rule _step as split with:
         portions=temp(directory(W.PORTIONS)),
     log:
         "logs/split/{file}.log",
-    conda:
-        ENVS / "corpus.yaml"
     params:
         arguments=values(
             reading=lambda w: corpus.files[w.file].reading,
@@ -19,7 +17,7 @@ use rule _step as split with:
         ),
 
 
-use rule _step as tokenise with:
+use rule _corpus_step as tokenise with:
     input:
         raw=lambda w: inputs.raw_text(w.shard),
         side_tables=lambda w: corpus.file_of(w.shard).side_table_paths,
@@ -30,8 +28,6 @@ use rule _step as tokenise with:
         tally=W.TALLY,
     log:
         "logs/tokenise/{shard}.log",
-    conda:
-        ENVS / "corpus.yaml"
     params:
         arguments=values(
             reading=lambda w: corpus.file_of(w.shard).reading,
@@ -41,25 +37,21 @@ use rule _step as tokenise with:
         ),
 
 
-use rule _step as count_words with:
+use rule _corpus_step as count_words with:
     input:
         by_name(shards=inputs.shards),
     output:
         counts=W.COUNTS,
     log:
         "logs/count_words.log",
-    conda:
-        ENVS / "corpus.yaml"
     params:
         arguments=values(deduplicate=settings.deduplicate),
 
 
-use rule _step as list_stretches with:
+use rule _corpus_step as list_stretches with:
     input:
         sentences=inputs.sentences,
     output:
         stretches=W.STRETCHES,
     log:
         "logs/list_stretches.log",
-    conda:
-        ENVS / "corpus.yaml"

@@ -71,7 +71,7 @@ use rule _step as distil_disguised with:
         arguments=values(cell=lambda w: study.distilled[w.model].cell),
 
 
-use rule _step as train_disguised with:
+use rule _static_step as train_disguised with:
     input:
         by_name(shards=inputs.shards, sources=lambda w: inputs.disguised(study.starts(w.model), w.disguise)),
         counts=W.COUNTS,
@@ -84,8 +84,6 @@ use rule _step as train_disguised with:
     wildcard_constraints:
         model=one_of(study.disguise.trained),
     priority: 4
-    conda:
-        ENVS / "static.yaml"
     threads: lambda w: study.trained[w.model].threads
     params:
         arguments=values(

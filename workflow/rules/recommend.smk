@@ -3,7 +3,7 @@
 from typetoken.extras.recommend.spec import WIDE_COUNTS
 
 
-use rule _step as count_widely with:
+use rule _static_step as count_widely with:
     input:
         text=W.TRAINING_TEXT,
         counts=W.COUNTS,
@@ -11,8 +11,6 @@ use rule _step as count_widely with:
         vectors=W.WIDE_COUNTS,
     log:
         "logs/count_widely.log",
-    conda:
-        ENVS / "static.yaml"
     params:
         arguments=values(model=WIDE_COUNTS, min_count=study.disguise.min_count, seed=settings.seed),
 

@@ -2,20 +2,18 @@
 # The libraries read one training text, and the fast engine the shards themselves.
 
 
-use rule _step as training_text with:
+use rule _static_step as training_text with:
     input:
         by_name(shards=inputs.shards),
     output:
         text=W.TRAINING_TEXT,
     log:
         "logs/training_text.log",
-    conda:
-        ENVS / "static.yaml"
     params:
         arguments=values(deduplicate=settings.deduplicate),
 
 
-use rule _step as train with:
+use rule _static_step as train with:
     input:
         by_name(text=lambda w: inputs.training_text(w.model), start=lambda w: inputs.start(w.model)),
         counts=W.COUNTS,
@@ -27,8 +25,6 @@ use rule _step as train with:
     wildcard_constraints:
         model=one_of(study.trained.keys() - study.with_unseen),
     priority: 5
-    conda:
-        ENVS / "static.yaml"
     threads: lambda w: study.trained[w.model].threads
     params:
         arguments=values(
@@ -46,7 +42,7 @@ use rule train as train_with_subwords with:
         model=one_of(study.trained.keys() & study.with_unseen),
 
 
-use rule _step as import_vectors with:
+use rule _static_step as import_vectors with:
     input:
         source=lambda w: study.imported[w.model][0],
         indirect=lambda w: study.imported[w.model][1:],
@@ -57,8 +53,6 @@ use rule _step as import_vectors with:
     wildcard_constraints:
         model=one_of(study.imported.keys() - study.with_unseen),
     priority: 9
-    conda:
-        ENVS / "static.yaml"
     params:
         arguments=values(text=settings.text_settings.for_tokens),
 
@@ -71,7 +65,7 @@ use rule import_vectors as import_with_subwords with:
         model=one_of(study.imported.keys() & study.with_unseen),
 
 
-use rule _step as unseen_vectors with:
+use rule _static_step as unseen_vectors with:
     input:
         subwords=W.SUBWORDS,
         testsets=expand(W.ITEMS, testset=study.testsets.scored),
@@ -79,5 +73,3 @@ use rule _step as unseen_vectors with:
         vectors=W.UNSEEN,
     log:
         "logs/unseen_vectors/{model}.log",
-    conda:
-        ENVS / "static.yaml"

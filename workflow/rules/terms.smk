@@ -1,7 +1,7 @@
 # Shards of word forms → each form's term → shards of terms; and the word classes.
 
 
-use rule _step as choose_terms with:
+use rule _terms_step as choose_terms with:
     input:
         by_name(shards=inputs.form_shards),
     output:
@@ -9,13 +9,11 @@ use rule _step as choose_terms with:
     log:
         "logs/choose_terms.log",
     priority: 8
-    conda:
-        ENVS / "terms.yaml"
     params:
         arguments=values(text=settings.text_settings, merged=study.terms.merged, phrases=study.terms.phrases),
 
 
-use rule _step as apply_terms with:
+use rule _terms_step as apply_terms with:
     input:
         by_name(forms=lambda w: inputs.form_shards[w.shard]),
         terms=W.TERMS,
@@ -25,13 +23,11 @@ use rule _step as apply_terms with:
     log:
         "logs/apply_terms/{shard}.log",
     priority: 8
-    conda:
-        ENVS / "terms.yaml"
     params:
         arguments=values(text=settings.text_settings),
 
 
-use rule _step as list_terms with:
+use rule _terms_step as list_terms with:
     input:
         by_name(shards=inputs.shards),
         terms=W.TERMS,
@@ -40,11 +36,9 @@ use rule _step as list_terms with:
     log:
         "logs/list_terms.log",
     priority: 8
-    conda:
-        ENVS / "terms.yaml"
 
 
-use rule _step as classify_words with:
+use rule _terms_step as classify_words with:
     input:
         by_name(shards=inputs.form_shards, terms=inputs.terms),
         indirect=W.COUNTS,  # which an empty corpus lacks
@@ -53,7 +47,5 @@ use rule _step as classify_words with:
         table=W.CLASSES_TABLE,
     log:
         "logs/classify_words.log",
-    conda:
-        ENVS / "terms.yaml"
     params:
         arguments=values(text=settings.text_settings, leave_out=study.terms.leave_out),

@@ -2,7 +2,7 @@
 # their own, so the distilled models' vector files hold the whole vocabulary.
 
 
-use rule _step as list_vocabulary with:
+use rule _corpus_step as list_vocabulary with:
     input:
         counts=W.COUNTS,
         listed=W.WORDS,
@@ -11,8 +11,6 @@ use rule _step as list_vocabulary with:
     log:
         "logs/list_vocabulary/{word_list}.log",
     priority: 8
-    conda:
-        ENVS / "corpus.yaml"
     params:
         arguments=values(min_count=settings.vocabulary.min_count, max_words=settings.vocabulary.max_words),
 
