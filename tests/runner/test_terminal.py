@@ -59,7 +59,7 @@ def test_an_interrupt_and_a_kill_are_named(quick, everything):
         [*RUN, "work/counts.arrow"], cwd=quick.path, env=ENVIRONMENT, stderr=subprocess.PIPE,
         text=True, process_group=0, preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:  # fmt: skip
-        while not any(log.stat().st_size for log in quick.path.glob("logs/tokenise/*")):
+        while not any(log.stat().st_size for log in quick.path.glob("logs/tokenise/*.log")):
             assert run.poll() is None
             time.sleep(0.01)
         if everything:
