@@ -7,7 +7,7 @@ from toy import shared
 
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
-from typetoken.extras.change.measures import Spaces, aligned
+from typetoken.extras.change.measures import aligned, cosine_distances
 from typetoken.extras.change.ranking import at_true_rarity, significance
 from typetoken.extras.change.spec import read_ratings
 from typetoken.files.inputs import InputFile
@@ -19,7 +19,7 @@ def test_a_rotation_is_no_change_but_a_moved_word_is():
     second = 3 * first @ ortho_group.rvs(20, random_state=0)
     second[7] = second[8]
     groups = aligned([Vectors(words, first), Vectors(words[:0:-1], second[:0:-1])])
-    distances = Spaces(groups, [{}, {}]).distances(words)[0, 1]
+    distances = cosine_distances(groups, words)[0, 1]
     assert np.isnan(distances[0])
     assert distances[7] > 0.5
     assert np.delete(distances, [0, 7]).max() < 1e-3

@@ -66,7 +66,7 @@ def words_of(record):
 
 def grouped(corpus, conditions=(), width=None, by="year", unit="auto"):
     path = corpus.stretch_file.with_name("groups")
-    divide(corpus.stretch_file, path, by, list(conditions), width, unit)
+    divide(corpus.stretch_file, path, by, list(conditions), width, unit, "change")
     return Groups.read(path, corpus.stretches)
 
 

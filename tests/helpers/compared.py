@@ -8,6 +8,7 @@ from typetoken.config.change import COLLOCATES, Comparison
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.stretches import Stretches, list_stretches
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import FUNCTION
@@ -43,17 +44,18 @@ class Compared:
             for name in ("stretches", "groups", "classes", "words", "quotes", "collocates")
         )
         list_stretches([shard.sentences], stretches)
-        divide(stretches, groups, own.by, own.groups, own.width, own.unit)
+        divide(stretches, groups, own.by, own.groups, own.width, own.unit, "change")
         rows = [{"term": w, "class": FUNCTION, "left_out": False} for w in [".", *function_words]]
         write_table(classes, "classes", pd.DataFrame(rows).to_dict("list"))
-        given = [shard], stretches, groups
+        self._corpus = Corpus([shard], stretches, group_files={"only": groups})
+        given = self._corpus, groups
         choose_words(
             *given, classes, words, own.words, self._asked.choice, "", deduplicate, 1, TEXT
         )
         quote_groups(*given, words, quotes, own.usual_contexts, own.named_contexts, 1, TEXT)
         count_collocates(*given, words, collocates, deduplicate, 1)
         self.files = Files(
-            groups=groups, words=words, quotes=quotes, collocates=collocates, trained={}, planted={}
+            words=words, quotes=quotes, collocates=collocates, trained={}, planted={}
         )
         self.groups, self.chosen = (
             Groups.read(groups, Stretches.read(stretches)),
@@ -62,9 +64,9 @@ class Compared:
         self.quotes = read_table(quotes, "quotes").to_pandas()
 
     def summarise(self):
-        paths = (self._folder / name for name in ("stretches", "classes", "out", "section"))
-        settings = [], {"": self._asked}, 1, self._deduplicate, TEXT
-        summarise({"": self.files}, {}, [self.shard], *paths, *settings)
+        paths = (self._folder / name for name in ("classes", "out", "section"))
+        settings = [], {"only": self._asked}, 1, self._deduplicate, TEXT
+        summarise({"only": self.files}, {}, self._corpus, *paths, *settings)
         return read_section(self._folder / "section")
 
     def table(self, name):

@@ -30,9 +30,7 @@ use rule _step as divide_corpus with:
 
 use rule _step as choose_words with:
     input:
-        by_name(terms=inputs.terms, classes=W.CLASSES),
-        by_name(shards=inputs.shards),
-        stretches=W.STRETCHES,
+        by_name(corpus=inputs.corpus(), terms=inputs.terms, classes=W.CLASSES),
         groups=W.GROUPS,
     output:
         words=W.COMPARED,
@@ -52,8 +50,7 @@ use rule _step as choose_words with:
 
 use rule _step as count_collocates with:
     input:
-        by_name(shards=inputs.shards),
-        stretches=W.STRETCHES,
+        by_name(corpus=inputs.corpus()),
         groups=W.GROUPS,
         words=W.COMPARED,
     output:
@@ -69,8 +66,7 @@ use rule _step as count_collocates with:
 
 use rule _step as quote_groups with:
     input:
-        by_name(shards=inputs.shards),
-        stretches=W.STRETCHES,
+        by_name(corpus=inputs.corpus()),
         groups=W.GROUPS,
         words=W.COMPARED,
     output:
@@ -121,10 +117,9 @@ use rule _step as sample_groups with:
 
 use rule _step as summarise_change with:
     input:
-        by_name(terms=inputs.terms, classes=W.CLASSES, shards=inputs.shards),
+        by_name(corpus=inputs.divided_corpus, terms=inputs.terms, classes=W.CLASSES),
         by_name(compared=lambda w: {name: inputs.compared(name) for name in comparisons}),
         by_name(encoded=lambda w: inputs.encoded_by_each("change")),
-        stretches=W.STRETCHES,
     output:
         folder=directory(W.EXTRA.format(extra="change")),
         section=W.SECTION.format(extra="change"),

@@ -51,7 +51,7 @@ use rule _step as summarise_evidence with:
         by_name(terms=inputs.terms, classes=inputs.classes),
         by_name(vectors=each(W.VECTORS, model=settings.vector_files)),
         by_name(senses=W.SENSES if evidence.options.senses else None),
-        by_name(corpus=inputs.corpus([]) | {"group_files": inputs.groups}),
+        by_name(corpus=inputs.divided_corpus),
         by_name(trained=inputs.trained("change", "evidence")),
         by_name(distilled=each(W.VARIANTS, model=[m for m in study.distilled if m in evidence.variants])),
         by_name(compared=W.EXTRA.format(extra="change") if COMPARISONS and evidence.options.fields else None),

@@ -10,7 +10,6 @@ import numpy as np
 import pyarrow as pa
 from pydantic import BeforeValidator
 
-from typetoken.corpus.normalise import Normaliser
 from typetoken.files.arrow import read_batches, read_table
 
 SENTENCES = pa.schema(
@@ -73,16 +72,6 @@ def end_of_term(row: Mapping[str, Any], start: int, term: str) -> int:
     if "lengths" not in row:
         return start + len(term)
     return start + row["lengths"][bisect_left(row["starts"], start)]
-
-
-def quoted(
-    row: Mapping[str, Any], start: int, end: int, normalise: Normaliser
-) -> tuple[str, int, int]:
-    """The sentence, and where a span of its text lies in that."""
-    if not (printed := row.get("printed")):
-        return row["text"], start, end
-    start, end = normalise.printed_offsets(printed, [start, end])
-    return printed, start, end
 
 
 def for_encoder(row: Mapping[str, Any], start: int, term: str) -> tuple[str, int, int]:

@@ -173,7 +173,7 @@ class Inputs:
 
     # Variants of the corpus
 
-    def corpus(self, variants: Iterable[Variant]) -> Files:
+    def corpus(self, variants: Iterable[Variant] = ()) -> Files:
         """What a step takes as a `Corpus`, to make these variants from."""
         comparisons = dict.fromkeys(filter(None, (variant.comparison for variant in variants)))
         return {
@@ -211,12 +211,16 @@ class Inputs:
         change = self._study.change
         return each(W.GROUPS, comparison=change.comparisons if change.on else [])
 
+    @property
+    def divided_corpus(self) -> Files:
+        """A `Corpus` with the groups of every comparison."""
+        return self.corpus() | {"group_files": self.groups}
+
     def compared(self, name: str) -> Files:
         change = self._study.change
         variants = true_and_shuffled(name, change.comparisons[name].options.shuffles)
         encoders = [encoder for encoder in change.encoders if name in change.read_by(encoder)]
         return {
-            "groups": W.GROUPS.format(comparison=name),
             "words": W.COMPARED.format(comparison=name),
             "quotes": W.QUOTES.format(comparison=name),
             "collocates": W.COLLOCATES.format(comparison=name),

@@ -14,7 +14,6 @@ from typetoken.core.streams import Stream
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
-from typetoken.corpus.shards import Shards
 from typetoken.embeddings.static.ppmi import positive_pmi, truncated_svd
 from typetoken.explore.meaning.change import Differences, Pooled, group_centres
 from typetoken.extras.change.comparison import ComparedWords
@@ -31,15 +30,9 @@ COMPANY, UNITS, GROUP = "company.bin", "units.arrow", "group-{}.bin"
 
 
 def count_collocates(
-    shards: Shards,
-    stretches: Path,
-    groups: Path,
-    words: Path,
-    folder: Path,
-    deduplicate: bool,
-    seed: int,
+    corpus: Corpus, groups: Path, words: Path, folder: Path, deduplicate: bool, seed: int
 ) -> None:
-    corpus, chosen = Corpus(shards, stretches), ComparedWords.read(words)
+    chosen = ComparedWords.read(words)
     divided = Groups.read(groups, corpus.stretches)
     names = list(dict.fromkeys([*chosen.words, *chosen.context]))
     is_context, size = np.isin(names, chosen.context), len(names)
@@ -52,10 +45,9 @@ def count_collocates(
     company = _vectors(sum(counts[1:], counts[0]), seed)
     folder.mkdir()
     Vectors(names, company).write(folder / COMPANY)
+    needed = np.where(np.arange(size) < len(chosen.words), 1, MIN_COMPANY)
     for number, counted in enumerate(counts):
-        rows = np.flatnonzero(
-            counted.sum(axis=1) >= np.where(np.arange(size) < len(chosen.words), 1, MIN_COMPANY)
-        )
+        rows = np.flatnonzero(counted.sum(axis=1) >= needed)
         means = unit(counted[rows] @ company)
         centred = unit(means - means.sum(axis=0) / max(len(means), 1))
         Vectors([names[n] for n in rows], centred).write(folder / GROUP.format(number))
@@ -132,13 +124,9 @@ class _Pooling:
     def write(self, path: Path) -> None:
         number, units = np.divmod(self._keys, len(self._groups.of_unit))
         word, share = np.array(self._words)[number].T
-        means = self._sums[:, 1:] / self._sums[:, :1]
+        means = pa.array(list(self._sums[:, 1:] / self._sums[:, :1]), pa.list_(pa.float32()))
         columns = {"word": word.astype(np.int64), "share": share, "unit": units}
-        columns |= {
-            "count": self._sums[:, 0],
-            "mean": pa.array(list(means), pa.list_(pa.float32())),
-        }
-        write_table(path, "collocates", columns)
+        write_table(path, "collocates", columns | {"count": self._sums[:, 0], "mean": means})
 
 
 def measure_collocates(

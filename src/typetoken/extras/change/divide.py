@@ -19,15 +19,14 @@ def divide(
     conditions: list[Condition],
     width: int | None,
     unit: ShuffledUnit,
-    config_key: str = "config, change",
+    config_key: str,
 ) -> None:
     corpus = Stretches.read(stretches)
     with located_at(config_key):
         for needed in (by, "author") if unit == "authors" else (by,):
             if not field_named(needed, corpus.fields):
-                raise InputError(
-                    f"no document has a '{needed}'. {suggestion(needed, corpus.fields)}"
-                )
+                advice = suggestion(needed, corpus.fields)
+                raise InputError(f"no document has a '{needed}'. {advice}")
         divided = Groups.divide(corpus, by, width, conditions, unit)
         _check(divided)
     if outside := len(divided.members(-1)):

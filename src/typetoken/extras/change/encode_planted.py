@@ -32,13 +32,10 @@ def encode_planted(
     described, parsed = Card.read(card), list(map(Cell.parse, cells))
     store = store_for(described, "float32", [cell.vectorization for cell in parsed])
     states = OccurrenceEncoder(described, store.planes).states(readings)
-    columns = {
-        "quote": pa.array(
-            [p for p, pieces in zip(indices, states, strict=True) if len(pieces)], pa.int64()
-        )
-    }
+    known = {quote: pieces for quote, pieces in zip(indices, states, strict=True) if len(pieces)}
+    columns = {"quote": pa.array(list(known), pa.int64())}
     for cell in parsed:
         pool = CellDistiller(store, str(cell._replace(aggregation="mean")))
-        vectors = [pool(pieces, np.array([0, len(pieces)])) for pieces in states if len(pieces)]
+        vectors = [pool(pieces, np.array([0, len(pieces)])) for pieces in known.values()]
         columns[str(cell)] = pa.array(vectors, pa.list_(pa.float32()))
     write_table(planted, "planted", columns)

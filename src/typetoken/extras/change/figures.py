@@ -14,18 +14,18 @@ from typetoken.report.style import COLOURS, legend_above, panels
 TOP = 20
 LABELLED_SHARE = 0.04  # a narrower bar has no room for its number
 GREY, FLAGGED, UNFLAGGED = "#d4d4d4", COLOURS[3], "#555555"
+_MARKS = {
+    True: {"c": FLAGGED, "label": "flagged"},
+    False: {"c": UNFLAGGED, "mfc": "white", "label": "not flagged"},
+}
 Drawn = tuple[Figure, pd.DataFrame]
 
 
 def verdicts(ranking: pd.DataFrame) -> dict[str, str]:
     """Each word's rank and whether it is flagged, for the titles of one model's panels."""
-
-    def verdict(row: Any) -> str:
-        if row.flagged:
-            return "flagged"
-        return "within chance" if row.p > CHANCE else "not flagged"
-
-    return {row.word: f"rank {row.rank}, {verdict(row)}" for row in ranking.itertuples()}
+    unflagged = np.where(ranking["p"] > CHANCE, "within chance", "not flagged")
+    rows = ranking.assign(verdict=np.where(ranking["flagged"], "flagged", unflagged))
+    return {row.word: f"rank {row.rank}, {row.verdict}" for row in rows.itertuples()}
 
 
 def ranking(rows: pd.DataFrame, models: Sequence[str]) -> Drawn:
@@ -34,13 +34,9 @@ def ranking(rows: pd.DataFrame, models: Sequence[str]) -> Drawn:
     for panel, model in zip(axes, models, strict=True):
         top = rows[rows["model"] == model]
         panel.barh(-top["rank"], top["chance"].clip(0), color=GREY, label="within chance")
-        for flagged, colour, label in (
-            (True, FLAGGED, "flagged"),
-            (False, UNFLAGGED, "not flagged"),
-        ):
+        for flagged, mark in _MARKS.items():
             part = top[top["flagged"] == flagged]
-            face = colour if flagged else "white"
-            panel.plot(part["score"], -part["rank"], "o", ms=4, c=colour, mfc=face, label=label)
+            panel.plot(part["score"], -part["rank"], "o", ms=4, **mark)
         panel.set_yticks(-top["rank"], top["word"])
         panel.set(title=model, xlabel="size of the change", xlim=(min(top["score"].min(), 0), None))
         panel.locator_params(axis="x", nbins=5)
@@ -71,18 +67,17 @@ def paths(
 def senses(rows: pd.DataFrame, words: Sequence[str], titles: Mapping[str, str]) -> Drawn:
     rows, names = rows[rows["word"].isin(words)], list(dict.fromkeys(rows["group"]))
     words = [word for word in words if word in set(rows["word"])]
+    y = range(len(names))
     figure, axes = panels(len(words), 2, 1.35 + 0.16 * len(names), sharex=True)
     for panel, word in zip(axes, words, strict=True):
         shares, left = rows[rows["word"] == word], np.zeros(len(names))
         for colour, (sense, part) in zip(COLOURS, shares.groupby("sense"), strict=False):
             label = f"{sense}: {', '.join(part['markers'].iloc[0].split()[:4])}"[:50]
-            bars = panel.barh(
-                range(len(names)), part["share"], left=left, color=colour, label=label
-            )
+            bars = panel.barh(y, part["share"], left=left, color=colour, label=label)
             counts = part["occurrences"].astype(str).where(part["share"] >= LABELLED_SHARE, "")
             panel.bar_label(bars, list(counts), label_type="center", c="w")
             left += part["share"].to_numpy()
-        panel.set_yticks(range(len(names)), [name[:20] for name in names])
+        panel.set_yticks(y, [name[:20] for name in names])
         panel.set(title=f"{word}: {titles.get(word, 'no vector')}", xlim=(0, 1), xticks=[])
         panel.set_ylim(len(names) - 0.5, -0.5)
         panel.spines["bottom"].set_visible(False)
@@ -94,20 +89,14 @@ def maps(rows: pd.DataFrame, names: Sequence[str], titles: Mapping[str, str]) ->
     """`chance` is the share of a word's arrow that shuffled groups can give it."""
     groups, ends = rows.groupby("word", sort=False), (names[0], names[-1])
     colours = {ends[0]: COLOURS[0], SHARED: COLOURS[6], ends[1]: COLOURS[2]}
-    labels = {
-        ends[0]: f"only in {ends[0][:30]}",
-        SHARED: "in both",
-        ends[1]: f"only in {ends[1][:30]}",
-    }
+    labels = {end: f"only in {end[:30]}" for end in ends} | {SHARED: "in both"}
     figure, axes = panels(len(groups), 2, 3.2, 0.6, sharex=True, sharey=True)
     limits = rows[["x", "y"]].min().min() - 0.1, 1.05
     for panel, (word, points) in zip(axes, groups, strict=True):
         itself, others = points[points["label"] == word], points[points["label"] != word]
         start, end = itself[["x", "y"]].to_numpy()[[0, -1]]
-        edge = start + (end - start) * points["chance"].iloc[0]
-        panel.plot(
-            *np.array([start, edge]).T, c=GREY, lw=7, solid_capstyle="butt", label="within chance"
-        )
+        reach = np.array([start, start + (end - start) * points["chance"].iloc[0]])
+        panel.plot(*reach.T, c=GREY, lw=7, solid_capstyle="butt", label="within chance")
         colour = FLAGGED if titles[word].endswith(", flagged") else UNFLAGGED
         arrow = {"arrowstyle": "->", "color": colour, "shrinkA": 0, "shrinkB": 0}
         panel.annotate("", end, start, arrowprops=arrow)

@@ -1,23 +1,15 @@
 """Measures change in the true and the shuffled groups, with a static model or with an encoder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import orthogonal_procrustes
 
-from typetoken.core.cells import state_names
 from typetoken.core.vectors import Vectors, anchors_of, centred, unit
 from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.variants import (
-    COUNTS,
-    read_variant,
-    selection_folders,
-    true_groups,
-)
-from typetoken.embeddings.distil.variants import StoredSample
+from typetoken.corpus.selections.variants import COUNTS, read_variant, selection_folders
 from typetoken.explore.meaning.change import Occurrences, Pooled
 from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.planting import SHARES, exchanged
@@ -26,26 +18,13 @@ from typetoken.files.arrow import read_table
 from typetoken.files.versioned_json import read_stored
 
 
-@dataclass(frozen=True)
-class Spaces:
-    groups: list[Vectors]  # of length 1
-    counts: list[dict[str, int]]  # the occurrences behind each vector
-
-    def distances(self, words: Sequence[str]) -> np.ndarray:
-        """(groups, groups, words): cosine distances, NaN where a group lacks the word."""
-        rows = np.full(
-            (len(self.groups), len(words), self.groups[0].matrix.shape[1]), np.nan, np.float32
-        )
-        for group_rows, vectors in zip(rows, self.groups, strict=True):
-            group_rows[[word in vectors.row for word in words]] = vectors.only(words).matrix
-        apart = np.maximum(1 - np.einsum("awd,bwd->abw", rows, rows, dtype=np.float64), 0)
-        return apart * (1 - np.eye(len(rows)))[..., None]  # from itself exactly 0, not 1e-7
-
-    def rarity(self, words: Sequence[str]) -> np.ndarray:
-        """The mean of 1/n over the groups, which a distance's noise grows with."""
-        return np.mean(
-            [[1 / counts.get(word, 1) for word in words] for counts in self.counts], axis=0
-        )
+def cosine_distances(groups: Sequence[Vectors], words: Sequence[str]) -> np.ndarray:
+    """As (groups, groups, words), of vectors of length 1. NaN is where a group lacks the word."""
+    rows = np.full((len(groups), len(words), groups[0].matrix.shape[1]), np.nan, np.float32)
+    for group_rows, vectors in zip(rows, groups, strict=True):
+        group_rows[[word in vectors.row for word in words]] = vectors.only(words).matrix
+    apart = np.maximum(1 - np.einsum("awd,bwd->abw", rows, rows, dtype=np.float64), 0)
+    return apart * (1 - np.eye(len(rows)))[..., None]  # from itself exactly 0, not 1e-7
 
 
 def aligned(groups: Sequence[Vectors]) -> list[Vectors]:
@@ -59,40 +38,25 @@ def aligned(groups: Sequence[Vectors]) -> list[Vectors]:
     ]
 
 
-def _spaces(folder: Path) -> Spaces:
-    counts = [read_stored(group / COUNTS)["frequent"] for group in selection_folders(folder)]
-    return Spaces(aligned(read_variant(folder)), counts)
+def _counts(folder: Path) -> list[dict[str, int]]:
+    """The occurrences behind each vector of each group."""
+    return [read_stored(group / COUNTS)["frequent"] for group in selection_folders(folder)]
 
 
-def measure_static(
-    folders: Sequence[Path], words: Sequence[str], groups: Groups, min_count: int
-) -> Measurement:
+def measure_static(folders: Sequence[Path], words: Sequence[str], min_count: int) -> Measurement:
     """The first folder has the true groups."""
-    true, pairs = _spaces(folders[0]), np.triu_indices(len(groups.names), 1)
-
-    def measured(run: Spaces) -> tuple[np.ndarray, ...]:
-        distances = run.distances(words)
-        return distances[pairs].mean(axis=0), distances[0], run.rarity(words)
-
-    runs = [measured(true), *(measured(_spaces(folder)) for folder in folders[1:])]
+    true, runs = aligned(read_variant(folders[0])), []
+    for folder in folders:
+        apart = cosine_distances(aligned(read_variant(folder)) if runs else true, words)
+        # A distance's noise grows with the mean of 1/n over the groups.
+        inverses = [[1 / counts.get(word, 1) for word in words] for counts in _counts(folder)]
+        pairs = apart[np.triu_indices(len(apart), 1)]
+        runs.append((pairs.mean(axis=0), apart[0], np.mean(inverses, axis=0)))
     distances, from_first, rarity = map(np.array, zip(*runs, strict=True))
     factors = at_true_rarity(distances, rarity)
-    frequent = [[word for word, n in counts.items() if n >= min_count] for counts in true.counts]
+    frequent = [[w for w, n in counts.items() if n >= min_count] for counts in _counts(folders[0])]
     distances, from_first = distances * factors, from_first * factors[:, None]
-    return Measurement(distances, from_first, distances, np.ones(len(words)), true.groups, frequent)
-
-
-def quoted_rows(stored: StoredSample, comparison: str, cell: str) -> np.ndarray:
-    """A vector for each of the comparison's quotes, or zeros.
-
-    The cell's aggregation is not used: a median would hide a new sense until it is the commonest.
-    """
-    return stored.pooled(cell)[stored.members(true_groups(comparison))["occurrence"]]
-
-
-def sense_cell(stored: StoredSample) -> str:
-    """The last layer tells senses apart best."""
-    return f"{state_names(stored.store.depth)[-1]}-mean-mean"
+    return Measurement(distances, from_first, distances, np.ones(len(words)), true, frequent)
 
 
 def measure_distilled(

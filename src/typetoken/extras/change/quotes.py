@@ -1,5 +1,6 @@
 """The steps that sample each compared word in each group, and join the samples for an encoder."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -15,13 +16,14 @@ from typetoken.corpus.sampling.variants import write_joint_sample
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import true_groups
-from typetoken.corpus.shards import Shards, end_of_term, for_encoder, quoted
+from typetoken.corpus.shards import end_of_term
+from typetoken.explore.text.contexts import contexts_in
 from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES, REACH, grouped_tokens
 from typetoken.files.arrow import read_table, write_table
 
-_CHARACTERS = 2000  # kept on each side; a text without full stops is one sentence
 _ORDER = ["word", "group", "short", "key", "start", "stretch"]
+_TEXTS = ["printed", "printed_start", "printed_end", "read", "read_start", "read_end", "company"]
 _COLUMNS = ("text", "hash", "words", "starts", "printed", "lengths", "edits")
 
 
@@ -50,8 +52,7 @@ def draw_sample(
 
 
 def quote_groups(
-    shards: Shards,
-    stretches: Path,
+    corpus: Corpus,
     groups: Path,
     words: Path,
     quotes: Path,
@@ -61,39 +62,37 @@ def quote_groups(
     text: TextSettings,
 ) -> None:
     """A row for each occurrence, by word and group. Its `word` is an index into the words."""
-    corpus, listed = Corpus(shards, stretches), ComparedWords.read(words)
+    listed = ComparedWords.read(words)
     chosen = list(listed.words)
     wanted = np.where(np.isin(chosen, listed.named), named_contexts, contexts)
     sample = draw_sample(corpus, Groups.read(groups, corpus.stretches), chosen, wanted, seed)
-    texts = pd.DataFrame.from_dict(dict(_texts(corpus, sample, chosen, text)), orient="index")
+    rows = dict(_texts(corpus, sample, chosen, Normaliser(text)))
+    texts = pd.DataFrame.from_dict(rows, orient="index", columns=_TEXTS)
     table = pa.Table.from_pandas(sample.join(texts), preserve_index=False)
     write_table(quotes, "quotes", dict(zip(table.column_names, table.columns, strict=True)))
 
 
 def _texts(
-    corpus: Corpus, sample: pd.DataFrame, words: Sequence[str], text: TextSettings
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    normalise, waiting = Normaliser(text), sample.groupby(["hash", "stretch"]).indices
-    hashes, word, starts = (sample[name].to_numpy() for name in ("hash", "word", "start"))
+    corpus: Corpus, sample: pd.DataFrame, words: Sequence[str], normalise: Normaliser
+) -> Iterator[tuple[int, tuple[Any, ...]]]:
+    """Each quote's number, with its values for `_TEXTS`."""
+    waiting = sample.groupby(["hash", "stretch"]).indices
+    hashes, sampled = sample["hash"].to_numpy(), sample[["start", "word"]].to_numpy().tolist()
     for types, blocks in corpus.shards(_COLUMNS):
         terms = types.to_numpy(zero_copy_only=False)
         for block in blocks:
             hit = np.isin(block.batch["hash"].to_numpy(), hashes)
             rows = block.batch.filter(hit).to_pylist()
             for row, stretch in zip(rows, block.stretch[hit].tolist(), strict=True):
-                for quote in waiting.pop((row["hash"], stretch), ()):
-                    term, start = words[word[quote]], int(starts[quote])
-                    at = row["starts"].index(start)
-                    near = row["words"][max(at - REACH, 0) : at + REACH + 1]
-                    printed = quoted(row, start, end_of_term(row, start, term), normalise)
-                    spans = _cut("printed", *printed) | _cut("read", *for_encoder(row, start, term))
-                    yield quote, spans | {"company": [w for w in terms[near] if w != term]}
-
-
-def _cut(name: str, sentence: str, start: int, end: int) -> dict[str, Any]:
-    first = max(start - _CHARACTERS, 0)
-    span = {f"{name}_start": start - first, f"{name}_end": end - first}
-    return {name: sentence[first : end + _CHARACTERS]} | span
+                quotes = waiting.pop((row["hash"], stretch), ())
+                starts = (sampled[quote] for quote in quotes)
+                spans = [(at, end_of_term(row, at, words[n]), words[n]) for at, n in starts]
+                contexts = contexts_in(row, spans, {}, normalise)
+                for quote, (start, _, term), context in zip(quotes, spans, contexts, strict=True):
+                    at = bisect_left(row["starts"], start)
+                    near = terms[row["words"][max(at - REACH, 0) : at + REACH + 1]]
+                    printed = context.sentence, context.start, context.end
+                    yield quote, (*printed, *(context.read or printed), list(near[near != term]))
 
 
 def sample_groups(

@@ -26,8 +26,7 @@ from typetoken.explore.meaning.change import (
 PRIOR_SHUFFLES = 8
 CHANCE = 0.05  # the p at which figures draw the edge of chance
 MIN_CONTROLS = 2
-
-FREE_SHUFFLES = 999  # of a model that needs no training for them
+CONTROLS_CHECKED = 20  # for false alarms
 
 
 class Verdict(NamedTuple):
@@ -75,14 +74,6 @@ def significance(statistics: np.ndarray) -> Verdict:
     return Verdict(deviations, p, q, np.exp((edge - deviations) * spread(squares, count)))
 
 
-def false_alarms(statistics: np.ndarray, most: int = 20) -> list[Verdict]:
-    """Each control judged as if it were the truth, against the other controls."""
-    controls = statistics[1:]
-    return [
-        significance(np.roll(controls, -run, axis=0)) for run in range(min(most, len(controls)))
-    ]
-
-
 def can_flag(divisions: int, error_rate: float) -> bool:
     """Whether there are enough divisions for the true one to be the most extreme only rarely."""
     return divisions >= 1 / error_rate
@@ -118,6 +109,7 @@ class Ranking:
         """`divisions` is how many distinct ones the groups' units allow."""
         self.measured, self._words, self._rate = measured, words, error_rate
         self._can_flag = can_flag(divisions, error_rate)
+        self.shuffles = len(measured.distances) - 1
         verdict = significance(measured.statistics)
         distance, control = measured.distances[0], by_chance(measured.distances)
         edge = distance * verdict.to_chance
@@ -128,9 +120,8 @@ class Ranking:
             | {"control": control, "p": verdict.p, "q": verdict.q, "flagged": self._flags(verdict)}
             | {"chance": self._size(edge - control), "deviations": verdict.deviations}
         )
-        self.table = table.dropna(subset="score").sort_values(
-            "score", ascending=False, kind="stable"
-        )
+        scored = table.dropna(subset="score")
+        self.table = scored.sort_values("score", ascending=False, kind="stable")
         self.table.insert(0, "rank", range(1, len(self.table) + 1))
 
     def _size(self, beyond_chance: np.ndarray) -> np.ndarray:
@@ -140,13 +131,16 @@ class Ranking:
         return (verdict.q <= self._rate) & self._can_flag
 
     def control(self) -> dict[str, object]:
-        alarms = false_alarms(self.measured.statistics)
+        """Counts the flags, and those that each control gets against the other controls."""
+        controls = self.measured.statistics[1:]
+        runs = range(min(CONTROLS_CHECKED, len(controls)))
+        alarms = [significance(np.roll(controls, -run, axis=0)) for run in runs]
         tested = max(sum(np.isfinite(alarm.p).sum() for alarm in alarms), 1)
         return {
             "words": len(self.table),
             "flagged": int(self.table["flagged"].sum()),
             "error_rate": self._rate,
-            "shuffles": len(self.measured.distances) - 1,
+            "shuffles": self.shuffles,
             "shuffles_checked": len(alarms),
             "shuffles_with_a_flag": sum(bool(self._flags(alarm).any()) for alarm in alarms),
             "share_flagged_in_shuffles": sum(self._flags(a).sum() for a in alarms) / tested,
@@ -170,13 +164,11 @@ class Ranking:
             controls = distances[1:] if len(distances) > 1 else np.nan * distances
             low, middle, high = np.nanpercentile(controls, [5, 50, 95], axis=0)
         usual = by_chance(distances)
+        edge, chance = usual * self._reach, self._size(usual * (self._reach - 1))
         return pd.DataFrame(
             {"word": self._words, "distance": distances[0], "control": middle}
             | {"control_low": low, "control_high": high, "score": self._size(distances[0] - usual)}
-            | {
-                "chance": self._size(usual * (self._reach - 1)),
-                "chance_distance": usual * self._reach,
-            }
+            | {"chance": chance, "chance_distance": edge}
         )
 
     def agreement(self, ratings: Mapping[str, float], seed: int) -> Iterator[dict[str, object]]:

@@ -1,9 +1,8 @@
 """One comparison's part of the report: its sentences, tables and figures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
 
 import pandas as pd
 
@@ -19,23 +18,13 @@ from typetoken.extras.change.word_details import Neighbourhoods, Senses
 from typetoken.report.section import Section
 
 MAX_WORDS_DRAWN, TOP_WORDS_DRAWN, WORDS_NAMED = 24, 6, 10
-_RANKING = [
-    "model",
-    "rank",
-    "word",
-    "score",
-    "distance",
-    "control",
-    "p",
-    "q",
-    "flagged",
-    "least_count",
-]
+_SENSES = "Each word's senses with their sampled occurrences, and the words that mark them."
 _WORDS = [
     "word", "model", "group", "distance", "control", "control_low", "control_high", "count",
     "per_million", "neighbours", "gained", "lost", "kept", "documents", "authors",
     "score", "chance",
 ]  # fmt: skip
+Row = dict[str, object]
 
 
 def introduction(groups: Groups, rate: float) -> str:
@@ -64,7 +53,7 @@ def caveat(groups: Groups, rate: float) -> str | None:
     return None
 
 
-def answer(model: str, flagged: int, words: int, power: Sequence[Mapping[str, Any]]) -> str:
+def answer(model: str, flagged: int, words: int, power: Sequence[Row]) -> str:
     tried = [
         f"{row['found']} of {row['planted']} with a new sense in {row['share']:.0%} of a group"
         for row in power
@@ -75,11 +64,7 @@ def answer(model: str, flagged: int, words: int, power: Sequence[Mapping[str, An
 
 
 def methods(
-    options: Comparison,
-    groups: Groups,
-    models: Sequence[ModelInfo],
-    shuffles: Mapping[str, int],
-    words: int,
+    options: Comparison, groups: Groups, shuffles: Sequence[tuple[ModelInfo, int]], words: int
 ) -> str:
     def measure(model: ModelInfo) -> str:
         if model.distilled:
@@ -93,7 +78,7 @@ def methods(
     sizes = zip(groups.names, groups.sizes(groups.documents), strict=True)
     parts = listing([f"{name} ({n:,} document{'' if n == 1 else 's'})" for name, n in sizes])
     kind = "content words" if options.content_only else "words"
-    used = "; ".join(f"{m.name}, by {measure(m)} ({shuffles[m.name]:,} shuffles)" for m in models)
+    used = "; ".join(f"{m.name}, by {measure(m)} ({n:,} shuffles)" for m, n in shuffles)
     return (
         (f"For the comparison '{options.name}', we" if options.name else "We")
         + f" divided the corpus by {groups.field} into {parts}. We compared {words:,} words: those "
@@ -115,57 +100,44 @@ class ChangeSection:
     chosen: ComparedWords
     rankings: Mapping[str, Ranking]  # the first leads
 
-    @cached_property
-    def _rows(self) -> pd.DataFrame:
-        tables = {name: ranking.table for name, ranking in self.rankings.items()}
-        rows = pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
-        for column in ("count", "documents", "authors"):
-            rows[f"least_{column}"] = [
-                min(getattr(self.chosen.words[w], column)) for w in rows["word"]
-            ]
-        further = [column for column in rows if column not in _RANKING]
-        return rows[_RANKING + further].sort_values("rank", kind="stable")
+    def _of_each(self, rows_of: Callable[[Ranking], Iterable[Row]]) -> list[Row]:
+        """The rows of all rankings, each with its model."""
+        return [{"model": m} | row for m in self.rankings for row in rows_of(self.rankings[m])]
 
     @cached_property
-    def _power(self) -> list[dict[str, object]]:
-        return [
-            {"model": name} | row
-            for name, ranking in self.rankings.items()
-            for row in ranking.power()
-        ]
+    def _power(self) -> list[Row]:
+        return self._of_each(Ranking.power)
+
+    def _ranked(self) -> pd.DataFrame:
+        tables = {name: ranking.table for name, ranking in self.rankings.items()}
+        rows = pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
+        presences = [self.chosen.words[word] for word in rows["word"]]
+        rows.insert(list(rows).index("chance"), "least_count", [min(p.count) for p in presences])
+        rows["least_documents"] = [min(presence.documents) for presence in presences]
+        rows["least_authors"] = [min(presence.authors) for presence in presences]
+        return rows.sort_values("rank", kind="stable")
 
     def overview(self, models: Sequence[ModelInfo]) -> None:
         out, groups, rate = self.out, self.groups, self.options.error_rate
         first = self.rankings[models[0].name].table
         headline = answer(models[0].name, first["flagged"].sum(), len(first), self._power)
-        out.asks(
-            f"Which words differ between {listing(groups.names)}?",
-            headline,
-            first["word"][:WORDS_NAMED],
-        )
+        question = f"Which words differ between {listing(groups.names)}?"
+        out.asks(question, headline, first["word"][:WORDS_NAMED])
         out.say(introduction(groups, rate))
         if warning := caveat(groups, rate):
             out.warn(warning)
-        shuffles = {
-            name: len(ranking.measured.distances) - 1 for name, ranking in self.rankings.items()
-        }
-        out.data(
-            "methods",
-            methods(self.options, groups, models, shuffles, len(self.chosen.words)),
-        )
+        shuffles = [(model, self.rankings[model.name].shuffles) for model in models]
+        out.data("methods", methods(self.options, groups, shuffles, len(self.chosen.words)))
         sizes = {"group": groups.names, "documents": groups.sizes(groups.documents)}
         sizes |= {"words": self.chosen.totals, "authors": groups.sizes(groups.authors)}
         out.table("groups", "The groups", pd.DataFrame(sizes))
+        rows = self._ranked()
         caption = "The words that changed most. Each model has a scale of its own."
-        out.figure("top", caption, partial(figures.ranking, self._rows, list(self.rankings)))
-        out.table("ranking", "Words by change", self._rows)
+        out.figure("top", caption, partial(figures.ranking, rows, list(self.rankings)))
+        out.table("ranking", "Words by change", rows)
 
     def agreement(self, ratings: Mapping[str, float], seed: int) -> None:
-        rows = [
-            {"model": name} | row
-            for name, ranking in self.rankings.items()
-            for row in (ranking.agreement(ratings, seed) if ratings else ())
-        ]
+        rows = self._of_each(lambda ranking: ranking.agreement(ratings, seed)) if ratings else []
         title = "Rank correlation with the ratings, with 95 % intervals"
         self.out.table("agreement", title, pd.DataFrame(rows))
 
@@ -182,16 +154,11 @@ class ChangeSection:
             "How many planted changes are found, by the share of a group's occurrences they take"
         )
         self.out.table("planted", title, pd.DataFrame(self._power))
-        rows = [
-            {"model": name} | ranking.control() | {"unit": self.groups.unit}
-            for name, ranking in self.rankings.items()
-        ]
+        rows = self._of_each(lambda ranking: [ranking.control() | {"unit": self.groups.unit}])
         title = "What is flagged in the true groups, and in shuffled ones taken for true"
         self.out.table("control", title, pd.DataFrame(rows))
 
-    def words(
-        self, named: Sequence[str], senses: Senses, divided: bool, classes: WordClasses
-    ) -> None:
+    def words(self, named: Sequence[str], senses: Senses, classes: WordClasses) -> None:
         out, names = self.out, self.groups.names
         tables = {model: ranking.table for model, ranking in self.rankings.items()}
         ranked = list(dict.fromkeys(word for table in tables.values() for word in table["word"]))
@@ -201,13 +168,10 @@ class ChangeSection:
         verdicts = {model: figures.verdicts(table) for model, table in tables.items()}
         index = {word: number for number, word in enumerate(self.chosen.words)}
         shares, sentences = senses.tables((index[word], word) for word in order)
-        if divided:
-            caption = (
-                "Each word's senses with their sampled occurrences, and the words that mark them."
-            )
+        if senses.divide:
             leading = next(iter(verdicts.values()))
             if set(drawn) & set(shares["word"]):  # or else the encoder can read none of them
-                out.figure("senses", caption, partial(figures.senses, shares, drawn, leading))
+                out.figure("senses", _SENSES, partial(figures.senses, shares, drawn, leading))
             out.table("senses", "Each word's senses in each group", shares)
         else:
             out.say("Senses need an encoder among the models, so all sentences count as one sense.")
@@ -222,17 +186,11 @@ class ChangeSection:
         for model, neighbourhoods in near.items():
             last = rows[(rows["model"] == model) & (rows["group"] == names[-1])].set_index("word")
             chance = last["chance_distance"] / last["distance"]
-            if points := [
-                neighbourhoods.points(w, names).assign(chance=chance[w])
-                for w in drawn
-                if w in verdicts[model]
-            ]:
+            if mapped := [word for word in drawn if word in verdicts[model]]:
+                points = [neighbourhoods.points(w, names).assign(chance=chance[w]) for w in mapped]
                 caption = f"By {model}: each word's way from the first group to the last."
-                out.figure(
-                    f"map-{model}",
-                    caption,
-                    partial(figures.maps, pd.concat(points), names, verdicts[model]),
-                )
+                draw = partial(figures.maps, pd.concat(points), names, verdicts[model])
+                out.figure(f"map-{model}", caption, draw)
         out.table("words", "Each word in each group, with its neighbours", rows[_WORDS])
 
     def _neighbourhoods(self, model: str, classes: WordClasses) -> Neighbourhoods:
@@ -247,9 +205,5 @@ class ChangeSection:
             for word, presence in self.chosen.words.items()
         )
         facts["per_million"] = 1e6 * facts["count"] / self.chosen.totals[number]
-        return (
-            self.rankings[model]
-            .path(number)
-            .join(facts)
-            .assign(model=model, group=self.groups.names[number])
-        )
+        path = self.rankings[model].path(number)
+        return path.join(facts).assign(model=model, group=self.groups.names[number])

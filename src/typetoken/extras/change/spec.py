@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from typetoken.config.change import COLLOCATES, Comparison
-from typetoken.core.errors import InputError
+from typetoken.core.errors import InputError, located_at
 from typetoken.core.progress import log
 from typetoken.corpus.selections.variants import true_and_shuffled
 from typetoken.extras.base import Spec
@@ -48,7 +48,7 @@ def read_ratings(file: InputFile) -> dict[str, float]:
     start, columns, width = _header(rows)
     ratings: dict[str, float] = {}
     for line, cells in rows[start:]:
-        try:
+        with located_at(f"{file}, line {line}"):
             if not max(columns) < len(cells) <= width or len(cells[columns[0]].split()) != 1:
                 raise InputError(
                     "expected one word and its rating. Name those columns 'word' and 'change'."
@@ -56,8 +56,6 @@ def read_ratings(file: InputFile) -> dict[str, float]:
             word, rating = cells[columns[0]], parse_number(cells[columns[1]])
             if ratings.setdefault(word, rating) != rating:
                 raise InputError(f"'{word}' has another rating above. Keep one.")
-        except InputError as error:
-            raise InputError(f"{file}, line {line}: {error}") from None
     if not ratings:
         raise InputError(f"{file} has no ratings. Give it the columns 'word' and 'change'.")
     if _ends_in_a_total(ratings):
@@ -69,10 +67,8 @@ class ChangeSpec(Spec):
     has_pass = remakes_models = shows_words = quotes = True
 
     def wanted(self, usable: list[str]) -> list[str]:
-        named = (
-            m for options in self.config.change.each.values() for m in options.models or usable
-        )
-        return [model for model in named if model != COLLOCATES]
+        lists = (options.models or usable for options in self.config.change.each.values())
+        return [model for models in lists for model in models if model != COLLOCATES]
 
     def prepare(self) -> None:
         each = self.config.change.each
@@ -89,9 +85,8 @@ class ChangeSpec(Spec):
         inside = f"{options.name}, " if options.name else ""
         if self.on and not options.by:
             self.refuse(f"{options.name or 'it'} needs 'by', the metadata field to split by.")
-        rated = (
-            read_ratings(self.file(options.ratings, f"{inside}ratings")) if options.ratings else {}
-        )
+        file = self.file(options.ratings, f"{inside}ratings") if options.ratings else None
+        rated = read_ratings(file) if file else {}
         return Asked(
             options=options,
             models=options.models or [*self.models, COLLOCATES],
@@ -101,21 +96,17 @@ class ChangeSpec(Spec):
 
     def read_by(self, encoder: str) -> dict[str, Asked]:
         """The comparisons that use one of the encoder's models."""
-        models = {
-            m for entry in self.config.encoders if entry.name == encoder for m in entry.models
-        }
+        models = next(set(entry.models) for entry in self.config.encoders if entry.name == encoder)
         return {key: asked for key, asked in self.comparisons.items() if models & set(asked.models)}
 
     def occurrences(self, listed: int, further: int) -> int:
-        return sum(
-            (
-                asked.options.max_words * asked.options.usual_contexts
-                + len(asked.named) * asked.options.named_contexts
-            )
-            * len(self.group_shares(key))
-            for key, asked in self.comparisons.items()
-            if set(asked.models) - {*self.trained, COLLOCATES}
-        )
+        total = 0
+        for key, asked in self.comparisons.items():
+            if set(asked.models) - {*self.trained, COLLOCATES}:
+                usual = asked.options.max_words * asked.options.usual_contexts
+                named = len(asked.named) * asked.options.named_contexts
+                total += (usual + named) * len(self.group_shares(key))
+        return total
 
     def group_shares(self, comparison: str) -> list[float]:
         """Of the corpus, in each group. Until it is divided, they are taken to be equal."""

@@ -16,7 +16,6 @@ from typetoken.explore.text.contexts import Context, varied
 WIDER = 3 * NEIGHBOURS  # one that only slips a few places is not lost
 SHARED = "(both)"
 ON_MAP = 4  # of each kind
-
 MARKERS, TYPICAL = 6, 3
 
 
@@ -25,25 +24,21 @@ class Neighbourhoods:
         self, vectors: Sequence[Vectors], words: Sequence[str], among: Sequence[Sequence[str]]
     ) -> None:
         self._vectors = vectors
-        self._near = [
-            {
-                word: [n.word for n in near]
-                for word, near in nearest(space, words, others, WIDER).items()
-            }
-            for space, others in zip(vectors, among, strict=True)
-        ]
+        self._near = []
+        for space, others in zip(vectors, among, strict=True):
+            near = nearest(space, words, others, WIDER)
+            self._near.append({word: [other.word for other in near[word]] for word in near})
 
     def __call__(self, word: str, group: int) -> dict[str, list[str]]:
         """The word's neighbours in that group, and those gained, lost or kept since the first."""
         first, here = self._near[0].get(word, []), self._near[group].get(word, [])
         before, now = (first[:NEIGHBOURS], here[:NEIGHBOURS]) if group else ([], [])
+        either = dict.fromkeys(now + before)
         return {
             "neighbours": here[:NEIGHBOURS],
             "gained": [other for other in now if other not in first],
             "lost": [other for other in before if other not in here],
-            "kept": [
-                other for other in dict.fromkeys(now + before) if other in first and other in here
-            ],
+            "kept": [other for other in either if other in first and other in here],
         }
 
     def points(self, word: str, names: Sequence[str]) -> pd.DataFrame:
@@ -60,9 +55,8 @@ class Neighbourhoods:
             (names[-1], "gained", [last]),
         ):
             for other in by_kind[kind][:ON_MAP]:
-                points.append(
-                    (name, other, unit(np.sum([s.of([other])[0] for s in spaces], axis=0)))
-                )
+                summed = np.sum([space.of([other])[0] for space in spaces], axis=0)
+                points.append((name, other, unit(summed)))
         groups, labels, rows = zip(*points, strict=True)
         x, y = (np.array(rows) @ space.of([word])[0] for space in (first, last))
         return pd.DataFrame({"word": word, "group": groups, "label": labels, "x": x, "y": y})
@@ -78,12 +72,13 @@ class Senses:
         content: Collection[str],
     ) -> None:
         """`rows` are the quotes' vectors, and each quote has its document's `metadata`."""
-        self._rows, self._divide, self._names = unit(rows), divide, names
-        self._quotes = quotes[rows.any(axis=1)] if divide else quotes
-        self._by_word = self._quotes.groupby("word").groups
+        self._rows, self.divide, self._names = unit(rows), divide, names
+        self._by_word = (quotes[rows.any(axis=1)] if divide else quotes).groupby("word").groups
         self._company = [set(words).intersection(content) for words in quotes["company"]]
         self._usual = self._counted(range(len(quotes)))
-        self._group, self._records = quotes["group"].to_numpy(), quotes.to_dict("records")
+        self._group = quotes["group"].to_numpy()
+        printed = quotes[["printed", "printed_start", "printed_end", "metadata"]]
+        self._contexts = [Context(*quote) for quote in printed.itertuples(index=False)]
 
     def tables(self, words: Iterable[tuple[int, str]]) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The senses' shares and their sentences, for words given with their indices."""
@@ -91,18 +86,17 @@ class Senses:
         for index, word in words:
             if not len(quotes := np.array(self._by_word.get(index, []))):
                 continue
-            senses = (
-                [quotes[m] for m in clusters(self._rows[quotes])[0]] if self._divide else [quotes]
-            )
+            senses = [quotes]
+            if self.divide:
+                senses = [quotes[members] for members in clusters(self._rows[quotes])[0]]
             for sense, members in enumerate(senses, 1):
                 markers = " ".join(self._markers(members, np.setdiff1d(quotes, members)))
                 for number, name in enumerate(self._names):
                     inside = members[self._group[members] == number]
                     share = len(inside) / max((self._group[quotes] == number).sum(), 1)
                     row = {"word": word, "sense": sense, "group": name}
-                    shares.append(
-                        row | {"occurrences": len(inside), "share": share, "markers": markers}
-                    )
+                    sizes = {"occurrences": len(inside), "share": share}
+                    shares.append(row | sizes | {"markers": markers})
                     sentences += [row | quote for quote in self._typical(inside)]
         return pd.DataFrame(shares), pd.DataFrame(sentences)
 
@@ -121,14 +115,6 @@ class Senses:
     def _typical(self, indices: np.ndarray) -> Iterator[dict[str, Any]]:
         """Nearest to their mean, and from different documents where there are enough."""
         rows = self._rows[indices]
-        quotes = (
-            self._records[p] for p in indices[np.argsort(-rows @ rows.sum(axis=0), kind="stable")]
-        )
-        contexts = (
-            Context(
-                quote["printed"], quote["printed_start"], quote["printed_end"], quote["metadata"]
-            )
-            for quote in quotes
-        )
-        for context in varied(contexts, TYPICAL):
+        ordered = indices[np.argsort(-rows @ rows.sum(axis=0), kind="stable")]
+        for context in varied((self._contexts[quote] for quote in ordered), TYPICAL):
             yield {"sentence": str(context), "source": context.source}

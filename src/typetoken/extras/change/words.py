@@ -13,7 +13,6 @@ from typetoken.core.errors import InputError
 from typetoken.core.progress import log
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus, count_words, each_group
-from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.extras.change.comparison import ComparedWords, Presence
 from typetoken.extras.change.planting import choose_donors
@@ -28,10 +27,8 @@ MAX_SHORT = 0.25
 def spread_of(corpus: Corpus, groups: Groups, words: Sequence[str]) -> dict[str, np.ndarray]:
     """As (words, groups): `documents`, `authors`, and the share in `short` sentences."""
     sources = {"documents": groups.documents, "authors": groups.authors}
-    seen = {
-        name: sparse.csr_array((len(words), numbers.max() + 1), dtype=np.int64)
-        for name, numbers in sources.items()
-    }
+    shape = len(words), len(groups.of_stretch)  # no source is smaller than a stretch
+    seen = {name: sparse.csr_array(shape, dtype=np.int64) for name in sources}
     counts = np.zeros((len(words), len(groups.names), 2))
     for tokens in grouped_tokens(corpus, groups, words):
         hit = tokens.word >= 0
@@ -39,17 +36,16 @@ def spread_of(corpus: Corpus, groups: Groups, words: Sequence[str]) -> dict[str,
         np.add.at(counts, (word, groups.of_stretch[stretch], tokens.short[hit].astype(int)), 1)
         for name, numbers in sources.items():
             entries = np.ones(len(word), np.int64), (word, numbers[stretch])
-            seen[name] += sparse.csr_array(entries, shape=seen[name].shape)
+            seen[name] += sparse.csr_array(entries, shape=shape)
     member = np.eye(len(groups.names), dtype=np.int64)
-    spread = {
-        name: seen[name].sign() @ member[groups.of(numbers)] for name, numbers in sources.items()
-    }
-    return spread | {"short": counts[..., 1] / np.maximum(counts.sum(axis=2), 1)}
+    spread = {"short": counts[..., 1] / np.maximum(counts.sum(axis=2), 1)}
+    for name, numbers in sources.items():
+        spread[name] = seen[name][:, : numbers.max() + 1].sign() @ member[groups.of(numbers)]
+    return spread
 
 
 def choose_words(
-    shards: Shards,
-    stretches: Path,
+    corpus: Corpus,
     groups: Path,
     classes: Path,
     words: Path,
@@ -62,8 +58,7 @@ def choose_words(
     terms: Path | None = None,
 ) -> None:
     """The commonest words, each by the group in which it is rarest, and the named ones."""
-    corpus, kinds = Corpus(shards, stretches), WordClasses(classes)
-    divided = Groups.read(groups, corpus.stretches)
+    divided, kinds = Groups.read(groups, corpus.stretches), WordClasses(classes)
     counts = [count_words(corpus, group, deduplicate) for group in each_group(divided, seed)]
     least = {word: min(in_group.get(word, 0) for in_group in counts) for word in counts[0]}
     frequent = [word for word in kinds.wanted(least) if least[word] >= options.min_count]
@@ -93,24 +88,23 @@ def choose_words(
         )
         for word in [*chosen, *named]
     }
-    context = kinds.wanted((word for word, _ in overall.most_common()), content_only=True)
+    commonest = (word for word, _ in overall.most_common())
+    context = kinds.wanted(commonest, content_only=True)[:CONTEXT_WORDS]
     totals = [sum(in_group.values()) for in_group in counts]
     donors = choose_donors({word: seen.count[-1] for word, seen in presence.items()}, named, seed)
-    context = context[:CONTEXT_WORDS]
-    ComparedWords(totals=totals, words=presence, context=context, donors=donors, named=named).write(
-        words
+    listed = ComparedWords(
+        totals=totals, words=presence, context=context, donors=donors, named=named
     )
+    listed.write(words)
 
 
 def _is_spread_widely(
     spread: dict[str, np.ndarray], groups: Groups, options: WordChoice
 ) -> np.ndarray:
     """For each word. A small group is asked for at most half of its documents and authors."""
-    documents, authors = (
-        np.array(groups.sizes(numbers)) for numbers in (groups.documents, groups.authors)
-    )
-    fits = spread["documents"] >= np.minimum(options.min_documents, documents / 2)
-    fits &= spread["authors"] >= np.minimum(options.min_authors, authors / 2)
+    documents, authors = groups.sizes(groups.documents), groups.sizes(groups.authors)
+    fits = spread["documents"] >= np.minimum(options.min_documents, np.divide(documents, 2))
+    fits &= spread["authors"] >= np.minimum(options.min_authors, np.divide(authors, 2))
     if options.content_only:  # in a corpus of short lines, they tell nothing about a word
         fits &= spread["short"] <= np.maximum(MAX_SHORT, 2 * np.median(spread["short"], axis=0))
     return fits.all(axis=1)
