@@ -48,9 +48,5 @@ class Sample:
     def read(cls, path: Path) -> Self:
         table = read_table(path, "sample")
         hashes, starts = table["hashes"].combine_chunks(), table["starts"].combine_chunks()
-        return cls(
-            table["word"].to_pylist(),
-            hashes.offsets.to_numpy(),
-            hashes.values.to_numpy(),
-            starts.values.to_numpy(),
-        )
+        words, bounds = table["word"].to_pylist(), hashes.offsets.to_numpy()
+        return cls(words, bounds, hashes.values.to_numpy(), starts.values.to_numpy())

@@ -4,7 +4,7 @@ Each gives a sample and, in place of the corpus's shards, one table with the sam
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from typetoken.files.arrow import write_table
 from typetoken.files.versioned_json import read_words
 
 MAX_FREQUENT = 100_000
+_COLUMNS = ("text", "hash", "words", "starts", "lengths", "edits")
 Contexts = Mapping[str, list[tuple[str, int]]]  # each word's sentences, and its place in them
 
 
@@ -48,24 +49,13 @@ def isolate_words(
 def in_disguise(row: Mapping[str, Any], start: int, word: str, spelling: str) -> tuple[str, int]:
     """The sentence with the word at `start` respelled wherever it stands, and its new start."""
     target = row["words"][row["starts"].index(start)]
-    positions = [position for position, number in enumerate(row["words"]) if number == target]
-    starts = [row["starts"][position] for position in positions]
-    lengths = [
-        row["lengths"][position] if "lengths" in row else len(word) for position in positions
-    ]
-    spans = list(zip(starts, lengths, strict=True))
+    sizes = row.get("lengths") or [len(word)] * len(row["words"])
+    tokens = zip(row["words"], row["starts"], sizes, strict=True)
+    spans = [(at, size) for number, at, size in tokens if number == target]
     edits = [e for e in row.get("edits", ()) if not any(0 <= e["start"] - s < n for s, n in spans)]
     edits += [{"start": s, "length": n, "text": spelling.replace("_", " ")} for s, n in spans]
     edits.sort(key=lambda edit: edit["start"])
-    edited = {"text": row["text"], "starts": starts, "lengths": lengths, "edits": edits}
-    return for_encoder(edited, start, spelling)[:2]
-
-
-def _rows(shards: Shards, hashes: np.ndarray) -> Iterator[dict[str, Any]]:
-    columns = ["text", "hash", "words", "starts", "lengths", "edits"]
-    for shard in shards:
-        for batch in read_sentences(shard.sentences, columns):
-            yield from batch.filter(np.isin(batch["hash"].to_numpy(), hashes)).to_pylist()
+    return for_encoder({**row, "lengths": sizes, "edits": edits}, start, spelling)[:2]
 
 
 def disguise_contexts(
@@ -79,10 +69,11 @@ def disguise_contexts(
         if word in spellings:
             contexts[spellings[word]] = [("", 0)] * (last - first)
             for rank, occurrence in enumerate(range(first, last)):
-                waiting[int(given.hashes[occurrence])].append(
-                    (word, rank, int(given.starts[occurrence]))
-                )
-    for row in _rows(shards, np.fromiter(waiting, np.uint64)):
-        for word, rank, start in waiting.pop(row["hash"], ()):
-            contexts[spellings[word]][rank] = in_disguise(row, start, word, spellings[word])
+                key, start = int(given.hashes[occurrence]), int(given.starts[occurrence])
+                waiting[key].append((word, rank, start))
+    hashes = np.fromiter(waiting, np.uint64)
+    for batch in (batch for shard in shards for batch in read_sentences(shard.sentences, _COLUMNS)):
+        for row in batch.filter(np.isin(batch["hash"].to_numpy(), hashes)).to_pylist():
+            for word, rank, start in waiting.pop(row["hash"], ()):
+                contexts[spellings[word]][rank] = in_disguise(row, start, word, spellings[word])
     _write(contexts, sample, sentences)

@@ -122,13 +122,9 @@ def word_indices(wanted: pa.Array, types: pa.Array) -> np.ndarray:
 
 
 def offer(reservoir: Reservoir, batch: pa.RecordBatch, target_of: np.ndarray) -> None:
-    reservoir.offer(
-        batch["hash"].to_numpy(),
-        batch["words"].offsets.to_numpy(),
-        batch["words"].values.to_numpy(),
-        batch["starts"].values.to_numpy(),
-        target_of,
-    )
+    bounds, numbers = batch["words"].offsets.to_numpy(), batch["words"].values.to_numpy()
+    starts = batch["starts"].values.to_numpy()
+    reservoir.offer(batch["hash"].to_numpy(), bounds, numbers, starts, target_of)
 
 
 def sample_shards(shards: Shards, words: Path, sample: Path, contexts: int, seed: int) -> None:

@@ -80,9 +80,8 @@ def _label(condition: Condition) -> str:
     if isinstance(condition, list):
         return ", ".join(map(_label, condition))
     if isinstance(condition, Range):
-        return "–".join(
-            "" if end is None else _label(end) for end in (condition.min, condition.max)
-        )
+        ends = condition.min, condition.max
+        return "–".join("" if end is None else _label(end) for end in ends)
     return f"{condition:.10g}" if isinstance(condition, float) else str(condition).strip("*") or "*"
 
 

@@ -115,10 +115,6 @@ class Groups:
         """How many units, documents or authors each group has, given that of each stretch."""
         return np.bincount(self.of(numbers), minlength=len(self.names)).tolist()
 
-    def spread_over_stretches(self, of_unit: np.ndarray, outside: int) -> np.ndarray:
-        """For each stretch its unit's value, or `outside` if it is in no group."""
-        return np.where(self.units >= 0, of_unit[self.units], outside)
-
     # All draws of units follow, so strata have to be respected here and nowhere else.
 
     @property

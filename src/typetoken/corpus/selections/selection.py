@@ -103,47 +103,44 @@ def each_group(
     groups: Groups, seed: int, labels: np.ndarray | None = None, times: np.ndarray | None = None
 ) -> list[Selection]:
     """A selection for each group. `labels` puts each unit in a group, and `times` weighs it."""
-    of_stretch = groups.of_stretch if labels is None else groups.spread_over_stretches(labels, -1)
-    weights = 1 if times is None else groups.spread_over_stretches(times, 0)
+    of_stretch = groups.of_stretch
+    if labels is not None:
+        of_stretch = np.where(groups.units >= 0, labels[groups.units], -1)
+    weights = 1 if times is None else times[groups.units]
     masks = (of_stretch == number for number in range(len(groups.names)))
     return [Selection(seed, inside * weights, group=inside) for inside in masks]
 
 
 class SelectedWords:
-    """A selection's sentences as word numbers. The first pass through them counts the words."""
+    """A selection's sentences as word numbers."""
 
     def __init__(self, corpus: Corpus, selection: Selection, deduplicate: bool) -> None:
         self._corpus, self._selection = corpus, selection
         self._first = corpus.first_occurrences(selection.group) if deduplicate else None
-        self._counts: Counter[str] | None = None
+
+    def _taken(self, blocks: Iterator[Block]) -> Iterator[pa.ListArray]:
+        for block in blocks:
+            times = self._selection.times(block.batch["hash"].to_numpy(), block.stretch)
+            if self._first is not None:
+                times *= self._first[block.positions]
+            for repeat in range(times.max(initial=0)):  # so that copies lie apart
+                yield block.batch["words"].filter(times > repeat)
 
     def __iter__(self) -> Iterator[tuple[pa.ListArray, pa.Array]]:
-        counts: Counter[str] | None = Counter() if self._counts is None else None
         for types, blocks in self._corpus.shards(["hash", "words"]):
-            totals = np.zeros(len(types), np.int64)
-            for block in blocks:
-                times = self._selection.times(block.batch["hash"].to_numpy(), block.stretch)
-                if self._first is not None:
-                    times *= self._first[block.positions]
-                for repeat in range(times.max(initial=0)):  # so that copies lie apart
-                    words = block.batch["words"].filter(times > repeat)
-                    if counts is not None:
-                        totals += np.bincount(words.flatten(), minlength=len(types))
-                    yield words, types
-            if counts is not None:
-                used = np.flatnonzero(totals)
-                counts.update(
-                    dict(zip(types.take(used).to_pylist(), totals[used].tolist(), strict=True))
-                )
-        self._counts = self._counts or counts or Counter()
+            yield from ((words, types) for words in self._taken(blocks))
 
-    @property
+    @cached_property
     def counts(self) -> dict[str, int]:
         """Commonest first, as in the whole corpus's."""
-        if self._counts is None:
-            for _ in self:  # a whole pass counts them
-                pass
-        return dict(sorted((self._counts or {}).items(), key=lambda entry: (-entry[1], entry[0])))
+        counts: Counter[str] = Counter()
+        for types, blocks in self._corpus.shards(["hash", "words"]):
+            totals = np.zeros(len(types), np.int64)
+            for words in self._taken(blocks):
+                totals += np.bincount(words.flatten(), minlength=len(types))
+            used = types.filter(totals > 0).to_pylist()
+            counts.update(dict(zip(used, totals[totals > 0].tolist(), strict=True)))
+        return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))
 
 
 def count_words(corpus: Corpus, selection: Selection, deduplicate: bool) -> dict[str, int]:

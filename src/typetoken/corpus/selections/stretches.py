@@ -16,13 +16,8 @@ from typetoken.corpus.shards import read_sentences
 from typetoken.files.arrow import read_table, table_writer
 
 STRETCH_WORDS = 1000
-_SCHEMA = pa.schema(
-    [
-        ("sentences", pa.int64()),
-        ("words", pa.int64()),
-        ("document", pa.string()),  # as in a shard: null if as in the row before
-    ]
-)
+# As in a shard, the document is null if it is that of the row before.
+_SCHEMA = pa.schema({"sentences": pa.int64(), "words": pa.int64(), "document": pa.string()})
 
 
 def list_stretches(sentences: list[Path], stretches: Path) -> None:
@@ -65,12 +60,8 @@ class Stretches:
         column = table["document"].combine_chunks()
         documents = column.drop_null().dictionary_encode()
         latest = np.cumsum(column.is_valid().to_numpy(zero_copy_only=False)) - 1
-        return cls(
-            table["sentences"].to_numpy(),
-            table["words"].to_numpy(),
-            documents.indices.to_numpy()[latest],
-            documents.dictionary.to_pylist(),
-        )
+        sizes = table["sentences"].to_numpy(), table["words"].to_numpy()
+        return cls(*sizes, documents.indices.to_numpy()[latest], documents.dictionary.to_pylist())
 
     @cached_property
     def metadata(self) -> list[Metadata]:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from operator import itemgetter
 from pathlib import Path
@@ -19,7 +19,7 @@ from typetoken.core.outline import ModelInfo
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import Variant
-from typetoken.embeddings.distil.variants import PassFiles, StoredSample, VariantVectors
+from typetoken.embeddings.distil.variants import PassFiles, VariantVectors
 from typetoken.evaluation.analysis.scores import described
 from typetoken.evaluation.scoring.evaluate import shared_by
 from typetoken.evaluation.scoring.leaderboard import Leaderboard
@@ -35,10 +35,7 @@ OWN, FIXED = "covered at that size", "covered at all sizes"
 
 
 def by_size(
-    testsets: Mapping[str, Items],
-    sizes: Mapping[int, Models],
-    distilled: Collection[str],
-    scorer: Scorer,
+    testsets: Mapping[str, Items], sizes: Mapping[int, Models], distilled: set[str], scorer: Scorer
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Every score, and the lead of the best static model over the best distilled one."""
     scores, leads = [], []
@@ -50,18 +47,12 @@ def by_size(
             for scored_on, part in ((OWN, covered[words]), (FIXED, fixed)):
                 if part.why_unscored:
                     continue
-                by_model = {
-                    name: scorer.main_score(part, model) for name, model in sizes[words].items()
-                }
-                by_model = {
-                    name: score for name, score in by_model.items() if not math.isnan(score.value)
-                }
+                scored = ((name, scorer.main_score(part, m)) for name, m in sizes[words].items())
+                by_model = {name: score for name, score in scored if not math.isnan(score.value)}
                 point = {"testset": testset, "scored_on": scored_on, "words": words}
                 scores += [point | {"model": name} | described(s) for name, s in by_model.items()]
-                best = {
-                    name in distilled: name
-                    for name in sorted(by_model, key=lambda n: by_model[n].value)
-                }
+                rising = sorted(by_model, key=lambda name: by_model[name].value)
+                best = {name in distilled: name for name in rising}
                 if len(best) == 2:
                     pair = {"static": best[False], "distilled": best[True]}
                     leads.append(point | pair | Leaderboard(by_model).gap(best[False], best[True]))
@@ -72,9 +63,8 @@ def crossing(words: Sequence[int], leads: Sequence[float]) -> tuple[str, float]:
     """From where on static models stay ahead, interpolated over the logarithm of the size."""
     if leads[-1] <= 0:
         return "distilled ahead at the largest size", math.nan
-    for (small, behind), (large, ahead) in reversed(
-        list(itertools.pairwise(zip(words, leads, strict=True)))
-    ):
+    steps = list(itertools.pairwise(zip(words, leads, strict=True)))
+    for (small, behind), (large, ahead) in reversed(steps):
         if behind <= 0:
             return "static overtakes", small * (large / small) ** (behind / (behind - ahead))
     return "static ahead at every size", math.nan
@@ -109,9 +99,8 @@ def crossing_in_words(row: Mapping[Any, Any]) -> str:
 
 def context_counts(most: int) -> list[int]:
     """1, 2, 3, 5, 10, 20, 30, 50 and so on."""
-    return [n * 10**power for power in range(3) for n in (1, 2, 3, 5) if n * 10**power < most] + [
-        most
-    ]
+    counts = (n * 10**power for power in range(3) for n in (1, 2, 3, 5))
+    return [*(count for count in counts if count < most), most]
 
 
 def _short(number: int) -> str:
@@ -126,15 +115,13 @@ def curves(rows: pd.DataFrame, x: str, label: str) -> tuple[Figure, pd.DataFrame
     for panel, ((testset, metric), scores) in zip(axes, groups, strict=True):
         for model, mark in style.items():
             part = scores[scores["model"] == model]
-            panel.fill_between(
-                part[x], part["low"], part["high"], color=mark["color"], alpha=0.15, lw=0
-            )
+            band = part[x], part["low"], part["high"]
+            panel.fill_between(*band, color=mark["color"], alpha=0.15, lw=0)
             panel.plot(part[x], part["score"], markersize=3.5, linewidth=1, label=model, **mark)
         items = scores.groupby(x)["items"].max()
         panel.set(xscale="log", title=testset, ylabel=METRIC_NAMES[metric])
-        panel.set_xticks(
-            items.index, [f"{_short(at)}\n({n})" for at, n in items.items()], fontsize=6.5
-        )
+        ticks = [f"{_short(at)}\n({count})" for at, count in items.items()]
+        panel.set_xticks(items.index, ticks, fontsize=6.5)
         panel.xaxis.set_minor_locator(NullLocator())
         panel.grid(axis="y")
     figure.supxlabel(f"{label} (items in brackets)", fontsize=8)
@@ -160,9 +147,7 @@ def summarise(
     wanted = {word for testset in items.values() for word in testset.words}
     whole = {name: read_vectors(path, wanted) for name, path in vectors.items()}
     vectors_of, total = VariantVectors(corpus, trained, encoded, seed), corpus.words
-    distilled = {
-        m.name: (vectors_of.stored[str(m.encoder)], str(m.cell)) for m in models if m.distilled
-    }
+    distilled = [model for model in models if model.distilled]
     remade = [model for model in models if model.name in trained or model.distilled]
     smaller = (variant for variant in variants if variant.share(total) < 1)
     shares = dict(sorted(((round(v.share(total) * total), v) for v in smaller), key=itemgetter(0)))
@@ -171,7 +156,7 @@ def summarise(
         for words, share in shares.items()
     }
     scorer, out = Scorer(seed), Section("curves", "Curves", folder)
-    _sizes(out, *by_size(items, by_words | {total: whole}, distilled, scorer))
+    _sizes(out, *by_size(items, by_words | {total: whole}, {m.name for m in distilled}, scorer))
     passes = pd.DataFrame(
         {"model": model.name, "words": words, "epochs": epochs, "words_read": words * epochs}
         for model in static
@@ -182,7 +167,8 @@ def summarise(
     most = variants[0].max_epochs
     title = f"Smaller samples get more passes, up to {most}, so that each is trained as long"
     out.table("epochs", title, passes)
-    if not (rows := pd.DataFrame(_by_contexts(items, distilled, scorer))).empty:
+    rows = pd.DataFrame(_by_contexts(items, distilled, vectors_of, scorer))
+    if not rows.empty:
         caption = "Scores from each word's first contexts, with 95 % intervals."
         out.figure("contexts", caption, partial(curves, rows, "contexts", "contexts per word"))
         out.table("contexts", "Scores by number of contexts", rows)
@@ -211,14 +197,15 @@ def _sizes(out: Section, scores: pd.DataFrame, leads: pd.DataFrame) -> None:
 
 
 def _by_contexts(
-    testsets: dict[str, Items], distilled: dict[str, tuple[StoredSample, str]], scorer: Scorer
+    testsets: dict[str, Items], models: list[ModelInfo], vectors_of: VariantVectors, scorer: Scorer
 ) -> Iterator[dict[str, object]]:
     wanted = {word for items in testsets.values() for word in items.words}
-    for model, (stored, cell) in distilled.items():
+    for model in models:
+        stored = vectors_of.stored[str(model.encoder)]
         rank = np.arange(len(stored.known)) - stored.sample.bounds[stored.sample.owners]
         for contexts in context_counts(int(rank.max(initial=0)) + 1):
-            vectors = stored.distil(cell, rank < contexts, wanted)
+            vectors = stored.distil(str(model.cell), rank < contexts, wanted)
             for testset, items in testsets.items():
                 if not (covered := items.covered_by(vectors.row)).why_unscored:
-                    point = {"testset": testset, "model": model, "contexts": contexts}
+                    point = {"testset": testset, "model": model.name, "contexts": contexts}
                     yield point | described(scorer.main_score(covered, vectors))

@@ -8,12 +8,6 @@ from typetoken.core.errors import listing
 from typetoken.explore.axes import EFFECT, ERROR_RATE, MEAN, PLACEBO, THINGS, after_control
 from typetoken.report.tables import shown
 
-_GROUPS_NAMED = 3
-
-
-def groups_in_words(names: Sequence[str]) -> str:
-    return listing(list(names)) if len(names) <= _GROUPS_NAMED else f"the {len(names)} groups"
-
 
 def _beyond_chance(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows["q"] <= ERROR_RATE]
@@ -25,16 +19,14 @@ def _verdict(subject: str, rows: pd.DataFrame) -> str:
     for model, q in rows.groupby("model", sort=False)["q"].min().items():
         verdict = "beyond chance" if q <= ERROR_RATE else "within chance"
         chance = shown(q, "q") if q < 0.001 else f"= {q:.3f}"
-        parts.append(
-            f"not testable by {model}" if pd.isna(q) else f"{verdict} by {model} (q {chance})"
-        )
+        tested = f"{verdict} by {model} (q {chance})"
+        parts.append(f"not testable by {model}" if pd.isna(q) else tested)
     return f"The difference in {subject} is {listing(parts)}."
 
 
 def _placebo(rows: pd.DataFrame) -> list[str]:
-    models = list(
-        dict.fromkeys(_beyond_chance(rows[rows["word"].isin([PLACEBO, *THINGS])])["model"])
-    )
+    placebos = rows[rows["word"].isin([PLACEBO, *THINGS])]
+    models = list(_beyond_chance(placebos)["model"].unique())
     return [f"By {listing(models)}, the placebo differs too, so take care."] if models else []
 
 
@@ -65,9 +57,8 @@ def association_by_group(differences: pd.DataFrame) -> str:
 
 def axis_in_corpus(values: pd.DataFrame, poles: Sequence[str]) -> tuple[str, list[str]]:
     model = values["model"].iloc[0]
-    positions = after_control(
-        values[(values["model"] == model) & ~values["word"].isin([MEAN, *THINGS])]
-    )
+    is_word = ~values["word"].isin([MEAN, *THINGS])
+    positions = after_control(values[is_word & (values["model"] == model)])
     ends = positions.sort_values("value")["word"].iloc[[0, -1]]
     return f"By {model}, the farthest towards {poles[0]} and towards {poles[1]} are:", list(ends)
 

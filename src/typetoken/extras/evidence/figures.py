@@ -10,6 +10,7 @@ from typetoken.explore.axes import ERROR_RATE, with_placebo_before
 from typetoken.report.style import COLOURS, WIDTH, legend_above, marks, panels
 
 MAX_WORDS = 60
+Drawn = tuple[Figure, pd.DataFrame]
 
 
 def _in_order(rows: pd.DataFrame, value: str) -> list[str]:
@@ -46,20 +47,15 @@ def _draw_values(
     _rows_of(panel, labels)
 
 
-def in_corpus(
-    rows: pd.DataFrame, key: str, meanings: dict[str, str]
-) -> tuple[Figure, pd.DataFrame]:
+def in_corpus(rows: pd.DataFrame, key: str, meanings: dict[str, str]) -> Drawn:
     """A panel for each axis or association, with a mark for each model."""
-    parts, style = (
-        dict(list(with_placebo_before(rows).groupby(key, sort=False))),
-        marks(rows["model"]),
-    )
+    parts = dict(list(with_placebo_before(rows).groupby(key, sort=False)))
+    style = marks(rows["model"])
     labels = {name: _in_order(values, "value") for name, values in parts.items()}
     heights = [_inches(len(words), len(style)) for words in labels.values()]
     figure = Figure(figsize=(WIDTH, sum(heights) + 0.4), layout="constrained")
-    axes = figure.subplots(len(parts), squeeze=False, height_ratios=[h - 0.6 for h in heights])[
-        :, 0
-    ]
+    ratios = [height - 0.6 for height in heights]
+    axes = figure.subplots(len(parts), squeeze=False, height_ratios=ratios)[:, 0]
     for panel, (name, values) in zip(axes, parts.items(), strict=True):
         _draw_values(panel, values, labels[name], "model", style)
         panel.set(title=name, xlabel=meanings[name])
@@ -67,7 +63,7 @@ def in_corpus(
     return figure, rows
 
 
-def by_group(rows: pd.DataFrame, meaning: str) -> tuple[Figure, pd.DataFrame]:
+def by_group(rows: pd.DataFrame, meaning: str) -> Drawn:
     """A panel for each model, with a mark for each group."""
     drawn, style = with_placebo_before(rows), marks(rows["group"])
     labels, parts = _in_order(drawn, "value"), drawn.groupby("model", sort=False)
@@ -79,7 +75,7 @@ def by_group(rows: pd.DataFrame, meaning: str) -> tuple[Figure, pd.DataFrame]:
     return figure, rows
 
 
-def differences(rows: pd.DataFrame, meaning: str) -> tuple[Figure, pd.DataFrame]:
+def differences(rows: pd.DataFrame, meaning: str) -> Drawn:
     titles = rows["model"] + ": " + rows["group"] + " minus " + rows["against"]
     drawn = rows.assign(panel=titles)
     labels = _in_order(drawn, "difference")

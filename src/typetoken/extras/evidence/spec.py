@@ -17,9 +17,8 @@ class EvidenceSpec(Spec):
         if self.on and options.senses and not self.encoders:
             self.refuse("'senses' needs an encoder. List one.")
         lists = [side for axis in options.axes for side in (*axis.poles, axis.words)]
-        lists += [
-            side for test in options.associations for side in (*test.targets, *test.attributes)
-        ]
+        for test in options.associations:
+            lists += [*test.targets, *test.attributes]
         others = [options.senses, *(field.words for field in options.fields)]
         self.listed = sorted({word for words in (*lists, *others) for word in words})
         nouns = [self.words(side, "nouns") for side in nouns_for(options, self.config.language)]

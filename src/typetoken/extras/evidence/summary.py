@@ -1,6 +1,5 @@
 """The step that gathers the axes, associations, word fields, senses and neighbours."""
 
-from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -17,13 +16,7 @@ from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.explore.draws import of_corpus, of_groups
 from typetoken.explore.neighbours import OWN_WORDS, nearest_in_files, neighbour_candidates
 from typetoken.explore.text.contexts import Sense
-from typetoken.extras.evidence.axes_section import (
-    by_group,
-    if_possible,
-    in_corpus,
-    methods,
-    stacked,
-)
+from typetoken.extras.evidence.axes_section import AxesSection, if_possible, methods, stacked
 from typetoken.extras.evidence.word_fields import draw_maps, map_points
 from typetoken.extras.evidence.word_lists import with_words
 from typetoken.files.group_index import read_groups
@@ -74,12 +67,12 @@ def summarise(
                 for model in vectors
                 if true_groups(comparison).name in folders.get(model, {})
             }
-            by_group(out.part(title), options, groups, draws)
+            AxesSection(out.part(title), options, draws).by_group(groups)
         draws = {
             model: of_corpus(corpus, path, folders.get(model, {}), measured)
             for model, path in vectors.items()
         }
-        in_corpus(out, options, draws, seed, asks=not titles)
+        AxesSection(out, options, draws).in_corpus(seed, asks=not titles)
         out.data("methods", methods(options, bool(titles)))
     spaces = {"": {model: {"": path} for model, path in vectors.items()}}
     for group in read_groups(compared) if compared else ():
@@ -118,16 +111,11 @@ def _senses(out: Section, senses: dict[str, list[Sense]]) -> None:
         for number, sense in enumerate(clusters, 1)
         for context in sense.contexts[:TYPICAL]
     ]
-    out.table(
-        "senses", "Clusters of occurrences, with their most typical sentences", pd.DataFrame(rows)
-    )
+    title = "Clusters of occurrences, with their most typical sentences"
+    out.table("senses", title, pd.DataFrame(rows))
 
 
-def _fields(
-    out: Section,
-    options: Evidence,
-    spaces: Mapping[str, Mapping[str, Mapping[str, Path]]],
-) -> None:
+def _fields(out: Section, options: Evidence, spaces: dict[str, dict[str, dict[str, Path]]]) -> None:
     """`spaces` has the vector files by the ending of the figure's name, by model and by group."""
     for field in options.fields:
         out.heading(f"The word field “{field.name}”")
@@ -144,8 +132,7 @@ def _fields(
                 question = f"How are the words of “{field.name}” related?"
                 out.asks(question, f"A map shows {rows['word'].nunique()} of them.")
             out.rests_on(points)
-            if missing := [
-                w for w in field.words if any(w not in set(p["word"]) for p in points.values())
-            ]:
+            everywhere = set.intersection(*(set(table["word"]) for table in points.values()))
+            if missing := [word for word in field.words if word not in everywhere]:
                 out.say("Missing from a map, for want of a vector:", missing)
             out.figure(f"field-{field.name}{ending}", _MAP, partial(draw_maps, rows))

@@ -14,6 +14,7 @@ from typetoken.core.vectors import Vectors, unit
 from typetoken.report.style import COLOURS, panels
 
 MIN_WORDS = 3
+_LABEL = {"fontsize": 7, "va": "center", "in_layout": False}
 # Where a label may stand, in points from its dot. The nearer ones come first.
 _OFFSETS = [(side * 3, rise) for rise in (0, 6, -6, 12, -12, 18, -18) for side in (1, -1)]
 
@@ -30,13 +31,10 @@ def map_points(groups: Mapping[str, Vectors], words: Sequence[str]) -> pd.DataFr
     tables = []
     for name, directions, spread in zip(groups, rows, centred, strict=True):
         points, cosines = spread @ plane.T, directions @ directions.T - 3 * np.eye(len(known))
-        columns = {"group": name, "word": known, "x": points[:, 0], "y": points[:, 1]}
-        nearest = {
-            "neighbour": np.array(known)[cosines.argmax(axis=1)],
-            "cosine": cosines.max(axis=1),
-        }
-        kept = (points**2).sum() / max((spread**2).sum(), 1e-30)
-        tables.append(pd.DataFrame(columns | nearest | {"kept": kept}))
+        table = pd.DataFrame({"group": name, "word": known, "x": points[:, 0], "y": points[:, 1]})
+        table["neighbour"] = np.array(known)[cosines.argmax(axis=1)]
+        table["cosine"] = cosines.max(axis=1)
+        tables.append(table.assign(kept=(points**2).sum() / max((spread**2).sum(), 1e-30)))
     return pd.concat(tables, ignore_index=True)
 
 
@@ -66,18 +64,13 @@ def _label(panel: Any, points: pd.DataFrame) -> None:
     dots = panel.transData.transform(points[["x", "y"]])
     taken = [Bbox([dot - 1, dot + 1]) for dot in dots]
     for word, x, y in points[["word", "x", "y"]].itertuples(index=False):
-        label = panel.annotate(
-            word.replace("_", " "),
-            (x, y),
-            (0, 0),
-            textcoords="offset points",
-            fontsize=7,
-            va="center",
-        )
-        label.set_in_layout(False)
+        text = word.replace("_", " ")
+        label = panel.annotate(text, (x, y), (0, 0), textcoords="offset points", **_LABEL)
+        overlaps = [_move(label, offset).count_overlaps(taken) for offset in _OFFSETS]
+        taken.append(_move(label, _OFFSETS[np.argmin(overlaps)]))
 
-        def box(offset: tuple[int, int], label: Any = label) -> Bbox:
-            label.set(position=offset, ha="left" if offset[0] > 0 else "right")
-            return label.get_window_extent()
 
-        taken.append(box(min(_OFFSETS, key=lambda offset: box(offset).count_overlaps(taken))))
+def _move(label: Any, offset: tuple[int, int]) -> Any:
+    """Moves the label, and returns its box there."""
+    label.set(position=offset, ha="left" if offset[0] > 0 else "right")
+    return label.get_window_extent()

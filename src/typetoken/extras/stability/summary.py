@@ -29,6 +29,7 @@ from typetoken.report.section import Section
 from typetoken.report.style import legend_above, marks, panels
 
 _LABELS = {"seed": "other seeds", "resample": "resampled text"}
+_SHARES = [f"share_{kind}" for kind in _LABELS]
 
 Runs = dict[tuple[str, str], list[Vectors]]  # by model and kind of run
 
@@ -68,10 +69,8 @@ def summarise(
     classes: Path | None = None,
 ) -> None:
     """`trained` is by model and variant."""
-    asked, among = (
-        read_words(words),
-        WordClasses(classes).wanted(neighbour_candidates(counts, shared_by_all)),
-    )
+    asked = read_words(words)
+    among = WordClasses(classes).wanted(neighbour_candidates(counts, shared_by_all))
     wanted, kinds = {*asked, *among}, Counter(variant.kind for variant in variants)
     kept: Runs = defaultdict(list)
     vectors_of, rows = VariantVectors(corpus, trained, encoded, seed), []
@@ -80,18 +79,14 @@ def summarise(
         for variant in variants:
             (again,), kind = vectors_of(model, variant, wanted), variant.kind
             kept[model.name, kind].append(again.only(asked))
-            seen.update(
-                (kind, w, n.word) for w, near in nearest(again, asked, among).items() for n in near
-            )
-        for row in as_rows(
-            model.name, nearest(read_vectors(vectors[model.name], wanted), asked, among)
-        ):
+            for word, near in nearest(again, asked, among).items():
+                seen.update((kind, word, other.word) for other in near)
+        whole = read_vectors(vectors[model.name], wanted)
+        for row in as_rows(model.name, nearest(whole, asked, among)):
             pair = row["word"], row["neighbour"]
             rows.append(row | {f"share_{kind}": seen[kind, *pair] / n for kind, n in kinds.items()})
-    neighbours = pd.DataFrame(
-        rows,
-        columns=["model", "word", "rank", "neighbour", "cosine", "share_seed", "share_resample"],
-    )
+    columns = ["model", "word", "rank", "neighbour", "cosine", *_SHARES]
+    neighbours = pd.DataFrame(rows, columns=columns)
     write_table(shares, "shares", neighbours.to_dict("list"))
     items = {name: Items.read(path) for name, path in shared.items()}
     out = Section("stability", "Stability", folder)
@@ -119,17 +114,9 @@ def _scores(testsets: dict[str, Items], runs: Runs, seed: int) -> Iterator[dict[
             values = [items.scored(run, seed) for run in repeated]
             low, high = next_run_interval(values)
             yield (
-                {
-                    "testset": testset,
-                    "metric": items.kind.advised_by,
-                    "model": model,
-                    "varied": kind,
-                }
-                | {
-                    "items": len(items.items),
-                    "mean": np.mean(values),
-                    "deviation": np.std(values, ddof=1),
-                }
+                {"testset": testset, "metric": items.kind.advised_by, "model": model}
+                | {"varied": kind, "items": len(items.items)}
+                | {"mean": np.mean(values), "deviation": np.std(values, ddof=1)}
                 | {"low": low, "high": high, "least": min(values), "most": max(values)}
             )
 
@@ -141,9 +128,7 @@ def _report(out: Section, scores: pd.DataFrame, neighbours: pd.DataFrame) -> Non
         caption = "Mean scores, and where a further run would fall with 95 % probability."
         out.figure("scores", caption, partial(score_ranges, scores))
     out.table("scores", "Scores over the runs, on the items that all runs cover", scores)
-    means = neighbours.groupby("model", sort=False, as_index=False)[
-        ["share_seed", "share_resample"]
-    ].mean()
+    means = neighbours.groupby("model", sort=False, as_index=False)[_SHARES].mean()
     title = f"How often one of a word's {NEIGHBOURS} nearest neighbours is among them again"
     out.rests_on(means["model"])
     out.table("neighbour_summary", title, means)
