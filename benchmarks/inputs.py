@@ -9,7 +9,7 @@ from typetoken.config.load import read_config
 from typetoken.config.schema import CorpusSource, Reading, TextSettings
 from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.corpus.documents import Passage
-from typetoken.corpus.reading.reader import read_passages
+from typetoken.corpus.reading.reader import CorpusReader
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
@@ -39,7 +39,7 @@ def passages(words: float = float("inf")) -> Iterator[Passage]:
     """The corpus, up to about so many words."""
     files = [(Path(name), Reading()) for name in read_words(Path("corpus.json"))]
     for path, reading in files or [(Path("default.whl"), DEFAULT_CORPUS)]:
-        for passage in read_passages(path, reading, TextSettings()):
+        for passage in CorpusReader(reading, TextSettings()).passages([path]):
             yield passage
             words -= passage[0].count(" ") + 1
             if words <= 0:

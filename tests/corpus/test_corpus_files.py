@@ -13,6 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import toy
+from as_read import read_passages
 from backports import zstd
 from hypothesis import given
 from hypothesis import strategies as st
@@ -20,7 +21,6 @@ from toy import shared
 
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.core.errors import InputError
-from typetoken.corpus.reading.reader import read_passages
 from typetoken.files import text
 from typetoken.files.inputs import InputFile
 

@@ -1,12 +1,11 @@
 import json
 
 import pytest
-from as_read import sentences_with_metadata
+from as_read import read_passages, sentences_with_metadata
 from toy import shared
 
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.core.errors import InputError
-from typetoken.corpus.reading.reader import read_passages
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
 

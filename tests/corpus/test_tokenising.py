@@ -1,6 +1,7 @@
 import itertools
 
 import pytest
+from as_read import read_passages
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nltk.tokenize import NLTKWordTokenizer
@@ -9,7 +10,7 @@ from toy import shared
 
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.corpus.normalise import Normaliser
-from typetoken.corpus.reading.reader import read_passages, read_portion, split
+from typetoken.corpus.reading.reader import read_portion, split
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.words import NltkTokens, WordSplitter
 

@@ -5,7 +5,7 @@ import re
 
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.corpus.normalise import Normaliser
-from typetoken.corpus.reading.reader import read_passages
+from typetoken.corpus.reading.reader import CorpusReader
 from typetoken.corpus.shards import read_sentences
 
 
@@ -13,6 +13,10 @@ def written(path, content):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+def read_passages(path, reading, text, side_table=None):
+    return CorpusReader(reading, text, side_table).passages([path])
 
 
 def passages(path, side=None, text=None, **reading):

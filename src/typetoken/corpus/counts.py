@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from typetoken.core.errors import InputError
+from typetoken.corpus.documents import in_blocks
 from typetoken.corpus.shards import Shard, Shards, read_sentences, read_types
 from typetoken.files.arrow import read_batches, read_facts, read_table, table_writer
 
@@ -36,33 +37,16 @@ class Flags:
         np.bitwise_and.at(self.bits, positions >> 3, ~(1 << (positions & 7)).astype(np.uint8))
 
 
-def sentence_words(shards: Sequence[Shard], distinct: bool) -> Iterator[tuple[Shard, pa.ListArray]]:
-    """Blocks of sentences as word numbers, with the shard whose numbers they are."""
-    return words_among(shards, first_occurrences(shards) if distinct else None)
-
-
 def words_among(
     shards: Sequence[Shard], kept: Flags | None
 ) -> Iterator[tuple[Shard, pa.ListArray]]:
+    """Blocks of sentences as word numbers, with the shard whose numbers they are."""
     done = 0
     for shard in shards:
         for batch in read_sentences(shard.sentences, ["words"]):
             words = batch["words"]
             yield shard, words if kept is None else words.filter(kept[done : done + len(words)])
             done += len(words)
-
-
-def _runs(shards: Sequence[Shard]) -> Iterator[np.ndarray]:
-    """The sentences' hashes, about SENTENCES_AT_ONCE at a time."""
-    blocks, size = [np.empty(0, np.uint64)], 0
-    for shard in shards:
-        for batch in read_sentences(shard.sentences, ["hash"]):
-            if size >= SENTENCES_AT_ONCE:
-                yield np.concatenate(blocks)
-                blocks, size = [], 0
-            blocks.append(batch["hash"].to_numpy())
-            size += len(batch)
-    yield np.concatenate(blocks)
 
 
 def first_occurrences(
@@ -74,9 +58,11 @@ def first_occurrences(
     """
     edges = np.arange(_RANGES, dtype=np.uint64) * np.uint64(2**64 // _RANGES)
     cuts, done = [], 0  # for each run, where its ranges start in the file
+    batches = (batch for shard in shards for batch in read_sentences(shard.sentences, ["hash"]))
+    runs = in_blocks((batch["hash"].to_numpy() for batch in batches), SENTENCES_AT_ONCE, len)
     # Here and not in /tmp, which is often small or lies in memory. The file has no name.
     with tempfile.SpooledTemporaryFile(SENTENCES_AT_ONCE * _ENTRY.itemsize, dir=".") as file:
-        for hashes in _runs(shards):
+        for hashes in map(np.concatenate, runs):
             order, run = np.argsort(hashes, kind="stable"), np.empty(len(hashes), _ENTRY)
             run["hash"], run["position"] = hashes[order], done + order
             cuts.append(done + np.append(np.searchsorted(run["hash"], edges), len(run)))
@@ -104,7 +90,8 @@ def _summed(tables: list[pa.Table]) -> pa.Table:
 
 
 def _without_repeats(shards: Shards) -> Iterator[tuple[pa.Table, int]]:
-    for shard, blocks in itertools.groupby(sentence_words(shards, True), lambda block: block[0]):
+    distinct = words_among(shards, first_occurrences(shards))
+    for shard, blocks in itertools.groupby(distinct, lambda block: block[0]):
         types, kept = read_types(shard.types), 0
         totals = np.zeros(len(types), np.int64)
         for _, words in blocks:

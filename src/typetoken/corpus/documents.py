@@ -3,8 +3,8 @@
 import fnmatch
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from typetoken.config.base import Condition, Range
 
@@ -17,6 +17,7 @@ _COMPACT = re.compile(r"(1\d{3}|20\d\d)(?:0\d|1[0-2])[0-3]\d")
 _CORRECTED = re.compile(r"\[\s*(?:i\.\s?e\.|d\.\s?h\.|recte|vielmehr)\s*(\d{4})")
 DATE_FIELDS = ("year", "jahr", "date", "datum", "publication year", "reference-year")
 
+T = TypeVar("T")
 Metadata = dict[str, Any]
 MAX_VALUE_CHARACTERS = 1000  # a longer field is a text, not a fact about one
 _YEARS = re.compile(r"(\d{4}) ?[-–] ?(\d{4})")
@@ -64,6 +65,19 @@ class Passage(NamedTuple):
     document: str  # its metadata as JSON
     tags: Sequence[Tag] = ()
     names: Sequence[str] = ()  # with a document's first passage
+
+
+def in_blocks(items: Iterable[T], limit: int, size_of: Callable[[T], int]) -> Iterator[list[T]]:
+    """Each block ends with the item that brings it up to the limit."""
+    block, size = [], 0
+    for item in items:
+        block.append(item)
+        size += size_of(item)
+        if size >= limit:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
 
 
 def plain_fields(record: Mapping[str, Any], text_field: str) -> Metadata:

@@ -84,7 +84,7 @@ class GrowingTree:
 
     def __init__(self, file: InputFile, stream: Any, expected: Sequence[str]) -> None:
         """`root` is None unless one of the `expected` tags comes early."""
-        self._file, self._stream, self._bytes, self._ended = file, stream, 0, False
+        self.file, self._stream, self._bytes, self._ended = file, stream, 0, False
         self._parser = etree.XMLPullParser(
             ["start"], tag=expected, encoding=file.encoding, collect_ids=False,
             remove_comments=True, remove_pis=True, **_SAFE | {"load_dtd": True},
@@ -95,9 +95,9 @@ class GrowingTree:
             self._grow()
 
     def _grow(self) -> None:
-        with self._file.explaining_errors():
+        with self.file.explaining_errors():
             block = self._stream.read(BLOCK_BYTES)
-        with _explaining_syntax_errors(self._file):
+        with _explaining_syntax_errors(self.file):
             self._parser.feed(block if self._bytes else block.lstrip(b" \t\r\n"))
             self._bytes += len(block)
             self._ended = len(block) < BLOCK_BYTES

@@ -4,13 +4,12 @@ import html
 import itertools
 import operator
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from typetoken.config.schema import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document, Metadata, Tag, Tagged, tagged
-from typetoken.corpus.formats.format import Format, skipped_elements
 from typetoken.corpus.formats.spacing import Spacing
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines
@@ -29,7 +28,7 @@ _DOCUMENTS, _PARAGRAPHS = ("text", "doc", "document"), ("p", "paragraph", "head"
 _SENTENCES = ("s", "sentence")
 _UNKNOWN = ("_", "<unknown>", "@card@", "@ord@", "--")
 
-_TAGS, _TOKEN = rb"(?:<[^\n]*>\s*\n)", rb"[^\s<]+(?:\t[^\s]+)"
+_Line = tuple[tuple[int, Metadata], Tagged]  # with its document's start and metadata
 
 
 def _sentences(file: InputFile) -> Iterator[Any]:
@@ -63,7 +62,7 @@ def _first_filled(token: Any, *columns: str) -> str:
 
 def _tagged_line(sentence: Any, spacing: Spacing) -> Tagged:
     """The sentence as printed. A contraction such as *im* has the tags of its first part."""
-    tags, glued, covered = [], [], 0
+    tags, spaces, covered = [], [], 0
     for index, token in enumerate(sentence):
         number, word = token.get("id") or index + 1, token
         if isinstance(number, tuple):
@@ -72,49 +71,36 @@ def _tagged_line(sentence: Any, spacing: Spacing) -> Tagged:
             covered, word = number[2], sentence[min(index + 1, len(sentence) - 1)]
         elif number <= covered:
             continue
-        tags.append(
-            Tag(
-                token.get("form", ""),
-                _first_filled(word, "lemma"),
-                _first_filled(word, "upos", "xpos"),
-            )
-        )
-        glued.append("SpaceAfter=No" in _first_filled(token, "misc"))
+        lemma, pos = _first_filled(word, "lemma"), _first_filled(word, "upos", "xpos")
+        tags.append(Tag(token.get("form", ""), lemma, pos))
+        spaces.append("" if "SpaceAfter=No" in _first_filled(token, "misc") else " ")
     forms, text = [tag.form for tag in tags], sentence.metadata.get("text") or ""
     if "".join(text.split()) != "".join(forms).replace(" ", ""):
-        spaced = (
-            form if is_glued else f"{form} " for form, is_glued in zip(forms, glued, strict=True)
-        )
-        text = "".join(spaced).strip() if any(glued) else spacing.printed(forms)
+        spaced = "".join(map(operator.add, forms, spaces)).strip()
+        text = spaced if "" in spaces else spacing.printed(forms)
     return tagged(text, tags)
 
 
-def _lines_by_document(file: InputFile) -> Iterator[tuple[tuple[int, Metadata], Tagged]]:
-    document: tuple[int, Metadata] = (0, {})
+def _documents(lines: Iterator[_Line]) -> Iterator[Document]:
+    for (_, metadata), group in itertools.groupby(lines, operator.itemgetter(0)):
+        yield Document(metadata, map(operator.itemgetter(1), group))
+
+
+def _conllu_lines(file: InputFile) -> Iterator[_Line]:
     spacing = Spacing()
     for number, sentence in enumerate(_sentences(file), 1):
         comments = sentence.metadata
         if number == 1 or any(key.startswith("newdoc") for key in comments):
             facts = ((_FACT.fullmatch(key), value) for key, value in comments.items())
             metadata = {key[1] or key[2]: value for key, value in facts if key and value}
-            document = (
-                number,
-                metadata or ({"id": f"from sentence {number}"} if number > 1 else {}),
-            )
+            unnamed = {"id": f"from sentence {number}"} if number > 1 else {}
+            document = (number, metadata or unnamed)
             spacing.end_paragraph()
         yield document, _tagged_line(sentence, spacing)
 
 
 def conllu_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    for (_, metadata), lines in itertools.groupby(_lines_by_document(file), operator.itemgetter(0)):
-        yield Document(metadata, map(operator.itemgetter(1), lines))
-
-
-CONLLU = Format(
-    conllu_documents,
-    (".conllu", ".conllup"),
-    rb"# (?:global\.columns|sent_id|newdoc id) =|(?:#[^\n]*\n)*+1(?:-\d)?(?:\t[^\t\n]+){9}\n",
-)
+    return _documents(_conllu_lines(file))
 
 
 class _Columns(NamedTuple):
@@ -166,13 +152,7 @@ def _columns(file: InputFile) -> _Columns:
     return _Columns(form, lemma, pos, has_class)
 
 
-def _printed(tags: Sequence[Tag], glued: set[int], spacing: Spacing) -> Tagged:
-    spaces = spacing.before([tag.form for tag in tags])
-    parts = (tag.form if n in glued else spaces[n] + tag.form for n, tag in enumerate(tags))
-    return tagged("".join(parts), tags)
-
-
-def _lines(file: InputFile, skip: set[str]) -> Iterator[tuple[tuple[int, Metadata], Tagged]]:
+def _vertical_lines(file: InputFile, skip: Collection[str]) -> Iterator[_Line]:
     columns, spacing, hidden = _columns(file), Spacing(), 0
     document: tuple[int, Metadata] = (0, {})
     tags: list[Tag] = []
@@ -190,7 +170,7 @@ def _lines(file: InputFile, skip: set[str]) -> Iterator[tuple[tuple[int, Metadat
             tags.append(tag)
             ends = len(tags) >= PASSAGE_TOKENS * (1 if tag.form in ".!?" else 10)
         if ends and tags:
-            yield document, _printed(tags, glued, spacing)
+            yield document, tagged(spacing.printed([tag.form for tag in tags], glued), tags)
             tags, glued = [], set()
         if name in _PARAGRAPHS or name in _DOCUMENTS:
             spacing.end_paragraph()
@@ -200,13 +180,4 @@ def _lines(file: InputFile, skip: set[str]) -> Iterator[tuple[tuple[int, Metadat
 
 
 def vertical_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    lines = _lines(file, skipped_elements(reading))
-    for (_, metadata), group in itertools.groupby(lines, operator.itemgetter(0)):
-        yield Document(metadata, map(operator.itemgetter(1), group))
-
-
-VERTICAL = Format(
-    vertical_documents,
-    (".vrt", ".vert", ".xml"),
-    rb"%s++%s+\n|(?:%s{2,}\n+){3}|(?:\S+\t[A-Z$][A-Z$.,(]*\n+){5}" % (_TAGS, _TOKEN, _TOKEN),
-)
+    return _documents(_vertical_lines(file, reading.skip))

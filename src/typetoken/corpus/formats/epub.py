@@ -9,7 +9,6 @@ from urllib.parse import unquote
 from typetoken.config.schema import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document, Metadata
-from typetoken.corpus.formats.format import Format, skipped_elements
 from typetoken.corpus.formats.html import page_lines, parse_page
 from typetoken.corpus.formats.plain import without_licence
 from typetoken.files.inputs import InputFile
@@ -29,12 +28,8 @@ def _part(file: InputFile, book: zipfile.ZipFile, name: str) -> bytes:
 
 def _metadata(package: Any) -> Metadata:
     """Title, authors and first publication. A bare date is mostly that of the e-book."""
-    fields = {
-        "title": package.findtext("{*}metadata//{*}title"),
-        "author": "; ".join(
-            creator.text or "" for creator in package.iterfind("{*}metadata//{*}creator")
-        ),
-    }
+    creators = (creator.text or "" for creator in package.iterfind("{*}metadata//{*}creator"))
+    fields = {"title": package.findtext("{*}metadata//{*}title"), "author": "; ".join(creators)}
     for date in package.iterfind("{*}metadata//{*}date"):
         if "original-publication" in date.attrib.values():
             fields["date"] = date.text
@@ -56,18 +51,15 @@ def _pages(package: Any) -> list[str]:
     return [unquote(page) for page in order if page and (page not in apparatus or len(order) == 1)]
 
 
-def _lines(
-    file: InputFile, book: zipfile.ZipFile, pages: list[str], skip: set[str]
-) -> Iterator[str]:
-    for page in pages:
-        content = _part(file, book, page)
-        try:  # the standard allows no other encodings
-            text = content.decode("utf-16" if b"\0" in content[:4] else "utf-8-sig")
-        except UnicodeDecodeError:
-            raise InputError(
-                f"{file}: its page '{page}' is locked or not in Unicode. Export the book's text."
-            ) from None
-        yield from page_lines(parse_page(text, f"{file} ({page})"), skip)
+def _page(file: InputFile, book: zipfile.ZipFile, name: str) -> Any:
+    content = _part(file, book, name)
+    try:  # the standard allows no other encodings
+        text = content.decode("utf-16" if b"\0" in content[:4] else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{file}: its page '{name}' is locked or not in Unicode. Export the book's text."
+        ) from None
+    return parse_page(text, f"{file} ({name})")
 
 
 def epub_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
@@ -78,9 +70,6 @@ def epub_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
         pages = [posixpath.normpath(posixpath.join(folder, page)) for page in _pages(package)]
         if len(pages) > MAX_PAGES:
             raise InputError(f"{file} lists over {MAX_PAGES:,} pages. Export the book's text.")
-        distinct = list(dict.fromkeys(pages))
-        lines = _lines(file, book, distinct, skipped_elements(reading))
+        roots = (_page(file, book, page) for page in dict.fromkeys(pages))
+        lines = (line for root in roots for line in page_lines(root, reading.skip))
         yield without_licence(_metadata(package), lines)
-
-
-EPUB = Format(epub_documents, (".epub",), rb"PK\x03\x04.{0,40}mimetypeapplication/epub")

@@ -9,7 +9,6 @@ from lxml import etree
 from typetoken.config.schema import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document, Metadata, plain_fields
-from typetoken.corpus.formats.format import PROLOGUE, Format, skipped_elements
 from typetoken.corpus.formats.plain import without_licence
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines
@@ -97,14 +96,7 @@ def _metadata(root: Any) -> Metadata:
 
 def html_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
     root = parse_page("\n".join(read_lines(file)), file)
-    yield without_licence(_metadata(root), page_lines(root, skipped_elements(reading)))
-
-
-HTML = Format(
-    html_documents,
-    (".html", ".htm", ".xhtml", ".xml"),
-    rb"(?i)<!DOCTYPE html|%s<(?:html|body|meta|h1)[\s>]|<(?:p|div)(?:>| class=)" % PROLOGUE,
-)
+    yield without_licence(_metadata(root), page_lines(root, reading.skip))
 
 
 def _split_front_matter(text: str) -> tuple[Metadata, str]:
@@ -131,7 +123,4 @@ def markdown_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
 
     metadata, text = _split_front_matter("\n".join(read_lines(file)) + "\n")
     page = parse_page(MarkdownIt().enable("table").render(text), file)
-    yield Document(metadata, page_lines(page, skipped_elements(reading)))
-
-
-MARKDOWN = Format(markdown_documents, (".md", ".markdown"))
+    yield Document(metadata, page_lines(page, reading.skip))

@@ -4,8 +4,8 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
+from typetoken.config.schema import Reading
 from typetoken.corpus.documents import Document, Metadata
-from typetoken.corpus.formats.format import Format
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines
 
@@ -59,6 +59,10 @@ def without_licence(metadata: Metadata, lines: Iterable[str]) -> Document:
     return Document(metadata, _books(opening[start:], lines))
 
 
+def text_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
+    yield without_licence({}, read_lines(file))
+
+
 def _glosses(file: InputFile) -> Iterator[str]:
     """A dictionary: headword, tab, definitions split by ' | '. Each definition is a line."""
     for line in read_lines(file):
@@ -67,9 +71,5 @@ def _glosses(file: InputFile) -> Iterator[str]:
         yield from itertools.chain([f"{headword}: {first}" if first else headword], others)
 
 
-TEXT = Format(
-    lambda file, _: iter([without_licence({}, read_lines(file))]),
-    opening=b".*",
-    may_be_wrapped=True,
-)
-GLOSSES = Format(lambda file, _: iter([Document({}, _glosses(file))]))
+def gloss_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
+    yield Document({}, _glosses(file))

@@ -5,7 +5,7 @@ import io
 import itertools
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import pyarrow as pa
@@ -15,7 +15,6 @@ from typetoken.config.schema import Reading
 from typetoken.core.errors import InputError
 from typetoken.core.progress import log
 from typetoken.corpus.documents import Document, plain_fields
-from typetoken.corpus.formats.format import Format
 from typetoken.files.inputs import InputFile
 from typetoken.files.tables import MAX_TITLE_ROWS, SHEETS, are_rows, sheet_rows
 from typetoken.files.text import MAX_LINE_CHARACTERS, read_lines
@@ -27,14 +26,11 @@ _OSCAR_METADATA = {"headers", "offset", "nb_sentences"}
 
 def _find_field(names: Iterable[str], field: str | None) -> str | None:
     known = {name.strip().casefold(): name for name in names}
-    return next(
-        (known[name] for name in ((field.casefold(),) if field else TEXT_FIELDS) if name in known),
-        None,
-    )
+    wanted = [field.casefold()] if field else TEXT_FIELDS
+    return next((known[name] for name in wanted if name in known), None)
 
 
-def _text_field(names: Iterable[str], field: str | None, origin: str) -> str:
-    names = list(names)
+def _text_field(names: Collection[str], field: str | None, origin: str) -> str:
     if name := _find_field(names, field):
         return name
     wanted = " or ".join(map(repr, (field,) if field else TEXT_FIELDS))
@@ -52,7 +48,6 @@ def _document(record: Mapping[str, Any], field: str | None, origin: str) -> Docu
 
 
 def json_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    field = reading.field
     for number, line in enumerate(read_lines(file), 1):
         if not line.strip():
             continue
@@ -69,18 +64,17 @@ def json_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
         if number == 1 and record.keys() == _OSCAR_METADATA:
             log.warning(f"{file} holds OSCAR 21.09 metadata and no text, and is skipped.")
             return
-        yield _document(record, field, origin)
+        yield _document(record, reading.field, origin)
 
 
 def parquet_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    field = reading.field
     with file.open() as stream:
         try:
             table = pq.ParquetFile(stream if stream.seekable() else io.BytesIO(stream.read()))
             flat = [c.name for c in table.schema_arrow if not pa.types.is_nested(c.type)]
             for batch in table.iter_batches(batch_size=256, columns=flat, use_threads=False):
                 for record in batch.to_pylist():
-                    yield _document(record, field, str(file))
+                    yield _document(record, reading.field, str(file))
         except pa.ArrowException as error:
             raise InputError(f"{file} is no whole Parquet file ({error}). Get it again.") from None
 
@@ -152,8 +146,3 @@ def table_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
             )
         record = {key: cell for key, cell in zip(names, cells, strict=False) if key and cell}
         yield _document({name: ""} | record, name, f"{file}, line {line}")
-
-
-JSON_LINES = Format(json_documents, (".jsonl", ".ndjson", ".json"), rb'\{\s*"\w+"\s*:')
-TABLE = Format(table_documents, (".csv", ".tsv", *SHEETS))
-PARQUET = Format(parquet_documents, (".parquet",), rb"PAR1\x15")

@@ -1,7 +1,7 @@
 """Where print has spaces, for corpora that list their tokens without them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 _OPENING = frozenset("([{¿¡")
 _CLOSING = re.compile(r"[.,;:!?)\]}…]+|['’]\w{1,2}|n['’]t")
@@ -49,5 +49,7 @@ class Spacing:
         self._open = [*self._open[-3:], quote]
         return False
 
-    def printed(self, tokens: Sequence[str]) -> str:
-        return "".join(map(str.__add__, self.before(tokens), tokens))
+    def printed(self, tokens: Sequence[str], glued: Container[int] = ()) -> str:
+        """`glued` has the indexes of tokens that are known to follow without a space."""
+        spaces = ("" if n in glued else space for n, space in enumerate(self.before(tokens)))
+        return "".join(map(str.__add__, spaces, tokens))

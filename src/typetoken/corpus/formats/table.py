@@ -1,35 +1,50 @@
 """Every corpus format by its name, how a file's is told, and those that are refused."""
 
 import re
-from functools import cache
-from pkgutil import resolve_name
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from typetoken.config.schema import Reading
 from typetoken.core.errors import InputError
-from typetoken.corpus.formats.format import Format
+from typetoken.corpus.documents import Document
+from typetoken.corpus.formats import annotated, epub, html, plain, records, tei, word_processors
 from typetoken.files.inputs import InputFile
-
-_OFFICE = "Save it as .docx or plain text."
+from typetoken.files.tables import SHEETS
 
 OPENING_BYTES = 4096
 _BYTE_ORDER_MARK = re.compile(rb"^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)+")
 
-# Import paths, since planning needs the names but not the libraries.
+
+class Format(NamedTuple):
+    documents: Callable[[InputFile, Reading], Iterator[Document]]
+    suffixes: tuple[str, ...] = ()
+    opening: bytes | None = None  # a pattern for its first bytes, if the suffix does not tell
+    may_be_wrapped: bool = False  # its lines may end in mid-sentence
+
+
+# What may come before the first element of XML or HTML.
+_PROLOGUE = rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>)*+"
+_TEI = _PROLOGUE + rb"<(?:\w+:)?(?:TEI|teiCorpus)\b"
+_HTML = rb"(?i)<!DOCTYPE html|%s<(?:html|body|meta|h1)[\s>]|<(?:p|div)(?:>| class=)" % _PROLOGUE
+_CONLLU = rb"# (?:global\.columns|sent_id|newdoc id) =|(?:#[^\n]*\n)*+1(?:-\d)?(?:\t[^\t\n]+){9}\n"
+_TAGS, _TOKEN = rb"(?:<[^\n]*>\s*\n)", rb"[^\s<]+(?:\t[^\s]+)"
+_VERTICAL = rb"%s++%s+\n|(?:%s{2,}\n+){3}|(?:\S+\t[A-Z$][A-Z$.,(]*\n+){5}" % (_TAGS, _TOKEN, _TOKEN)
+
 FORMATS = {
-    "tei": "typetoken.corpus.formats.tei:TEI",
-    "html": "typetoken.corpus.formats.html:HTML",
-    "markdown": "typetoken.corpus.formats.html:MARKDOWN",
-    "epub": "typetoken.corpus.formats.epub:EPUB",
-    "docx": "typetoken.corpus.formats.word_processors:DOCX",
-    "rtf": "typetoken.corpus.formats.word_processors:RTF",
-    "conllu": "typetoken.corpus.formats.annotated:CONLLU",
-    "vertical": "typetoken.corpus.formats.annotated:VERTICAL",
-    "jsonl": "typetoken.corpus.formats.records:JSON_LINES",
-    "csv": "typetoken.corpus.formats.records:TABLE",
-    "parquet": "typetoken.corpus.formats.records:PARQUET",
-    "glosses": "typetoken.corpus.formats.plain:GLOSSES",
-    "text": "typetoken.corpus.formats.plain:TEXT",  # last, since any opening fits it
+    "tei": Format(tei.tei_documents, (".xml", ".tei"), _TEI),
+    "html": Format(html.html_documents, (".html", ".htm", ".xhtml", ".xml"), _HTML),
+    "markdown": Format(html.markdown_documents, (".md", ".markdown")),
+    "epub": Format(epub.epub_documents, (".epub",), rb"PK\x03\x04.{0,40}mimetypeapplication/epub"),
+    "docx": Format(word_processors.docx_documents, (".docx",)),
+    "rtf": Format(word_processors.rtf_documents, (".rtf",), rb"\{\\rtf"),
+    "conllu": Format(annotated.conllu_documents, (".conllu", ".conllup"), _CONLLU),
+    "vertical": Format(annotated.vertical_documents, (".vrt", ".vert", ".xml"), _VERTICAL),
+    "jsonl": Format(records.json_documents, (".jsonl", ".ndjson", ".json"), rb'\{\s*"\w+"\s*:'),
+    "csv": Format(records.table_documents, (".csv", ".tsv", *SHEETS)),
+    "parquet": Format(records.parquet_documents, (".parquet",), rb"PAR1\x15"),
+    "glosses": Format(plain.gloss_documents),
+    # Last, since any opening fits it.
+    "text": Format(plain.text_documents, opening=b".*", may_be_wrapped=True),
 }
 
 
@@ -40,6 +55,7 @@ class _Unreadable(NamedTuple):
     remedy: str = "Export its text, or set 'format: text' if it is plain text after all."
 
 
+_OFFICE = "Save it as .docx or plain text."
 _UNREADABLE = (
     _Unreadable("a PDF document", rb"%PDF-", (".pdf",), "Export its text, as with pdftotext."),
     _Unreadable("an old Office document", rb"\xd0\xcf\x11\xe0", (), _OFFICE),
@@ -70,16 +86,10 @@ def refuse_if_unreadable(file: InputFile, start: bytes) -> None:
             raise InputError(f"{file} is {kind.what}. {kind.remedy} Or leave it out of the corpus.")
 
 
-@cache
-def _loaded() -> dict[str, Format]:
-    return {name: resolve_name(path) for name, path in FORMATS.items()}
-
-
 def format_of(file: InputFile, reading: Reading) -> str:
     if reading.format != "auto":
         return reading.format
-    formats = _loaded()
-    named = [name for name, kind in formats.items() if file.suffix in kind.suffixes]
+    named = [name for name, kind in FORMATS.items() if file.suffix in kind.suffixes]
     if len(named) == 1:
         return named[0]
     with file.open() as stream:
@@ -89,10 +99,10 @@ def format_of(file: InputFile, reading: Reading) -> str:
     start = re.sub(rb"\r\n?", b"\n", start)
     fitting = (
         name
-        for name in named or formats
-        if (opening := formats[name].opening) and re.match(opening, start, re.DOTALL)
+        for name in named or FORMATS
+        if (opening := FORMATS[name].opening) and re.match(opening, start, re.DOTALL)
     )
     name = next(fitting, None) or named[0]
-    if formats[name].may_be_wrapped:
+    if FORMATS[name].may_be_wrapped:
         refuse_if_unreadable(file, start)
     return name

@@ -2,14 +2,13 @@
 
 import itertools
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from typetoken.config.schema import Reading
 from typetoken.core.errors import InputError
-from typetoken.corpus.documents import Document, Metadata
-from typetoken.corpus.formats.format import PROLOGUE, Format, skipped_elements
-from typetoken.corpus.formats.tei_header import dated_events, header_metadata, is_letter, text_of
+from typetoken.corpus.documents import Document, Metadata, in_blocks
+from typetoken.corpus.formats.tei_header import header_metadata, text_of, year_of
 from typetoken.corpus.formats.tei_text import RunningText
 from typetoken.files.inputs import InputFile
 from typetoken.files.xml import GrowingTree, local_name
@@ -66,25 +65,22 @@ def _children(tree: GrowingTree, element: Any) -> Iterator[Any]:
 
 
 class _Work:
-    def __init__(self, file: InputFile, reading: Reading, tree: GrowingTree, element: Any) -> None:
-        self._file, self._reading, self._tree, self._element = file, reading, tree, element
-        self._text = RunningText(file, skipped_elements(reading))
+    def __init__(self, tree: GrowingTree, element: Any, skip: Collection[str]) -> None:
+        self._tree, self._element, self._skip = tree, element, skip
+        self._text = RunningText(tree, skip)
         self._header: Any = None
         self._events: dict[str, int | None] = {}
         self._parts = _children(tree, element)
         self._inner: list[Any] = []  # the first work inside this one
 
     def documents(self) -> Iterator[Document]:
-        lines, opening, size = self._lines(), [], 0
-        for line in lines:
-            opening.append(line)
-            if (size := size + len(line)) > LOOKAHEAD_CHARACTERS:
-                break
+        lines = self._lines()
+        opening = next(in_blocks(lines, LOOKAHEAD_CHARACTERS + 1, len), [])
         if opening or not self._inner:
             names = names_among(self._text.roles, self._text.speakers, "\n".join(opening))
             yield Document(self._metadata(), itertools.chain(opening, lines), names)
         for part in itertools.chain(self._inner, self._parts):
-            yield from _documents(self._file, self._reading, self._tree, part)
+            yield from _documents(self._tree, part, self._skip)
 
     def _metadata(self) -> Metadata:
         fields = {} if self._header is None else header_metadata(self._header, self._events)
@@ -93,7 +89,7 @@ class _Work:
 
     def _lines(self) -> Iterator[str]:
         if self._element.tag in _FRAGMENTS:
-            yield from self._text.lines(self._tree, self._element)
+            yield from self._text.lines(self._element)
             return
         transcript: list[str] = []
         has_text = False
@@ -104,9 +100,9 @@ class _Work:
             elif name == "standOff":
                 self._read_events(part)
             elif name == "sourceDoc":  # page by page; it counts only without a reading text
-                transcript += self._text.lines(self._tree, part)
+                transcript += self._text.lines(part)
             elif name == "text":
-                for line in self._text.lines(self._tree, part):
+                for line in self._text.lines(part):
                     has_text = True
                     yield line
             elif name in _WORKS:
@@ -116,24 +112,23 @@ class _Work:
 
     def _read_header(self, header: Any) -> None:
         self._header = header
-        if is_letter(header):
+        if header.find(".//{*}correspDesc") is not None:  # a letter
             self._text.leave_out_commentary()
         self._text.roles += map(text_of, header.iterfind(".//{*}particDesc//{*}person/{*}persName"))
 
     def _read_events(self, annotations: Any) -> None:
         for part in _children(self._tree, annotations):
             if local_name(part) in ("listEvent", "event"):
-                self._events |= dated_events(self._tree.whole(part).iter("{*}event"))
+                for event in self._tree.whole(part).iter("{*}event"):
+                    self._events[event.get("type")] = year_of(event)
 
 
-def _documents(
-    file: InputFile, reading: Reading, tree: GrowingTree, element: Any
-) -> Iterator[Document]:
+def _documents(tree: GrowingTree, element: Any, skip: Collection[str]) -> Iterator[Document]:
     if local_name(element) in _WORKS or (element is tree.root and element.tag in _FRAGMENTS):
-        yield from _Work(file, reading, tree, element).documents()
+        yield from _Work(tree, element, skip).documents()
     else:
         for child in _children(tree, element):
-            yield from _documents(file, reading, tree, child)
+            yield from _documents(tree, child, skip)
 
 
 def tei_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
@@ -141,7 +136,7 @@ def tei_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
     with file.open() as stream:
         tree = GrowingTree(file, stream, [*(f"{{*}}{name}" for name in _WORKS), *_FRAGMENTS])
         if tree.root is not None:
-            for document in _documents(file, reading, tree, tree.root):
+            for document in _documents(tree, tree.root, reading.skip):
                 has_documents = True
                 yield document
             tree.pass_over(tree.root)  # a fault may lie at the very end
@@ -149,6 +144,3 @@ def tei_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
         raise InputError(
             f"{file} is XML, but not TEI. Export its text, or leave it out of the corpus."
         )
-
-
-TEI = Format(tei_documents, (".xml", ".tei"), PROLOGUE + rb"<(?:\w+:)?(?:TEI|teiCorpus)\b")

@@ -1,7 +1,6 @@
 """A work's metadata, by the conventions of ELTeC, DraCor, the DTA, TextGrid and letter editions."""
 
 import re
-from collections.abc import Iterable
 from typing import Any
 
 from typetoken.corpus.documents import Metadata, year_in
@@ -20,11 +19,8 @@ def text_of(element: Any) -> str:
 def _person(person: Any) -> str:
     name = person.find("{*}persName")
     name = person if name is None else name
-    parts = [
-        text_of(part)
-        for tag in ("forename", "nameLink", "surname")
-        for part in name.iter(f"{{*}}{tag}")
-    ]
+    tags = ("{*}forename", "{*}nameLink", "{*}surname")
+    parts = [text_of(part) for tag in tags for part in name.iter(tag)]
     return " ".join(parts) or _LIFE_SPAN.sub("", text_of(name))
 
 
@@ -41,7 +37,7 @@ def _is_vague(date: Any) -> bool:
     return bool(first and last and last - first > MAX_SPAN and not date.get("when"))
 
 
-def _year(date: Any) -> int | None:
+def year_of(date: Any) -> int | None:
     if date is None or _is_vague(date):
         return None
     given = [date.get(key, "") for key in ("when", "when-iso", "notAfter", "from", "notBefore")]
@@ -49,7 +45,7 @@ def _year(date: Any) -> int | None:
 
 
 def _first_year(header: Any, *paths: str) -> int | None:
-    return next(filter(None, (_year(header.find(f".//{{*}}{path}")) for path in paths)), None)
+    return next(filter(None, (year_of(header.find(f".//{{*}}{path}")) for path in paths)), None)
 
 
 def _work_year(header: Any, events: dict[str, int | None]) -> int | None:
@@ -80,14 +76,6 @@ def _work_year(header: Any, events: dict[str, int | None]) -> int | None:
     )
 
 
-def dated_events(events: Iterable[Any]) -> dict[str, int | None]:
-    return {event.get("type"): _year(event) for event in events}
-
-
-def is_letter(header: Any) -> bool:
-    return header.find(".//{*}correspDesc") is not None
-
-
 def header_metadata(header: Any, events: dict[str, int | None]) -> Metadata:
     statement, date = "{*}fileDesc/{*}titleStmt", header.find(f"{_SENT}/{{*}}date")
     genres = (
@@ -96,10 +84,9 @@ def header_metadata(header: Any, events: dict[str, int | None]) -> Metadata:
         for term in terms
         if terms.get("scheme").endswith("#genre")
     )
+    title = text_of(header.find(f"{statement}/{{*}}title"))
     fields: Metadata = {
-        "title": re.sub(
-            r"\s*: (?:\w+ )?ELTeC\b.*", "", text_of(header.find(f"{statement}/{{*}}title"))
-        ),
+        "title": re.sub(r"\s*: (?:\w+ )?ELTeC\b.*", "", title),
         "author": _people(
             header,
             f"{statement}/{{*}}author",

@@ -99,8 +99,8 @@ def with_tokens(text: str, tokens: list[Token], spacing: Spacing) -> str:
 
 
 class RunningText:
-    def __init__(self, origin: object, skip: Collection[str]) -> None:
-        self._origin, self._skipped = origin, {*_SKIPPED, *skip}
+    def __init__(self, tree: GrowingTree, skip: Collection[str]) -> None:
+        self._tree, self._skipped = tree, {*_SKIPPED, *skip}
         self._divisions = _SKIPPED_DIVISIONS
         self._pieces: list[str] = []
         self._tokens: list[Token] = []
@@ -119,8 +119,8 @@ class RunningText:
     def leave_out_commentary(self) -> None:
         self._divisions = _SKIPPED_DIVISIONS | _EDITORS_DIVISIONS
 
-    def lines(self, tree: GrowingTree, element: Any) -> Iterator[str]:
-        yield from self._stream(tree, element)
+    def lines(self, element: Any) -> Iterator[str]:
+        yield from self._stream(element)
         self._end_line()
         yield from self._take_lines()
 
@@ -128,21 +128,21 @@ class RunningText:
         lines, self._lines = self._lines, []
         return lines
 
-    def _stream(self, tree: GrowingTree, element: Any) -> Iterator[str]:
+    def _stream(self, element: Any) -> Iterator[str]:
         name = local_name(element)
         if self._leaves_out(element, name):
             return
-        if name in self._readers or tree.is_whole(element):
-            self._read(tree.whole(element))
+        if name in self._readers or self._tree.is_whole(element):
+            self._read(self._tree.whole(element))
             if len(self._pieces) > MAX_PIECES and (name == "w" or self._pieces[-1] == " "):
                 self._end_line()
         else:
             self._edge(name, 0)
-            for part in tree.contents(element):
+            for part in self._tree.contents(element):
                 if isinstance(part, str):
                     self._pieces.append(part)
                 else:
-                    yield from self._stream(tree, part)
+                    yield from self._stream(part)
             self._edge(name, 1)
         yield from self._take_lines()
 
@@ -208,9 +208,8 @@ class RunningText:
         if form:
             given = dict(element.items())
             tag = Tag(form, given.get("lemma", ""), given.get("pos") or given.get("type", ""))
-            self._tokens.append(
-                Token(tag, given.get("join") or _PARTS.get(given.get("part", ""), ""))
-            )
+            join = given.get("join") or _PARTS.get(given.get("part", ""), "")
+            self._tokens.append(Token(tag, join))
             self._pieces.append(TOKEN)
 
     def _break(self, element: Any) -> None:
@@ -222,19 +221,14 @@ class RunningText:
 
     def _choice(self, element: Any) -> None:
         options = [child for child in element if local_name(child) not in self._skipped]
-        for chosen in (
-            [option for option in options if local_name(option) in _PREFERRED] or options
-        )[:1]:
-            self._read(chosen)
+        preferred = (option for option in options if local_name(option) in _PREFERRED)
+        if options:
+            self._read(next(preferred, options[0]))
 
     def _apparatus(self, element: Any) -> None:
         """The editor's reading, or else the first. With `from`, the text stands outside."""
-        readings = [
-            reading
-            for name in ("lem", "rdg")
-            for path in ("", "{*}rdgGrp/")
-            for reading in element.iterfind(f"{path}{{*}}{name}")
-        ]
+        paths = ("{*}lem", "{*}rdgGrp/{*}lem", "{*}rdg", "{*}rdgGrp/{*}rdg")
+        readings = [reading for path in paths for reading in element.iterfind(path)]
         if readings and element.get("from") is None:
             self._read_contents(readings[0])
 
@@ -258,7 +252,7 @@ class RunningText:
 
     def _inclusion(self, element: Any) -> None:
         log.warning(
-            f"warning: {self._origin}, line {element.sourceline}: '{element.get('href')}' is "
+            f"warning: {self._tree.file}, line {element.sourceline}: '{element.get('href')}' is "
             "included here, and is read only if the corpus names it too."
         )
 

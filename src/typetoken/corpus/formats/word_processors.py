@@ -7,7 +7,6 @@ from typing import Any
 from typetoken.config.schema import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document
-from typetoken.corpus.formats.format import Format
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines
 from typetoken.files.xml import check_element_count, parse
@@ -47,9 +46,6 @@ def docx_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
     yield Document({}, _lines(body))
 
 
-DOCX = Format(docx_documents, (".docx",))
-
-
 def _is_whole(content: str) -> bool:
     """A group that is never closed may hide all the text after it."""
     markup = _ESCAPED.sub("", content)
@@ -72,6 +68,3 @@ def rtf_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
     except (ValueError, LookupError, TypeError, OverflowError) as error:
         raise InputError(f"{file} is broken RTF ({error}). Save it as .docx.") from None
     yield Document({}, text.replace("|", "\n").splitlines())  # the library ends cells with a bar
-
-
-RTF = Format(rtf_documents, (".rtf",), rb"\{\\rtf")

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from pkgutil import resolve_name
 
 import pyarrow as pa
 
@@ -23,11 +22,11 @@ from typetoken.corpus.documents import (
     Tagged,
     as_number,
     field_named,
+    in_blocks,
     is_wanted,
     year_in,
 )
-from typetoken.corpus.formats.format import Format
-from typetoken.corpus.formats.table import FORMATS, format_of
+from typetoken.corpus.formats.table import FORMATS, Format, format_of
 from typetoken.corpus.normalise import as_printed
 from typetoken.corpus.reading.paragraphs import LINES_EXAMINED, looks_wrapped, passages
 from typetoken.corpus.reading.tally import Tally
@@ -48,7 +47,7 @@ _SCHEMA = pa.schema(
         ("names", _TEXTS),
     ]
 )
-_TALLY = "tally.json"
+TALLY = "tally.json"  # in the folder of a split file
 
 
 @functools.lru_cache(200_000)
@@ -62,7 +61,10 @@ class CorpusReader:
     def __init__(
         self, reading: Reading, text: TextSettings, side_table: Path | None = None
     ) -> None:
-        self._reading, self._text, self.tally = reading, text, Tally()
+        # `<stage>` and `tei:stage` mean `stage`.
+        skip = [name.strip("</> ").rpartition(":")[2] for name in reading.skip]
+        self._reading = reading.model_copy(update={"skip": skip})
+        self._text, self.tally = text, Tally()
         self._side = (
             SideTable(InputFile(side_table, language=text.language)) if side_table else None
         )
@@ -73,9 +75,8 @@ class CorpusReader:
             for path, folder in zip(files, folders or [""] * len(files), strict=True):
                 for file in self._members(path):
                     yield from self._file_passages(file, folder)
-        self._log_summary(
-            f"{files[0]}" + (f" and {len(files) - 1:,} more files" if files[1:] else "")
-        )
+        others = f" and {len(files) - 1:,} more files" if files[1:] else ""
+        self._log_summary(f"{files[0]}{others}")
 
     def _members(self, path: Path) -> Iterator[InputFile]:
         member, encoding = self._reading.member, self._reading.encoding
@@ -87,13 +88,12 @@ class CorpusReader:
 
     def _file_passages(self, file: InputFile, folder: str) -> Iterator[Passage]:
         name = format_of(file, self._reading)
-        kind: Format = resolve_name(FORMATS[name])
+        kind: Format = FORMATS[name]
         location = _location_fields(file, folder)
         self.tally.formats[name] += 1
         for document in kind.documents(file, self._reading):
-            metadata = self._complete_metadata(
-                file, document.metadata | {"file": file.name}, location
-            )
+            metadata = location | document.metadata | {"file": file.name}
+            self._complete_metadata(file, metadata)
             self.tally.documents += 1
             if is_wanted(metadata, self._reading.where):
                 self._count_kept(file, metadata)
@@ -102,10 +102,8 @@ class CorpusReader:
                 if self.tally.passages == before:
                     self.tally.without_text.add(file)
 
-    def _complete_metadata(
-        self, file: InputFile, metadata: Metadata, location: Metadata
-    ) -> Metadata:
-        metadata = location | metadata
+    def _complete_metadata(self, file: InputFile, metadata: Metadata) -> None:
+        """Adds the document's row of the side table, and its year."""
         if self._side:
             if (row := self._side.row_for(file, metadata)) is None:
                 self.tally.without_row.add(file)
@@ -117,7 +115,6 @@ class CorpusReader:
             elif as_number(dates[field]) is None:
                 self.tally.bad_years.add(f"'{dates[field]}' for {file}")
         self.tally.add_fields(metadata)
-        return metadata
 
     def _count_kept(self, file: InputFile, metadata: Metadata) -> None:
         self.tally.kept += 1
@@ -177,24 +174,6 @@ def _location_fields(file: InputFile, folder: str) -> Metadata:
     return {"archive": archive} | ({"folder": inner} if inner else {})
 
 
-def read_passages(
-    raw: Path, reading: Reading, text: TextSettings, side_table: Path | None = None
-) -> Iterator[Passage]:
-    return CorpusReader(reading, text, side_table).passages([raw])
-
-
-def in_blocks(passages: Iterable[Passage], characters: int) -> Iterator[list[Passage]]:
-    block, size = [], 0
-    for passage in passages:
-        block.append(passage)
-        size += len(passage[0])
-        if size >= characters:
-            yield block
-            block, size = [], 0
-    if block:
-        yield block
-
-
 def split(
     raw: Path,
     side_tables: list[Path],
@@ -210,10 +189,10 @@ def split(
             stack.enter_context(table_writer(portions / f"{portion}.arrow", "passages", _SCHEMA))
             for portion in range(reading.shards or 1)
         ]
-        blocks = in_blocks(reader.passages([raw], folders), BLOCK_CHARACTERS)
+        blocks = in_blocks(reader.passages([raw], folders), BLOCK_CHARACTERS, lambda p: len(p.text))
         for writer, block in zip(itertools.cycle(writers), blocks):
             writer.write_batch(pa.record_batch(list(zip(*block, strict=True)), schema=_SCHEMA))
-    reader.tally.write(portions / _TALLY)
+    reader.tally.write(portions / TALLY)
 
 
 def read_portion(portions: Path, portion: int) -> Iterator[Passage]:
@@ -221,8 +200,3 @@ def read_portion(portions: Path, portion: int) -> Iterator[Passage]:
         columns = (column.to_pylist() for column in batch.columns)
         for text, document, tags, names in zip(*columns, strict=True):
             yield Passage(text, document, list(map(Tag._make, tags)) if tags else (), names or ())
-
-
-def tally_of_portion(portions: Path, portion: int) -> Tally:
-    """Portion 0 carries the tally of the whole file, so that it is counted once."""
-    return Tally() if portion else Tally.read(portions / _TALLY)

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
@@ -23,30 +23,21 @@ class Count(BaseModel):
 
     def add(self, example: object) -> None:
         self.number += 1
-        self._keep_examples([example])
+        self._keep(example)
 
     def merge(self, other: "Count") -> None:
         self.number += other.number
-        self._keep_examples(other.examples)
+        for example in other.examples:
+            self._keep(example)
 
     def __str__(self) -> str:
         return ", ".join(self.examples) + (", …" if self.number > len(self.examples) else "")
 
-    def _keep_examples(self, examples: Iterable[object]) -> None:
-        for example in examples:
-            if len(self.examples) < EXAMPLES:
-                text = str(example).encode(errors="backslashreplace").decode()
-                if text not in self.examples:
-                    self.examples.append(text)
-
-
-class _WarningCollector(logging.Handler):
-    def __init__(self, warnings: Count) -> None:
-        super().__init__(logging.WARNING)
-        self._warnings = warnings
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self._warnings.add(record.getMessage().removeprefix("warning: "))
+    def _keep(self, example: object) -> None:
+        if len(self.examples) < EXAMPLES:
+            text = str(example).encode(errors="backslashreplace").decode()
+            if text not in self.examples:
+                self.examples.append(text)
 
 
 class Tally(BaseModel):
@@ -67,10 +58,9 @@ class Tally(BaseModel):
 
     def add_fields(self, metadata: dict[str, object]) -> None:
         for name, value in metadata.items():
-            if name in self.fields:
-                self.fields[name].add(value)
-            elif len(self.fields) < MAX_FIELDS:
+            if name not in self.fields and len(self.fields) < MAX_FIELDS:
                 self.fields[name] = Count()
+            if name in self.fields:
                 self.fields[name].add(value)
 
     def add_years(self, *years: int) -> None:
@@ -100,11 +90,17 @@ class Tally(BaseModel):
     @contextmanager
     def collecting_warnings(self) -> Iterator[None]:
         """Keeps what the readers warn of, which a finished study would not show again."""
-        log.addHandler(collector := _WarningCollector(self.warnings))
+
+        def collect(record: logging.LogRecord) -> bool:
+            if record.levelno >= logging.WARNING:
+                self.warnings.add(record.getMessage().removeprefix("warning: "))
+            return True
+
+        log.addFilter(collect)
         try:
             yield
         finally:
-            log.removeHandler(collector)
+            log.removeFilter(collect)
 
     def write(self, path: Path) -> None:
         write_stored(path, {"tally": self.model_dump(mode="json")})

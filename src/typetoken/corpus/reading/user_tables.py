@@ -73,13 +73,11 @@ def read_merges(file: InputFile) -> dict[str, list[str]]:
     header = next((n for n, row in enumerate(names) if {"term", "form"} <= set(row)), None)
     if header is None and names and "term" in names[0]:
         raise InputError(f"{file}, line {rows[0].line}: the header has no 'form'. Add that column.")
-    for line, cells in rows if header is None else rows[header + 1 :]:
-        if header is not None:
-            cells = [
-                (cells + [""] * len(names[header]))[names[header].index(n)]
-                for n in ("term", "form")
-            ]
-        term, *forms = cells
+    if header is not None:
+        columns = [names[header].index(name) for name in ("term", "form")]
+        body = rows[header + 1 :]
+        rows = [Row(line, ["".join(cells[n : n + 1]) for n in columns]) for line, cells in body]
+    for line, (term, *forms) in rows:
         if not term or not any(forms):
             raise InputError(f"{file}, line {line}: expected a term and a form that counts as it.")
         merges.setdefault(term, []).extend(filter(None, forms))

@@ -10,9 +10,10 @@ import pyarrow as pa
 
 from typetoken.config.schema import Reading, TextSettings
 from typetoken.core.progress import Progress
-from typetoken.corpus.documents import Passage, Tag
+from typetoken.corpus.documents import Passage, Tag, in_blocks
 from typetoken.corpus.normalise import Normaliser, as_printed
-from typetoken.corpus.reading.reader import CorpusReader, in_blocks, read_portion, tally_of_portion
+from typetoken.corpus.reading.reader import TALLY, CorpusReader, read_portion
+from typetoken.corpus.reading.tally import Tally
 from typetoken.corpus.shards import GIVEN, SENTENCES, TAG_COLUMNS, text_hashes
 from typetoken.corpus.tokens.punkt import SentenceSplitter, sentence_splitter
 from typetoken.corpus.tokens.words import WordSplitter, tokens_for
@@ -165,7 +166,7 @@ def write_shard(
 ) -> None:
     shard, progress = _ShardBuilder(splitter, text or TextSettings()), Progress("words")
     with table_writer(sentences, "sentences", SENTENCES) as writer:
-        for block in in_blocks(passages, BLOCK_CHARACTERS):
+        for block in in_blocks(passages, BLOCK_CHARACTERS, lambda passage: len(passage.text)):
             writer.write_batch(batch := shard.batch(block))
             progress.advance(len(batch["words"].values))
     shard.write_counts(counts)
@@ -189,7 +190,9 @@ def tokenise(
         reader = CorpusReader(reading, text, *side_tables)
         passages, findings = reader.passages(files, folders), reader.tally
     else:
-        passages, findings = read_portion(files[0], portion), tally_of_portion(files[0], portion)
+        passages = read_portion(files[0], portion)
+        # Portion 0 carries the tally of the whole file, so that it is counted once.
+        findings = Tally() if portion else Tally.read(files[0] / TALLY)
     write_shard(passages, sentence_splitter(punkt, text), sentences, counts, text)
     if tally:
         findings.write(tally)
