@@ -36,11 +36,6 @@ class ModelInfo(BaseModel):
         return self.algorithm == "distilled"
 
 
-class BayesianSettings(BaseModel):
-    engine: str = "gibbs"
-    rope: float = 0.03
-
-
 class Outline(BaseModel):
     seed: int
     models: list[ModelInfo]
@@ -50,7 +45,6 @@ class Outline(BaseModel):
     skipped: dict[str, str] = {}  # test sets that the config names but cannot build, and why
     grids: list[str] = []  # the encoders whose grid is scored
     per_model: bool = False
-    comparison: BayesianSettings = BayesianSettings()
 
     def named(self, names: list[str]) -> list[ModelInfo]:
         return [model for model in self.models if model.name in names]

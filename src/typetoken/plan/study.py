@@ -8,7 +8,7 @@ from typing import cast
 from typetoken.config.algorithms import algorithm_of, checked_options
 from typetoken.config.schema import Config, Encoder, Source, StaticModel
 from typetoken.core.errors import InputError, located_at
-from typetoken.core.outline import BayesianSettings, ModelInfo, Outline
+from typetoken.core.outline import ModelInfo, Outline
 from typetoken.embeddings.encoders.families import FAMILIES, family_in
 from typetoken.extras.base import Given, Sampling, Spec
 from typetoken.extras.change.spec import ChangeSpec
@@ -164,7 +164,6 @@ class Study:
             skipped=self.testsets.skipped,
             grids=[encoder.name for encoder in config.encoders if config.grid != "none"],
             per_model=config.items == "per-model",
-            comparison=BayesianSettings(**config.comparison.model_dump()),
         )
 
     @property

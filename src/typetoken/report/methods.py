@@ -136,9 +136,10 @@ def paragraph(manifest: Mapping[str, Any], outline: Outline) -> str:
             "spellings, and each model that sees spelling was made again."
         )
     if len(outline.models) > 1:
+        test = config["comparison"]
         text.append(
             "Where two test sets had enough items, models were compared on 100 shared folds per "
             "test set with the Bayesian hierarchical correlated t-test (Corani et al. 2017; rope "
-            f"{outline.comparison.rope}, {outline.comparison.engine.capitalize()} sampler)."
+            f"{test['rope']}, {test['engine'].capitalize()} sampler)."
         )
     return " ".join(text)
