@@ -91,16 +91,15 @@ def plain() -> Callable[[], Any]:
 
 
 def tuned(name: str) -> Callable[[], Any]:
-    from typetoken.embeddings.encoders.devices import choose_device
-    from typetoken.embeddings.encoders.encode import open_encoder
+    from typetoken.embeddings.encoders.encode import OccurrenceEncoder
     from typetoken.embeddings.states.extract import encode_request
 
     card, store = Card.read(inputs.CARD), Store(**read_facts(_request(name), "request")["store"])
-    aligner, forward = open_encoder(card, store.planes, store.precision, choose_device("auto"))
+    forward = OccurrenceEncoder(card, store.planes, store.precision, "auto")
 
     def work() -> int:
         remove(store.folder)
-        return encode_request(_request(name), aligner, forward, store)
+        return encode_request(_request(name), forward, store)
 
     return work
 

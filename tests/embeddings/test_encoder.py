@@ -9,7 +9,7 @@ from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders.align import Aligner, Span, SubwordSplitter, Window
 from typetoken.embeddings.encoders.devices import choose_device
-from typetoken.embeddings.encoders.encode import open_encoder
+from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.encoders.transformer import load_model, load_tokenizer
 
 no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
@@ -55,7 +55,7 @@ def worst_error(actual, model, windows, select=lambda states: states):
 )
 def test_batches_equal_one_sentence_at_a_time(toy_card, device, precision, tolerance):
     windows = random_windows()
-    forward = open_encoder(toy_card, state_names(4), precision, choose_device(device))[1]
+    forward = OccurrenceEncoder(toy_card, state_names(4), precision, device)
     actual = encoded(forward, windows, 5, precision)
     assert worst_error(actual, load_model(toy_card), windows) < tolerance
 
@@ -63,7 +63,7 @@ def test_batches_equal_one_sentence_at_a_time(toy_card, device, precision, toler
 @pytest.mark.parametrize(("precision", "warns"), [("float32", False), ("bfloat16", True)])
 def test_half_precision_warns_where_it_is_slow(toy_card, monkeypatch, caplog, precision, warns):
     monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: False)
-    open_encoder(toy_card, state_names(4), precision, choose_device("cpu"))
+    OccurrenceEncoder(toy_card, state_names(4), precision, "cpu")
     assert ("many times slower" in caplog.text) == warns
 
 
@@ -78,7 +78,7 @@ def test_half_precision_warns_where_it_is_slow(toy_card, monkeypatch, caplog, pr
 )
 def test_only_kept_planes_come_out(toy_card, device, planes, select):
     windows = random_windows(8)
-    forward = open_encoder(toy_card, planes, "float32", choose_device(device))[1]
+    forward = OccurrenceEncoder(toy_card, planes, "float32", device)
     actual = encoded(forward, windows, len(planes))
     assert worst_error(actual, load_model(toy_card), windows, select) < 1e-5
 
@@ -88,7 +88,7 @@ def test_only_kept_planes_come_out(toy_card, device, planes, select):
 )
 def test_batches_shrink_when_memory_runs_out(toy_card, monkeypatch, error):
     windows, limit = random_windows(200), 600
-    forward = open_encoder(toy_card, state_names(4), "float32", torch.device("cpu"))[1]
+    forward = OccurrenceEncoder(toy_card, state_names(4), "float32", "cpu")
     forward.batch_pieces, whole = 65536, forward._network.states
 
     def scarce(pieces, *rest):
@@ -110,12 +110,12 @@ def test_running_out_of_memory_while_loading_is_explained(toy_card, monkeypatch)
 
     monkeypatch.setattr(torch.nn.Module, "to", scarce)
     with pytest.raises(InputError, match="too little free memory"):
-        open_encoder(toy_card, state_names(4), "float32", torch.device("cpu"))
+        OccurrenceEncoder(toy_card, state_names(4), "float32", "cpu")
 
 
 def test_batches_keep_few_states_and_never_use_cudnn_attention(toy_card, monkeypatch):
     windows, seen = random_windows(), []
-    forward = open_encoder(toy_card, state_names(4), "float32", torch.device("cpu"))[1]
+    forward = OccurrenceEncoder(toy_card, state_names(4), "float32", "cpu")
     forward.batch_rows, whole = 10, forward._network.states
 
     def watched(pieces, lengths, rows, depth):
@@ -130,7 +130,7 @@ def test_batches_keep_few_states_and_never_use_cudnn_attention(toy_card, monkeyp
 
 @pytest.mark.parametrize(("value", "overflows"), [(6e4, False), (7e4, True), (np.nan, True)])
 def test_states_that_overflow_are_refused(toy_card, monkeypatch, value, overflows):
-    forward = open_encoder(toy_card, ["inputemb"], "float16", torch.device("cpu"))[1]
+    forward = OccurrenceEncoder(toy_card, ["inputemb"], "float16", "cpu")
     monkeypatch.setattr(forward._network, "states", lambda *_: [torch.tensor(value)])
     with pytest.raises(InputError, match="overflow") if overflows else nullcontext():
         encoded(forward, random_windows(3), 1, "float16")
@@ -143,7 +143,7 @@ def test_real_gbert_equals_plain_transformers(gbert_card, device):
     windows = Aligner(SubwordSplitter(load_tokenizer(gbert_card))).windows(
         list(zip(texts, spans, strict=True))
     )
-    forward = open_encoder(gbert_card, state_names(12), "float32", choose_device(device))[1]
+    forward = OccurrenceEncoder(gbert_card, state_names(12), "float32", device)
     assert worst_error(encoded(forward, windows, 13), load_model(gbert_card), windows) < 1e-4
 
 

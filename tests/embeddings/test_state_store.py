@@ -9,8 +9,7 @@ import toy
 from typetoken.core import progress
 from typetoken.core.errors import InputError
 from typetoken.corpus.sampling.occurrences import Sample
-from typetoken.embeddings.encoders.devices import choose_device
-from typetoken.embeddings.encoders.encode import open_encoder
+from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.states import store as writer
 from typetoken.embeddings.states.extract import encode_request
 from typetoken.embeddings.states.index import WordStates, write_index
@@ -88,7 +87,7 @@ def test_an_interrupted_extraction_encodes_only_the_rest(tmp_path, toy_card, mon
     columns = [lines, [[n] for n in range(300)], [[0]] * 300, [[4]] * 300]
     with arrow.table_writer(tmp_path / "request", "request", REQUEST) as request:
         request.write_batch(pa.record_batch(columns, schema=REQUEST))
-    aligner, forward = open_encoder(toy_card, store.planes, "float32", choose_device("auto"))
+    forward = OccurrenceEncoder(toy_card, store.planes, "float32", "auto")
     forward.batch_pieces, whole = 512, forward.encode
 
     def interrupted(windows):
@@ -99,12 +98,12 @@ def test_an_interrupted_extraction_encodes_only_the_rest(tmp_path, toy_card, mon
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(forward, "encode", interrupted)
-        encode_request(tmp_path / "request", aligner, forward, store)
+        encode_request(tmp_path / "request", forward, store)
     stored = len(store.contents().ids)
     assert 0 < stored < 300
     monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", 0)
     caplog.set_level(logging.INFO, "typetoken")
-    assert encode_request(tmp_path / "request", aligner, forward, store) == 300 - stored
+    assert encode_request(tmp_path / "request", forward, store) == 300 - stored
     assert caplog.messages[-1].startswith(f"{300 - stored} of {300 - stored} sentences")
     assert store.contents().ids.tolist() == list(range(300))
 

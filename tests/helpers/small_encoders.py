@@ -9,7 +9,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from typetoken.core.cells import state_names
 from typetoken.embeddings.encoders.align import Span
-from typetoken.embeddings.encoders.encode import open_encoder
+from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 
 CPU = torch.device("cpu")
 FILLER = " und"
@@ -28,10 +28,10 @@ SIZES = {
 
 
 def our_states(card, cases):
-    aligner, forward = open_encoder(card, state_names(card.depth), "float32", CPU)
+    forward = OccurrenceEncoder(card, state_names(card.depth), "float32")
     spans = [("".join(c), [Span(n, len(c[0]), len(c[0] + c[1]))]) for n, c in enumerate(cases)]
     found = {}
-    for batch in forward.encode(aligner.windows(spans)):
+    for batch in forward.encode(forward.aligner.windows(spans)):
         rows = batch.wait().view(np.float32).reshape(-1, card.depth + 1, card.width)
         sizes = [target.end - target.start for target in batch.targets]
         found |= zip(

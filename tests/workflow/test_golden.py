@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import torch
 import toy
 from safetensors.numpy import load_file, save_file
 from termed import Termed
@@ -21,7 +20,7 @@ from typetoken.corpus.sampling.sample import sampled
 from typetoken.corpus.shards import Shard, read_sentences, read_types
 from typetoken.corpus.tokens.tokenise import tokenise
 from typetoken.embeddings.encoders.align import Span
-from typetoken.embeddings.encoders.encode import open_encoder
+from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.encoders.families import FAMILIES
 from typetoken.embeddings.states.plan import store_for
 from typetoken.embeddings.static.training import train, write_text
@@ -128,8 +127,8 @@ def test_states_and_the_key_of_their_store(tmp_path):
         toy.card_of(tmp_path, tmp_path, "golden"),
         FAMILIES["transformers"].forward_version,
     )
-    aligner, forward = open_encoder(card, state_names(card.depth), "float32", torch.device("cpu"))
-    (batch,) = forward.encode(aligner.windows([("Bade gogo nünü.", [Span(0, 10, 14)])]))
+    forward = OccurrenceEncoder(card, state_names(card.depth), "float32", "cpu")
+    (batch,) = forward.encode(forward.aligner.windows([("Bade gogo nünü.", [Span(0, 10, 14)])]))
     output = batch.wait().view(np.float32)[:, ::8].astype(float).round(5).ravel().tolist()
     assert_unchanged("states of bert", version, output, 1e-4)
     assert_unchanged("key of bert", version, store_for(card, "auto", []).key)

@@ -85,12 +85,11 @@ class Cell(NamedTuple):
             )
         cell = cls(*parts)
         check_vectorization(cell.vectorization)
-        for kind, part, known in (
-            ("pooling", cell.pooling, POOLINGS),
-            ("aggregation", cell.aggregation, AGGREGATIONS),
-        ):
-            if part not in known:
-                raise InputError(f"no {kind} '{part}'. {suggestion(part, known)}")
+        if cell.pooling not in POOLINGS:
+            raise InputError(f"no pooling '{cell.pooling}'. {suggestion(cell.pooling, POOLINGS)}")
+        if cell.aggregation not in AGGREGATIONS:
+            hint = suggestion(cell.aggregation, AGGREGATIONS)
+            raise InputError(f"no aggregation '{cell.aggregation}'. {hint}")
         return cell
 
 

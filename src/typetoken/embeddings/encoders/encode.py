@@ -14,7 +14,7 @@ from typetoken.core.errors import InputError
 from typetoken.core.progress import Progress, log
 from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, Span, Window
 from typetoken.embeddings.encoders.card import Card
-from typetoken.embeddings.encoders.devices import GPU_FULL, choose_device, is_out_of_memory
+from typetoken.embeddings.encoders.devices import CPU, GPU_FULL, choose_device, is_out_of_memory
 from typetoken.embeddings.encoders.families import FAMILIES
 from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES
 from typetoken.embeddings.encoders.packed import onednn_supports
@@ -53,20 +53,56 @@ class Network(Protocol):
         """The given rows of the input embedding and of the first `depth` layers."""
 
 
-class BatchEncoder:
+def _open(card: Card, dtype: torch.dtype, device: torch.device) -> tuple[Aligner, Network]:
+    try:
+        return resolve_name(FAMILIES[card.reader].opener)(card, dtype, device)
+    except RuntimeError as error:
+        if is_out_of_memory(error):
+            raise InputError(GPU_FULL) from None
+        raise
+
+
+class OccurrenceEncoder:
     def __init__(
         self,
-        network: Network,
         card: Card,
         planes: Sequence[str],
-        precision: str,
-        device: torch.device,
+        precision: str = "float32",
+        device: str = "cpu",
+        job: int | None = None,
     ) -> None:
-        self._network, self._device, self._dtype = network, device, getattr(torch, precision)
-        self._planes, self._states, self._width = list(planes), state_names(card.depth), card.width
+        """`device` is as in the config. With its number, a job claims a free GPU."""
+        self.device, self._dtype = choose_device(device, precision, job), getattr(torch, precision)
+        if self.device == CPU and precision != "float32" and not onednn_supports(self._dtype):
+            log.warning(
+                f"warning: on this processor {precision} may be many times slower than float32. "
+                "Set 'precision: float32'."
+            )
+        self.aligner, self._network = _open(card, self._dtype, self.device)
+        self._planes, self._states = list(planes), state_names(card.depth)
+        self._shape = (len(planes), card.width)
         self._depth = card.depth if "sum" in planes else self._states.index(planes[-1])
-        self.batch_pieces = BATCH_PIECES[device.type]
+        self.batch_pieces = BATCH_PIECES[self.device.type]
         self.batch_rows = GPU_BATCH_BYTES // (len(planes) * card.width * self._dtype.itemsize)
+
+    def states(self, readings: Sequence[Reading]) -> list[np.ndarray]:
+        """Each target's states as (pieces, planes, width); none if a piece is unknown."""
+        spans = [(text, [Span(index, *span)]) for index, (text, *span) in enumerate(readings)]
+        windows = [window for window in self.aligner.windows(spans) if window.pieces]
+        states = [np.empty((0, *self._shape), np.float32)] * len(readings)
+        progress = Progress("sentences", len(windows))
+        for batch in self.encode(windows):
+            rows = torch.from_numpy(batch.wait()).view(self._dtype).float().numpy()
+            ends = np.cumsum([target.end - target.start for target in batch.targets])
+            for target, target_rows in zip(batch.targets, np.split(rows, ends[:-1]), strict=True):
+                states[target.id] = target_rows.reshape(-1, *self._shape)
+            progress.advance(batch.sentences)
+        return states
+
+    def __call__(self, readings: Sequence[Reading]) -> np.ndarray:
+        """(occurrences, planes, width): the means over the pieces, and 0 if one is unknown."""
+        means = [pieces.sum(axis=0) / max(len(pieces), 1) for pieces in self.states(readings)]
+        return np.array(means, np.float32).reshape(-1, *self._shape)
 
     def encode(self, windows: Sequence[Window]) -> Iterator[EncodedBatch]:
         waiting = sorted(windows, key=lambda window: len(window.pieces))
@@ -94,8 +130,8 @@ class BatchEncoder:
         return max(1, int(np.count_nonzero(rows <= self.batch_rows)))
 
     def _to_device(self, numbers: list[int]) -> torch.Tensor:
-        pinned = self._device.type == "cuda"  # other memory may be freed before it is copied
-        return torch.tensor(numbers, pin_memory=pinned).to(self._device, non_blocking=pinned)
+        pinned = self.device.type == "cuda"  # other memory may be freed before it is copied
+        return torch.tensor(numbers, pin_memory=pinned).to(self.device, non_blocking=pinned)
 
     @torch.inference_mode()
     def _encode_batch(self, windows: Sequence[Window]) -> EncodedBatch:
@@ -106,7 +142,7 @@ class BatchEncoder:
                 rows.extend(range(len(pieces) + target.start, len(pieces) + target.end))
             pieces += window.pieces
         lengths = [len(window.pieces) for window in windows]
-        kept = torch.zeros(len(rows), len(self._planes), self._width, device=self._device)
+        kept = torch.zeros(len(rows), *self._shape, device=self.device)
         states = self._network.states(
             self._to_device(pieces), lengths, self._to_device(rows), self._depth
         )
@@ -118,57 +154,11 @@ class BatchEncoder:
         kept = kept.to(self._dtype)
         targets = [target for window in windows for target in window.targets]
         results = kept, kept.sum(dtype=torch.float32)
-        if self._device.type != "cuda":
+        if self.device.type != "cuda":
             return EncodedBatch(targets, len(windows), results[0].cpu(), results[1].cpu())
         host, total = (
             torch.empty(t.shape, dtype=t.dtype, pin_memory=True).copy_(t, non_blocking=True)
             for t in results
         )
-        arrived = torch.cuda.current_stream(self._device).record_event()
+        arrived = torch.cuda.current_stream(self.device).record_event()
         return EncodedBatch(targets, len(windows), host, total, arrived)
-
-
-def open_encoder(
-    card: Card, planes: Sequence[str], precision: str, device: torch.device
-) -> tuple[Aligner, BatchEncoder]:
-    opener, dtype = resolve_name(FAMILIES[card.reader].opener), getattr(torch, precision)
-    if device.type == "cpu" and dtype != torch.float32 and not onednn_supports(dtype):
-        log.warning(
-            f"warning: on this processor {precision} may be many times slower than float32. "
-            "Set 'precision: float32'."
-        )
-    try:
-        aligner, network = opener(card, dtype, device)
-    except RuntimeError as error:
-        if is_out_of_memory(error):
-            raise InputError(GPU_FULL) from None
-        raise
-    return aligner, BatchEncoder(network, card, planes, precision, device)
-
-
-class OccurrenceEncoder:
-    def __init__(
-        self, card: Card, planes: Sequence[str], precision: str = "float32", device: str = "cpu"
-    ) -> None:
-        self._shape, self._dtype = (len(planes), card.width), getattr(torch, precision)
-        chosen = choose_device(device, precision)
-        self._aligner, self._forward = open_encoder(card, planes, precision, chosen)
-
-    def states(self, readings: Sequence[Reading]) -> list[np.ndarray]:
-        """Each target's states as (pieces, planes, width); none if a piece is unknown."""
-        spans = [(text, [Span(index, *span)]) for index, (text, *span) in enumerate(readings)]
-        windows = [window for window in self._aligner.windows(spans) if window.pieces]
-        states = [np.empty((0, *self._shape), np.float32)] * len(readings)
-        progress = Progress("sentences", len(windows))
-        for batch in self._forward.encode(windows):
-            rows = torch.from_numpy(batch.wait()).view(self._dtype).float().numpy()
-            ends = np.cumsum([target.end - target.start for target in batch.targets])
-            for target, target_rows in zip(batch.targets, np.split(rows, ends[:-1]), strict=True):
-                states[target.id] = target_rows.reshape(-1, *self._shape)
-            progress.advance(batch.sentences)
-        return states
-
-    def __call__(self, readings: Sequence[Reading]) -> np.ndarray:
-        """(occurrences, planes, width): the means over the pieces, and 0 if one is unknown."""
-        means = [pieces.sum(axis=0) / max(len(pieces), 1) for pieces in self.states(readings)]
-        return np.array(means, np.float32).reshape(-1, *self._shape)

@@ -9,10 +9,9 @@ import numpy as np
 import torch
 
 from typetoken.core.progress import Progress, log
-from typetoken.embeddings.encoders.align import Aligner, Span, Window
+from typetoken.embeddings.encoders.align import Span, Window
 from typetoken.embeddings.encoders.card import Card
-from typetoken.embeddings.encoders.devices import choose_device
-from typetoken.embeddings.encoders.encode import BatchEncoder, EncodedBatch, open_encoder
+from typetoken.embeddings.encoders.encode import EncodedBatch, OccurrenceEncoder
 from typetoken.embeddings.states.store import PartWriter, Store
 from typetoken.files.arrow import read_batches, read_facts
 from typetoken.files.versioned_json import write_stored
@@ -26,19 +25,18 @@ Sentence = tuple[str, list[Span]]
 def extract(request: Path, card: Path, receipt: Path, device: str, threads: int) -> None:
     torch.set_num_threads(threads)
     facts = read_facts(request, "request")
-    store = Store(**facts["store"])
-    chosen = choose_device(device, store.precision, facts["job"])
-    aligner, forward = open_encoder(Card.read(card), store.planes, store.precision, chosen)
-    log.info(f"encoding on {chosen} in {store.precision}")
-    encoded = encode_request(request, aligner, forward, store)
+    store, job = Store(**facts["store"]), facts["job"]
+    encoder = OccurrenceEncoder(Card.read(card), store.planes, store.precision, device, job)
+    log.info(f"encoding on {encoder.device} in {store.precision}")
+    encoded = encode_request(request, encoder, store)
     log.info(f"encoded {encoded:,} sentences")
-    write_stored(receipt, {"sentences": encoded, "device": chosen.type})
+    write_stored(receipt, {"sentences": encoded, "device": encoder.device.type})
 
 
-def encode_request(request: Path, aligner: Aligner, forward: BatchEncoder, store: Store) -> int:
+def encode_request(request: Path, encoder: OccurrenceEncoder, store: Store) -> int:
     """Three threads overlap: one splits sentences, this one computes, one writes."""
     progress = Progress("sentences", sum(map(len, read_batches(request, "request"))))
-    chunks = map(aligner.windows, _unstored(request, store, progress))
+    chunks = map(encoder.aligner.windows, _unstored(request, store, progress))
     written: deque[Future[None]] = deque()
     sentences = 0
     with (
@@ -59,7 +57,7 @@ def encode_request(request: Path, aligner: Aligner, forward: BatchEncoder, store
             upcoming = ahead.submit(next_chunk)
             unknown = [(w.targets[0].id, 0) for w in windows if not w.pieces]
             written.append(behind.submit(writer.add, unknown, np.empty((0, 0), np.uint8)))
-            for batch in forward.encode([window for window in windows if window.pieces]):
+            for batch in encoder.encode([window for window in windows if window.pieces]):
                 sentences += batch.sentences
                 written.append(behind.submit(write, batch))
                 while len(written) > BATCHES_IN_FLIGHT:
