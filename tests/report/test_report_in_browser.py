@@ -8,7 +8,7 @@ import pytest
 import toy
 
 import typetoken
-from typetoken.config.extras import NAMES
+from typetoken.config.extras import Extras
 from typetoken.report.tables import without_sentences
 
 PHONE = {"width": 390, "height": 800}
@@ -58,7 +58,8 @@ def test_it_opens_with_what_was_asked_and_has_no_empty_section(page):
 
 def test_it_has_each_extra_and_no_grid_that_was_not_scored(extras, offline_page):
     page = opened(extras, offline_page)
-    assert [name for name in NAMES if not page.locator(f"#section-{name}").count()] == []
+    missing = [name for name in Extras.model_fields if not page.locator(f"#section-{name}").count()]
+    assert missing == []
     assert not page.locator("#section-grid").count()
     methods = page.locator("#methods").inner_text()
     assert "(weighted equally) and retrofitted to mine" in methods

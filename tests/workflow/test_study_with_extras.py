@@ -134,7 +134,7 @@ def test_senses_spare_a_gpu_if_told_to_and_never_need_one(
     choose = Mock(wraps=encode.choose_device)
     monkeypatch.setattr(encode, "choose_device", choose)
     assert typetoken.Results(folder).senses("baba")
-    choose.assert_called_once_with(asked, "float32")
+    choose.assert_called_once_with(asked, "float32", None)
 
 
 @pytest.mark.parametrize(

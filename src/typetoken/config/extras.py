@@ -137,7 +137,4 @@ class Extras(Keys):
 
     @property
     def extras(self) -> dict[str, Extra]:
-        return {name: getattr(self, name) for name in NAMES}
-
-
-NAMES = tuple(Extras.model_fields)
+        return {name: getattr(self, name) for name in Extras.model_fields}

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pydantic import BeforeValidator
+from pydantic import Field
 
 from typetoken.config.algorithms import algorithm_of, checked_options, epochs_of
 from typetoken.config.schema import StaticModel
@@ -18,7 +18,7 @@ from typetoken.core.errors import InputError
 from typetoken.core.pca import PcaProjection
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.counts import first_occurrences, read_counts, words_among
-from typetoken.corpus.shards import Shard, Shards, read_types
+from typetoken.corpus.shards import Shards, read_types
 from typetoken.files.arrow import read_facts
 from typetoken.files.vectors import read_vectors
 
@@ -37,13 +37,8 @@ MAX_LINE_WORDS = 1000
 # for all blocks of a shard. Every pass gives the same blocks.
 Sentences = Iterable[tuple[pa.ListArray, pa.Array]]
 
-
-def _shards_as_list(text: Any) -> Any:
-    return list(text.values()) if isinstance(text, Mapping) else text
-
-
-# What a rule hands over: the written text, or the shards by name.
-Text = Annotated[Path | list[Shard], BeforeValidator(_shards_as_list)]
+# What a rule hands over: the written text, or the shards.
+Text = Annotated[Path | Shards, Field(union_mode="left_to_right")]
 
 
 class CorpusSentences:
