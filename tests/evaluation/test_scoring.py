@@ -15,12 +15,12 @@ from typetoken.evaluation.grid import relations, visits
 from typetoken.evaluation.grid.score import grid_outcomes
 from typetoken.evaluation.scoring import resampling
 from typetoken.evaluation.scoring.scorer import Scorer
-from typetoken.evaluation.tasks.choice import CHOICE
-from typetoken.evaluation.tasks.rated import SIMILARITY
-from typetoken.evaluation.tasks.relation import RELATION, stratified_folds
+from typetoken.evaluation.tasks.relation import stratified_folds
+from typetoken.evaluation.tasks.table import TASKS as KINDS
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
 
+CHOICE, RELATION, SIMILARITY = KINDS["choice"], KINDS["relation"], KINDS["similarity"]
 WORDS = [f"w{number}" for number in range(25)]
 TASKS = ["relatedness", "choice", "relation"]
 

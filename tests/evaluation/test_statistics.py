@@ -19,7 +19,7 @@ from typetoken.evaluation.scoring.evaluate import evaluate
 from typetoken.evaluation.scoring.evaluation import Evaluation
 from typetoken.evaluation.scoring.leaderboard import Leaderboard
 from typetoken.evaluation.scoring.scorer import Scorer
-from typetoken.evaluation.tasks.analogy import ANALOGY
+from typetoken.evaluation.tasks.analogy import Analogy
 from typetoken.evaluation.tasks.rated import spearman
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items, independent
@@ -68,7 +68,7 @@ def test_intervals_of_analogies_cover_although_questions_share_their_pairs(fewer
         right = learnt[pairs].all(axis=1).astype(float)
         for name, given in zip(covered, (items, ()), strict=True):
             low, high = resampling.interval(
-                resampling.bootstrap_scores(ANALOGY, right, right, seed, given)
+                resampling.bootstrap_scores(Analogy(), right, right, seed, given)
             )
             covered[name] += low <= 0.7**2 <= high
     assert covered["by questions"] / RUNS < 0.5 < 0.92 <= covered["by pairs"] / RUNS, covered

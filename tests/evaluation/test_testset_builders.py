@@ -9,7 +9,7 @@ from typetoken.core.errors import InputError
 from typetoken.corpus.terms.table import Terms
 from typetoken.evaluation.testsets.build import BUILDERS, build
 from typetoken.evaluation.testsets.catalogue import read_catalogue
-from typetoken.evaluation.testsets.recipe import Ingredients, Recipe
+from typetoken.evaluation.testsets.recipe import Ingredients, Recipe, members
 from typetoken.files.inputs import InputFile
 
 
@@ -212,6 +212,12 @@ def test_germanets_reverted_relations(built, tmp_path):
         ("is_part_of", "Radnabe", "Rad"),
         ("has_part", "Rad", "Radnabe"),
     ]
+
+
+def test_a_linked_file_is_one_member(tmp_path):
+    (tmp_path / "b.xml").write_text("<m/>")
+    (tmp_path / "a.xml").symlink_to(tmp_path / "b.xml")
+    assert [file.name for file in members(InputFile(tmp_path), r"\.xml$", "XML")] == ["b.xml"]
 
 
 def test_a_broken_dump_names_its_line(built):

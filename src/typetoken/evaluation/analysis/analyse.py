@@ -70,7 +70,9 @@ def analyse(
         "comparisons_per_testset": lambda: table(compared["per_testset"], needs_one),
         "cells": lambda: ranking.standardized(by_grid),
         "ranking": lambda: ranking.ranking(results["cells"]),
-        "pooling_aggregation": lambda: ranking.pooling_against_aggregation(results["cells"]),
+        "pooling_aggregation": lambda: ranking.ranked_by(
+            results["cells"], "pooling", "aggregation"
+        ),
         "layers": lambda: ranking.layers(results["cells"]),
         "held_out": lambda: ranking.held_out(results["cells"], by_grid, scored, outline.seed),
         "relations": lambda: pairs.per_relation(scored),

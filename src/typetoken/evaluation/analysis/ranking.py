@@ -42,7 +42,7 @@ def standardized(grids: Grids) -> pd.DataFrame:
     return cells.assign(standardized=distance.fillna(0))
 
 
-def _ranked(cells: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+def ranked_by(cells: pd.DataFrame, *by: str) -> pd.DataFrame:
     groups = cells.groupby(["encoder", *by], sort=False, as_index=False)
     means = groups.agg(mean_score=("score", "mean"), standardized=("standardized", "mean"))
     ranks = means.groupby("encoder")["standardized"].rank(ascending=False, method="min")
@@ -50,11 +50,8 @@ def _ranked(cells: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 
 def ranking(cells: pd.DataFrame) -> pd.DataFrame:
-    return _ranked(cells, AXES).sort_values(["encoder", "rank"], kind="stable", ignore_index=True)
-
-
-def pooling_against_aggregation(cells: pd.DataFrame) -> pd.DataFrame:
-    return _ranked(cells, ["pooling", "aggregation"])
+    ranked = ranked_by(cells, *AXES)
+    return ranked.sort_values(["encoder", "rank"], kind="stable", ignore_index=True)
 
 
 def layers(cells: pd.DataFrame) -> pd.DataFrame:

@@ -7,12 +7,10 @@ from typetoken.core.outline import PAPER_CELL
 from typetoken.evaluation.analysis.findings import NotPossibleError
 from typetoken.evaluation.analysis.ranking import AXES, is_centroid
 from typetoken.evaluation.claims.replication import (
-    FAILS,
-    HOLDS,
-    UNDECIDED,
     ClaimResult,
     GridSamples,
     Replication,
+    decided,
     surely_above,
     surely_below,
     verdict,
@@ -49,7 +47,7 @@ def centroids_win(run: Replication) -> ClaimResult:
     # The second best of many is high by luck, so a failure must show against two named ones.
     beaten = surely_below(values[:, centroid, None] - values[:, None, ~centroid]).sum(axis=1)
     holds = surely_above(values[:, centroid] - second)
-    outcome = FAILS if beaten.max() > 1 else HOLDS if holds else UNDECIDED
+    outcome = decided(holds, fails=beaten.max() > 1)
     return ClaimResult(outcome, figure, _unmet_premise(run))
 
 
@@ -69,9 +67,8 @@ def layer_matters(run: Replication) -> ClaimResult:
     shares = np.array([grid.means(axis).standardized.var(axis=1) / total for axis in AXES])
     # An axis with more values explains more by luck alone.
     freedom = grid.cells[AXES].nunique().to_numpy()[:, None] - 1
-    layer, *others = shares - freedom * (1 - shares.sum(axis=0)) / (
-        len(grid.cells) - 1 - freedom.sum()
-    )
+    unexplained, left = 1 - shares.sum(axis=0), len(grid.cells) - 1 - freedom.sum()
+    layer, *others = shares - freedom * unexplained / left
     figure = "It explains {:.0%} of the variance, pooling {:.1%} and aggregation {:.1%}."
     outcome = verdict(*(layer - other for other in others))
     return ClaimResult(outcome, figure.format(*shares[:, 0]), _unmet_premise(run))

@@ -4,14 +4,7 @@ import numpy as np
 
 from typetoken.core.streams import Stream
 from typetoken.evaluation.analysis.findings import NotPossibleError
-from typetoken.evaluation.claims.replication import (
-    FAILS,
-    HOLDS,
-    UNDECIDED,
-    ClaimResult,
-    Replication,
-    verdict,
-)
+from typetoken.evaluation.claims.replication import ClaimResult, Replication, decided, verdict
 from typetoken.evaluation.tasks.relation import f1_per_class
 
 SAMPLES = 500
@@ -23,9 +16,8 @@ SMALL_SLOPE = 0.2  # of F1, between words that share no letter and words that sh
 def _unmet_premise(run: Replication) -> str:
     if run.corpus_words >= LEAST_WORDS:
         return ""
-    return (
-        f"the paper's static models read 21 billion words, and this corpus has {run.corpus_words:,}"
-    )
+    words = f"{run.corpus_words:,}"
+    return f"the paper's static models read 21 billion words, and this corpus has {words}"
 
 
 def _in_sample(run: Replication, testsets: list[str], models: list[str]) -> tuple[str, str]:
@@ -42,10 +34,8 @@ def fasttext_is_best(run: Replication) -> ClaimResult:
     tuned, plain = run.static("fasttext", 768, 2), run.static("fasttext", 300, 5)
     testsets, simlex = run.testsets("relatedness", "similarity", "choice"), run.testsets("simlex")
     others = [model.name for model in run.outline.models if model.name != tuned]
-    leads = np.stack(
-        [run.scores(tuned, testsets) - run.scores(m, testsets) for m in others], axis=1
-    )
-    gain = (run.scores(tuned, simlex) - run.scores(plain, simlex)).mean(axis=1)
+    leads = np.stack([run.lead(tuned, other, testsets) for other in others], axis=1)
+    gain = run.lead(tuned, plain, simlex).mean(axis=1)
     wins = int((leads[0] >= 0).all(axis=0).sum())
     figure = (
         f"It is best on {wins} of {len(testsets)} test sets, and gains {gain[0]:+.3f} on SimLex."
@@ -55,9 +45,7 @@ def fasttext_is_best(run: Replication) -> ClaimResult:
 
 def static_wins_choice(run: Replication) -> ClaimResult:
     testsets = run.testsets("choice")
-    leads = np.hstack(
-        [run.scores(m, testsets) - run.scores(run.bert, testsets) for m in run.statics]
-    )
+    leads = np.hstack([run.lead(model, run.bert, testsets) for model in run.statics])
     figure = f"The static models lead by {leads[0].min():+.3f} to {leads[0].max():+.3f}."
     return ClaimResult(verdict(leads), figure + run.stand_ins(testsets), _unmet_premise(run))
 
@@ -65,9 +53,7 @@ def static_wins_choice(run: Replication) -> ClaimResult:
 def germanet(run: Replication) -> ClaimResult:
     testsets = run.testsets("germanet")
     models = [run.static("fasttext", 768, 2), run.static("word2vec", 768)]
-    leads = [
-        (run.scores(m, testsets) - run.scores(run.bert, testsets)).mean(axis=1) for m in models
-    ]
+    leads = [run.lead(model, run.bert, testsets).mean(axis=1) for model in models]
     noise, unmet = _in_sample(run, testsets, [*models, run.bert])
     figure = f"fastText leads by {leads[0][0]:+.3f} and word2vec by {leads[1][0]:+.3f}.{noise}"
     return ClaimResult(verdict(*leads), figure, unmet)
@@ -79,9 +65,8 @@ def _leads_by_kind(run: Replication, testsets: list[str], other: str) -> dict[st
     for evaluation in map(run.evaluations.__getitem__, testsets):
         items = evaluation.shared
         members = [np.flatnonzero(items.gold == label) for label in range(len(items.relations))]
-        drawn = np.hstack(
-            [np.vstack([pairs, random.choice(pairs, (SAMPLES, len(pairs)))]) for pairs in members]
-        )
+        samples = [random.choice(pairs, (SAMPLES, len(pairs))) for pairs in members]
+        drawn = np.vstack([np.hstack(members), np.hstack(samples)])
         first, second = (
             f1_per_class(np.array(evaluation.models[model].outcomes)[drawn], items.gold[drawn])
             for model in (run.bert, other)
@@ -99,9 +84,8 @@ def wiktionary(run: Replication) -> ClaimResult:
     other = max(run.statics, key=lambda model: means[model][0])
     leads = _leads_by_kind(run, testsets, other)
     fit = run.findings["regression"].set_index(["model", "term"]).loc[(run.bert, "overlap")]
-    errors = Stream.CLAIMS.generator(run.outline.seed, 1).standard_t(
-        max(fit["relations"] - 4, 2), SAMPLES
-    )
+    random = Stream.CLAIMS.generator(run.outline.seed, 1)
+    errors = random.standard_t(max(fit["relations"] - 4, 2), SAMPLES)
     slope = fit["coefficient"] + fit["standard_error"] * np.append(0, errors)
     outcome = verdict(
         *(means[run.bert] - means[model] for model in run.statics),
@@ -121,13 +105,10 @@ def wiktionary(run: Replication) -> ClaimResult:
 
 def bayesian(run: Replication) -> ClaimResult:
     tuned, plain = run.static("fasttext", 768, 2), run.static("word2vec", 300)
-    wins, *between = (
-        run.win_probability(tuned, run.bert),
-        run.win_probability(run.bert, plain),
-        run.win_probability(plain, run.bert),
-    )
+    wins = run.win_probability(tuned, run.bert)
+    between = run.win_probability(run.bert, plain), run.win_probability(plain, run.bert)
     against = max(run.win_probability(run.bert, tuned), *between)
-    outcome = FAILS if against >= 0.95 else HOLDS if wins >= 0.8 > against else UNDECIDED
+    outcome = decided(holds=wins >= 0.8 > against, fails=against >= 0.95)
     figure = "fastText wins with {:.1%}; BERT against word2vec stands {:.1%} to {:.1%}."
     return ClaimResult(outcome, figure.format(wins, *between), _unmet_premise(run))
 

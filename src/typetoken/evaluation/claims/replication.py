@@ -17,8 +17,6 @@ from typetoken.evaluation.analysis.scores import Evaluations, scorable
 from typetoken.evaluation.scoring.resampling import simultaneous
 from typetoken.files.arrow import read_table
 
-HOLDS, FAILS, UNDECIDED = "holds", "does not hold", "undecided"
-
 
 class ClaimResult(NamedTuple):
     verdict: str
@@ -37,11 +35,15 @@ def surely_above(margins: np.ndarray) -> bool:
     return bool((margins[1:] > 0).mean(axis=0).min() >= 0.975)
 
 
+def decided(holds: bool, fails: bool) -> str:
+    return "does not hold" if fails else "holds" if holds else "undecided"
+
+
 def verdict(*margins: np.ndarray) -> str:
     """It holds if every margin is surely above zero, and fails if any is surely below."""
     count = min(map(len, margins))
     joined = np.column_stack([margin[:count].reshape(count, -1) for margin in margins])
-    return FAILS if surely_below(joined).any() else HOLDS if surely_above(joined) else UNDECIDED
+    return decided(holds=surely_above(joined), fails=bool(surely_below(joined).any()))
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,9 @@ class Replication:
         count = min(len(score.bootstrap) for score in scores)
         return np.array([[score.value, *score.bootstrap[:count]] for score in scores]).T
 
+    def lead(self, model: str, over: str, testsets: list[str]) -> np.ndarray:
+        return self.scores(model, testsets) - self.scores(over, testsets)
+
     def stand_ins(self, testsets: list[str]) -> str:
         names = [t.name for t in self.outline.testsets if t.stand_in and t.name in testsets]
         return f" Rests on stand-ins: {', '.join(names)}." if names else ""
@@ -135,7 +140,6 @@ class Replication:
             raise NotPossibleError(f"the grid of {first} has no scores")
         scores = np.nan_to_num([np.vstack([t["fair"], np.stack(t["bootstrap"]).T]) for t in tables])
         spread = scores[:, :1].std(axis=2, keepdims=True)  # fixed, so that samples can vary
-        distance = (scores - scores.mean(axis=2, keepdims=True)) / np.where(
-            spread > 1e-6, spread, np.inf
-        )
+        centred = scores - scores.mean(axis=2, keepdims=True)
+        distance = centred / np.where(spread > 1e-6, spread, np.inf)
         return GridSamples(tables[0][AXES], scores.mean(axis=0), distance.mean(axis=0))

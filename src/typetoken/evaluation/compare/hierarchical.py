@@ -10,12 +10,12 @@ from scipy.stats import rankdata
 from typetoken.core.errors import InputError
 from typetoken.evaluation.compare import gibbs
 from typetoken.evaluation.compare.gibbs import ALPHA, BETA, UPPER_SIGMA
+from typetoken.evaluation.tasks.task import RUNS
 
 MAX_RHAT = 1.01
 MIN_EFFECTIVE_DRAWS = 1000
 
 STAN_CHAINS, STAN_DRAWS = 4, 5000
-
 STEPS = (800, 4000)  # the second only if the first does not converge
 
 
@@ -88,12 +88,7 @@ def _outcome_chances(draws: np.ndarray, rope: float) -> np.ndarray:
 
 
 def hierarchical_test(
-    x: np.ndarray,
-    y: np.ndarray,
-    rope: float = 0.03,
-    runs: int = 10,
-    seed: int = 1,
-    engine: str = "gibbs",
+    x: np.ndarray, y: np.ndarray, rope: float = 0.03, seed: int = 1, engine: str = "gibbs"
 ) -> Posterior:
     """`x` and `y` are two models' scores as (test sets, runs × folds)."""
     differences = y - x
@@ -105,7 +100,7 @@ def hierarchical_test(
         if row.std() < 1e-12:  # the model needs some variance; like baycomp, add the rope's
             noise = random.uniform(-rope, rope, len(row))
             row += noise - noise.mean()
-    rho = runs / differences.shape[1]
+    rho = RUNS / differences.shape[1]
     if engine == "stan":
         return Posterior(_outcome_chances(stan_sample(differences, rho, seed), rope))
     for steps in STEPS:

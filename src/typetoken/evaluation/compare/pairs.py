@@ -42,9 +42,7 @@ def compare_models(
             row = names | {"testset": testset} | dict(zip(CHANCES, chances, strict=True))
             tables["per_testset"].append(row)
         if len(counted) > 1:
-            posterior = hierarchical_test(
-                x[rows], y[rows], options.rope, RUNS, seed, options.engine
-            )
+            posterior = hierarchical_test(x[rows], y[rows], options.rope, seed, options.engine)
             if not posterior.converged:
                 log.warning(f"warning: the comparison of {' and '.join(pair)} has not converged.")
             tables["overall"].append(
@@ -57,6 +55,5 @@ def compare_models(
             kept = posterior.draws[:: max(1, len(posterior.draws) // DRAWS_KEPT)][:DRAWS_KEPT]
             tables["draws"] += [names | dict(zip(CHANCES, d, strict=True)) for d in kept.tolist()]
         progress.advance()
-    write_stored(
-        comparisons, tables | {"dependent": [n for n in usable if n not in counted]}, indent=None
-    )
+    dependent = [name for name in usable if name not in counted]
+    write_stored(comparisons, tables | {"dependent": dependent}, indent=None)

@@ -1,7 +1,8 @@
 """The step that draws the items to disguise, and exchanges their words' spellings."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Mapping, Set
+from itertools import groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +14,12 @@ from typetoken.corpus.disguise import Disguise
 from typetoken.corpus.terms.lemmas import german_tag
 from typetoken.corpus.terms.table import WordClasses
 from typetoken.evaluation.tasks.task import Item
-from typetoken.evaluation.testsets.items import Items
+from typetoken.evaluation.testsets.items import Items, words_of
 from typetoken.files import records
 from typetoken.files.versioned_json import write_key
 from typetoken.files.workspace import Workspace
 
 TRIES = 200  # swaps that are tried for a word whose spelling does not fit
-
 PAIRS_PER_RELATION = 10
 
 
@@ -68,14 +68,10 @@ def draw_items(items: Items, most: int, seed: int) -> list[Item]:
     """
     order = sorted(items.items, key=lambda item: seeded_rank(seed, "disguised", item.words))
     if items.kind.has_classes:
-        size, seen = max(PAIRS_PER_RELATION, most // len(items.relations or [0])), Counter[object]()
+        size = max(PAIRS_PER_RELATION, most // len(items.relations or [0]))
         order.sort(key=lambda item: seeded_rank(seed, "disguised", item.label))
-        kept = []
-        for item in order:
-            seen[item.label] += 1
-            if seen[item.label] <= size:
-                kept.append(item)
-        order = kept
+        relations = groupby(order, lambda item: item.label)
+        order = [item for _, pairs in relations for item in islice(pairs, size)]
     return order[:most]
 
 
@@ -97,7 +93,7 @@ def choose_disguise(
 ) -> list[Path]:
     """Store the disguise under a name made from its content, and that name in `key`."""
     built = {name: Items.read(path) for name, path in testsets.items()}
-    frequency = read_counts(counts, {word for items in built.values() for word in items.words})
+    frequency = read_counts(counts, words_of(built.values()))
     known = {word for word, count in frequency.items() if count >= min_count}
     words = {
         word
@@ -109,13 +105,12 @@ def choose_disguise(
     for item in (item for items in built.values() for item in items.items):
         for word in words.intersection(item.words):
             together[word].update(item.words)
-    kinds = WordClasses(classes)
-    disguise = Disguise(
-        exchange_spellings({w: _class_of(w, kinds, language) for w in words}, together, seed)
-    )
-    name = fingerprint(disguise.spellings)
+    word_classes = WordClasses(classes)
+    kinds = {word: _class_of(word, word_classes, language) for word in words}
+    spellings = exchange_spellings(kinds, together, seed)
+    name = fingerprint(spellings)
     if not (stored := Path(Workspace.DISGUISE.format(disguise=name))).exists():
-        disguise.write(stored)
+        Disguise(spellings).write(stored)
         records.register(stored)
     write_key(key, name)
     return [stored]

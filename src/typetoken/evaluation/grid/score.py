@@ -63,7 +63,7 @@ def score_grid(index_file: Path, shared: Path, scores: Path, extent: str, seed: 
         cells, by_metric = grid.cells, grid.outcomes(items, scores.parent)
         outcomes = by_metric[items.kind.advised_by]
         papers = fair = cell_scores(items, outcomes)
-        if items.kind.is_fitted:
+        if items.kind.cross_validated:
             papers = cell_scores(items, by_metric[items.kind.metric])
         samples = bootstrap_rows(items, outcomes, seed, BOOTSTRAPS).astype(np.float32)
         log.debug(f"read {grid.states.rows_read:,} pieces' states for {len(items.words):,} words")
@@ -72,4 +72,4 @@ def score_grid(index_file: Path, shared: Path, scores: Path, extent: str, seed: 
     }
     columns |= {"score": papers, "fair": fair, "outcomes": _lists(outcomes)}
     columns["bootstrap"] = _lists(samples)
-    write_table(scores, "grid", columns, fitted=items.kind.is_fitted)
+    write_table(scores, "grid", columns, fitted=bool(items.kind.cross_validated))

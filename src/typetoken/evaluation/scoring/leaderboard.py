@@ -1,6 +1,5 @@
 """Who leads, with intervals that allow for picking the best of several models afterwards."""
 
-import itertools
 from collections.abc import Mapping
 
 import numpy as np
@@ -27,17 +26,14 @@ class Leaderboard:
         values = np.array([scores[model].value for model in self.ranked])
         samples = np.array([scores[model].bootstrap for model in self.ranked])
         self.low, self.high = (float(ends[0]) for ends in simultaneous(values, samples))
-        pairs = list(itertools.product(range(len(values)), repeat=2))
-        first, second = np.transpose(pairs)
-        leads = values[first] - values[second]
-        ends = simultaneous(leads, samples[first] - samples[second])
-        self._gaps = {
-            (self.ranked[a], self.ranked[b]): {"difference": lead, "low": low, "high": high}
-            for (a, b), lead, low, high in zip(pairs, leads, *ends, strict=True)
-        }
+        leads = values[:, None] - values
+        ends = simultaneous(leads.ravel(), (samples[:, None] - samples).reshape(leads.size, -1))
+        self._lows, self._highs = (end.reshape(leads.shape) for end in ends)
 
     def gap(self, first: str, second: str) -> dict[str, float]:
-        return self._gaps[first, second]
+        pair = self.ranked.index(first), self.ranked.index(second)
+        lead = self.scores[first].value - self.scores[second].value
+        return {"difference": lead, "low": self._lows[pair], "high": self._highs[pair]}
 
     def lead(self) -> dict[str, object]:
         """The best model's lead over the one that it is least sure to beat."""

@@ -11,10 +11,11 @@ from typetoken.evaluation.testsets.items import Items
 BOOTSTRAPS = 2000
 SAMPLES_AT_ONCE = 20
 MAX_REPEATED_SHARE = 0.05  # of a test set's pairs; so few repeats do not narrow an interval
+Blocks = Iterable[np.ndarray]  # each with a row of item numbers per sample
 
 
-def _bootstrap_samples(task: Task, gold: np.ndarray, seed: int) -> Iterator[np.ndarray]:
-    """Blocks of resampled item numbers. Classes keep their sizes, so that none is ever missing."""
+def _bootstrap_samples(task: Task, gold: np.ndarray, seed: int) -> Blocks:
+    """Resample the items. Classes keep their sizes, so that none is ever missing."""
     random = Stream.BOOTSTRAP.generator(seed)
     strata = task.strata(gold)
     order, sizes = np.argsort(strata, kind="stable"), np.bincount(strata)
@@ -45,18 +46,14 @@ def samples_of_pairs(
         yield [np.repeat(np.arange(len(ids)), drawn[ids].prod(axis=1))[None] for ids in pairs]
 
 
-def _samples(
-    task: Task, gold: np.ndarray, seed: int, items: Sequence[Item]
-) -> Iterator[np.ndarray]:
+def _samples(task: Task, gold: np.ndarray, seed: int, items: Sequence[Item]) -> Blocks:
     pairs = [pair for item in items for pair in task.pairs(item)]
     if len(set(pairs)) >= (1 - MAX_REPEATED_SHARE) * len(pairs):
         return _bootstrap_samples(task, gold, seed)
     return (sample for (sample,) in samples_of_pairs([(task, items)], seed) if sample.size)
 
 
-def _scores(
-    task: Task, outcomes: np.ndarray, gold: np.ndarray, blocks: Iterable[np.ndarray]
-) -> np.ndarray:
+def _scores(task: Task, outcomes: np.ndarray, gold: np.ndarray, blocks: Blocks) -> np.ndarray:
     """Score each sample. With a row of `outcomes` per run of cross-validation, take their mean."""
     scorers = [task.sample_scorer(row, gold) for row in np.atleast_2d(outcomes)]
     return np.concatenate([np.mean([score(b) for score in scorers], axis=0) for b in blocks])

@@ -35,7 +35,7 @@ class Scorer:
         result.outcomes = by_metric[task.metric].tolist()
         if not task.scored:
             return result
-        if task.is_fitted:
+        if task.cross_validated:
             by_metric[task.advised_by] = items.outcomes(vectors, self.seed)
             result.cross_validated = by_metric[task.advised_by].tolist()
             result.noise = self._noise(items, vectors.matrix.shape[1])

@@ -49,6 +49,3 @@ class Analogy(Task):
         right, sizes = np.bincount(asked, outcomes), np.bincount(asked)
         subsets = tenths(len(sizes), seed)
         return right[subsets].sum(axis=1) / sizes[subsets].sum(axis=1)
-
-
-ANALOGY = Analogy()

@@ -35,6 +35,3 @@ class Choice(Task):
         """1 if the first candidate is the nearest, and 1/k if it is one of k equally near."""
         nearest = cosines == cosines.max(axis=-1, keepdims=True)
         return nearest[..., 0] / nearest.sum(axis=-1)
-
-
-CHOICE = Choice()

@@ -51,13 +51,6 @@ class RatedPairs(Task):
         return spearman_scorer(outcomes, gold)
 
 
-RELATEDNESS = RatedPairs("Finding related words")
-SIMILARITY = RatedPairs("Telling similar words from merely related ones")
-
-
 class SynonymSpread(RatedPairs):
     metrics = {"cosine": "cosine"}
     scored = in_grid = rated = recommends = False
-
-
-SYNONYM_SPREAD = SynonymSpread("Keeping synonyms close")

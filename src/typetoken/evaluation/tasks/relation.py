@@ -65,12 +65,9 @@ class Relation(Task):
     metrics = {"macro_f1": "in-sample macro-F1", "macro_f1_cv": "cross-validated macro-F1"}
     columns = {"relation": r"relation|rel|label|beziehung", "word1": FIRST, "word2": SECOND}
     label = "relation"
+    cross_validated = "macro_f1_cv"
     has_classes = True
     passes = 2
-
-    @property
-    def advised_by(self) -> str:
-        return "macro_f1_cv"
 
     def item(self, cells: list[str]) -> Item:
         return Item((cells[1], cells[2]), cells[0])
@@ -113,6 +110,3 @@ class Relation(Task):
             for fold in np.unique(run)
         ]
         return np.array(scores)
-
-
-RELATION = Relation()

@@ -1,13 +1,16 @@
 """Every task by its name."""
 
-from typetoken.evaluation.tasks import analogy, choice, rated, relation
+from typetoken.evaluation.tasks.analogy import Analogy
+from typetoken.evaluation.tasks.choice import Choice
+from typetoken.evaluation.tasks.rated import RatedPairs, SynonymSpread
+from typetoken.evaluation.tasks.relation import Relation
 from typetoken.evaluation.tasks.task import Task
 
 TASKS: dict[str, Task] = {
-    "relatedness": rated.RELATEDNESS,
-    "similarity": rated.SIMILARITY,
-    "choice": choice.CHOICE,
-    "relation": relation.RELATION,
-    "analogy": analogy.ANALOGY,
-    "synonyms": rated.SYNONYM_SPREAD,
+    "relatedness": RatedPairs("Finding related words"),
+    "similarity": RatedPairs("Telling similar words from merely related ones"),
+    "choice": Choice(),
+    "relation": Relation(),
+    "analogy": Analogy(),
+    "synonyms": SynonymSpread("Keeping synonyms close"),
 }

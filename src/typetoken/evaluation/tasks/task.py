@@ -27,10 +27,14 @@ class Item(NamedTuple):
     words: tuple[str, ...]
     label: float | str | None = None
 
+    def mapped(self, change: Callable[[str], str]) -> "Item":
+        return Item(tuple(map(change, self.words)), self.label)
+
 
 class Task(ABC):
     purpose: str  # for the report
     metrics: Mapping[str, str]  # each one's name in the tables and in words; the paper's first
+    cross_validated = ""  # the fair metric, if the paper's tests on the items it was fitted to
     columns: Mapping[str, str]  # of a user's table, each with a pattern for its header
     label: str | None = None  # what the items' labels are, if they have any
     scored = True  # otherwise only its outcomes are kept
@@ -49,12 +53,7 @@ class Task(ABC):
     @property
     def advised_by(self) -> str:
         """The metric that says how a model does on a user's new items."""
-        return self.metric
-
-    @property
-    def is_fitted(self) -> bool:
-        """Whether the paper's metric tests on the items that it was fitted to."""
-        return self.metric != self.advised_by
+        return self.cross_validated or self.metric
 
     @abstractmethod
     def item(self, cells: list[str]) -> Item:

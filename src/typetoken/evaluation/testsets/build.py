@@ -3,7 +3,7 @@
 import itertools
 import random
 from collections import UserDict, defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from typetoken.config.schema import TextSettings
@@ -21,7 +21,8 @@ from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.files.inputs import InputFile
 from typetoken.files.versioned_json import write_stored
 
-PAIRS = 956
+PAIRS = 956  # of synonyms, unless the recipe says how many
+SAME_SOURCE = 0.95  # independent sets of synonyms never agree this well
 
 BUILDERS: dict[str, Callable[[Ingredients], list[Item]]] = {
     "table": ratings.table,
@@ -43,14 +44,11 @@ THESAURI = {
     "openthesaurus": word_choice.openthesaurus_entries,
 }
 
-# Independent sets of synonyms never agree this well.
-SAME_SOURCE = 0.95
-
 
 def synonym_pairs(entries: Iterable[set[str]], given: Ingredients, count: int) -> list[Item]:
     known = [sorted(entry & given.counts.keys()) for entry in entries]
     pairs = {pair for entry in known for pair in itertools.combinations(entry, 2)}
-    chosen = given.shuffled(pairs)[:count]
+    chosen = sorted(pairs, key=lambda pair: seeded_rank(given.seed, pair))[:count]
     words = sorted({word for pair in chosen for word in pair})
     unrelated: dict[tuple[str, ...], None] = {}
     draw = random.Random(given.seed)
@@ -103,7 +101,7 @@ def build(recipe: Recipe, given: Ingredients, term_of: Terms) -> Items:
     built = BUILDERS[recipe.builder](given)
     if not built and not recipe.min_count:
         raise InputError(f"{given.source} yields no item. Check that it is the right file.")
-    items = [Item(tuple(map(term_of, item.words)), item.label) for item in built]
+    items = [item.mapped(term_of) for item in built]
     # An item says nothing once two of its words have become one term.
     collapsed = {new for new, old in zip(items, built, strict=True) if term_of.merges(old.words)}
     if collapsed:
@@ -113,17 +111,14 @@ def build(recipe: Recipe, given: Ingredients, term_of: Terms) -> Items:
     if task.has_classes and recipe.builder != "table":
         items = list(dict.fromkeys(items))
     if "vocabulary" in given.files:
-        items = _within(items, set(map(term_of, read_word_list(given.files["vocabulary"]))))
+        vocabulary = set(map(term_of, read_word_list(given.files["vocabulary"])))
+        items = [item for item in items if vocabulary.issuperset(item.words)]
     if recipe.min_count:
-        items = _within(items, given.counts)
+        items = [item for item in items if all(word in given.counts for word in item.words)]
     items = _sampled(items, recipe, given.seed)
     single = [item for item in items if all(len(word.split()) == 1 for word in item.words)]
     usable = [item for item in single if item not in collapsed]
     return Items(recipe.task, usable, len(items), len(items) - len(single))
-
-
-def _within(items: list[Item], words: Container[str]) -> list[Item]:
-    return [item for item in items if all(word in words for word in item.words)]
 
 
 def _sampled(items: list[Item], recipe: Recipe, seed: int) -> list[Item]:

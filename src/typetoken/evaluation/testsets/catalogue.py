@@ -37,6 +37,5 @@ def read_catalogue(path: Path) -> Catalogue:
     records = read_config(path)
     entries = {name: Entry(**record) for name, record in records["testsets"].items()}
     entries |= {alias: entry for entry in entries.values() for alias in entry.aliases}
-    return Catalogue(
-        entries, {name: Source(**keys) for name, keys in records["vocabularies"].items()}
-    )
+    word_lists = {name: Source(**keys) for name, keys in records["vocabularies"].items()}
+    return Catalogue(entries, word_lists)

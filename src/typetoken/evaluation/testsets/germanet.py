@@ -41,8 +41,5 @@ def relations(given: Ingredients) -> list[Item]:
                 pair, name = (words[ends[0]], words[ends[1]]), link.get("name", "")
                 back = {"both": name, "revert": link.get("inv", "")}.get(link.get("dir"), "")
                 items += [Item(pair, name), Item(pair[::-1], back)]
-    return [item for item in items if _is_wanted(str(item.label))]
-
-
-def _is_wanted(relation: str) -> bool:
-    return relation.startswith(("has_", "is_")) and relation not in _OTHER_RELATIONS
+    named = [item for item in items if str(item.label).startswith(("has_", "is_"))]
+    return [item for item in named if item.label not in _OTHER_RELATIONS]

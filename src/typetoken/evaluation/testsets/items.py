@@ -60,8 +60,7 @@ class Items:
         return float(np.mean(self.score(self.outcomes(vectors, seed))))
 
     def renamed(self, names: Mapping[str, str]) -> Self:
-        items = [Item(tuple(names[word] for word in words), label) for words, label in self.items]
-        return replace(self, items=items)
+        return replace(self, items=[item.mapped(names.__getitem__) for item in self.items])
 
     def score(self, outcomes: np.ndarray) -> np.ndarray:
         return self.kind.score(outcomes, self.gold)

@@ -55,14 +55,9 @@ def _initial(word: str) -> str:
 
 
 def derivation(base: str, word: str, kind: str, suffix: str) -> Item | None:
-    if (
-        suffix in SUFFIXES.get(kind, ())
-        and base.isalpha()
-        and word.isalpha()
-        and word != base
-        and word.endswith(suffix)
-        and _initial(base) == _initial(word)
-    ):
+    has_suffix = suffix in SUFFIXES.get(kind, ()) and word.endswith(suffix)
+    two_words = base.isalpha() and word.isalpha() and word != base
+    if has_suffix and two_words and _initial(base) == _initial(word):
         return Item((base, word), f"derivation: {kind} -{suffix}")
     return None
 

@@ -48,7 +48,7 @@ def schm280(given: Ingredients) -> list[Item]:
                 items.append(Item((match[1], match[2]), parse_number(match[3])))
     else:
         items = table(given)
-    return [Item(tuple(map(_recased, item.words)), item.label) for item in items]
+    return [item.mapped(_recased) for item in items]
 
 
 def toefl(given: Ingredients) -> list[Item]:

@@ -2,18 +2,16 @@
 
 import re
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeVar
+from pathlib import Path
 
 from pydantic import BaseModel
 
 from typetoken.config.schema import Packing
 from typetoken.core.errors import InputError
-from typetoken.core.hashing import seeded_rank
 from typetoken.files.inputs import InputFile
-
-T = TypeVar("T")
+from typetoken.sources.local import without_aliases
 
 
 class RecipeFile(Packing):
@@ -42,15 +40,13 @@ class Ingredients:
     def source(self) -> InputFile:
         return self.files["source"]
 
-    def shuffled(self, entries: Iterable[T]) -> list[T]:
-        return sorted(entries, key=lambda entry: seeded_rank(self.seed, entry))
-
 
 def members(source: InputFile, pattern: str, expected: str) -> list[InputFile]:
-    """The files whose path matches. `expected` describes them if there is none."""
+    """The files whose path matches, each once. `expected` describes them if there is none."""
     if source.path.is_dir():
-        paths = sorted(path for path in source.path.rglob("*") if path.is_file())
-        files = [InputFile(path) for path in paths if re.search(pattern, path.as_posix())]
+        paths = (path.as_posix() for path in source.path.rglob("*") if path.is_file())
+        matching = without_aliases(path for path in paths if re.search(pattern, path))
+        files = [InputFile(path) for path in sorted(map(Path, matching))]
     elif zipfile.is_zipfile(source.path):
         with zipfile.ZipFile(source.path) as archive:
             names = sorted(name for name in archive.namelist() if re.search(pattern, f"/{name}"))

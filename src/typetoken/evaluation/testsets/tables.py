@@ -45,20 +45,15 @@ def _distance_from_mean(rows: list[list[float]], column: int) -> float:
     scale = max(map(max, rows)) - min(map(min, rows))
     if not scale or max(map(len, rows)) < 3:  # two numbers may be one with a decimal comma
         return 1
-    return (
-        fmean(abs(row[column] - fmean(row[1:] if column == 0 else row[:-1])) for row in rows)
-        / scale
-    )
+    others = slice(1, None) if column == 0 else slice(-1)
+    return fmean(abs(row[column] - fmean(row[others])) for row in rows) / scale
 
 
 def without_word_classes(items: list[Item]) -> list[Item]:
     """`mug-n` is `mug`, if every word has such a tag."""
     if not all(_WORD_CLASS.search(word) for item in items for word in item.words):
         return items
-    return [
-        item._replace(words=tuple(_WORD_CLASS.sub("", word) for word in item.words))
-        for item in items
-    ]
+    return [item.mapped(lambda word: _WORD_CLASS.sub("", word)) for item in items]
 
 
 def read_items(file: InputFile, name: str) -> list[Item]:
@@ -108,11 +103,8 @@ def _find_header(file: InputFile, rows: Sequence[Row], task: Task) -> tuple[Row 
             raise InputError(f"{file}, line {row.line}: the header has no '{first}'. Add it.")
         if all(matches):
             return row, [indexes[0] for indexes in matches]
-        if (
-            len(names) == len(matches) == 3
-            and sum(map(bool, matches)) == 2
-            and not NUMBER.fullmatch(row.cells[2])
-        ):
+        two_of_three = len(names) == len(matches) == 3 and sum(map(bool, matches)) == 2
+        if two_of_three and not NUMBER.fullmatch(row.cells[2]):
             other = ({0, 1, 2} - {indexes[0] for indexes in matches if indexes}).pop()
             return row, [indexes[0] if indexes else other for indexes in matches]
     return None, []
@@ -120,16 +112,16 @@ def _find_header(file: InputFile, rows: Sequence[Row], task: Task) -> tuple[Row 
 
 def _pick(cells: list[str], task: Task, header: Row | None, columns: list[int]) -> list[str]:
     width = len(header.cells) if header else len(task.columns)
+    picked = [cells[c] if c < len(cells) else "" for c in columns or range(width)]
     if task.open_ended:
-        picked = [cells[c] if c < len(cells) else "" for c in columns] + cells[width:]
-        return picked if header else cells
+        return picked + cells[width:]
     if len(cells) > width:
         raise InputError(
             f"there are {len(cells)} cells instead of {width}. "
             "With decimal commas, separate the cells by tabs or semicolons. "
             "Further columns need a header."
         )
-    return [cells[c] if c < len(cells) else "" for c in columns or range(width)]
+    return picked
 
 
 def _item(cells: list[str], task: Task) -> Item:

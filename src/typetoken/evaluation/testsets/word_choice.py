@@ -23,7 +23,6 @@ from typetoken.files.text import read_lines
 Distance = Callable[[str, str], float]
 
 _BRACKETS = re.compile(r"\([^()]*\)")
-
 _USAGE_LABEL = re.compile(r"\([^()]*\):?|\b(?:\d+|[a-z])[.)](?=\s)")
 
 
@@ -102,28 +101,23 @@ def openthesaurus_entries(given: Ingredients) -> list[set[str]]:
 
 
 def openthesaurus_questions(given: Ingredients) -> list[Item]:
-    return from_entries(
-        openthesaurus_entries(given), given.counts, frequency_distance(given.counts)
-    )
+    entries = openthesaurus_entries(given)
+    return from_entries(entries, given.counts, frequency_distance(given.counts))
 
 
 def duden_entries(given: Ingredients) -> list[set[str]]:
     """Each headword with its synonyms; single words only."""
     synsets: list[set[str]] = []
     skipping = True
+    parser = lxml.html.HTMLParser(encoding="utf-8")
     for page in members(given.source, r"/OEBPS/Text/[^/]+html?$", "an EPUB's OEBPS/Text"):
         markup = unicodedata.normalize("NFC", "\n".join(read_lines(page))).encode()
-        root = lxml.html.fromstring(
-            b"<div>" + markup, parser=lxml.html.HTMLParser(encoding="utf-8")
-        )
-        for paragraph in root.iter("p"):
-            opening = (
-                paragraph[0] if len(paragraph) and not (paragraph.text or "").strip() else None
-            )
-            if opening is not None and opening.tag == "span" and "blue1" in opening.classes:
+        for paragraph in lxml.html.fromstring(b"<div>" + markup, parser=parser).iter("p"):
+            opens_with_tag = len(paragraph) and not (paragraph.text or "").strip()
+            if opens_with_tag and paragraph[0].tag == "span" and "blue1" in paragraph[0].classes:
                 headword = paragraph.text_content().strip()
                 skipping = headword[:1].isdigit()  # one of several words of one spelling
-                synsets += [] if skipping else [_words(opening.text_content())]
+                synsets += [] if skipping else [_words(paragraph[0].text_content())]
             elif not skipping and "noindent" in paragraph.classes and _lists_synonyms(paragraph):
                 synsets[-1] |= _words(paragraph.text_content())
     return [entry for entry in synsets if len(entry) > 1]

@@ -10,7 +10,8 @@ from scipy.stats.contingency import crosstab
 
 from typetoken.core.streams import Stream
 from typetoken.evaluation.scoring.resampling import bootstrap_scores, interval
-from typetoken.evaluation.tasks.rated import SIMILARITY, spearman
+from typetoken.evaluation.tasks.rated import spearman
+from typetoken.evaluation.tasks.table import TASKS
 from typetoken.evaluation.testsets.items import MIN_ITEMS
 
 DOMINANT = 0.9  # a word has one sense if that many of its usages share it
@@ -39,7 +40,7 @@ def change_agreement(
     if len(words := [word for word in scores if word in rated]) < MIN_ITEMS:
         return Estimate(len(words))
     values, gold = (np.array([by_word[word] for word in words]) for by_word in (scores, rated))
-    samples = bootstrap_scores(SIMILARITY, values, gold, seed)
+    samples = bootstrap_scores(TASKS["similarity"], values, gold, seed)
     return Estimate(len(words), float(spearman(values, gold)), *interval(samples))
 
 

@@ -40,7 +40,7 @@ def recommend(
     models, entries = Candidates(sources), read_thesaurus(thesaurus)
     if disguised:
         models.add_disguised(disguised, outline.imported, min_count)
-    words = {word for side in sides for items in side.values() for word in items.words}
+    words = {word for side in sides for word in words_of(side.values())}
     usable = {name: model for name, model in models.plain.items() if words <= model.row.keys()}
     out = Section("recommend", "The recommended model", folder)
     search = Search(usable, sides[0], entries)

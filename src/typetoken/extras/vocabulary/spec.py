@@ -1,6 +1,7 @@
 """Distilled vectors of every frequent word."""
 
 from collections.abc import Mapping
+from itertools import islice
 from pathlib import Path
 
 from typetoken.corpus.counts import read_counts
@@ -16,9 +17,8 @@ class VocabularySpec(Spec):
 
     def further_words(self, counts: Path) -> Mapping[str, int]:
         options = self.config.vocabulary
-        return dict(
-            list(read_counts(counts, at_least=options.min_count).items())[: options.max_words]
-        )
+        frequent = read_counts(counts, at_least=options.min_count)
+        return dict(islice(frequent.items(), options.max_words))
 
     def occurrences(self, listed: int, further: int) -> int:
         return further

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from typetoken.core.neighbours import NEIGHBOURS, Neighbour, nearest
+from typetoken.core.neighbours import NEIGHBOURS, nearest
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.sampling.occurrences import Sample
@@ -20,7 +20,6 @@ from typetoken.report.section import Section
 from typetoken.report.style import legend_above, marks, panels
 
 MAX_POINTS = 100_000  # the projector shows no more
-
 WORDS_COMPARED = 2000
 
 
@@ -53,16 +52,14 @@ def summarise(
         "the folder vocabulary/ has them for the TensorFlow projector."
     )
     costs = [_cost(encoder, sample, further[encoder]) for encoder, sample in samples.items()]
-    out.table(
-        "cost",
-        "Sentences encoded, against encoding each word's contexts apart",
-        pd.DataFrame(costs),
-    )
+    title = "Sentences encoded, against encoding each word's contexts apart"
+    out.table("cost", title, pd.DataFrame(costs))
     asked, neighbours = shared[:: len(shared) // WORDS_COMPARED + 1], {}
     for name, path in vectors.items():
         model = read_vectors(path, set(shared)).only(shared)
         write_projector(folder, name, model, frequency)
-        neighbours[name] = nearest(model, asked, shared)
+        lists = nearest(model, asked, shared)
+        neighbours[name] = {word: {n.word for n in near} for word, near in lists.items()}
     if len(vectors) > 1 and len(shared) > 1:
         rows = _agreement(neighbours, frequency)
         caption = (
@@ -77,10 +74,8 @@ def _cost(encoder: str, *paths: Path) -> dict[str, object]:
     samples = list(map(Sample.read, paths))
     words = sum(int(np.count_nonzero(np.diff(sample.bounds))) for sample in samples)
     encoded = sum(len(np.unique(sample.hashes)) for sample in samples)
-    apart = sum(
-        np.unique(np.stack([s.owners.astype(np.uint64), s.hashes]), axis=1).shape[1]
-        for s in samples
-    )
+    uses = (np.stack([sample.owners.astype(np.uint64), sample.hashes]) for sample in samples)
+    apart = sum(np.unique(pairs, axis=1).shape[1] for pairs in uses)
     return {
         "encoder": encoder,
         "words": words,
@@ -91,15 +86,10 @@ def _cost(encoder: str, *paths: Path) -> dict[str, object]:
     }
 
 
-def _agreement(
-    neighbours: dict[str, dict[str, list[Neighbour]]], counts: dict[str, int]
-) -> pd.DataFrame:
+def _agreement(neighbours: dict[str, dict[str, set[str]]], counts: dict[str, int]) -> pd.DataFrame:
     rows = [
         {"first": first, "second": second, "band": int(band_of(counts[word]))}
-        | {
-            "agreement": len({n.word for n in near} & {n.word for n in neighbours[second][word]})
-            / len(near)
-        }
+        | {"agreement": len(near & neighbours[second][word]) / len(near)}
         for first, second in itertools.combinations(neighbours, 2)
         for word, near in neighbours[first].items()
     ]
