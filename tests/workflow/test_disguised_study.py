@@ -64,7 +64,7 @@ def test_only_what_was_learnt_from_the_corpus_survives(study):
         row = rows[imported]
         assert float(row["disguised_low"]) < 0 < float(row["disguised_high"]) < float(row["score"])
     assert [model for model, row in rows.items() if row["no_corpus"]] == [DISTILLED]
-    assert failing_models(study.path / "results/tables/faithfulness.tsv") == FAILING
+    assert failing_models(study.path / "results/tables") == FAILING
 
 
 def test_both_answers_are_stated(study):

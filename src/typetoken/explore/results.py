@@ -74,11 +74,9 @@ class Results:
     def caution(self, models: Iterable[str] | None = None) -> str:
         """A warning of those of the models, or of all, that fail in disguise. It may be empty."""
         folders = (Workspace.TABLES, Workspace.EXTRA.format(extra="recommend"))
-        tables = (
-            self._files.locate(f) / Workspace.DISGUISED_TABLE for f in folders if self._files.has(f)
-        )
+        present = (self._files.locate(folder) for folder in folders if self._files.has(folder))
         asked = [models] if isinstance(models, str) else self.models if models is None else models
-        return caution(asked, failing_models(*tables))
+        return caution(asked, failing_models(*present))
 
     def count(self, word: str) -> int:
         if self._is_term(word):

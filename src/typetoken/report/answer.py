@@ -14,7 +14,6 @@ from typetoken.evaluation.analysis.scores import NO_SCORE
 from typetoken.evaluation.disguise.caution import caution, failing_models
 from typetoken.evaluation.scoring.leaderboard import LEAST_LEAD, is_clear
 from typetoken.evaluation.tasks.table import TASKS
-from typetoken.files.workspace import Workspace
 from typetoken.report.section import read_section
 
 Card = dict[str, str]
@@ -136,9 +135,7 @@ def write_answer(
         (card["title"], f"{card['use']} ({card['sure']}). {card['why']}")
         for card in two_answers(Findings.read(findings))
     ]
-    failing = failing_models(
-        *(folder / Workspace.DISGUISED_TABLE for folder in (scored, *folders.values()))
-    )
+    failing = failing_models(scored, *folders.values())
     asked = []
     for section in sections.values():
         for entry in read_section(section)["questions"]:

@@ -14,7 +14,6 @@ from typetoken.core.outline import Outline
 from typetoken.evaluation.analysis.findings import Findings
 from typetoken.evaluation.disguise.caution import caution, failing_models
 from typetoken.files.versioned_json import read_stored
-from typetoken.files.workspace import Workspace
 from typetoken.report import answer, methods
 from typetoken.report.public import PublicStudy
 from typetoken.report.section import read_section
@@ -110,9 +109,7 @@ def write_report(
         _public_section(section, study) | {"images": _images(folders[extra])}
         for extra, section in sections.items()
     ]
-    failing = failing_models(
-        *(folder / Workspace.DISGUISED_TABLE for folder in (scored, *folders.values()))
-    )
+    failing = failing_models(scored, *folders.values())
     words, quotations = word_data(word_pages, study, extras, failing) if word_pages else ({}, {})
     citations = dict.fromkeys(testset.citation for testset in outline.testsets if testset.citation)
     page = templates.get_template("report.html").render(

@@ -5,12 +5,13 @@ from collections.abc import Container, Iterable
 from pathlib import Path
 
 from typetoken.core.errors import listing
+from typetoken.files.workspace import Workspace
 
 
-def failing_models(*tables: Path) -> list[str]:
-    """The models that tables of disguised scores mark as failing. A table may be missing."""
+def failing_models(*folders: Path) -> list[str]:
+    """The models that the folders' tables of disguised scores, if any, mark as failing."""
     failing: list[str] = []
-    for table in filter(Path.exists, tables):
+    for table in filter(Path.exists, (folder / Workspace.DISGUISED_TABLE for folder in folders)):
         with table.open(encoding="utf-8", newline="") as file:
             rows = csv.DictReader(file, delimiter="\t")
             failing += [row["model"] for row in rows if row["fails"] == "True"]

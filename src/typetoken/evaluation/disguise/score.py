@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -27,18 +26,17 @@ LEAST_KEPT = 0.5  # of its distance from chance, for a model to pass in disguise
 Scores = Mapping[tuple[str, str], Score]  # by model and condition
 
 
+def _without_strays(items: Items) -> Items:
+    """A stray pair has no others of its relation to be recognised by."""
+    sizes = Counter(item.label for item in items.items)
+    least = min(LEAST_PAIRS, max(sizes.values(), default=0))
+    return items.where(lambda item: sizes[item.label] >= least) if items.kind.has_classes else items
+
+
 def covered(testsets: TestSets, known: Container[str]) -> dict[str, Items]:
     """The test sets that can be scored on these words."""
-    scorable = {}
-    for name, every in testsets.items():
-        items = every.covered_by(known)
-        if items.kind.has_classes:  # a stray pair has no others to be recognised by
-            sizes = Counter(item.label for item in items.items)
-            least = min(LEAST_PAIRS, max(sizes.values(), default=0))
-            items = replace(items, items=[i for i in items.items if sizes[i.label] >= least])
-        if not items.why_unscored:
-            scorable[name] = items
-    return scorable
+    parts = {name: _without_strays(items.covered_by(known)) for name, items in testsets.items()}
+    return {name: items for name, items in parts.items() if not items.why_unscored}
 
 
 def _columns(scores: Scores, model: str, chance: float) -> Row:
@@ -116,12 +114,11 @@ def score_disguised_grid(
         Items(task, [Item(tuple(words), label) for words, label in items], len(items))
         for task, items in read_stored(disguised_scores)["items"].values()
     ]
+    scratch = scores.parent
     renamed = [items.renamed(spellings) for items in testsets]
     for condition, index, named in ((PLAIN, plain, testsets), (DISGUISED, disguised, renamed)):
         grid = AllCells(index, extent)
-        per_set = [
-            cell_scores(t, grid.outcomes(t, scores.parent)[t.kind.advised_by]) for t in named
-        ]
+        per_set = [cell_scores(t, grid.outcomes(t, scratch)[t.kind.advised_by]) for t in named]
         means[condition] = np.mean(per_set, axis=0).tolist() if per_set else []
     rows = [
         cell._asdict() | {PLAIN: score, DISGUISED: disguised_score}

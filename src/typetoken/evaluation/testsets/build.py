@@ -105,9 +105,8 @@ def build(recipe: Recipe, given: Ingredients, term_of: Terms) -> Items:
     # An item says nothing once two of its words have become one term.
     collapsed = {new for new, old in zip(items, built, strict=True) if term_of.merges(old.words)}
     if collapsed:
-        log.warning(
-            f"warning: {len(collapsed):,} items are left out, since their words are one term."
-        )
+        count = len(collapsed)
+        log.warning(f"warning: {count:,} items are left out, since their words are one term.")
     if task.has_classes and recipe.builder != "table":
         items = list(dict.fromkeys(items))
     if "vocabulary" in given.files:
