@@ -189,7 +189,7 @@ def test_a_run_names_them_before_any_job(extras, tmp_path):
 
 
 def test_a_partial_download_replaces_none(tmp_path, monkeypatch):
-    monkeypatch.setattr("typetoken.sources.http.download", lambda _, to, *a: to.write_text("new"))
+    monkeypatch.setattr("typetoken.sources.fetch.download", lambda _, to, *a: to.write_text("new"))
     (tmp_path / "partial").write_text("mine")
     fetch(tmp_path / "file", Source(url="http://127.0.0.1/file"))
     assert [(tmp_path / name).read_text() for name in ("partial", "file")] == ["mine", "new"]
