@@ -1,6 +1,6 @@
 # Vectors and rated items → the recommended model, and the faithful one.
 
-from typetoken.extras.recommend.spec import WIDE_COUNTS
+from typetoken.extras.recommend.candidates import WIDE_COUNTS
 
 
 use rule _static_step as count_widely with:

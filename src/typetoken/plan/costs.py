@@ -18,7 +18,7 @@ from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.families import FAMILIES
 from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES
 from typetoken.extras.evidence.spec import EvidenceSpec
-from typetoken.extras.recommend.spec import WIDE_COUNTS
+from typetoken.extras.recommend.candidates import WIDE_COUNTS
 from typetoken.files.arrow import read_facts
 from typetoken.files.records import files_below
 from typetoken.files.versioned_json import read_stored

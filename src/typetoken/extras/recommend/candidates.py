@@ -12,9 +12,10 @@ from typetoken.config.schema import StaticModel
 from typetoken.core.hashing import seeded_rank
 from typetoken.corpus.disguise import Disguise
 from typetoken.evaluation.testsets.items import Items, TestSets
-from typetoken.extras.recommend.spec import WIDE_COUNTS
 from typetoken.files.vectors import read_vectors
 
+# A count model that joins the search, as does one model `through` each encoder.
+WIDE_COUNTS = StaticModel(name="wide-counts", algorithm="ppmi", window=15)
 Sides = tuple[TestSets, TestSets]  # the items to choose on, and those to report on
 Entry = StaticModel | Derived
 

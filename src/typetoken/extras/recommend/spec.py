@@ -1,11 +1,7 @@
 """One model to use, made from the others."""
 
-from typetoken.config.schema import StaticModel
 from typetoken.core.errors import suggestion
 from typetoken.extras.base import Spec
-
-# A count model that joins the search, as does one model `through` each encoder.
-WIDE_COUNTS = StaticModel(name="wide-counts", algorithm="ppmi", window=15)
 
 
 class RecommendSpec(Spec):
