@@ -130,7 +130,7 @@ def test_the_seed_and_each_option_count(shards):
 STOPPED_JOB = """
 import os, sys, time
 import typetoken.embeddings.static.fast.loop as passes
-from typetoken.runner import job
+from typetoken.runner.jobs import job
 
 stop, passes.SECONDS_BETWEEN_SAVES = map(int, sys.argv[1:])
 passes.MAX_SAVING_SHARE = 1e9
@@ -151,7 +151,8 @@ sys.exit(job.main(["1", "log"]))
 
 def call_of(shards, **changes):
     settings = {"model": model_of(epochs=4).model_dump(), "seed": 1} | changes
-    inputs = {"text": [list(map(str, shard)) for shard in shards], "counts": "counts"}
+    by_name = {str(number): list(map(str, shard)) for number, shard in enumerate(shards)}
+    inputs = {"text": by_name, "counts": "counts"}
     return "train", settings, {"input": inputs, "output": {"vectors": "results/m.bin"}}
 
 

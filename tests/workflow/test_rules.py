@@ -66,11 +66,13 @@ def test_each_rule_gives_its_function_just_what_it_takes(rules):
 
 
 def test_steps_that_train_share_the_trainers_version():
-    trainer = "typetoken.embeddings.static.training"
+    module = "embeddings.static.training"
+    entries = {f"typetoken.{module}.train", f"typetoken.{module}.trained"}
     trainers = [
         step.version
         for step in STEPS.values()
-        if trainer in imports.modules(imports.module_of(step.function))
+        if step.function.startswith(f"{module}:")
+        or entries & imports.modules(imports.module_of(step.function))
     ]
     assert len(trainers) >= 4
     assert set(trainers) == {STEPS["train"].version}
