@@ -16,7 +16,7 @@ from typetoken.evaluation.testsets.tables import read_items
 from typetoken.extras.change.spec import read_ratings
 from typetoken.files.inputs import InputFile
 from typetoken.files.vectors import read_vectors
-from typetoken.sources.local import matching_files
+from typetoken.sources.local import find_texts
 
 
 def case(path):
@@ -61,7 +61,7 @@ def test_documents(path, count):
 
 
 def test_a_folders_paperwork():
-    found = matching_files(str(case("boilerplate-counted/texts")), "")
+    found, _ = find_texts(str(case("boilerplate-counted/texts")), "")
     assert [Path(path).name for path in found] == ["book.txt"]
 
 

@@ -12,7 +12,7 @@ from typetoken.config.schema import Reading, TextSettings
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.reading.reader import read_portion, split
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
-from typetoken.corpus.tokens.words import NltkTokens, WordSplitter
+from typetoken.corpus.tokens.words import WordSplitter, nltk_tokens
 
 BITS = [
     *" " * 14, *".,;:!?\"'`()[]{}<>«»„“”‘’‚-–—*&%$#@/_\t\u00a0\u200b…", "...", "--", "''",
@@ -34,7 +34,7 @@ def splitters(punkt):
 
 
 def words_of(sentences):
-    splitter = WordSplitter(NltkTokens())
+    splitter = WordSplitter(nltk_tokens)
     numbers, starts, bounds = splitter.split(sentences)
     types = list(splitter.vocabulary)
     found = [[types[n] for n in numbers[a:b]] for a, b in itertools.pairwise(bounds)]
@@ -88,7 +88,7 @@ def test_abbreviations_mend_punkts_splits(punkt, splitters):
 
 
 def test_a_word_inside_another_is_no_occurrence():
-    splitter = WordSplitter(NltkTokens())
+    splitter = WordSplitter(nltk_tokens)
     numbers, starts, _ = splitter.split(['"Der Rat" im Rathaus gab Rat.'])
     assert starts[numbers == splitter.vocabulary["Rat"]].tolist() == [5, 25]
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typetoken.core.errors import InputError
 from typetoken.files.atomic import atomic, fresh_file
 from typetoken.runner.launch import ROOT
-from typetoken.sources.local import matching_files
+from typetoken.sources.local import find_texts
 
 
 def init(options: Namespace) -> None:
@@ -17,7 +17,7 @@ def init(options: Namespace) -> None:
     os.chdir(options.directory)
     texts, config = options.texts, options.configfile
     fresh_file(config)
-    files = matching_files(texts, "The folder of texts")
+    files, _ = find_texts(texts, "The folder of texts")
     if Path(texts).is_dir() and Path.cwd().is_relative_to(Path(texts).resolve()):
         raise InputError(
             f"The study would lie inside '{texts}' and read its own results as text. "

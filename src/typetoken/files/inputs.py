@@ -122,9 +122,8 @@ class InputFile:
     def name(self) -> str:
         """The file's name without its compression suffix."""
         # A name from an older system may hold bytes that are no text here.
-        name = PurePosixPath(
-            self.member or os.fsencode(self.path.name).decode(errors="backslashreplace")
-        )
+        file_name = os.fsencode(self.path.name).decode(errors="backslashreplace")
+        name = PurePosixPath(self.member or file_name)
         return name.stem if name.suffix.lower() in COMPRESSED_SUFFIXES else name.name
 
     @cached_property
@@ -146,7 +145,7 @@ class InputFile:
                 return
         archive = zip_archive(self.path)
         if self.member not in archive.NameToInfo:
-            raise InputError(f"{self.path} has no member '{self.member}'. Correct 'member'.")
+            raise _no_member(self)
         if self.member in _ambiguous_names(archive):
             raise ambiguous_member(self.path, self.member)
         self.check_expansion(archive.getinfo(self.member).file_size)
@@ -208,9 +207,8 @@ def unpacked(file: InputFile) -> Iterator[InputFile]:
     """
     with dataclasses.replace(file, member=None).open() as stream:
         start = stream.read(265)
-    if start[257:].startswith(_TAR_MARKS) or file.path.name.lower().endswith(
-        (".tar", ".tar.gz", ".tgz")
-    ):
+    is_named_tar = file.path.name.lower().endswith((".tar", ".tar.gz", ".tgz"))
+    if is_named_tar or start[257:].startswith(_TAR_MARKS):
         yield from _tar_members(file)
     elif file.member or file.path.suffix.lower() == ".zip":
         yield from (dataclasses.replace(file, member=name) for name in _zip_names(file))

@@ -1,6 +1,8 @@
 """Lines of text from files as people save them: any common encoding, any line end."""
 
 import codecs
+import io
+import itertools
 import re
 from collections.abc import Iterator
 
@@ -55,11 +57,11 @@ def encoding_of(file: InputFile) -> str:
 def read_lines(file: InputFile, errors: str = "strict") -> Iterator[str]:
     """The lines without their ends. A line ends with LF, CRLF or CR."""
     encoding = file.encoding or encoding_of(file)
-    decoder = codecs.getincrementaldecoder(encoding)(errors)
+    characters = codecs.getincrementaldecoder(encoding)(errors)
+    decoder = io.IncrementalNewlineDecoder(characters, translate=True)
     with file.open() as stream:
-        block = stream.read(BLOCK_BYTES)
         line, rest = 1, ""
-        while True:
+        for block in itertools.chain(iter(lambda: stream.read(BLOCK_BYTES), b""), [b""]):
             try:
                 text = rest + decoder.decode(block, final=not block).replace("\ufeff", "")
             except UnicodeDecodeError as error:
@@ -67,9 +69,6 @@ def read_lines(file: InputFile, errors: str = "strict") -> Iterator[str]:
                 raise InputError(
                     f"{file}, line {line}: this is not valid {encoding}. {_REMEDY}"
                 ) from None
-            held = "\r" if block and text.endswith("\r") else ""  # its LF may come next
-            if "\r" in text:
-                text = text.removesuffix(held).replace("\r\n", "\n").replace("\r", "\n")
             *whole, rest = text.split("\n")
             if len(whole[0] if whole else rest) > MAX_LINE_CHARACTERS:
                 raise InputError(
@@ -77,9 +76,6 @@ def read_lines(file: InputFile, errors: str = "strict") -> Iterator[str]:
                     "Put paragraphs or records on lines of their own."
                 )
             yield from whole
-            line, rest = line + len(whole), rest + held
-            if not block:
-                break
-            block = stream.read(BLOCK_BYTES)
+            line += len(whole)
         if rest := rest.removesuffix("\x1a"):  # DOS ends a file with Ctrl-Z
             yield rest

@@ -19,6 +19,8 @@ from typetoken.core.progress import log
 from typetoken.files.atomic import resumable_draft
 from typetoken.sources.http import RefusedError, download, shown, verify
 
+_EXPORT = re.compile(r"/mediawiki_content_current/\w+/$")
+
 
 def _refusal(repo: str, what: str, status: int) -> InputError:
     if status == 404:
@@ -76,16 +78,8 @@ def download_wheel(requirement: str, target: Path, sha256: str | None) -> None:
     verify(target, sha256, requirement)
 
 
-def is_export(url: str) -> bool:
-    return bool(re.search(r"/mediawiki_content_current/\w+/$", url))
-
-
-def download_export(url: str, target: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        _download_newest(url, target, Path(folder, "file"))
-
-
-def _download_newest(url: str, target: Path, scratch: Path) -> None:
+def download_export(url: str, target: Path, scratch: Path) -> None:
+    """Packs the files of Wikimedia's newest finished export into one archive."""
     download(url, scratch, None)
     dates = set(re.findall(r"\d{4}-\d\d-\d\d(?=/)", scratch.read_text(errors="replace")))
     for date in sorted(dates, reverse=True):
@@ -118,8 +112,9 @@ def fetch(file: Path, source: Source) -> None:
         download_wheel(source.pypi, partial, source.sha256)
     elif source.hf:
         download_file(source.hf, source.revision, source.files[0], partial, source.sha256)
-    elif is_export(str(source.url)):
-        download_export(str(source.url), partial)
+    elif _EXPORT.search(str(source.url)):
+        with tempfile.TemporaryDirectory(dir=file.parent) as folder:
+            download_export(str(source.url), partial, Path(folder, "file"))
     else:
         download(str(source.url), partial, source.sha256)
     partial.replace(file)

@@ -72,7 +72,7 @@ def _expand(pattern: str) -> list[str]:
     return [path for path in paths if os.path.isdir(path or ".") or not pattern.endswith("/")]
 
 
-def all_matching_files(pattern: str, config_key: str) -> list[str]:
+def matching_files(pattern: str, config_key: str) -> list[str]:
     """Files named by a path, a folder or a pattern. `config_key` names it in messages."""
     expanded = os.path.expanduser(pattern)
     matches = [expanded] if os.path.exists(expanded) else _expand(expanded)
@@ -88,11 +88,9 @@ def all_matching_files(pattern: str, config_key: str) -> list[str]:
     return sorted(paths)
 
 
-def without_paperwork(paths: list[str]) -> list[str]:
-    """Drops a README and its like, unless there is nothing else: then it was asked for."""
-    return [path for path in paths if not is_paperwork(os.path.basename(path))] or paths
-
-
-def matching_files(pattern: str, config_key: str) -> list[str]:
-    """The texts among `all_matching_files`, each once."""
-    return without_aliases(without_paperwork(all_matching_files(pattern, config_key)))
+def find_texts(pattern: str, config_key: str) -> tuple[list[str], list[str]]:
+    """The texts among `matching_files`, each once, and the READMEs and their like beside them."""
+    paths = matching_files(pattern, config_key)
+    # If there is nothing else, they were asked for.
+    texts = [path for path in paths if not is_paperwork(os.path.basename(path))] or paths
+    return without_aliases(texts), sorted(set(paths) - set(texts))

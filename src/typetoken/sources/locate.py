@@ -17,13 +17,7 @@ from typetoken.files.atomic import is_clutter, is_paperwork
 from typetoken.files.digests import Digests
 from typetoken.files.versioned_json import Note
 from typetoken.files.workspace import Workspace
-from typetoken.sources.local import (
-    all_matching_files,
-    inode,
-    relative,
-    without_aliases,
-    without_paperwork,
-)
+from typetoken.sources.local import find_texts, inode, matching_files, relative
 
 
 @dataclass(frozen=True)
@@ -63,11 +57,11 @@ class Locator:
     def locate(self, source: Source, config_key: str) -> list[Located]:
         """The files of a source. `config_key` names it in messages."""
         if source.path:
-            paths = without_paperwork(matches := all_matching_files(source.path, config_key))
-            self.left_out[source.path] = sorted(set(matches) - set(paths))
-            return [self._local(path, source.sha256) for path in without_aliases(paths)]
+            paths, self.left_out[source.path] = find_texts(source.path, config_key)
+            return [self._local(path, source.sha256) for path in paths]
         if source.hf:
-            return [file for pattern in source.files for file in self._on_hub(source, pattern)]
+            listed = (self._on_hub(source.hf, source.revision, pattern) for pattern in source.files)
+            return [file for files in listed for file in files]
         if source.pypi:
             wheel = Source(pypi=source.pypi, sha256=source.sha256, member="*")
             return [self._remote(wheel, f"{source.pypi}.whl")]
@@ -87,7 +81,7 @@ class Locator:
         folder = relative(os.path.expanduser(path))
         files = [
             self._local(file, None)
-            for file in all_matching_files(path, config_key)
+            for file in matching_files(path, config_key)
             if not only or (Path(file).parent == Path(folder) and any(map(Path(file).match, only)))
         ]
         identity = fingerprint([(Path(file.path).name, file.identity) for file in files])
@@ -107,37 +101,26 @@ class Locator:
         self.downloads[path] = source
         return Located(path, key, size, source)
 
-    def _on_hub(self, source: Source, pattern: str) -> list[Located]:
-        repo = str(source.hf)
+    def _on_hub(self, repo: str, revision: str, pattern: str) -> list[Located]:
         folder = re.split(r"[*?\[]", pattern)[0].rpartition("/")[0]
         # Kept, so that the study stays the same and compute nodes need no network.
-        listing = Path(Workspace.LISTING.format(key=fingerprint(repo, source.revision, folder)))
+        listing = Path(Workspace.LISTING.format(key=fingerprint(repo, revision, folder)))
         listed = Listing.read(listing)
         if not listed or older_releases.is_refusal(listed.files):
             from typetoken.sources.fetch import list_files
 
-            listed = Listing.model_validate({"files": list_files(repo, source.revision, folder)})
+            listed = Listing.model_validate({"files": list_files(repo, revision, folder)})
             listed.write(listing)
-        entries = [
-            e
-            for e in listed.files
-            if fnmatch.fnmatchcase(e["path"], pattern)
-            and (e["path"] == pattern or not _is_no_data(PurePosixPath(e["path"]).name))
-        ]
-        if not entries:
+        files = []
+        for entry in sorted(listed.files, key=lambda entry: entry["path"]):
+            path, name = entry["path"], PurePosixPath(entry["path"]).name
+            is_data = path == pattern or not (is_clutter(name) or is_paperwork(name))
+            if is_data and fnmatch.fnmatchcase(path, pattern):
+                file = Source(hf=repo, revision=revision, files=[path], sha256=entry["sha256"])
+                files.append(self._remote(file, name, entry["size"]))
+        if not files:
             raise InputError(
                 f"'{pattern}' matches no file of the data set {repo}. Correct the pattern, "
                 f"or delete {listing} if the data set has changed."
             )
-        return [
-            self._remote(
-                Source(hf=repo, revision=source.revision, files=[e["path"]], sha256=e["sha256"]),
-                PurePosixPath(e["path"]).name,
-                e["size"],
-            )
-            for e in sorted(entries, key=lambda e: e["path"])
-        ]
-
-
-def _is_no_data(name: str) -> bool:
-    return is_clutter(name) or is_paperwork(name)
+        return files

@@ -88,7 +88,7 @@ class CorpusReader:
 
     def _file_passages(self, file: InputFile, folder: str) -> Iterator[Passage]:
         name = format_of(file, self._reading)
-        kind: Format = FORMATS[name]
+        kind = FORMATS[name]
         location = _location_fields(file, folder)
         self.tally.formats[name] += 1
         for document in kind.documents(file, self._reading):

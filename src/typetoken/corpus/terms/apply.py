@@ -1,5 +1,6 @@
 """The step that turns a shard of word forms into one of terms, and its search for phrases."""
 
+import operator
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -43,9 +44,8 @@ class PhraseFinder:
     def __call__(self, batch: pa.RecordBatch, lengths: np.ndarray) -> list[tuple[int, int, int]]:
         """Each match's first token, last token and phrase. The earlier, then the longer wins."""
         matches, end = list[tuple[int, int, int]](), -1
-        for first, last, phrase in sorted(
-            self._candidates(batch, lengths), key=lambda f: (f[0], -f[1])
-        ):
+        candidates = sorted(self._candidates(batch, lengths), key=lambda c: (c[0], -c[1]))
+        for first, last, phrase in candidates:
             if first > end:
                 matches.append((first, end := last, phrase))
         return matches
@@ -62,19 +62,16 @@ class PhraseFinder:
             firsts = openings[openings + len(phrase) <= len(words)]
             for offset, key in enumerate(phrase):
                 firsts = firsts[np.isin(words[firsts + offset], self._numbers[key])]
-            for first, row in zip(
-                firsts.tolist(), np.searchsorted(bounds, firsts, "right") - 1, strict=True
-            ):
+            rows = np.searchsorted(bounds, firsts, "right") - 1
+            for first, row in zip(firsts.tolist(), rows, strict=True):
                 text, last = text_of(row), first + len(phrase) - 1
-                if last < bounds[row + 1] and stand_together(text, starts, lengths, first, last):
+                gaps = (text[starts[t] + lengths[t] : starts[t + 1]] for t in range(first, last))
+                if last < bounds[row + 1] and not "".join(gaps).strip():
                     yield first, last, number
 
 
-def stand_together(
-    text: str, starts: np.ndarray, lengths: np.ndarray, first: int, last: int
-) -> bool:
-    gaps = (text[starts[t] + lengths[t] : starts[t + 1]] for t in range(first, last))
-    return not "".join(gaps).strip()
+def _differ(first: list[str], second: list[str]) -> np.ndarray:
+    return np.fromiter(map(operator.ne, first, second), bool)
 
 
 class _Conversion:
@@ -83,23 +80,18 @@ class _Conversion:
         forms, spellings, names = (rows[name].to_pylist() for name in ("form", "spelling", "term"))
         self.vocabulary = Vocabulary()
         self._term = np.array([self.vocabulary[name] for name in names], np.int32)
-        self._phrase = np.array(
-            [self.vocabulary[t] for t in terms.facts["phrases"].values()], np.int32
-        )
-        self._find = PhraseFinder(
-            forms, [words.split("_") for words in terms.facts["phrases"]], terms
-        )
+        phrases = terms.facts["phrases"]
+        self._phrase_terms = list(phrases.values())
+        self._phrase = [self.vocabulary[term] for term in self._phrase_terms]
+        self._find = PhraseFinder(forms, [words.split("_") for words in phrases], terms)
         self._length = np.fromiter(map(len, forms), np.int32, len(forms))
         self._spelling = pa.array(spellings, pa.string())
-        self._respelled = np.array([a != b for a, b in zip(forms, spellings, strict=True)], bool)
+        self._respelled = _differ(forms, spellings)
         # What is read otherwise than it is written changes its sentence's hash.
-        changed = self._respelled | np.array(
-            [a != b for a, b in zip(forms, names, strict=True)], bool
-        )
+        changed = self._respelled | _differ(forms, names)
         self._mark = text_hashes(map(GIVEN.join, zip(spellings, names, strict=True))) * changed
-        self._phrase_mark = text_hashes(terms.facts["phrases"].values())
+        self._phrase_mark = text_hashes(self._phrase_terms)
         self.phrase_forms: Counter[tuple[str, str]] = Counter()
-        self._phrase_terms = list(terms.facts["phrases"].values())
 
     def __call__(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         forms, bounds = batch["words"].values.to_numpy(), batch["words"].offsets.to_numpy()
@@ -118,16 +110,14 @@ class _Conversion:
             kept[first + 1 : last + 1] = False
             text = text_of(int(np.searchsorted(bounds, first, "right")) - 1)
             self.phrase_forms[self._phrase_terms[phrase], text[starts[first] : end]] += 1
-        marks = np.concatenate(
-            [np.zeros(1, np.uint64), np.cumsum(marks * (2 * starts + 1).astype(np.uint64))]
-        )
+        running_marks = np.insert(np.cumsum(marks * (2 * starts + 1).astype(np.uint64)), 0, 0)
 
         def per_sentence(values: object, chosen: np.ndarray) -> pa.ListArray:
             edges = np.concatenate([[0], np.cumsum(chosen)])[bounds].astype(np.int32)
             return pa.ListArray.from_arrays(edges, values)
 
         columns = {name: batch[name] for name in batch.schema.names} | {
-            "hash": batch["hash"].to_numpy() + np.diff(marks[bounds]),
+            "hash": batch["hash"].to_numpy() + np.diff(running_marks[bounds]),
             "words": per_sentence(words[kept], kept),
             "starts": per_sentence(starts[kept], kept),
             "lengths": per_sentence(lengths[kept], kept),

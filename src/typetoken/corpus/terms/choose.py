@@ -15,16 +15,9 @@ from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.lemmas import lemma_of
 from typetoken.corpus.terms.spelling import Moderniser
 from typetoken.corpus.terms.survey import Survey
-from typetoken.corpus.terms.table import KIND
+from typetoken.corpus.terms.table import KIND, columns_of
 from typetoken.files.arrow import read_facts, read_table, write_table
 from typetoken.files.spreadsheets import write_tsv
-
-_BY = {
-    (False, False): "",
-    (True, False): "spelling",
-    (False, True): "lemmas",
-    (True, True): "spelling, lemmas",
-}
 
 
 class Choice(NamedTuple):
@@ -42,28 +35,26 @@ class Chooser:
 
     def __call__(self, form: str, given: str = "") -> Choice:
         spelling = self._modern(form)
-        lemma = (
-            self._modern(given) if given else self._lemma_of(self._uncapitalised(form, spelling))
-        )
+        lemma = self._modern(given) if given else spelling
+        if not given and self._text.lemmas is True:
+            lemma = self._lemma_of(self._uncapitalised(form, spelling))
         merged = self._merged.get
         if (term := merged(form) or merged(spelling) or merged(lemma) or lemma) == lemma:
-            return Choice(form, given, spelling, lemma, _BY[spelling != form, lemma != spelling])
+            changes = {"spelling": spelling != form, "lemmas": lemma != spelling}
+            return Choice(form, given, spelling, lemma, ", ".join(filter(changes.get, changes)))
         # Where the user overrules a spelling, the encoder does not read it either.
         return Choice(form, given, form if form in self._merged else spelling, term, "merge")
 
     def _uncapitalised(self, form: str, spelling: str) -> str:
-        if self._text.lemmas is not True or form.islower():
+        if form.islower():
             return spelling
         counts, lower = self._survey.counts, lower_case(spelling, self._text.language)
-        if form.isupper() and counts.get(form.capitalize(), 0) > max(
-            counts.get(form.lower(), 0), counts.get(form, 0)
-        ):
+        rivals = max(counts.get(form.lower(), 0), counts.get(form, 0))
+        if form.isupper() and counts.get(form.capitalize(), 0) > rivals:
             return lower.capitalize()
         return lower if self._survey.is_capitalised_by_position(form) else spelling
 
     def _lemma_of(self, word: str) -> str:
-        if self._text.lemmas is not True:
-            return word
         lemma = lemma_of(word, self._text.language, self._survey.counts)
         is_german = self._text.language == "german"
         if is_german and word in self._survey.cast and self._survey.acts_as_german_name(word):
@@ -101,10 +92,7 @@ def choose_terms(
     for form, given, _ in forms:
         rows.append(choose(form, given))
         progress.advance()
-    columns = {
-        name: pa.array([row[n] for row in rows], pa.large_string())
-        for n, name in enumerate(Choice._fields)
-    }
+    columns = columns_of(rows, dict.fromkeys(Choice._fields, pa.large_string()))
     counts = pa.array([count for *_, count in forms], pa.int64())
     write_table(terms, KIND, columns | {"count": counts}, merged=merged, phrases=phrases)
 

@@ -10,7 +10,7 @@ from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.languages import FUNCTION_WORDS, TITLES
 from typetoken.corpus.terms.lemmas import german_tag, lemmas_of, seen_german_tag
 from typetoken.corpus.terms.survey import MIN_EVIDENCE, NAMES_TAKE_ARTICLES, Survey
-from typetoken.corpus.terms.table import CONTENT, FUNCTION, KIND, NAME, Terms
+from typetoken.corpus.terms.table import CONTENT, FUNCTION, KIND, NAME, Terms, columns_of
 from typetoken.files.arrow import read_table, write_table
 from typetoken.files.spreadsheets import write_tsv
 
@@ -22,9 +22,8 @@ COMMONEST, SHORT = 120, 5
 class Classifier:
     def __init__(self, survey: Survey, language: str) -> None:
         self._survey, self._german = survey, language == "german"
-        self.forms = sorted(survey.counts, key=lambda form: (-survey.counts[form], form))[
-            :MAX_FORMS
-        ]
+        by_count = sorted(survey.counts, key=lambda form: (-survey.counts[form], form))
+        self.forms = by_count[:MAX_FORMS]
         guessed = {form for form in self.forms[:COMMONEST] if len(form) <= SHORT and form.islower()}
         self._function_words = FUNCTION_WORDS.get(language, guessed)
 
@@ -38,9 +37,8 @@ class Classifier:
         is_noun = self._german and use.determined_share > 0.2  # as in "das Sein"
         if not any(map(str.isalpha, form)) or len(form.rstrip(".")) == 1:
             return FUNCTION
-        if spelling.lower() in self._function_words and (
-            form.islower() or by_position or not is_noun
-        ):
+        may_be_function_word = form.islower() or by_position or not is_noun
+        if may_be_function_word and spelling.lower() in self._function_words:
             return FUNCTION
         if form.islower():
             is_cast = form in survey.cast and form.title() not in survey.counts
@@ -62,10 +60,9 @@ class Classifier:
         if seen_german_tag(spelling) == "NN":  # a common noun, such as Faust or Tod
             return form in survey.cast and use.determined_share < NAMES_TAKE_ARTICLES
         if german_tag(spelling) == "NE":
-            return (
-                use.determined_share < (0.5 if known else 0.25)
-                and spelling.lower() not in lemmas_of("german")
-            ) or survey.acts_as_german_name(form)
+            seldom_determined = use.determined_share < (0.5 if known else 0.25)
+            is_common_word = spelling.lower() in lemmas_of("german")
+            return (seldom_determined and not is_common_word) or survey.acts_as_german_name(form)
         return survey.acts_as_german_name(form) and (form in survey.cast or not known)
 
 
@@ -80,16 +77,12 @@ def classify_words(
     """A term has the class of most of its occurrences. `shards` have the forms."""
     survey = Survey(shards)
     classify, votes = Classifier(survey, text.language), defaultdict[str, Counter[str]](Counter)
-    chosen = (
-        read_table(terms, KIND).slice(0, MAX_FORMS).to_pylist()
-        if terms
-        else [
-            {"form": form, "spelling": form, "term": form, "count": survey.counts[form]}
-            for form in classify.forms
-        ]
-    )
-    for row in chosen:
-        votes[row["term"]][classify(row["form"], row["spelling"])] += row["count"]
+    if terms:
+        for row in read_table(terms, KIND).slice(0, MAX_FORMS).to_pylist():
+            votes[row["term"]][classify(row["form"], row["spelling"])] += row["count"]
+    else:
+        for form in classify.forms:
+            votes[form][classify(form, form)] += survey.counts[form]
     kinds = {term: by_class.most_common(1)[0][0] for term, by_class in votes.items()}
     listed = dict.fromkeys(map(Terms(text, terms), leave_out.words), CONTENT)
     unwanted = {FUNCTION: leave_out.function_words, NAME: leave_out.names, CONTENT: False}
@@ -100,9 +93,5 @@ def classify_words(
     ]
     rows.sort(key=lambda row: (-row[2], row[0]))
     types = {"term": pa.string(), "class": pa.string(), "count": pa.int64(), "left_out": pa.bool_()}
-    columns = {
-        name: pa.array([row[n] for row in rows], kind)
-        for n, (name, kind) in enumerate(types.items())
-    }
-    write_table(classes, "classes", columns)
+    write_table(classes, "classes", columns_of(rows, types))
     write_tsv(table, list(types), rows)

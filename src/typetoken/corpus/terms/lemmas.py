@@ -53,10 +53,6 @@ def seen_german_tag(form: str) -> str:
     return german_tag(form) if form in _tagger().cache else ""
 
 
-def tagged_lemma(form: str) -> str:
-    return str(_tagger().analyze(form)[0])
-
-
 def lemma_of(form: str, language: str, corpus: Container[str]) -> str:
     """The lemma, or the form itself if in doubt. `corpus` has the forms that occur."""
     if not any(map(str.isalpha, form)) or form.endswith("."):
@@ -78,11 +74,8 @@ def _german_lemma(form: str, corpus: Container[str]) -> str:
         return adjective[1] if adjective else guessed_lemma(form, "german")
     if seen_german_tag(form) == "VV(FIN)":
         # Where it has the form for another word, as with *fällt*, the tagger knows the usual one.
-        return (
-            lemma
-            if seen_german_tag(lemma).startswith("V") and lemma != form
-            else tagged_lemma(form)
-        )
+        is_infinitive = seen_german_tag(lemma).startswith("V") and lemma != form
+        return lemma if is_infinitive else str(_tagger().analyze(form)[0])
     for participle in (form, _ENDING.sub("", form)):
         if verb := _verb_of(participle):
             # Some have become words of their own, or outlived their verb.

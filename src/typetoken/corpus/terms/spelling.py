@@ -20,14 +20,12 @@ class Moderniser:
         if "-" in form:
             return "-".join(part and self(part) for part in form.split("-"))
         modern = self._modern(form.lower(), form)
-        return (
-            form
-            if modern == form.lower() or self._is_name(form, modern)
-            else rules.cased_like(modern, form)
-        )
+        if modern == form.lower() or self._is_name(form, modern):
+            return form
+        return rules.cased_like(modern, form)
 
     def _modern(self, word: str, form: str) -> str:
-        firm = rules.with_sharp_s_reformed(rules.by_firm_rules(word), form[0].isupper())
+        firm = rules.by_firm_rules(word, form[0].isupper())
         restored = rules.with_sharp_s_restored(firm)
         if restored != firm and self._is_known(restored, form):
             return restored
@@ -42,10 +40,9 @@ class Moderniser:
             return best
         # The corpus vouches for compounds that the lexicon lacks.
         form_count = self._survey.counts.get(form, 0)
-        if attested := [
-            v for v in usual[1:] if len(v) >= LONG_WORD and self._count(v, form) > form_count
-        ]:
-            return attested[0]
+        for variant in usual[1:]:
+            if len(variant) >= LONG_WORD and self._count(variant, form) > form_count:
+                return variant
         if self._is_known(f"{firm}e", form):  # as in verse and speech
             return firm
         doubtful = (
@@ -76,11 +73,8 @@ class Moderniser:
         noun = modern.capitalize()
         if form in self._lexicon and seen_german_tag(form) == "NE":
             return True
-        if (
-            noun in self._lexicon
-            and self._survey[form].determined_share < 0.25
-            and german_tag(noun) == "NE"
-        ):
+        seldom_determined = self._survey[form].determined_share < 0.25
+        if noun in self._lexicon and seldom_determined and german_tag(noun) == "NE":
             return True
         return self._survey.acts_as_german_name(form) and (
             form in self._lexicon or form in self._survey.cast or noun not in self._lexicon

@@ -58,13 +58,13 @@ DOUBTFUL = _rules(
 )
 
 
-def by_firm_rules(word: str) -> str:
+def by_firm_rules(word: str, is_noun: bool) -> str:
     for pattern, replacement in FIRM:
         word = pattern.sub(replacement, word)
-    return word
+    return with_sharp_s_reformed(word, is_noun)
 
 
-def with_sharp_s_reformed(word: str, is_noun: bool = False) -> str:
+def with_sharp_s_reformed(word: str, is_noun: bool) -> str:
     """Since 1996, ß stands only after a long vowel."""
 
     def reformed(match: re.Match[str]) -> str:

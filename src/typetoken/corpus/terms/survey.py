@@ -1,12 +1,12 @@
 """How the corpus uses each of its word forms, beyond how often."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from typetoken.corpus.shards import GIVEN, TAG_COLUMNS, Shards, read_sentences
+from typetoken.corpus.shards import GIVEN, TAG_COLUMNS, Shards, Vocabulary, read_sentences
 from typetoken.corpus.terms.languages import GERMAN_DETERMINERS, TITLES
 from typetoken.files.arrow import read_facts, read_table
 
@@ -29,7 +29,7 @@ class Use(NamedTuple):
 
 class Survey:
     def __init__(self, shards: Shards) -> None:
-        numbers: defaultdict[str, int] = defaultdict(lambda: len(numbers))
+        self._rows = Vocabulary()
         self._uses = np.zeros((0, len(Use._fields)), np.int64)
         self.given: Counter[tuple[str, str]] = Counter()  # forms with the corpus's own lemmas
         self.cast: set[str] = set()
@@ -42,16 +42,16 @@ class Survey:
             shard_uses[:, 1], shard_uses[:, 2] = _positions(shard.sentences, forms)
             for column, name in enumerate(TAG_COLUMNS, 3):
                 shard_uses[:, column] = table[name].to_numpy() if name in table.column_names else 0
-            rows = [numbers[form] for form in forms]
-            self._uses = np.pad(self._uses, ((0, len(numbers) - len(self._uses)), (0, 0)))
+            rows = [self._rows[form] for form in forms]
+            self._uses = np.pad(self._uses, ((0, len(self._rows) - len(self._uses)), (0, 0)))
             np.add.at(self._uses, rows, shard_uses)
             for (form, _, lemma), count in zip(types, counts.tolist(), strict=True):
                 if lemma and count:
                     self.given[form, lemma] += count
             names = read_facts(shard.types, "counts").get("names", ())
             self.cast.update(name for name in names if name.lower() not in TITLES)
-        self._rows = dict(numbers)
-        self.counts = {f: n for f, n in zip(numbers, self._uses[:, 0].tolist(), strict=True) if n}
+        totals = zip(self._rows, self._uses[:, 0].tolist(), strict=True)
+        self.counts = {form: count for form, count in totals if count}
 
     def __getitem__(self, form: str) -> Use:
         return Use(*self._uses[self._rows[form]].tolist()) if form in self._rows else Use()
@@ -76,9 +76,8 @@ class Survey:
 
 def _positions(sentences: Path, forms: list[str]) -> tuple[np.ndarray, np.ndarray]:
     determiner = np.array([form.lower() in GERMAN_DETERMINERS for form in forms], bool)
-    adjective = np.array(
-        [f.islower() and f.endswith(("e", "en", "er", "es", "em")) for f in forms], bool
-    )
+    endings = ("e", "en", "er", "es", "em")
+    adjective = np.array([form.islower() and form.endswith(endings) for form in forms], bool)
     opening, determined = np.zeros((2, len(forms)), np.int64)
     for batch in read_sentences(sentences, ["words"]):
         words, bounds = batch["words"].values.to_numpy(), batch["words"].offsets.to_numpy()

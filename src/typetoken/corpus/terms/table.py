@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.shards import GIVEN
-from typetoken.corpus.terms import spelling_rules
+from typetoken.corpus.terms import spelling_rules as rules
 from typetoken.corpus.tokens.clean import words_in
 from typetoken.files.arrow import read_facts, read_table
 
@@ -51,7 +51,8 @@ class Terms:
 
     def key(self, words: Iterable[str]) -> tuple[str, ...]:
         """What phrases are compared by. A capital may come from the sentence, so it is ignored."""
-        return tuple(self._term_of_word(self._lowered(word)).casefold() for word in words)
+        lowered = (word.lower() if word.lower() in self._terms else word for word in words)
+        return tuple(self._term_of_word(word).casefold() for word in lowered)
 
     def keys_of_form(self, form: str) -> set[str]:
         return {self._term_of_word(form).casefold(), *self.key([form])}
@@ -60,18 +61,11 @@ class Terms:
         """All forms of some terms, which are given in lower case."""
         return [form for form, term in self._terms.items() if term.lower() in terms]
 
-    def _lowered(self, word: str) -> str:
-        return word.lower() if word.lower() in self._terms else word
-
     def _term_of_word(self, word: str) -> str:
         if (term := self._terms.get(word)) or self._text.spelling != "modern":
             return term or word
-        firm = spelling_rules.with_sharp_s_reformed(
-            spelling_rules.by_firm_rules(word.lower()), word.istitle()
-        )
-        variants = (
-            spelling_rules.cased_like(v, word) for v in spelling_rules.usual_variants(firm) if v
-        )
+        firm = rules.by_firm_rules(word.lower(), word.istitle())
+        variants = (rules.cased_like(v, word) for v in rules.usual_variants(firm) if v)
         return next((self._terms[v] for v in variants if v in self._terms), word)
 
     @cached_property
@@ -85,15 +79,16 @@ class Terms:
             return {}
         table = read_table(self._table, KIND, ["form", "term"])
         forms, terms = (table[name].to_pylist()[::-1] for name in ("form", "term"))
-        return (
-            dict(zip(forms, terms, strict=True))
-            | dict(zip(terms, terms, strict=True))
-            | self.facts["merged"]
-        )
+        of_forms = dict(zip(forms, terms, strict=True))
+        return of_forms | {term: term for term in terms} | self.facts["merged"]
 
     @cached_property
     def _phrases(self) -> dict[tuple[str, ...], str]:
         return {self.key(words.split("_")): term for words, term in self.facts["phrases"].items()}
+
+
+def columns_of(rows: Sequence[Sequence[Any]], types: dict[str, pa.DataType]) -> dict[str, pa.Array]:
+    return {name: pa.array([row[n] for row in rows], types[name]) for n, name in enumerate(types)}
 
 
 def rows_of(types: pa.Array, table: Path) -> pa.Table:

@@ -1,6 +1,6 @@
 """Words without punctuation at their ends, in any script; abbreviations keep their stop."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import regex
 
@@ -46,11 +46,11 @@ _CUTS = {
 
 
 class Abbreviations:
-    def __init__(self, language: str, additional: Iterable[str] = ()) -> None:
-        listed = (word.lower().removesuffix(".") for word in additional)
-        self._inner = {*_COMMON.get(language, "").split(), *listed}
+    def __init__(self, text: TextSettings) -> None:
+        listed = (word.lower().removesuffix(".") for word in text.abbreviations)
+        self._inner = {*_COMMON.get(text.language, "").split(), *listed}
         # The pronoun may end a sentence.
-        self._letter_words = {"I"} if language == "english" else set()
+        self._letter_words = {"I"} if text.language == "english" else set()
 
     def continues(self, word: str) -> bool:
         """Whether the sentence goes on after this word and its stop."""
@@ -65,9 +65,9 @@ class Abbreviations:
 
 
 class CleanTokens:
-    def __init__(self, language: str, abbreviations: Abbreviations) -> None:
-        self._abbreviations = abbreviations
-        self._cut = regex.compile(_CUTS.get(language, "(?!)"), regex.IGNORECASE).split
+    def __init__(self, text: TextSettings) -> None:
+        self._abbreviations = Abbreviations(text)
+        self._cut = regex.compile(_CUTS.get(text.language, "(?!)"), regex.IGNORECASE).split
 
     def __call__(self, chunk: str, first: bool, last: bool) -> Iterator[tuple[int, str]]:
         """The words in a run of text between spaces, with their offsets."""
@@ -81,5 +81,4 @@ class CleanTokens:
 
 
 def words_in(phrase: str, text: TextSettings) -> list[str]:
-    tokens = CleanTokens(text.language, Abbreviations(text.language, text.abbreviations))
-    return [word for _, word in tokens(phrase, False, False)]
+    return [word for _, word in CleanTokens(text)(phrase, False, False)]

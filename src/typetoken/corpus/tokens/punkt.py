@@ -13,6 +13,11 @@ from typetoken.config.schema import TextSettings
 from typetoken.corpus.tokens.clean import Abbreviations
 from typetoken.files.inputs import InputFile
 
+_OPENERS = "\"'([»«„“‚‘›‹"
+_CLOSERS = "\"')]}‘’“”«»"
+# A word of letters and one stop, then a space and more text, or a closing quote or bracket.
+_PLAIN_END = re.compile(rf"[»«“\"(]?([^\W\d_]{{2,}})([.?!])(?: \S|[{re.escape(_CLOSERS)}]$)")
+
 
 def read_parameters(wheel: Path, language: str) -> PunktParameters:
     """Punkt's tables. The wheel has them as Python literals, which are parsed and never run."""
@@ -31,12 +36,6 @@ def read_parameters(wheel: Path, language: str) -> PunktParameters:
     parameters.collocations = set(tables["COLLOCATIONS"])
     parameters.ortho_context = defaultdict(int, tables["ORTHO_CONTEXT"])
     return parameters
-
-
-_OPENERS = "\"'([»«„“‚‘›‹"
-_CLOSERS = "\"')]}‘’“”«»"
-# A word of letters and one stop, then a space and more text, or a closing quote or bracket.
-_PLAIN_END = re.compile(rf"[»«“\"(]?([^\W\d_]{{2,}})([.?!])(?: \S|[{re.escape(_CLOSERS)}]$)")
 
 
 class SentenceSplitter(PunktSentenceTokenizer):  # type: ignore[misc]
@@ -76,19 +75,18 @@ class SentenceSplitter(PunktSentenceTokenizer):  # type: ignore[misc]
     def _breaks(self, text: str) -> Iterator[tuple[int, int]]:
         """Where a sentence ends, and where the next one starts."""
         for match, context in self._candidates(text):
-            if self._common and self._is_abbreviation(self._common, text, match):
+            if self._is_abbreviation(text, match):
                 continue
             plain = _PLAIN_END.match(context)
             sure = plain and plain[1].lower() not in self._doubtful
             if sure or self._has_break(context):
                 yield match.end(), match.start("next_tok") if match["next_tok"] else match.end()
 
-    @staticmethod
-    def _is_abbreviation(common: Abbreviations, text: str, stop: re.Match[str]) -> bool:
-        if stop[0] != "." or not stop["next_tok"]:
+    def _is_abbreviation(self, text: str, stop: re.Match[str]) -> bool:
+        if not self._common or stop[0] != "." or not stop["next_tok"]:
             return False
         before = text[max(stop.start() - 12, 0) : stop.start()].rpartition(" ")[2]
-        return common.continues(before.lstrip(_OPENERS))
+        return self._common.continues(before.lstrip(_OPENERS))
 
     def _candidates(self, text: str) -> Iterator[tuple[re.Match[str], str]]:
         """Each possible end with the words round it; of several in one word, the last."""
@@ -107,5 +105,5 @@ class SentenceSplitter(PunktSentenceTokenizer):  # type: ignore[misc]
 
 
 def sentence_splitter(wheel: Path, text: TextSettings) -> SentenceSplitter:
-    common = Abbreviations(text.language, text.abbreviations) if text.tokens == "words" else None
+    common = Abbreviations(text) if text.tokens == "words" else None
     return SentenceSplitter(read_parameters(wheel, text.language), text.abbreviations, common)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +15,9 @@ from typetoken.corpus.normalise import Normaliser, as_printed
 from typetoken.corpus.reading.reader import TALLY, CorpusReader, read_portion
 from typetoken.corpus.reading.tally import Tally
 from typetoken.corpus.shards import GIVEN, SENTENCES, TAG_COLUMNS, text_hashes
+from typetoken.corpus.tokens.clean import CleanTokens
 from typetoken.corpus.tokens.punkt import SentenceSplitter, sentence_splitter
-from typetoken.corpus.tokens.words import WordSplitter, tokens_for
+from typetoken.corpus.tokens.words import WordSplitter, nltk_tokens
 from typetoken.files.arrow import table_writer, write_table
 
 # In the tag sets of Universal Dependencies, STTS and the Penn Treebank.
@@ -53,19 +54,6 @@ def tags_by_offset(text: str, tags: Iterable[Tag], normalise: Normaliser) -> dic
     return tag_at
 
 
-def tags_by_token(
-    tags: Mapping[int, tuple[dict[int, Tag], int]], starts: np.ndarray, bounds: np.ndarray
-) -> dict[int, Tag]:
-    """Tags by token index. `tags` has each sentence's passage's tags, and its offset there."""
-    offsets, edges = starts.tolist(), bounds.tolist()
-    return {
-        token: tag_at[shift + offsets[token]]
-        for sentence, (tag_at, shift) in tags.items()
-        for token in range(edges[sentence], edges[sentence + 1])
-        if shift + offsets[token] in tag_at
-    }
-
-
 class _Sentences:
     """The sentences of a block of passages, with their printed forms, metadata and tags by row."""
 
@@ -75,7 +63,7 @@ class _Sentences:
         self.texts: list[str] = []
         self.printed: dict[int, str] = {}
         self.documents: dict[int, str] = {}
-        self.tags: dict[int, tuple[dict[int, Tag], int]] = {}
+        self.tags: dict[int, tuple[dict[int, Tag], int]] = {}  # its passage's, and its offset there
         document = None
         for passage in block:
             if passage.document != document:
@@ -102,11 +90,18 @@ class _Sentences:
             if tag_at:
                 self.tags[row] = tag_at, edges[2 * number + 1]
 
+    def tagged_tokens(self, starts: list[int], bounds: list[int]) -> Iterator[tuple[int, Tag]]:
+        for row, (tag_at, shift) in self.tags.items():
+            for token in range(bounds[row], bounds[row + 1]):
+                if tag := tag_at.get(shift + starts[token]):
+                    yield token, tag
+
 
 class _ShardBuilder:
     def __init__(self, splitter: SentenceSplitter, text: TextSettings) -> None:
         self._splitter, self._normalise = splitter, Normaliser(text)
-        self._words, self._keeps_lemmas = WordSplitter(tokens_for(text)), text.lemmas == "given"
+        self._words = WordSplitter(nltk_tokens if text.tokens == "nltk" else CleanTokens(text))
+        self._keeps_lemmas = text.lemmas == "given"
         self._totals, self._sentences = np.zeros(0, np.int64), 0
         self._tagged: Counter[tuple[int, tuple[bool, bool, bool]]] = Counter()
         self._names: set[str] = set()
@@ -115,7 +110,7 @@ class _ShardBuilder:
         sentences = _Sentences(block, self._splitter, self._normalise)
         numbers, starts, bounds = self._words.split(sentences.texts)
         if sentences.tags:
-            self._take_tags(numbers, tags_by_token(sentences.tags, starts, bounds))
+            self._take_tags(numbers, sentences.tagged_tokens(starts.tolist(), bounds.tolist()))
         for name in (name for passage in block for name in passage.names):
             self._names.update(re.findall(r"[^\W\d_]{2,}", self._normalise(name)))
         earlier = self._totals
@@ -133,9 +128,9 @@ class _ShardBuilder:
         ]
         return pa.record_batch(columns, schema=SENTENCES)
 
-    def _take_tags(self, numbers: np.ndarray, tag_at: dict[int, Tag]) -> None:
+    def _take_tags(self, numbers: np.ndarray, tags: Iterable[tuple[int, Tag]]) -> None:
         forms = list(self._words.vocabulary)
-        for token, tag in tag_at.items():
+        for token, tag in tags:
             form = forms[numbers[token]]
             if len(form.rstrip(".")) != len(tag.form.rstrip(".")):  # the corpus divides otherwise
                 continue
@@ -145,10 +140,8 @@ class _ShardBuilder:
 
     def write_counts(self, path: Path) -> None:
         # A first chunk is also looked up as an inner one, so a word can have a number but no count.
-        columns = {
-            "word": pa.array(list(self._words.vocabulary), pa.large_string()),
-            "count": self._totals,
-        }
+        words = pa.array(list(self._words.vocabulary), pa.large_string())
+        columns = {"word": words, "count": self._totals}
         if self._tagged:
             tagged = np.zeros((len(TAG_COLUMNS), len(self._totals)), np.int64)
             for (number, kinds), count in self._tagged.items():

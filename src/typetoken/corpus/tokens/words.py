@@ -11,12 +11,12 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from nltk.tokenize import NLTKWordTokenizer
 
-from typetoken.config.schema import TextSettings
 from typetoken.corpus.shards import Vocabulary
-from typetoken.corpus.tokens.clean import Abbreviations, CleanTokens
 
 _HAS_WORD = re.compile(r"[^\W_]").search
-_CONTRACTION = re.compile(r"(?i)cannot|gimme|gonna|gotta|lemme|wanna").search
+# Chunks of letters alone that are not simply one word.
+_TO_BE_SPLIT = {"cannot", "gimme", "gonna", "gotta", "lemme", "wanna"}
+_CONTRACTION = re.compile("|".join(_TO_BE_SPLIT), re.IGNORECASE).search
 _PLAIN = r"([(\[„“«»]*)([^\W_]+(?:[-/.][^\W_]+)*{inner})[)\]“”«»]*+(?:[,;:!?]{final})?[)\]“”«»]*"
 _PLAIN_INSIDE = re.compile(_PLAIN.format(inner=r"[-.]?", final=""))
 _PLAIN_AT_END = re.compile(_PLAIN.format(inner="-?", final=r"|\.(?=[)\]”»]*$)"))
@@ -26,35 +26,23 @@ MAX_CACHED_CHUNKS = 300_000
 _NO_WORD = -1
 _STEP = struct.Struct("=ii")  # a word's number, and the distance to the next step
 _AFTER_FINAL_STOP = "])}>\"'»”’ "
-# Chunks of letters alone that are not simply one word.
-_TO_BE_SPLIT = {"cannot", "gimme", "gonna", "gotta", "lemme", "wanna"}
 
 # From a chunk, and whether it is its sentence's first and last, to its words with their offsets.
 Tokens = Callable[[str, bool, bool], Iterator[tuple[int, str]]]
 
 
-class NltkTokens:
-    def __init__(self) -> None:
-        self._tokenize = NLTKWordTokenizer().tokenize
-
-    def __call__(self, chunk: str, first: bool, last: bool) -> Iterator[tuple[int, str]]:
-        plain = (_PLAIN_AT_END if last else _PLAIN_INSIDE).fullmatch(chunk)
-        if plain and not _CONTRACTION(chunk):
-            words = [plain[2]]
-        else:
-            tokens = self._tokenize(("" if first else "; ") + chunk + ("" if last else " ;"))
-            words = [token for token in tokens if _HAS_WORD(token)]
-        end = 0
-        for word in words:
-            start = chunk.index(word, end)
-            yield start, word
-            end = start + len(word)
-
-
-def tokens_for(text: TextSettings) -> Tokens:
-    if text.tokens == "nltk":
-        return NltkTokens()
-    return CleanTokens(text.language, Abbreviations(text.language, text.abbreviations))
+def nltk_tokens(chunk: str, first: bool, last: bool) -> Iterator[tuple[int, str]]:
+    plain = (_PLAIN_AT_END if last else _PLAIN_INSIDE).fullmatch(chunk)
+    if plain and not _CONTRACTION(chunk):
+        words = [plain[2]]
+    else:
+        padded = ("" if first else "; ") + chunk + ("" if last else " ;")
+        words = [token for token in NLTKWordTokenizer().tokenize(padded) if _HAS_WORD(token)]
+    end = 0
+    for word in words:
+        start = chunk.index(word, end)
+        yield start, word
+        end = start + len(word)
 
 
 class _Chunks(dict[str, bytes]):
