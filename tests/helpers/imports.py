@@ -28,12 +28,20 @@ def named_in(table):
     return {t.partition(":")[0] for t in texts if re.fullmatch(r"typetoken[\w.]+:\w+", str(t))}
 
 
+def executed(node):
+    """The node and all below it, without what only a type checker reads."""
+    if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        yield node
+        for child in ast.iter_child_nodes(node):
+            yield from executed(child)
+
+
 @cache
 def imported_by(module):
     found = named_in(module) if module.endswith(".table") else set()
     found |= named_in(CALLED_FROM[module]) if module in CALLED_FROM else set()
     # A task imports inside its methods what only scoring needs.
-    for node in tree(module).body if ".tasks." in module else ast.walk(tree(module)):
+    for node in tree(module).body if ".tasks." in module else executed(tree(module)):
         if isinstance(node, ast.Import):
             found.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

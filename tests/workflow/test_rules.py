@@ -66,13 +66,11 @@ def test_each_rule_gives_its_function_just_what_it_takes(rules):
 
 
 def test_steps_that_train_share_the_trainers_version():
-    module = "embeddings.static.training"
-    entries = {f"typetoken.{module}.train", f"typetoken.{module}.trained"}
+    trainer = "typetoken.embeddings.static.training"
     trainers = [
         step.version
         for step in STEPS.values()
-        if step.function.startswith(f"{module}:")
-        or entries & imports.modules(imports.module_of(step.function))
+        if trainer in imports.modules(imports.module_of(step.function))
     ]
     assert len(trainers) >= 4
     assert set(trainers) == {STEPS["train"].version}

@@ -2,6 +2,7 @@
 
 import itertools
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,9 @@ from scipy.sparse.linalg import ArpackError, svds
 from typetoken.core.errors import InputError
 from typetoken.core.pca import with_fixed_signs
 from typetoken.core.vectors import Vectors
-from typetoken.embeddings.static.training import Training
+
+if TYPE_CHECKING:  # steps outside the trainer's environment use this module too
+    from typetoken.embeddings.static.training import Training
 
 LINES_AT_ONCE = 100_000
 SUBSPACE_ROUNDS = 20
@@ -58,7 +61,7 @@ def truncated_svd(matrix: sparse.csr_array, rank: int, seed: int) -> tuple[np.nd
     return with_fixed_signs(left.T).T, values
 
 
-def train_ppmi(training: Training) -> Vectors:
+def train_ppmi(training: "Training") -> Vectors:
     model, options = training.model, training.options
     words = list(training.frequent)[: options["max_words"]]  # the commonest come first
     counts = cooccurrences(training.file, words, model.window)
