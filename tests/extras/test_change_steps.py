@@ -84,7 +84,10 @@ def test_collocates_flag_the_changed_word_and_quote_it_from_both_groups(tmp_path
     assert (ranking["word"][0], ranking["flagged"][0]) == ("baba", True)
     assert ((ranking["score"] >= ranking["chance"]) == (ranking["p"] <= 0.05)).mean() > 0.98
     assert planted["found"].is_monotonic_increasing
-    assert planted["found"].iloc[-1] > planted["planted"].iloc[-1] / 2
+    # A word's company is its topic, so a donor of the same topic changes nothing.
+    topics = [word[:2] for word in found.chosen.words]
+    changed = sum(topics[word] != topics[donor] for word, donor in found.chosen.donors.items())
+    assert planted["found"].iloc[-1] == changed > 0
     last = found.table("paths").query("group == '1850–1899'")
     assert last["score"].tolist() == pytest.approx([ranking["score"][0]], rel=1e-3)
     quoted = found.table("sentences").query("word == 'baba'")

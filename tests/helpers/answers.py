@@ -52,7 +52,7 @@ def since_0_3_0(study):
     yield "word_class", study.word_class("baba")
     yield "count of a phrase", study.count("fifi fiku")
     yield "neighbours of content", study.neighbours("baba", content_only=True)
-    yield "contexts of a phrase", study.contexts("fifi fiku", 100)
+    yield "contexts of a phrase", sorted(study.contexts("fifi fiku", 100), key=str)  # in any order
     yield "contexts where", study.contexts("baba", 10, where={"year": {"max": 1820}})
     for model in study.models:
         yield f"axis {model}", study.axis(WORDS, POLES, model)

@@ -14,7 +14,7 @@ import sys
 
 LIBRARIES = """
     h5py jinja2 lxml.etree matplotlib.backends.backend_agg matplotlib.backends.backend_pdf
-    matplotlib.backends.backend_svg matplotlib.figure numba pandas pyarrow.compute pyarrow.dataset
+    matplotlib.backends.backend_svg matplotlib.figure nltk numba pandas pyarrow.compute pyarrow.dataset
     pydantic.main pydantic.type_adapter regex requests rich.progress ruamel.yaml scipy.cluster
     scipy.sparse.linalg scipy.stats snakemake.cli snakemake.scheduling.job_scheduler
     snakemake.workflow

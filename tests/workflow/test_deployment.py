@@ -174,6 +174,8 @@ def test_a_run_killed_at_any_moment_resumes(finished, fresh, seed):
     assert_same_results(fresh, finished)
     assert fresh.table("tables/claims.tsv") == finished.table("tables/claims.tsv")
     assert not list((fresh.path / "results").rglob("*.part"))
+    packages = json.loads(fresh.read("results/manifest.json"))["packages"]
+    assert {"torch", "numba", "nltk"} <= packages.keys()
 
 
 def build_wheel(folder):

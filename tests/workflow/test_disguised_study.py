@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 import toy
+import warm
 from toy import WORDS, Folder
 
 from typetoken.cli.main import main
@@ -42,6 +43,7 @@ def study_of_all_kinds(path):
             "fields": [{"name": "f", "words": WORDS[:4]}],
         },
     )
+    folder.variables = warm.BLANK_FIGURES
     return folder
 
 

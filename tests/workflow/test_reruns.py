@@ -74,6 +74,7 @@ def test_a_new_corpus_file_in_a_run_that_stops_halfway(finished, rerun):
 
 @pytest.mark.slow
 @pytest.mark.studies
+@pytest.mark.ci
 def test_an_edited_and_a_removed_corpus_file(finished, rerun):
     (finished.path / "texts/b.txt").unlink()
     finished.write("texts/a.txt", finished.read("texts/a.txt").replace("gogo", "goba"))

@@ -8,6 +8,7 @@ from unittest.mock import Mock
 import numpy as np
 import pytest
 import toy
+import warm
 from peers import gensim_model, plain_vector
 from scipy.stats import spearmanr
 
@@ -164,6 +165,7 @@ def test_extras_survive_pruning_and_a_new_rating_trains_and_encodes_nothing(extr
     assert re.fullmatch(r" *0.0 MB  freed\n", folder.typetoken("prune").output)
     assert "Nothing to be done" in folder.run().output
     folder.write("pairs.tsv", folder.read("pairs.tsv").replace("\t0.", "\t9."))
+    folder.variables = warm.BLANK_FIGURES
     jobs = folder.run("results/curves", "results/change", "results/vocabulary").jobs
     assert "summarise_curves" in jobs
     assert not [rule for rule in jobs if re.search("train|sample|extract|distil|change", rule)]

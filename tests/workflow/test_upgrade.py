@@ -108,14 +108,16 @@ def test_a_folder_of_0_2_0_answers_by_group_as_its_files_do(released):
     folder = released("0.2.0")
     study = typetoken.Results(folder.path)
     assert study.groups == [row["group"] for row in folder.table("change/groups.tsv")]
-    axes = study.axis(["baku"], answers.POLES, "counts", by_group=True).values
     for number, group in enumerate(study.groups):
         peer = gensim_model(folder.path / f"work/extras/change/counts+0/{number}/vectors.bin")
         nearest = {n.word: n.cosine for n in study.neighbours("baba", group=group)["counts"]}
         assert nearest == pytest.approx(dict(peer.most_similar("baba")), abs=1e-5)
-        (position,) = axes.query("group == @group and word == 'baku'")["value"]
-        projected = study.project(["baku"], answers.POLES, "counts", group)
-        assert position == pytest.approx(projected["baku"], abs=1e-4)
+        vectors = study.vectors("counts", group)
+        assert np.array_equal(vectors.matrix, peer[vectors.words])
+    # 0.2.0 had no axes by group, but trained the same counts on the same groups as 0.3.0.
+    later = json.loads(released("0.3.0").read("answers.json"))["axis counts by group"]["values"]
+    axes = study.axis(answers.WORDS, answers.POLES, "counts", by_group=True).values
+    assert list(axes["value"]) == pytest.approx(later["value"], abs=1e-4)
 
 
 @EACH_RELEASE
