@@ -17,7 +17,7 @@ import typetoken
 
 EACH_RELEASE = pytest.mark.parametrize("version", toy.RELEASES)
 # A release's kernels are compiled for this one study. Those of 0.2.0 are quicker interpreted.
-NUMBA = {"0.2.0": {"NUMBA_DISABLE_JIT": "1"}, "0.3.0": {"NUMBA_OPT": "0"}}
+NUMBA = {"0.2.0": {"NUMBA_DISABLE_JIT": "1"}, "0.3.0": {}}
 # They show senses, which are found in the last layer, and 0.3.0 kept that only with terms.
 CHANGED_TABLES = {"change/senses.tsv", "change/sentences.tsv"}
 
