@@ -70,11 +70,11 @@ def plant(kind, records, seed, share):
 
 def flagged(folder, punkt, records, shuffles, named=()):
     """By collocates, for each number of shuffles."""
-    found = Compared(folder, punkt, records, CLOSED, by="half", width=None, words=sorted(named))
-    groups, words = found.groups, list(found.chosen.words)
+    compared = Compared(folder, punkt, records, CLOSED, by="half", width=None, words=sorted(named))
+    groups, words = compared.groups, list(compared.chosen.words)
     for count in shuffles:
         dealt = permutations(groups.of_unit, count, 1)
-        measured = measure_collocates(found.files.collocates, len(words), groups, dealt)
+        measured = measure_collocates(compared.files.collocates, len(words), groups, dealt)
         table = Ranking(measured, words, RATE, groups.distinct_divisions).table
         yield set(table["word"][table["flagged"]])
 

@@ -13,8 +13,8 @@ CALLED_FROM = {
 }
 
 
-def module_of(place):
-    return place.removeprefix("typetoken.").partition(":")[0]
+def module_of(import_path):
+    return import_path.removeprefix("typetoken.").partition(":")[0]
 
 
 @cache
@@ -38,15 +38,15 @@ def executed(node):
 
 @cache
 def imported_by(module):
-    found = named_in(module) if module.endswith(".table") else set()
-    found |= named_in(CALLED_FROM[module]) if module in CALLED_FROM else set()
+    libraries = named_in(module) if module.endswith(".table") else set()
+    libraries |= named_in(CALLED_FROM[module]) if module in CALLED_FROM else set()
     # A task imports inside its methods what only scoring needs.
     for node in tree(module).body if ".tasks." in module else executed(tree(module)):
         if isinstance(node, ast.Import):
-            found.update(alias.name for alias in node.names)
+            libraries.update(alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            found.update([node.module], (f"{node.module}.{alias.name}" for alias in node.names))
-    return found
+            libraries.update([node.module], (f"{node.module}.{alias.name}" for alias in node.names))
+    return libraries
 
 
 def modules(module):

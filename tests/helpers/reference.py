@@ -57,8 +57,8 @@ def left_out_score(items, vectors):
     offsets = np.array([vectors[i.words[1]] - vectors[i.words[0]] for i in items.items], np.float64)
     nearest = []
     for pair, offset in enumerate(offsets):
-        others, own = np.delete(offsets, pair, axis=0), np.delete(labels, pair)
-        centres = {r: np.median(others[own == r], axis=0) for r in np.unique(own)}
+        others, other_labels = np.delete(offsets, pair, axis=0), np.delete(labels, pair)
+        centres = {r: np.median(others[other_labels == r], axis=0) for r in np.unique(other_labels)}
         nearest.append(min(centres, key=lambda r: np.abs(offset - centres[r]).sum()))
     return f1_score(labels, nearest, average="macro")
 

@@ -34,10 +34,10 @@ SCORES = ("results/scores.tsv", "results/grid.tsv")
 
 
 def shared(path):
-    found = ROOT.parent / "shared" / path
-    if not found.exists():
+    reference = ROOT.parent / "shared" / path
+    if not reference.exists():
         pytest.skip(f"needs the reference data in ../shared/{path}")
-    return found
+    return reference
 
 
 def sentences(count, seed, words=WORDS):

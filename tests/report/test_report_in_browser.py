@@ -43,7 +43,7 @@ def test_it_opens_with_what_was_asked_and_has_no_empty_section(page):
     assert "place the words differently between baba and deba?" in page.title()
     sections = page.locator("#report section").all()
     assert sections[0].locator("h2").inner_text() == "Words"
-    assert all(own.locator("table, figure, .advice").count() for own in sections)
+    assert all(section.locator("table, figure, .advice").count() for section in sections)
     assert len(sections) == page.locator("nav a").count()
     assert "Scores per relation, because" in page.locator("#left-out").text_content()
     reasons = page.locator("#report section:not(:has(#answer))").get_by_text(", because")
@@ -95,12 +95,12 @@ def test_words_in_tables_and_figures_are_links_and_back_returns_there(page):
         link = page.locator(links).first
         word = link.get_attribute("aria-label") or link.inner_text()
         link.scroll_into_view_if_needed()
-        place = page.evaluate("scrollY")
+        scrolled = page.evaluate("scrollY")
         link.click()
         heading(page, word)
         page.go_back()
         link.wait_for()
-        assert page.evaluate("scrollY") == place > 0
+        assert page.evaluate("scrollY") == scrolled > 0
     texts = page.eval_on_selector_all(
         "#report td", "cells => cells.filter(c => !c.querySelector('a')).map(c => c.textContent)"
     )

@@ -28,9 +28,9 @@ def test_a_groups_neighbours_equal_gensims_on_its_exported_vectors(extras):
 def test_contexts_come_from_the_documents_asked_for(extras):
     study = typetoken.Results(extras.path)
     records = [r for r in toy.chronicle() if r["id"].startswith("t1") and r["year"] >= 1850]
-    found = study.contexts("fifi", 1000, where={"ID": "t1*"}, group="1850-1899")
-    assert len(found) == sum(record["text"].count("fifi") for record in records)
-    assert {c.metadata["id"] for c in found} == {record["id"] for record in records}
+    contexts = study.contexts("fifi", 1000, where={"ID": "t1*"}, group="1850-1899")
+    assert len(contexts) == sum(record["text"].count("fifi") for record in records)
+    assert {c.metadata["id"] for c in contexts} == {record["id"] for record in records}
     phrase = study.contexts("fifi fiku", 1000, where={"id": "t1*", "year": {"min": 1850}})
     assert len(phrase) == sum(record["text"].count("fifi fiku") for record in records) > 0
 
@@ -40,9 +40,9 @@ def test_contexts_come_from_the_documents_asked_for(extras):
 @pytest.mark.ci
 def test_only_the_word_that_one_circle_uses_otherwise_differs(explored):
     rows = [r for r in explored.table("evidence/axis_differences.tsv") if r["model"] == "counts"]
-    found = {(row["group"], row["word"]) for row in rows if float(row["q"]) <= 0.05}
+    flagged = {(row["group"], row["word"]) for row in rows if float(row["q"]) <= 0.05}
     # The mean and the placebos each have an error rate of their own.
-    assert {own for own in found if not own[1].startswith("(")} == {(toy.CIRCLES[2], "baku")}
+    assert {pair for pair in flagged if not pair[1].startswith("(")} == {(toy.CIRCLES[2], "baku")}
     assert "1 of 3 by counts" in explored.read("results/report.html")
     (row,) = [r for r in explored.table("evidence/associations.tsv") if r["model"] == "counts"]
     assert float(row["controlled"]) > 1.5 > abs(float(row["placebo_controlled"]))
@@ -71,8 +71,8 @@ def test_project_and_weat_by_group_agree_with_the_tables(grouped):
     study = typetoken.Results(grouped.path)
     (axis,), (test,) = (grouped.config["evidence"][key] for key in ("axes", "associations"))
     for row in grouped.table("evidence/associations_by_group.tsv")[:2]:
-        found = study.weat(test["targets"], test["attributes"], "counts", row["group"])
-        assert found.effect == pytest.approx(float(row["effect"]), abs=1e-4)
+        weat = study.weat(test["targets"], test["attributes"], "counts", row["group"])
+        assert weat.effect == pytest.approx(float(row["effect"]), abs=1e-4)
     for row in grouped.table("evidence/axes_by_group.tsv"):
         if (row["model"], row["word"]) == ("counts", "baku"):
             placed = study.project(["baku"], axis["poles"], "counts", group=row["group"])

@@ -37,10 +37,10 @@ def local(once, with_punkt):
 
 
 def wait_for(condition, process):
-    while not (found := condition()):
+    while not (outcome := condition()):
         assert process.poll() is None, "the run ended too early"
         time.sleep(0.2)
-    return found
+    return outcome
 
 
 def write_slurm_profile(folder):

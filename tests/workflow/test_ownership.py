@@ -95,8 +95,12 @@ def test_inputs_may_lie_anywhere_and_have_any_name(quick):
 def test_two_configs_keep_their_own_work(finished):
     finished.run("evidence")
     results, counted = finished.contents("results"), finished.typetoken("neighbours", "baba").output
-    own = {"name": "imported", "path": "results/vectors/w2v.bin"}
-    other = finished.config | {"corpus": [{"path": "texts/a.txt"}], "static": [own], "encoders": []}
+    imported = {"name": "imported", "path": "results/vectors/w2v.bin"}
+    other = finished.config | {
+        "corpus": [{"path": "texts/a.txt"}],
+        "static": [imported],
+        "encoders": [],
+    }
     finished.write("other.yaml", yaml.safe_dump(other))
     finished.typetoken("check", "--configfile", "other.yaml")
     assert finished.contents("results") == results
@@ -104,7 +108,7 @@ def test_two_configs_keep_their_own_work(finished):
 
     finished.typetoken("run", "--configfile", "other.yaml")
     assert [row["model"] for row in finished.table("scores.tsv")] == ["imported"]
-    assert (finished.path / own["path"]).exists()
+    assert (finished.path / imported["path"]).exists()
     finished.typetoken("prune")
     assert "rule train:" not in finished.run("--dry-run").output
     assert not finished.run().jobs

@@ -112,9 +112,9 @@ def paper(once, with_punkt):
         for model in config["static"]:
             model |= {"buckets": 100, "threads": 1, "epochs": 1}
         config["encoders"][0] |= {"model": "encoder", "contexts": 3}
-        own = {"name": "own", "task": "relation", "path": "own.tsv"}
+        users_testset = {"name": "own", "task": "relation", "path": "own.tsv"}
         folder.configure(
-            **config | {"corpus": [{"path": "oscar/de_*"}], "testsets": [*testsets, own]}
+            **config | {"corpus": [{"path": "oscar/de_*"}], "testsets": [*testsets, users_testset]}
         )
         folder.run()
 

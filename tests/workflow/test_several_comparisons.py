@@ -48,7 +48,7 @@ def test_slips_in_a_list_of_comparisons_are_named(change, message):
 def test_a_list_survives_the_manifest():
     config = validate(STUDY | {"change": [{"name": "a", "by": "x"}, {"name": "b", "by": "y"}]})
     again = validate(config.plain).change
-    assert (again.run, [own.by for own in again.each.values()]) == (True, ["x", "y"])
+    assert (again.run, [comparison.by for comparison in again.each.values()]) == (True, ["x", "y"])
 
 
 def test_a_name_that_two_comparisons_share_needs_the_comparisons():

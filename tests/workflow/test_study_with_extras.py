@@ -55,9 +55,9 @@ def test_the_whole_vocabulary_is_made_of_the_contexts_shown(extras):
 
 def test_contexts_name_their_true_sources(extras):
     texts = {record["id"]: record["text"] for record in toy.chronicle()}
-    found = typetoken.Results(extras.path).contexts("nünü", 1000)
-    assert len(found) == sum(text.count("nünü") for text in texts.values())
-    assert all(c.sentence in texts[c.metadata["id"]] and "[nünü]" in str(c) for c in found)
+    contexts = typetoken.Results(extras.path).contexts("nünü", 1000)
+    assert len(contexts) == sum(text.count("nünü") for text in texts.values())
+    assert all(c.sentence in texts[c.metadata["id"]] and "[nünü]" in str(c) for c in contexts)
 
 
 def test_curves_end_at_the_studys_scores(extras):
@@ -114,11 +114,11 @@ def test_the_api_agrees_with_the_tables(extras):
     placed = study.project(axis["words"], axis["poles"], "counts")
     assert placed == pytest.approx({row["word"]: float(row["position"]) for row in rows})
     assert placed["baku"] < placed["maku"] < placed["deku"]
-    found, row = (
+    weat, row = (
         study.weat(test["targets"], test["attributes"], "counts"),
         extras.table("evidence/associations.tsv")[0],
     )
-    assert (found.p, float(row["p"]), row["missing"]) == (1 / 252, pytest.approx(1 / 252), "fehlt")
+    assert (weat.p, float(row["p"]), row["missing"]) == (1 / 252, pytest.approx(1 / 252), "fehlt")
     typical = extras.table("evidence/senses.tsv")[0]
     assert str(study.senses("baba")[0].contexts[0]) == typical["sentence"]
     assert typical["source"].startswith("'=1+1")

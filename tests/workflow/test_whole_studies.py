@@ -33,8 +33,8 @@ def test_real_gbert_matches_the_reference_study(tmp_path, with_punkt):
         assert (row["model"], row["items"]) == (f"gbert-{cell}", "12")
         assert float(row["score"]) == pytest.approx(score, abs=5e-5)
         file = folder.path / f"results/vectors/gbert-{cell}.bin"
-        found = KeyedVectors.load_word2vec_format(file, binary=True)[expected["words"].tolist()]
-        errors = np.linalg.norm(found - expected[cell], axis=1) / np.linalg.norm(
+        vectors = KeyedVectors.load_word2vec_format(file, binary=True)[expected["words"].tolist()]
+        errors = np.linalg.norm(vectors - expected[cell], axis=1) / np.linalg.norm(
             expected[cell], axis=1
         )
         assert errors.max() < 1e-4
@@ -181,8 +181,10 @@ def test_check_counts_the_users_words_in_each_group(extras, tmp_path):
     lines = folder.typetoken("check").output.partition("by year:\n")[2].splitlines()
     assert lines[0].split() == ["1800–1849", "1850–1899"]
     rows = {line.split()[0]: line.replace(",", "").split()[1:] for line in lines[1:] if line}
-    periods = [[own for own in toy.chronicle() if own["year"] // 50 == n] for n in (36, 37)]
-    texts = [" ".join(own["text"] for own in period) for period in periods]
+    periods = [
+        [record for record in toy.chronicle() if record["year"] // 50 == n] for n in (36, 37)
+    ]
+    texts = [" ".join(record["text"] for record in period) for period in periods]
     assert rows["documents"] == [str(len(period)) for period in periods]
     assert rows["words"] == [str(len(text.split())) for text in texts]
     assert rows["'baba'"] == [str(text.count("baba")) for text in texts]
