@@ -26,6 +26,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.planted]
 WORD = re.compile(r"[\w-]+")
 NOUNS = """Herz Mann Welt Hand Tag Kind Zeit Wort Haus Nacht Freund Kopf Geld Himmel Seele Ehre
 Tochter Blut Stadt Brief Weg Feuer Stimme Arm Sonne Wein Tisch Geist Luft Sache"""
+MADE_UP_NOUNS = [topic + ending for topic in toy.SYLLABLES for ending in ("ra", "re", "ri")]
 RATE = 0.05
 CLOSED = [form for word in FUNCTION_WORDS["german"] for form in (word, word.title())]
 
@@ -34,10 +35,20 @@ def short_form(*values):
     return pytest.param("made up", *values, marks=pytest.mark.ci)
 
 
+def made_up_play(seed):
+    """Its nouns are rare, so that planting hardly changes the company of the other words."""
+    draw, lines = random.Random(seed), toy.sentences(60, seed).splitlines()
+    for number in range(0, len(lines), 2):
+        ((topic, _),) = Counter(word[:2] for word in lines[number].split()).most_common(1)
+        noun = draw.choice([noun for noun in MADE_UP_NOUNS if noun.startswith(topic)])
+        lines[number] = lines[number].replace(" ", f" {noun} ", 1)
+    return "\n".join(lines)
+
+
 @cache
 def plays(kind):
     if kind == "made up":
-        return [{"id": f"t{number}", "text": toy.sentences(50, number)} for number in range(60)]
+        return [{"id": f"t{number}", "text": made_up_play(number)} for number in range(60)]
     records = []
     for path in sorted(shared("data/corpora/gerdracor").glob("*.jsonl.gz")):
         with gzip.open(path, "rt", encoding="utf-8") as file:
@@ -54,7 +65,7 @@ def plant(kind, records, seed, share):
     """In one half, ten nouns take over sentences of the next commoner one. Returns the ten."""
     draw, half = random.Random(seed), [record for record in records if record["half"] == "b"]
     counts = Counter(word for record in half for word in WORD.findall(record["text"]))
-    nouns = sorted(draw.sample(NOUNS.split() if kind == "real" else toy.WORDS, 20), key=counts.get)
+    nouns = sorted(draw.sample(NOUNS.split() if kind == "real" else MADE_UP_NOUNS, 20), key=counts.get)
     taken_by = dict(zip(nouns[1::2], nouns[::2], strict=True))
 
     def written(match):
