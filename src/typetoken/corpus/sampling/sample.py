@@ -4,6 +4,7 @@ That sample is exact, independent of the order of the text, mergeable and nested
 are the sample of ten. A repeated sentence counts once.
 """
 
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from typetoken.files.versioned_json import read_words
 _WRAP = 2**64
 
 COLUMNS = ("hash", "words", "starts")
+Reader = Callable[[Path], Iterable[pa.RecordBatch]]
 
 
 @kernel
@@ -131,13 +133,16 @@ def sample_shards(shards: Shards, words: Path, sample: Path, contexts: int, seed
     sampled(shards, read_words(words), contexts, seed).write(sample)
 
 
-def sampled(shards: Shards, targets: list[str], contexts: int, seed: int) -> Sample:
+def sampled(
+    shards: Shards, targets: list[str], contexts: int, seed: int, read: Reader | None = None
+) -> Sample:
+    """`read` gives those of a shard's sentences that count; by default all do."""
     wanted = pa.array(targets, pa.large_string())
     reservoir = Reservoir(len(targets), contexts, seed)
     progress = Progress("shards", len(shards))
     for shard in shards:
         target_of = word_indices(wanted, read_types(shard.types))
-        for batch in read_sentences(shard.sentences, COLUMNS):
+        for batch in read(shard.sentences) if read else read_sentences(shard.sentences, COLUMNS):
             offer(reservoir, batch, target_of)
         progress.advance()
     return Sample(targets, *reservoir.result())

@@ -63,10 +63,14 @@ class Groups:
         of_document = np.full(len(stretches.metadata), -1)
         of_document[wanted] = numbers
         of_stretch = of_document[stretches.document]
-        if unit == "auto":
-            unit = next(kind for kind in MIN_UNITS if _has_enough(stretches, of_stretch, kind))
-        units = _numbered(of_stretch, stretches.numbers_of(unit), MAX_UNITS)
-        return cls(stretches, by, names, of_document, unit, units)
+        has_authors = field_named("author", stretches.fields)
+        possible = [kind for kind in MIN_UNITS if has_authors or kind != "authors"]
+        for kind in possible if unit == "auto" else [unit]:
+            units = _numbered(of_stretch, stretches.numbers_of(kind), MAX_UNITS)
+            groups = cls(stretches, by, names, of_document, kind, units)
+            if np.all(np.bincount(groups.of_unit) >= MIN_UNITS[kind]):
+                break
+        return groups
 
     @classmethod
     def read(cls, path: Path, stretches: Stretches) -> Self:
@@ -142,14 +146,6 @@ class Groups:
     def _pools(self) -> list[np.ndarray]:
         """The sets of units that are drawn among themselves."""
         return [np.flatnonzero(self.of_unit == group) for group in range(len(self.names))]
-
-
-def _has_enough(stretches: Stretches, of_stretch: np.ndarray, unit: str) -> bool:
-    if unit == "authors" and not field_named("author", stretches.fields):
-        return False
-    inside = of_stretch >= 0
-    pairs = np.unique([of_stretch[inside], stretches.numbers_of(unit)[inside]], axis=1)
-    return bool(np.all(np.bincount(pairs[0]) >= MIN_UNITS[unit]))
 
 
 def _numbered(groups: np.ndarray, keys: np.ndarray, most: int) -> np.ndarray:

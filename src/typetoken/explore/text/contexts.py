@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -16,10 +16,9 @@ import pyarrow as pa
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.documents import Metadata
 from typetoken.corpus.normalise import Normaliser
-from typetoken.corpus.sampling.occurrences import Sample
-from typetoken.corpus.sampling.sample import Reservoir, offer, sampled, word_indices
+from typetoken.corpus.sampling.sample import sampled
 from typetoken.corpus.selections.fields import value_of
-from typetoken.corpus.shards import Shards, end_of_term, for_encoder, read_sentences, read_types
+from typetoken.corpus.shards import Shards, end_of_term, for_encoder, read_sentences
 
 # A text without full stops is one sentence. Of such a one, only so many characters are kept:
 LONGEST_QUOTED, EXCERPT = 2000, 300  # in all, and else on each side of the word
@@ -139,17 +138,6 @@ def _sentences_in(documents: Documents, sentences: Path) -> Iterator[pa.RecordBa
             yield batch
 
 
-def _sample(shards: Shards, words: list[str], count: int, seed: int, among: Documents) -> Sample:
-    if among is None:
-        return sampled(shards, words, count, seed)
-    wanted, kept = pa.array(words, pa.large_string()), Reservoir(len(words), count, seed)
-    for shard in shards:
-        target_of = word_indices(wanted, read_types(shard.types))
-        for batch in _sentences_in(among, shard.sentences):
-            offer(kept, batch, target_of)
-    return Sample(words, *kept.result())
-
-
 def find_contexts(
     shards: Shards,
     words: list[str],
@@ -159,7 +147,8 @@ def find_contexts(
     among: Documents = None,
 ) -> dict[str, list[Context]]:
     """Samples each term's contexts as distilling does, so an encoder has read the first ones."""
-    sample, normalise = _sample(shards, words, count, seed, among), Normaliser(text)
+    read = None if among is None else partial(_sentences_in, among)
+    sample, normalise = sampled(shards, words, count, seed, read), Normaliser(text)
     occurrences = list(zip(sample.owners.tolist(), sample.starts.tolist(), strict=True))
     waiting, by_number = defaultdict(list), dict[int, Context]()
     for number, key in enumerate(sample.hashes.tolist()):

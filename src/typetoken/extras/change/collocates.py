@@ -18,7 +18,7 @@ from typetoken.embeddings.static.ppmi import positive_pmi, truncated_svd
 from typetoken.explore.meaning.change import Differences, Pooled, group_centres
 from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.planting import SHARES
-from typetoken.extras.change.ranking import Measurement
+from typetoken.extras.change.ranking import Measurement, Planted
 from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES, REACH, Tokens, grouped_tokens
 from typetoken.files.arrow import read_table, write_table
 from typetoken.files.vectors import read_vectors
@@ -133,7 +133,7 @@ def measure_collocates(
     folder: Path, words: int, groups: Groups, divisions: np.ndarray
 ) -> Measurement:
     table, count = read_table(folder / UNITS, "collocates").to_pandas(), len(groups.names)
-    pooled: dict[float, dict[int, Pooled]] = {0: {}}
+    pooled: Planted = {0: {}}
     if len(table):
         means, group = np.vstack(table["mean"]), groups.of_unit[table["unit"]]
         plain = (table["share"] == 0).to_numpy()

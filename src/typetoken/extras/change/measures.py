@@ -13,7 +13,7 @@ from typetoken.corpus.selections.variants import COUNTS, read_variant, selection
 from typetoken.explore.meaning.change import Occurrences, Pooled
 from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.planting import SHARES, exchanged
-from typetoken.extras.change.ranking import Measurement, at_true_rarity
+from typetoken.extras.change.ranking import Measurement, Planted, at_true_rarity
 from typetoken.files.arrow import read_table
 from typetoken.files.versioned_json import read_stored
 
@@ -72,7 +72,7 @@ def measure_distilled(
     word, group = quotes["word"].to_numpy(), quotes["group"].to_numpy()
     occurrences = Occurrences(rows, word, group, len(groups.names))
     rows, centre = occurrences.rows, occurrences.centres[-1]
-    changed: dict[float, dict[int, Pooled]] = {share: {} for share in SHARES}
+    changed: Planted = {share: {} for share in SHARES}
     for share, pooled in changed.items():
         for n, donor in chosen.donors.items():
             lost, given = exchanged(quotes, n, donor, share)

@@ -10,9 +10,9 @@ from typing import NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from scipy.stats import false_discovery_control
 
 from typetoken.core.vectors import Vectors
+from typetoken.explore.axes import corrected
 from typetoken.explore.meaning.agreement import change_agreement
 from typetoken.explore.meaning.change import (
     Differences,
@@ -27,6 +27,7 @@ PRIOR_SHUFFLES = 8
 CHANCE = 0.05  # the p at which figures draw the edge of chance
 MIN_CONTROLS = 2
 CONTROLS_CHECKED = 20  # for false alarms
+Planted = dict[float, dict[int, Pooled]]  # by the planted share and the word's index
 
 
 class Verdict(NamedTuple):
@@ -68,38 +69,29 @@ def significance(statistics: np.ndarray) -> Verdict:
     chance, known = np.sort(chance[np.isfinite(chance)]), np.isfinite(deviations)
     reached = len(chance) - np.searchsorted(chance, deviations)
     p = np.where(known, (1 + reached) / (1 + len(chance)), np.nan)
-    q = p.copy()
-    q[known] = false_discovery_control(p[known])
     edge = chance[-max(int(CHANCE * (1 + len(chance))), 1)] if len(chance) else np.nan
-    return Verdict(deviations, p, q, np.exp((edge - deviations) * spread(squares, count)))
-
-
-def can_flag(divisions: int, error_rate: float) -> bool:
-    """Whether there are enough divisions for the true one to be the most extreme only rarely."""
-    return divisions >= 1 / error_rate
+    return Verdict(
+        deviations, p, corrected(p), np.exp((edge - deviations) * spread(squares, count))
+    )
 
 
 @dataclass(frozen=True)
 class Measurement(Differences):
     vectors: list[Vectors]  # of each true group, in one space and of length 1
     frequent: list[list[str]]  # the words of each that may be neighbours
-    # By the planted share and the word's index: its statistics with that change.
+    # The statistics with each planted change, as in `Planted`.
     planted: dict[float, dict[int, np.ndarray]] = field(default_factory=dict)
 
     @classmethod
     def with_planted(
-        cls,
-        differences: Differences,
-        planted: Mapping[float, Mapping[int, Pooled]],
-        divisions: np.ndarray,
-        vectors: list[Vectors],
+        cls, plain: Differences, planted: Planted, divisions: np.ndarray, vectors: list[Vectors]
     ) -> Self:
         statistics = {
             share: {n: contrast(word, divisions).ratio for n, word in words.items()}
             for share, words in planted.items()
         }
         frequent = [group.words for group in vectors]
-        return cls(**vars(differences), vectors=vectors, frequent=frequent, planted=statistics)
+        return cls(**vars(plain), vectors=vectors, frequent=frequent, planted=statistics)
 
 
 class Ranking:
@@ -108,7 +100,7 @@ class Ranking:
     ) -> None:
         """`divisions` is how many distinct ones the groups' units allow."""
         self.measured, self._words, self._rate = measured, words, error_rate
-        self._can_flag = can_flag(divisions, error_rate)
+        self.can_flag = divisions >= 1 / error_rate  # or the true one is too often the most extreme
         self.shuffles = len(measured.distances) - 1
         verdict = significance(measured.statistics)
         distance, control = measured.distances[0], by_chance(measured.distances)
@@ -128,7 +120,7 @@ class Ranking:
         return size_of_change(beyond_chance, self.measured.pairwise_distance)
 
     def _flags(self, verdict: Verdict) -> np.ndarray:
-        return (verdict.q <= self._rate) & self._can_flag
+        return (verdict.q <= self._rate) & self.can_flag
 
     def control(self) -> dict[str, object]:
         """Counts the flags, and those that each control gets against the other controls."""

@@ -13,7 +13,7 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.terms.table import WordClasses
 from typetoken.extras.change import figures
 from typetoken.extras.change.comparison import ComparedWords
-from typetoken.extras.change.ranking import Ranking, can_flag
+from typetoken.extras.change.ranking import Ranking
 from typetoken.extras.change.word_details import Neighbourhoods, Senses
 from typetoken.report.section import Section
 
@@ -38,8 +38,9 @@ def introduction(groups: Groups, rate: float) -> str:
     )
 
 
-def caveat(groups: Groups, rate: float) -> str | None:
-    if not can_flag(count := groups.distinct_divisions, rate):
+def caveat(groups: Groups, rate: float, can_flag: bool) -> str | None:
+    if not can_flag:
+        count = groups.distinct_divisions
         return (
             f"No word can be flagged: so few {groups.unit} have only {count} division(s), "
             f"and an error rate of {rate:g} needs {1 / rate:.0f}. The ranking still describes "
@@ -124,7 +125,7 @@ class ChangeSection:
         question = f"Which words differ between {listing(groups.names)}?"
         out.asks(question, headline, first["word"][:WORDS_NAMED])
         out.say(introduction(groups, rate))
-        if warning := caveat(groups, rate):
+        if warning := caveat(groups, rate, self.rankings[models[0].name].can_flag):
             out.warn(warning)
         shuffles = [(model, self.rankings[model.name].shuffles) for model in models]
         out.data("methods", methods(self.options, groups, shuffles, len(self.chosen.words)))
@@ -176,7 +177,10 @@ class ChangeSection:
         else:
             out.say("Senses need an encoder among the models, so all sentences count as one sense.")
         out.table("sentences", "Typical sentences of each sense in each group", sentences, shown=40)
-        near = {model: self._neighbourhoods(model, classes) for model in self.rankings}
+        near, content_only = {}, self.options.content_only
+        for model, ranking in self.rankings.items():
+            among = [classes.wanted(words, content_only) for words in ranking.measured.frequent]
+            near[model] = Neighbourhoods(ranking.measured.vectors, list(index), among)
         rows = pd.concat(
             self._in_group(model, near[model], n) for model in near for n in range(len(names))
         )
@@ -192,11 +196,6 @@ class ChangeSection:
                 draw = partial(figures.maps, pd.concat(points), names, verdicts[model])
                 out.figure(f"map-{model}", caption, draw)
         out.table("words", "Each word in each group, with its neighbours", rows[_WORDS])
-
-    def _neighbourhoods(self, model: str, classes: WordClasses) -> Neighbourhoods:
-        measured = self.rankings[model].measured
-        among = [classes.wanted(words, self.options.content_only) for words in measured.frequent]
-        return Neighbourhoods(measured.vectors, list(self.chosen.words), among)
 
     def _in_group(self, model: str, near: Neighbourhoods, number: int) -> pd.DataFrame:
         facts = pd.DataFrame(

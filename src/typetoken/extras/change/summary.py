@@ -148,7 +148,7 @@ class _Comparison:
                 file = Path(title, Workspace.GROUP_VECTORS.format(model=model, number=number + 1))
                 (folder / file).parent.mkdir(parents=True, exist_ok=True)
                 ranking.measured.vectors[number].write(folder / file)
-                files[model] = file.as_posix()
+                files[model] = file
             index.append(Group(comparison=title, name=name, texts=texts, vectors=files))
             for document in groups.members(number):
                 row = {"group": name, "words": int(words[document])}

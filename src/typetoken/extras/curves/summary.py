@@ -24,7 +24,7 @@ from typetoken.evaluation.analysis.scores import described
 from typetoken.evaluation.scoring.evaluate import shared_by
 from typetoken.evaluation.scoring.leaderboard import Leaderboard
 from typetoken.evaluation.scoring.scorer import Scorer
-from typetoken.evaluation.testsets.items import Items
+from typetoken.evaluation.testsets.items import Items, words_of
 from typetoken.files.vectors import read_vectors
 from typetoken.report.model_figures import METRIC_NAMES
 from typetoken.report.section import Section
@@ -144,7 +144,7 @@ def summarise(
 ) -> None:
     """`trained` is by model and variant."""
     items = {name: Items.read(path) for name, path in shared.items()}
-    wanted = {word for testset in items.values() for word in testset.words}
+    wanted = set(words_of(items.values()))
     whole = {name: read_vectors(path, wanted) for name, path in vectors.items()}
     vectors_of, total = VariantVectors(corpus, trained, encoded, seed), corpus.words
     distilled = [model for model in models if model.distilled]
@@ -199,7 +199,7 @@ def _sizes(out: Section, scores: pd.DataFrame, leads: pd.DataFrame) -> None:
 def _by_contexts(
     testsets: dict[str, Items], models: list[ModelInfo], vectors_of: VariantVectors, scorer: Scorer
 ) -> Iterator[dict[str, object]]:
-    wanted = {word for items in testsets.values() for word in items.words}
+    wanted = set(words_of(testsets.values()))
     for model in models:
         stored = vectors_of.stored[str(model.encoder)]
         rank = np.arange(len(stored.known)) - stored.sample.bounds[stored.sample.owners]

@@ -90,10 +90,10 @@ def summarise(
     write_table(shares, "shares", neighbours.to_dict("list"))
     items = {name: Items.read(path) for name, path in shared.items()}
     out = Section("stability", "Stability", folder)
+    unit = corpus.groups(None, variants[-1].unit).unit
     out.say(
         f"Each model was made again with {kinds['seed']} other seeds, and on {kinds['resample']} "
-        f"resamples of the corpus's {corpus.groups(None, variants[-1].unit).unit} with "
-        "those seeds."
+        f"resamples of the corpus's {unit} with those seeds."
     )
     _report(out, pd.DataFrame(_scores(items, kept, seed)), neighbours)
     out.write(section)
