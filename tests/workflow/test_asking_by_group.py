@@ -41,8 +41,13 @@ def test_contexts_come_from_the_documents_asked_for(extras):
 def test_only_the_word_that_one_circle_uses_otherwise_differs(explored):
     rows = [r for r in explored.table("evidence/axis_differences.tsv") if r["model"] == "counts"]
     flagged = {(row["group"], row["word"]) for row in rows if float(row["q"]) <= 0.05}
-    # The mean and the placebos each have an error rate of their own.
-    assert {pair for pair in flagged if not pair[1].startswith("(")} == {(toy.CIRCLES[2], "baku")}
+    words = {pair for pair in flagged if not pair[1].startswith("(")}
+    assert words == {(toy.CIRCLES[2], "baku")}
+    # The mean truly moves too, by a third of that, but that is too little to be flagged here.
+    moved = {r["word"]: float(r["difference"]) for r in rows if r["group"] == toy.CIRCLES[2]}
+    assert moved["(mean)"] == pytest.approx((moved["baku"] + moved["bafi"] + moved["löma"]) / 3)
+    # Five further rows have no true difference. At 5 % each, two flags have a chance of 2 %.
+    assert len(flagged - words - {(toy.CIRCLES[2], "(mean)")}) <= 1
     assert "1 of 3 by counts" in explored.read("results/report.html")
     (row,) = [r for r in explored.table("evidence/associations.tsv") if r["model"] == "counts"]
     assert float(row["controlled"]) > 1.5 > abs(float(row["placebo_controlled"]))
