@@ -49,7 +49,7 @@ def tokenised(punkt):
             )
             tokenise(
                 raw=list(map(Path, file.paths)), folders=file.folders, reading=file.reading,
-                side_tables=[Path(table.path) for table in file.side_tables], punkt=punkt,
+                side_tables=list(map(Path, file.side_table_paths)), punkt=punkt,
                 sentences=sentences, counts=counts, tally=tally, portion=None, text=TextSettings(),
             )  # fmt: skip
         return corpus

@@ -29,11 +29,12 @@ def run(options: Namespace) -> int:
     os.environ[settled.WHOLE_RUN] = request
     status, session = run_snakemake(given, options.verbose)
     if not status and session and session.agenda:
+        has_report = Workspace.REPORT in session.agenda.outputs
         if not session.has_worked:
             say("Nothing to be done: all is up to date.")
-        elif not session.agenda.has_report:
+        elif not has_report:
             say("Done.")
-        if session.agenda.has_report:
+        if has_report:
             _show_answer(folder)
     return status
 

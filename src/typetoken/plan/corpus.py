@@ -109,15 +109,11 @@ class CorpusFile:
 
     members: Sequence[Member]
     reading: Reading
-    side_tables: tuple[Located, ...] = ()
+    side_table_paths: list[str]
 
     @property
     def paths(self) -> list[str]:
         return [member.located.path for member in self.members]
-
-    @property
-    def side_table_paths(self) -> list[str]:
-        return [table.path for table in self.side_tables]
 
     @property
     def folders(self) -> list[str]:
@@ -188,7 +184,7 @@ class CorpusPlan:
         source, side = planned.source, planned.side_tables
         reading = Reading(**{key: getattr(source, key) for key in Reading.model_fields})
         if not reading.shards:
-            size = 0 if members[1:] else CorpusFile(members, reading).text_bytes
+            size = 0 if members[1:] else members[0].text_bytes or 0
             shards = min(max(math.ceil(size / SHARD_BYTES), 1), MAX_SHARDS)
             reading = reading.model_copy(update={"shards": shards})
         stem = "bundle" if members[1:] else slug(Path(source.member or members[0].name).name)
@@ -197,7 +193,7 @@ class CorpusPlan:
         name = f"{stem.replace('.', '_')}-{fingerprint(identities, names, source.member)}"
         while name in self.files:  # the same file with another 'where' or 'field'
             name += "_"
-        self.files[name] = file = CorpusFile(members, reading, side)
+        self.files[name] = file = CorpusFile(members, reading, [table.path for table in side])
         count = reading.shards or 1
         for portion in range(count) if count > 1 else [None]:
             shard = name if portion is None else f"{name}.{portion}"

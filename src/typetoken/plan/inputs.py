@@ -35,6 +35,7 @@ class Inputs:
             self.shards = self._shards(W.TERM_SENTENCES, W.TERM_TYPES)
         self.sentences = [shard["sentences"] for shard in self.shards.values()]
         self.vectors = each(W.VECTORS, model=config.exported)
+        self.groups = each(W.GROUPS, comparison=study.change.comparisons if study.change.on else [])
         self.offsets = each(W.OFFSETS, model=config.exported)
         # With the whole vocabulary, neighbours come from the words that all these files have.
         self.neighbour_sources = list(self.vectors.values()) if config.vocabulary.run else []
@@ -205,11 +206,6 @@ class Inputs:
         return {encoder: self.encoded(encoder, kind)} if made else {}
 
     # Comparisons of groups
-
-    @property
-    def groups(self) -> Files:
-        change = self._study.change
-        return each(W.GROUPS, comparison=change.comparisons if change.on else [])
 
     @property
     def divided_corpus(self) -> Files:

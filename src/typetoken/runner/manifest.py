@@ -13,6 +13,7 @@ from typetoken.files import older_releases, records
 from typetoken.files.arrow import read_facts
 from typetoken.files.digests import Digests
 from typetoken.files.versioned_json import read_stored, write_stored
+from typetoken.runner.jobs.job import digest_of
 
 
 def write_manifest(
@@ -30,7 +31,8 @@ def write_manifest(
 ) -> None:
     """Writes manifest.json. `given` has the hash of each of the user's files."""
     made = records.provenance([*results, counts, *summaries.values()], given)
-    hashes = given | {path: _hash_of_download(path) for path in downloads}
+    digests = Digests()
+    hashes = given | {path: digest_of(path, records.read(path), digests) for path in downloads}
     facts, encoders = read_facts(counts, "counts"), {}
     for name, card in cards.items():
         described = Card.read(card).model_dump(exclude={"folder"})
@@ -43,31 +45,22 @@ def write_manifest(
     used += [release for encoder in encoders.values() for release in encoder.pop("libraries", ())]
     for name, version in used:
         versions.setdefault(name, set()).add(version)
+    corpus_hash = fingerprint(sorted(str(hashes[path]) for path in corpus))
+    sizes = {key: facts[key] for key in ("words", "types", "sentences")}
     content = {
         "typetoken": __version__,
         "written": datetime.now(UTC).isoformat(timespec="seconds"),
         "python": platform.python_version(),
         "platform": f"{platform.system()} {platform.machine()}",
         "config": config,
-        "corpus": {
-            "files": len(corpus),
-            "fingerprint": fingerprint(sorted(str(hashes[p]) for p in corpus)),
-        }
-        | {key: facts[key] for key in ("words", "types", "sentences")},
+        "corpus": {"files": len(corpus), "fingerprint": corpus_hash, **sizes},
         "shards": [list(map(str, shard)) for shard in shards],
         "inputs": [{"file": path, "sha256": digest or ""} for path, digest in hashes.items()],
         "encoders": encoders,
-        "packages": {
-            name: ", ".join(sorted(releases)) for name, releases in sorted(versions.items())
-        },
+        "packages": {name: ", ".join(sorted(versions[name])) for name in sorted(versions)},
         "jobs": [
             job.model_dump(include={"step", "output", "recipe", "threads", "seconds", "peak_mb"})
             for job in jobs
         ],
     }
     write_stored(manifest, content)
-
-
-def _hash_of_download(path: str) -> str | None:
-    record = records.read(path)
-    return (record and record.digest) or (Digests()(path) if Path(path).exists() else None)

@@ -51,10 +51,6 @@ class Agenda:
     outputs: frozenset[str]  # also of the jobs that are done already
     slots: int  # the cores of this machine, or the jobs that a cluster takes at once
 
-    @property
-    def has_report(self) -> bool:
-        return Workspace.REPORT in self.outputs
-
 
 @contextmanager
 def failing_plainly() -> Iterator[None]:

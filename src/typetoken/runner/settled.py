@@ -11,7 +11,7 @@ from contextlib import chdir
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from typetoken.config.load import read_config
+from typetoken.config.load import read_config, validate
 from typetoken.core.errors import InputError
 from typetoken.core.hashing import fingerprint
 from typetoken.files.digests import stamp
@@ -84,7 +84,6 @@ def is_settled(folder: Path, request: str) -> bool:
             note = SettledNote.read(Path(Workspace.SETTLED))
             if not note or (note.request, note.state) != (request, _folder_state(note.given)):
                 return False
-            from typetoken.config.load import validate
             from typetoken.plan.study import Study
 
             # A pattern may match further files now.

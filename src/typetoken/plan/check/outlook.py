@@ -116,8 +116,7 @@ def outlook(study: Study) -> Iterator[str]:
     words.update(terms.each([*listed, *study.named_words]))
     counts = read_counts(_COUNTS, words)
     yield from group_sizes(study, terms, [*study.named_words, *listed])
-    trained = [model for model in config.static if model.algorithm]
-    least = max((model.min_count for model in trained), default=1)
+    least = max((model.min_count for model in study.trained.values()), default=1)
     known = {word for word, count in counts.items() if count >= least}
     yield ""
     yield f"Coverage, counting words that occur at least {least} time(s):"

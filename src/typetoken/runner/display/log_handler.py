@@ -75,8 +75,8 @@ class RunMonitor:
             if message := JobLog.read(job.log).error:  # at once: other jobs may go on for hours
                 self.say_once(f"error: {message}")
 
-    def say_faults(self, errors: list[str]) -> bool:
-        """Explains each failed job, given Snakemake's errors. Returns whether any failed."""
+    def say_faults(self, errors: list[str]) -> None:
+        """Explains each failed job, given Snakemake's errors, or else those errors themselves."""
         lines = []
         for job, said in self._failed.values():
             said = said or next((error for error in errors if str(job.log) in error), "")
@@ -85,7 +85,9 @@ class RunMonitor:
         for line in faults:
             if line not in self._said[-len(faults) :]:
                 self._display.say(line)
-        return bool(faults)
+        if not faults:
+            plain = (f"error: {_in_plain_words(error)}" for error in dict.fromkeys(errors))
+            self._display.say("\n".join(plain) or STOPPED)
 
     def _read_agenda(self) -> None:
         agenda = Session.current and Session.current.agenda
@@ -155,7 +157,6 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
         self._errors: list[str] = []
         self._account: list[str] = []  # Snakemake's own, for a request that runs nothing
         self._ended = threading.Event()
-        self._display.open()
         threading.Thread(target=self._keep_showing, daemon=True).start()
 
     def _keep_showing(self) -> None:
@@ -194,8 +195,6 @@ class LogHandler(LogHandlerBase):  # type: ignore[misc]
         if interrupted:
             self._display.say(STOPPED)
         elif not succeeded:
-            if not self.monitor.say_faults(self._errors):
-                faults = (f"error: {_in_plain_words(e)}" for e in dict.fromkeys(self._errors))
-                self._display.say("\n".join(faults) or STOPPED)
+            self.monitor.say_faults(self._errors)
         elif not (Session.current and Session.current.running):
             say("\n".join(self._account))

@@ -79,8 +79,6 @@ class Display:
         self._has_bar = self._console.is_interactive and sys.stderr.isatty()
         self._started = self._timed = time.monotonic()
         self._next_share = 0.0
-
-    def open(self) -> None:
         if self._has_bar:
             self._bar.start()
 

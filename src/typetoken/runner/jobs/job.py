@@ -9,7 +9,7 @@ import sys
 import time
 import traceback
 import typing
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,12 +43,14 @@ def _map_paths(function: Callable[[str], Any], files: Any) -> Any:
     return [_map_paths(function, inner) for inner in files]
 
 
-def _paths(files: Any) -> Iterator[str]:
-    if isinstance(files, str):
-        yield files
-    else:
-        for inner in files.values() if isinstance(files, Mapping) else files:
-            yield from _paths(inner)
+def digest_of(path: str, record: Record | None, digests: Digests) -> str | None:
+    """The hash of a file or folder, taken from its record if that has one."""
+    if record and record.digest:
+        return record.digest
+    if os.path.isdir(path):
+        files = [file for file in files_below(Path(path)) if not is_clutter(file.name)]
+        return fingerprint([(str(f.relative_to(path)), digests(str(f))) for f in files])
+    return digests(path) if os.path.exists(path) else None
 
 
 @dataclass(frozen=True)
@@ -65,21 +67,14 @@ class Call:
 
     @property
     def inputs(self) -> list[str]:
-        return list(dict.fromkeys(_paths(self.input)))
+        paths: list[str] = []
+        _map_paths(paths.append, self.input)
+        return list(dict.fromkeys(paths))
 
     def recipe(self, record_of: Callable[[str], Record | None], digests: Digests) -> str:
         """Inputs count by their content, never by their path or date."""
-
-        def digest(path: str) -> str | None:
-            if (record := record_of(path)) and record.digest:
-                return record.digest
-            if os.path.isdir(path):
-                files = [file for file in files_below(Path(path)) if not is_clutter(file.name)]
-                return fingerprint([(str(f.relative_to(path)), digests(str(f))) for f in files])
-            return digests(path) if os.path.exists(path) else None
-
-        version = self.step.version or __version__
-        return fingerprint(self.rule, version, self.settings, _map_paths(digest, self.input))
+        content = _map_paths(lambda path: digest_of(path, record_of(path), digests), self.input)
+        return fingerprint(self.rule, self.step.version or __version__, self.settings, content)
 
 
 def call_with(function: str, values: Mapping[str, Any], **offered: Any) -> Any:
