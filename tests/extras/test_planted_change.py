@@ -65,7 +65,8 @@ def plant(kind, records, seed, share):
     """In one half, ten nouns take over sentences of the next commoner one. Returns the ten."""
     draw, half = random.Random(seed), [record for record in records if record["half"] == "b"]
     counts = Counter(word for record in half for word in WORD.findall(record["text"]))
-    nouns = sorted(draw.sample(NOUNS.split() if kind == "real" else MADE_UP_NOUNS, 20), key=counts.get)
+    candidates = NOUNS.split() if kind == "real" else MADE_UP_NOUNS
+    nouns = sorted(draw.sample(candidates, 20), key=counts.get)
     taken_by = dict(zip(nouns[1::2], nouns[::2], strict=True))
 
     def written(match):

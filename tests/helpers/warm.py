@@ -14,9 +14,9 @@ import sys
 
 LIBRARIES = """
     h5py jinja2 lxml.etree matplotlib.backends.backend_agg matplotlib.backends.backend_pdf
-    matplotlib.backends.backend_svg matplotlib.figure nltk numba pandas pyarrow.compute pyarrow.dataset
-    pydantic.main pydantic.type_adapter regex requests rich.progress ruamel.yaml scipy.cluster
-    scipy.sparse.linalg scipy.stats snakemake.cli snakemake.scheduling.job_scheduler
+    matplotlib.backends.backend_svg matplotlib.figure nltk numba pandas pyarrow.compute
+    pyarrow.dataset pydantic.main pydantic.type_adapter regex requests rich.progress ruamel.yaml
+    scipy.cluster scipy.sparse.linalg scipy.stats snakemake.cli snakemake.scheduling.job_scheduler
     snakemake.workflow
 """
 # A job's record names the libraries in its process, so only commands with one of these in an
