@@ -71,10 +71,10 @@ def prune(options: Namespace) -> None:
     from typetoken.runner.prune import Pruner
 
     os.chdir(options.directory)
-    pruner = Pruner(options.dry_run)
-    lock()
+    if Path(Workspace.USAGE).parent.exists():  # leave no lock in a folder without a study
+        lock()  # first, or a run could finish after its notes were read
     total = 0
-    for path, freed in pruner.prune(options.states):
+    for path, freed in Pruner(options.dry_run).prune(options.states):
         show([f"{size(freed):>10}  {path}"])
         total += freed
     print(f"{size(total):>10}  {'would be ' if options.dry_run else ''}freed")
