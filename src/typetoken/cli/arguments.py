@@ -8,7 +8,7 @@ from typetoken.runner.launch import STUDY
 
 # By the module and function that carry them out.
 COMMANDS = {
-    "init:init": "Write a commented config for a folder of texts.",
+    "study:init": "Write a commented config for a folder of texts.",
     "study:check": "Tokenise the corpus, then show what was read, the coverage, and the cost to "
     "expect.",
     "search:concordance": "Show a word in the middle of its contexts. Works as soon as 'check' has "
@@ -21,7 +21,7 @@ COMMANDS = {
     "words:senses": "Cluster a word's occurrences and show typical ones.",
     "axes:axis": "Place words on an axis between two poles.",
     "axes:association": "Test whether two lists of words go with two others.",
-    "archive:archive": "Write a finished study into one file for a data repository.",
+    "study:archive": "Write a finished study into one file for a data repository.",
     "benchmark:benchmark": "Score an encoder against people's judgements of change and senses.",
     "study:prune": "Delete the stored files and states that no study here uses.",
 }

@@ -37,7 +37,6 @@ def _value(row: Any) -> str:
 
 
 def _tables(measured: Measured) -> Iterator[str]:
-
     values = with_placebo_before(measured.values)
     groups = list(dict.fromkeys(values["group"]))
     rows = [

@@ -1,14 +1,45 @@
-"""The commands that run, check and prune a study."""
+"""The commands that start, run, check, archive and prune a study.
 
+Each imports its own machinery, so that a run with nothing to do ends at once.
+"""
+
+import json
 import os
+import shutil
 from argparse import Namespace
 from pathlib import Path
 
+from typetoken.cli.arguments import ARCHIVE
 from typetoken.cli.terminal import show
+from typetoken.core.errors import InputError
 from typetoken.core.progress import say, size
+from typetoken.files.atomic import atomic, fresh_file
 from typetoken.files.workspace import Workspace
 from typetoken.runner import settled
 from typetoken.runner.launch import ROOT, configs_in, lock, snakemake_arguments
+
+
+def init(options: Namespace) -> None:
+    from typetoken.sources.local import find_texts
+
+    options.directory.mkdir(parents=True, exist_ok=True)
+    os.chdir(options.directory)
+    texts, config = options.texts, options.configfile
+    fresh_file(config)
+    files, _ = find_texts(texts, "The folder of texts")
+    if Path(texts).is_dir() and Path.cwd().is_relative_to(Path(texts).resolve()):
+        raise InputError(
+            f"The study would lie inside '{texts}' and read its own results as text. "
+            "Run this beside that folder, or give a pattern such as '*.txt'."
+        )
+    quoted = json.dumps(texts, ensure_ascii=False)
+    template = Path(__file__).with_name("starter.yaml").read_text(encoding="utf-8")
+    with atomic(config) as draft:
+        draft.write_text(template.replace("TEXTS", quoted), encoding="utf-8")
+    if options.slurm and not os.path.lexists("slurm"):
+        with atomic(Path("slurm")) as draft:
+            shutil.copytree(ROOT / "profiles/slurm", draft)
+    print(f"Wrote {config} for {len(files):,} file(s). Next: typetoken check")
 
 
 def for_snakemake(options: Namespace, rest: list[str]) -> list[str]:
@@ -65,6 +96,27 @@ def check(options: Namespace) -> int:
     if not failed and session.running:
         show(["", *outlook(study)])
     return failed
+
+
+def archive(options: Namespace) -> None:
+    from typetoken.publish.archive import Contents, write_archive
+
+    target = fresh_file(options.file or options.directory / ARCHIVE, ".zip")
+    os.chdir(options.directory)
+    if Path(Workspace.LOCK).exists() and os.access(Workspace.LOCK, os.W_OK):
+        lock()  # a run would change the results meanwhile
+    contents = Contents(options.sentences, options.vectors, options.field)
+    written = write_archive(target, ROOT, contents)
+    print(
+        f"Wrote {target} ({size(target.stat().st_size)}): the report, {written.tables} tables "
+        f"and {written.figures} figures."
+    )
+    if not options.sentences:
+        print("It quotes no sentence of the corpus; --sentences keeps those.")
+    if written.fields:
+        print(f"It lists the compared documents with these fields: {', '.join(written.fields)}.")
+    if written.withheld_fields:
+        print(f"Left out, unless --field names them: {', '.join(written.withheld_fields)}.")
 
 
 def prune(options: Namespace) -> None:
