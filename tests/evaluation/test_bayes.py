@@ -6,7 +6,7 @@ import pytest
 from toy import shared
 
 from typetoken.evaluation.compare.hierarchical import convergence, hierarchical_test
-from typetoken.report.model_figures import simplex
+from typetoken.report.figures import simplex
 
 
 def reference_case(case):

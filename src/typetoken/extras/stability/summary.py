@@ -24,7 +24,7 @@ from typetoken.explore.neighbours import neighbour_candidates
 from typetoken.files.arrow import write_table
 from typetoken.files.vectors import read_vectors
 from typetoken.files.versioned_json import read_words
-from typetoken.report.model_figures import METRIC_NAMES
+from typetoken.report.figures import METRIC_NAMES
 from typetoken.report.section import Section
 from typetoken.report.style import legend_above, marks, panels
 
