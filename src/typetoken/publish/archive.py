@@ -11,18 +11,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
+import jinja2
 from ruamel.yaml import YAML
 
 from typetoken import __version__
+from typetoken.config.load import read_config
 from typetoken.core.errors import DamagedFileError, InputError, suggestion
+from typetoken.evaluation.testsets.catalogue import read_catalogue
 from typetoken.files import records
 from typetoken.files.atomic import atomic
 from typetoken.files.versioned_json import read_stored
 from typetoken.files.workspace import Workspace
-from typetoken.publish.descriptions import about_column, about_table, readme
+from typetoken.report.methods import REFERENCES
 from typetoken.report.public import PublicStudy
 from typetoken.report.tables import QUOTING, without_sentences
 
@@ -32,6 +36,7 @@ _OTHER_FILES = (
 )  # fmt: skip
 _VECTORS = (".bin", ".tensor.tsv", ".metadata.tsv", ".pbtxt")  # the last three are the projector's
 _CITING_FIELDS = ("id", "author", "title", "year", "archive", "folder", "file")
+_INTERVAL_ENDS = {"low": "lower", "high": "upper"}
 _LONGEST_CELL = 2**30
 
 
@@ -65,6 +70,32 @@ def result_files(manifest: Mapping[str, Any]) -> dict[str, Path]:
     return dict(sorted(files.items()))
 
 
+@cache
+def _descriptions() -> dict[str, Any]:
+    return read_config(Path(__file__).with_name("columns.yaml"))
+
+
+def _description(name: str) -> dict[str, Any]:
+    """Of a table or its figure, given by its path below the results. Empty if it is not listed."""
+    folders = Path(name).parent.parts[:1]  # without the folder of a named comparison
+    key = "/".join([*folders, Path(name).stem])
+    for patterns, table in _descriptions()["tables"].items():
+        if any(fnmatchcase(key, pattern) for pattern in patterns.split()):
+            return {"columns": {}, **table}
+    return {}
+
+
+def _about_column(table: str, column: str) -> str | None:
+    """None unless both are listed."""
+    if not (description := _description(table)):
+        return None
+    meanings: dict[str, str] = _descriptions()["columns"] | description["columns"]
+    figure, _, end = column.rpartition("_")
+    if column not in meanings and figure in meanings and end in _INTERVAL_ENDS:
+        return f"The {_INTERVAL_ENDS[end]} end of the 95 % interval of '{figure}'."
+    return meanings.get(column)
+
+
 @dataclass(frozen=True)
 class Contents:
     """What the user lets out besides the results."""
@@ -77,7 +108,7 @@ class Contents:
         if name.endswith(_VECTORS):
             return self.vectors
         if name.endswith((".tsv", ".pdf", ".png")):
-            return bool(about_table(name))
+            return bool(_description(name))
         return any(fnmatchcase(name, pattern) for pattern in _OTHER_FILES)
 
     def meaning(self, table: str, column: str) -> str | None:
@@ -86,7 +117,7 @@ class Contents:
             allowed = map(str.casefold, (*_CITING_FIELDS, *self.fields))
             meaning = f"The field '{column}' of the document's metadata."
             return meaning if column.casefold() in allowed else None
-        return about_column(table, column) if self.sentences or column not in QUOTING else None
+        return _about_column(table, column) if self.sentences or column not in QUOTING else None
 
 
 class Written(NamedTuple):
@@ -157,14 +188,29 @@ def _check_fields(asked: Iterable[str], known: Sequence[str]) -> None:
             raise InputError(f"The results have no field '{field}'. {hint}")
 
 
+def _readme(manifest: Mapping[str, Any], tables: Iterable[str], root: Path, **included: Any) -> str:
+    entries, config = read_catalogue(root / "resources/catalogue.yaml").testsets, manifest["config"]
+    named = [testset["name"] for testset in config["testsets"] if "task" not in testset]
+    text = Path(__file__).with_name("readme.md.jinja").read_text(encoding="utf-8")
+    template = jinja2.Template(
+        text, undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+    )
+    return template.render(
+        manifest=manifest,
+        tables={path: _description(path)["about"] for path in tables},
+        references=REFERENCES,
+        testsets={name: entries[name] for name in named if name in entries},
+        **included,
+    )
+
+
 def write_archive(target: Path, root: Path, contents: Contents) -> Written:
     """Archive the study in the working directory. `root` has the catalogue and the citation."""
     csv.field_size_limit(_LONGEST_CELL)
     study = PublicStudy(manifest := read_manifest())
     files = {name: path for name, path in result_files(manifest).items() if contents.admits(name)}
-    headers = {
-        n: _header(path) for n, path in files.items() if n.endswith(".tsv") and about_table(n)
-    }
+    listed = [name for name in files if name.endswith(".tsv") and _description(name)]
+    headers = {name: _header(files[name]) for name in listed}
     _check_fields(contents.fields, _fields(headers))
     tables = {n: [c for c in header if contents.meaning(n, c)] for n, header in headers.items()}
     meanings = [(n, c, str(contents.meaning(n, c))) for n, kept in tables.items() for c in kept]
@@ -173,9 +219,8 @@ def write_archive(target: Path, root: Path, contents: Contents) -> Written:
     said = answer.read_text(encoding="utf-8").strip() if answer in files.values() else ""
     with atomic(target) as draft, zipfile.ZipFile(draft, "w") as file:
         out = _Zip(file, target.stem, datetime.fromisoformat(manifest["written"]))
-        catalogue = root / "resources/catalogue.yaml"
         facts = {"answer": said, "contents": contents, "fields": fields}
-        out.text("README.md", readme(study.manifest, list(tables), catalogue, **facts))
+        out.text("README.md", _readme(study.manifest, tables, root, **facts))
         out.copy("CITATION.cff", root / "CITATION.cff")
         with out.open("study.yaml") as stream:
             YAML().dump(study.pinned_config, stream)
