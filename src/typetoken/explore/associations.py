@@ -168,12 +168,9 @@ def weat(vectors: Vectors, targets: Sides, attributes: Sides, seed: int = 1) -> 
         drawn = (random.permutation(every)[: len(x)].sum() for _ in range(PERMUTATIONS))
         sums = np.array([x.sum(), *drawn])
     listed = dict.fromkeys(word for side in (*targets, *attributes) for word in side)
-    return Weat(
-        effect=weat_effect(vectors, targets, attributes),
-        p=float(np.mean(sums >= x.sum() - 1e-12)),
-        exact=exact,
-        missing=[word for word in listed if word not in vectors.row],
-    )
+    missing = [word for word in listed if word not in vectors.row]
+    p = float(np.mean(sums >= x.sum() - 1e-12))
+    return Weat(weat_effect(vectors, targets, attributes), p, exact, missing)
 
 
 @dataclass(frozen=True)

@@ -61,11 +61,8 @@ def against_chance(
     scale = np.maximum(deviation, 1e-9) * np.sqrt(1 + 1 / count)
     margin = stats.t.ppf(1 - ERROR_RATE / 2, count - 1) * scale
     p = 2 * stats.t.sf(abs(differences - mean) / scale, count - 1)
-    return {
-        "chance_low": mean - margin,
-        "chance_high": mean + margin,
-        "p": np.maximum(p, 1 / divisions),
-    }
+    chance = {"chance_low": mean - margin, "chance_high": mean + margin}
+    return chance | {"p": np.maximum(p, 1 / divisions)}
 
 
 def corrected(p: np.ndarray) -> np.ndarray:
@@ -176,10 +173,8 @@ def _differences(
 ) -> pd.DataFrame:
     """Tests each group against the first. All words share one correction, summary rows do not."""
     first, *others = draws.names
-    rows = pd.DataFrame(
-        [(name, first, word) for name in others for word in labels],
-        columns=["group", "against", "word"],
-    )
+    tested = [(name, first, word) for name in others for word in labels]
+    rows = pd.DataFrame(tested, columns=["group", "against", "word"])
     differences = (true[1:] - true[:1]).ravel()
     chance = (shuffled[:, 1:] - shuffled[:, :1]).reshape(len(shuffled), len(differences))
     tests = against_chance(differences, chance, draws.divisions)

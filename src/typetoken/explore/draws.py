@@ -2,14 +2,13 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from itertools import count, takewhile
+from itertools import takewhile
 from pathlib import Path
-from typing import Literal
 
 from typetoken.core.vectors import Vectors, centred
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
-from typetoken.corpus.selections.variants import Variant, read_variant, true_groups
+from typetoken.corpus.selections.variants import Variant, halves, read_variant, true_and_shuffled
 from typetoken.files.vectors import read_vectors
 
 Folders = Mapping[str, Path]  # of one model, by the variants' names
@@ -32,10 +31,11 @@ class Draws:
 
 def of_corpus(corpus: Corpus, vectors: Path, folders: Folders, words: Collection[str]) -> Draws:
     true = read_vectors(vectors, words)
-    if not (halves := [read_variant(folder, words) for folder in _series(folders, "half", None)]):
+    halved = [read_variant(folder, words) for folder in _made(folders, halves(None, len(folders)))]
+    if not halved:
         return Draws([""], [true])
     whole = corpus.groups(None)
-    return Draws([""], [true], halves, whole.sizes(whole.units))
+    return Draws([""], [true], halved, whole.sizes(whole.units))
 
 
 def of_groups(groups: Groups, comparison: str, folders: Folders, words: Collection[str]) -> Draws:
@@ -43,15 +43,13 @@ def of_groups(groups: Groups, comparison: str, folders: Folders, words: Collecti
         return [vectors.only(words) for vectors in centred(read_variant(folder))]
 
     divisions = groups.distinct_divisions
-    true = read(folders[true_groups(comparison).name])
-    halves = list(map(read, _series(folders, "half", comparison)))
-    shuffled = list(map(read, _series(folders, "shuffle", comparison)[: divisions - 1]))
-    return Draws(groups.names, true, halves, groups.sizes(groups.units), shuffled, divisions)
+    divided = _made(folders, true_and_shuffled(comparison, len(folders)))[:divisions]
+    true, *shuffled = map(read, divided)
+    halved = list(map(read, _made(folders, halves(comparison, len(folders)))))
+    return Draws(groups.names, true, halved, groups.sizes(groups.units), shuffled, divisions)
 
 
-def _series(
-    folders: Folders, kind: Literal["half", "shuffle"], comparison: str | None
-) -> list[Path]:
-    numbers = count(1 if kind == "shuffle" else 0)
-    names = (Variant(kind=kind, number=number, comparison=comparison).name for number in numbers)
+def _made(folders: Folders, variants: list[Variant]) -> list[Path]:
+    """The folders of the variants up to the first that the model lacks."""
+    names = (variant.name for variant in variants)
     return [folders[name] for name in takewhile(folders.__contains__, names)]

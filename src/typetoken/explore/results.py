@@ -22,9 +22,8 @@ from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.explore import associations
 from typetoken.explore.associations import Sides, Weat, nouns_for
 from typetoken.explore.draws import Draws, of_corpus
-from typetoken.explore.groups import ComparedGroups
 from typetoken.explore.neighbours import nearest_in_file, neighbour_candidates, read_shares
-from typetoken.explore.study_files import StudyFiles
+from typetoken.explore.study_files import ComparedGroups, StudyFiles
 from typetoken.explore.text.concordance import drawn_contexts
 from typetoken.explore.text.contexts import SENSE_CONTEXTS, Context, Documents, Sense, find_contexts
 from typetoken.explore.text.search import (
@@ -143,9 +142,8 @@ class Results:
         if not (devices := {e.name: e.device for e in self._config.encoders}):
             raise InputError("Senses need an encoder, and this study has none. List one.")
         if (encoder := encoder or next(iter(devices))) not in devices:
-            raise InputError(
-                f"The study has no encoder '{encoder}'. {suggestion(encoder, devices)}"
-            )
+            advice = suggestion(encoder, devices)
+            raise InputError(f"The study has no encoder '{encoder}'. {advice}")
         contexts = self.contexts(word, count)
         if encoder not in self._finders:
             from typetoken.explore.meaning.senses import SenseFinder  # torch is slow to import
@@ -254,14 +252,13 @@ class Results:
 
     @cached_property
     def _nouns(self) -> Sides:
-        with chdir(self.folder):
-            lists = [
-                read_word_list(InputFile(Path(side).expanduser(), language=self._config.language))
-                if isinstance(side, str)
-                else side
-                for side in nouns_for(self._config.evidence, self._config.language)
-            ]
-        return [self._files.terms.each(side) for side in lists]
+        language, lists = self._config.language, []
+        for side in nouns_for(self._config.evidence, language):
+            if isinstance(side, str):
+                with chdir(self.folder):
+                    side = read_word_list(InputFile(Path(side).expanduser(), language=language))
+            lists.append(self._files.terms.each(side))
+        return lists
 
     def _vector_files(self, group: str | None) -> dict[str, Callable[[], VectorFile]]:
         if group is None:

@@ -71,17 +71,15 @@ def write_word_pages(
     words = list(dict.fromkeys([*full, *neighbours]))
     returning = read_shares(shares) if shares else {}
     stored = [_stored(p, words, len(full), {} if p.documents else returning) for p in parts]
-    content: dict[str, Any] = {"words": words, "full": len(full), "parts": stored}
     quotations = _quotations(shards, parts, words, len(full), seed, text) if quotes else {}
     sources: dict[str, int] = {}
-    content["sentences"] = [
-        [
-            [part, before, context.form, after, sources.setdefault(context.source, len(sources))]
-            for part, context in quotations.get(word, ())
-            for before, after in [context.around(_CHARACTERS)]
-        ]
-        for word in words
-    ]
+
+    def quoted(part: int, context: Context) -> list[int | str]:
+        before, after = context.around(_CHARACTERS)
+        return [part, before, context.form, after, sources.setdefault(context.source, len(sources))]
+
+    sentences = [[quoted(*entry) for entry in quotations.get(word, ())] for word in words]
+    content = {"words": words, "full": len(full), "parts": stored, "sentences": sentences}
     write_stored(pages, content | {"sources": list(sources)}, indent=None)
 
 

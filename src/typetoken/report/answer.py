@@ -53,12 +53,8 @@ def _basis(row: Any) -> str:
 
 def _card(title: str, row: Any, why: str) -> Card:
     title = f"{title} By your own {row.testsets}" if row.own else title
-    return {
-        "title": title,
-        "use": row.best,
-        "sure": _sureness(row),
-        "why": f"{why} It has vectors for {row.words:,} words.",
-    }
+    why += f" It has vectors for {row.words:,} words."
+    return {"title": title, "use": row.best, "sure": _sureness(row), "why": why}
 
 
 def _reliance_on_spelling(findings: Findings, row: Any) -> str:

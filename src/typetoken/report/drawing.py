@@ -55,9 +55,8 @@ def fonts_for(text: str) -> tuple[list[str], set[str]]:
 
 def font_advice(letters: set[str]) -> str:
     """A note that names the fonts to install for these letters."""
-    scripts = {
-        unicodedata.name(letter, "symbols").replace("-", " ").split()[0] for letter in letters
-    }
+    names = (unicodedata.name(letter, "symbols") for letter in letters)
+    scripts = {name.replace("-", " ").split()[0] for name in names}
     fonts = sorted({f"Noto Sans {'CJK' if s in _EAST_ASIAN else s.title()}" for s in scripts})
     return (
         f"Some letters are drawn as boxes. Install the font {' and '.join(fonts)}, "

@@ -88,16 +88,14 @@ def paragraph(manifest: Mapping[str, Any], outline: Outline) -> str:
     def release(*names: str) -> str:
         return next((f"{name} {packages[name]}" for name in names if name in packages), names[0])
 
+    tokenised = f"with sentences split by Punkt ({release('nltk')}) and punctuation removed"
+    if config["text"]["tokens"] == "nltk":
+        tokenised = f"after tokenising with {release('nltk')} and removing punctuation"
     text = [
         f"We followed Ehrmanntraut et al. (2021) using typetoken {manifest['typetoken']} with seed "
         f"{config['seed']}. The corpus ({_counted(corpus['files'], 'file')}, "
         f"fingerprint {corpus['fingerprint']}) has {corpus['words']:,} words in "
-        f"{corpus['sentences']:,} sentences ({config['language'].capitalize()}), "
-        + (
-            f"after tokenising with {release('nltk')} and removing punctuation."
-            if config["text"]["tokens"] == "nltk"
-            else f"with sentences split by Punkt ({release('nltk')}) and punctuation removed."
-        )
+        f"{corpus['sentences']:,} sentences ({config['language'].capitalize()}), {tokenised}."
     ]
     text += _filters(config["corpus"])
     changes = {

@@ -112,9 +112,8 @@ class PublicStudy:
             folder = next(f for f in (path, *path.parents) if not glob.has_magic(str(f)))
         if folder not in self._stand_ins:
             inside = PurePath(os.path.relpath(folder))
-            self._stand_ins[folder] = (
-                PurePath(next(self._free_names)) if _is_outside(inside) else inside
-            )
+            stand_in = next(self._free_names) if _is_outside(inside) else inside
+            self._stand_ins[folder] = PurePath(stand_in)
         return str(self._stand_ins[folder] / path.relative_to(folder))
 
     def _filtered(self, value: Any, key: str) -> Any:

@@ -98,9 +98,8 @@ def _rows(file: Folder, *columns: str) -> Iterator[tuple[str, list[str]]]:
         )
     indices = list(map(names.index, columns))
     for number, line in enumerate(lines, 2):
-        if len(cells := line.split("\t")) > max(indices):
-            yield f"{file}, line {number}", [cells[index] for index in indices]
+        location, cells = f"{file}, line {number}", line.split("\t")
+        if len(cells) > max(indices):
+            yield location, [cells[index] for index in indices]
         elif line.strip():
-            raise InputError(
-                f"{file}, line {number}: expected {len(names)} columns, not {len(cells)}."
-            )
+            raise InputError(f"{location}: expected {len(names)} columns, not {len(cells)}.")
