@@ -8,8 +8,14 @@ from matplotlib import font_manager
 from matplotlib.image import imread
 from matplotlib.text import Text
 
-from typetoken.report.drawing import BUNDLED_FONT, draw_and_save, fonts_for, label_boxes
-from typetoken.report.style import legend_above, panels
+from typetoken.report.drawing import (
+    BUNDLED_FONT,
+    draw_and_save,
+    fonts_for,
+    label_boxes,
+    legend_above,
+    panels,
+)
 from typetoken.report.tables import shown
 
 MALAYALAM, CHINESE = "മലയാളം", "自由"

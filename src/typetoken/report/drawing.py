@@ -1,8 +1,10 @@
-"""Saving a figure in fonts that have its letters, and finding where its words stand."""
+"""What all figures share: their look, fonts that have their letters, saving, and links."""
 
+import math
+import re
 import unicodedata
 import warnings
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -15,8 +17,25 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.text import Text
 
 from typetoken.core.progress import log
-from typetoken.report.style import SETTINGS
 from typetoken.report.tables import write_frame
+
+WIDTH = 7.2  # inches: a journal's text block
+# Okabe and Ito's palette, which colour-blind readers can tell apart; shapes repeat the message.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000")
+MARKERS = "osD^vP*X<>"
+DASHES = ("-", "--", "-.", ":")
+_UNNAMED = re.compile(r"|_(child|container)\d+|_nolegend_")  # matplotlib's own labels
+SETTINGS: Any = {
+    "font.size": 8,
+    "axes.titlesize": 8.5,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "grid.color": "#e4e4e4",
+    "legend.frameon": False,
+    "pdf.fonttype": 42,
+    "text.parse_math": False,  # a $ in a name is a $
+}
 
 BUNDLED_FONT = "DejaVu Sans"  # it has the Latin, Greek and Cyrillic scripts
 # By the first word of a letter's name in Unicode. Other scripts have a Noto font of their name.
@@ -24,6 +43,39 @@ _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "IDEOGRAPHIC
 
 Drawing = Callable[[], tuple[Figure, pd.DataFrame]]
 _NOTE_INCHES = 0.2
+
+
+def marks(names: Iterable[str]) -> dict[str, dict[str, Any]]:
+    return {
+        name: {"color": COLOURS[i % len(COLOURS)], "marker": MARKERS[i % len(MARKERS)]}
+        for i, name in enumerate(dict.fromkeys(names))
+    }
+
+
+def panels(
+    count: int, columns: int, height: float, extra: float = 0.4, **shared: Any
+) -> tuple[Figure, list[Any]]:
+    """A figure with `count` axes in rows of the given height."""
+    columns = min(columns, count)
+    rows = math.ceil(count / columns)
+    figure = Figure(figsize=(WIDTH, rows * height + extra), layout="constrained")
+    axes = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
+    for index in range(count, len(axes)):
+        axes[index].remove()
+        axes[index - columns].xaxis.set_tick_params(labelbottom=True)
+    return figure, axes[:count]
+
+
+def legend_above(figure: Figure, axes: Any, columns: int = 4) -> None:
+    """Put the axes' legend above the figure, with labels that start with _ too."""
+    drawn = (*axes.lines, *axes.patches, *axes.collections, *axes.containers)
+    named = {a.get_label(): a for a in drawn if not _UNNAMED.fullmatch(a.get_label() or "")}
+    legend = figure.legend(
+        list(named.values()), ["label"] * len(named),
+        loc="outside upper center", ncols=min(len(named), columns),
+    )  # fmt: skip
+    for text, label in zip(legend.get_texts(), named, strict=True):
+        text.set_text(label)
 
 
 def _drawn_by(font: FT2Font, letters: set[str]) -> set[str]:

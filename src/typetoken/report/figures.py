@@ -17,8 +17,7 @@ from scipy.stats import gaussian_kde
 from typetoken.evaluation.analysis.findings import Findings, NotPossibleError
 from typetoken.evaluation.scoring.evaluation import BANDS
 from typetoken.evaluation.tasks.table import TASKS
-from typetoken.report.drawing import draw_and_save
-from typetoken.report.style import COLOURS, DASHES, legend_above, marks, panels
+from typetoken.report.drawing import COLOURS, DASHES, draw_and_save, legend_above, marks, panels
 
 METRIC_NAMES = {name: words for task in TASKS.values() for name, words in task.metrics.items()}
 SCALINGS = {
@@ -234,8 +233,8 @@ def faithfulness(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     legend = 0.3 + 0.2 * (len(rows) // 2)  # inches
     figure, axes = panels(1 + len(grids), 2, 3.2, legend, sharex=True, sharey=True)
     _draw_disguised_models(axes[0], rows)
-    for panel, (encoder, grid) in zip(axes[1:], grids, strict=True):
-        _draw_disguised_cells(figure, panel, encoder, grid)
+    for panel, (encoder, of_encoder) in zip(axes[1:], grids, strict=True):
+        _draw_disguised_cells(figure, panel, encoder, of_encoder)
     chance = rows["chance"].iloc[0]
     for panel in axes:
         panel.axline((chance, chance), slope=1, color="grey", linewidth=0.6, linestyle=":")

@@ -10,7 +10,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from typetoken.core.errors import InputError
 from typetoken.corpus.selections.fields import number_in
 from typetoken.explore.text.frequency import Frequencies
-from typetoken.report.style import COLOURS, legend_above, panels
+from typetoken.report.drawing import COLOURS, legend_above, panels
 
 MOST_GROUPS, MANY_DOCUMENTS = 40, 5000
 SHOWN_SHARE = 0.97  # of the documents; the rest would flatten all else, and stand at the edge

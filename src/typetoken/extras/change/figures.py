@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from typetoken.extras.change.ranking import CHANCE
 from typetoken.extras.change.word_details import SHARED
-from typetoken.report.style import COLOURS, legend_above, panels
+from typetoken.report.drawing import COLOURS, legend_above, panels
 
 TOP = 20
 LABELLED_SHARE = 0.04  # a narrower bar has no room for its number

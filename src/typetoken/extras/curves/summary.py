@@ -26,9 +26,9 @@ from typetoken.evaluation.scoring.leaderboard import Leaderboard
 from typetoken.evaluation.scoring.scorer import Scorer
 from typetoken.evaluation.testsets.items import Items, words_of
 from typetoken.files.vectors import read_vectors
+from typetoken.report.drawing import legend_above, marks, panels
 from typetoken.report.figures import METRIC_NAMES
 from typetoken.report.section import Section
-from typetoken.report.style import legend_above, marks, panels
 
 Models = Mapping[str, Vectors]
 OWN, FIXED = "covered at that size", "covered at all sizes"

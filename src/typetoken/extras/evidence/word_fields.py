@@ -11,7 +11,7 @@ from matplotlib.transforms import Bbox
 from typetoken.core.errors import InputError
 from typetoken.core.pca import with_fixed_signs
 from typetoken.core.vectors import Vectors, unit
-from typetoken.report.style import COLOURS, panels
+from typetoken.report.drawing import COLOURS, panels
 
 MIN_WORDS = 3
 _LABEL = {"fontsize": 7, "va": "center", "in_layout": False}

@@ -12,8 +12,8 @@ from typetoken.evaluation.scoring.leaderboard import is_clear
 from typetoken.evaluation.scoring.scorer import Scoreboard
 from typetoken.extras.recommend.candidates import Entry, Sides
 from typetoken.extras.recommend.search import Search, mean_score
+from typetoken.report.drawing import COLOURS, legend_above, panels
 from typetoken.report.section import Section
-from typetoken.report.style import COLOURS, legend_above, panels
 
 MEAN = "(mean)"
 

@@ -24,9 +24,9 @@ from typetoken.explore.neighbours import neighbour_candidates
 from typetoken.files.arrow import write_table
 from typetoken.files.vectors import read_vectors
 from typetoken.files.versioned_json import read_words
+from typetoken.report.drawing import legend_above, marks, panels
 from typetoken.report.figures import METRIC_NAMES
 from typetoken.report.section import Section
-from typetoken.report.style import legend_above, marks, panels
 
 _LABELS = {"seed": "other seeds", "resample": "resampled text"}
 _SHARES = [f"share_{kind}" for kind in _LABELS]

@@ -16,8 +16,8 @@ from typetoken.evaluation.scoring.evaluation import BANDS, band_of
 from typetoken.explore.neighbours import neighbour_candidates
 from typetoken.files.spreadsheets import write_tsv
 from typetoken.files.vectors import read_vectors
+from typetoken.report.drawing import legend_above, marks, panels
 from typetoken.report.section import Section
-from typetoken.report.style import legend_above, marks, panels
 
 MAX_POINTS = 100_000  # the projector shows no more
 WORDS_COMPARED = 2000
