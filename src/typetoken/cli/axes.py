@@ -39,9 +39,8 @@ def _value(row: Any) -> str:
 def _tables(measured: Measured) -> Iterator[str]:
     values = with_placebo_before(measured.values)
     groups = list(dict.fromkeys(values["group"]))
-    rows = [
-        [w, *map(_value, table.itertuples())] for w, table in values.groupby("word", sort=False)
-    ]
+    by_word = values.groupby("word", sort=False)
+    rows = [[word, *map(_value, table.itertuples())] for word, table in by_word]
     yield from aligned([["", *groups], *rows] if any(groups) else rows, "  ")
     for (group, against), tested in measured.differences.groupby(["group", "against"], sort=False):
         rows = [

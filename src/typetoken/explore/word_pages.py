@@ -89,18 +89,16 @@ def _stored(
     """A neighbour is its number among the words, its cosine and perhaps its share, in per cent."""
     number = {word: index for index, word in enumerate(words)}
 
-    def listed(model: str, word: str, other: Neighbour) -> list[int]:
-        values = other.cosine, shares.get((model, word, other.word))
-        return [number[other.word], *(round(100 * v) for v in values if v is not None)]
+    def listed(model: str, word: str) -> list[list[int]]:
+        entries = []
+        for other in part.neighbours[model].get(word, ()):
+            values = other.cosine, shares.get((model, word, other.word))
+            entries.append([number[other.word], *(round(100 * v) for v in values if v is not None)])
+        return entries
 
-    neighbours = {
-        model: [
-            [listed(model, word, other) for other in near.get(word, ())] for word in words[:full]
-        ]
-        for model, near in part.neighbours.items()
-    }
+    by_model = {model: [listed(model, word) for word in words[:full]] for model in part.neighbours}
     counts = [part.counts.get(word, 0) for word in words]
-    return {"name": part.name, "total": part.total, "counts": counts, "neighbours": neighbours}
+    return {"name": part.name, "total": part.total, "counts": counts, "neighbours": by_model}
 
 
 def _quotations(

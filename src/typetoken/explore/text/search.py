@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, partial, reduce
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -109,13 +109,9 @@ class Lexicon:
             self._table = rows_of(types, table).select(["form", "spelling", "term"])
         else:
             self._table = pa.table({"form": types, "term": types})
-        self._terms, self._masks = terms, dict[Query, list[list[np.ndarray]]]()
+        self._terms = terms
+        self.masks = cache(partial(Query.masks, lexicon=self._table))  # of a query, for all blocks
         self.lengths: np.ndarray = pc.utf8_length(self._table["form"]).to_numpy()
-
-    def masks(self, query: Query) -> list[list[np.ndarray]]:
-        if query not in self._masks:
-            self._masks[query] = query.masks(self._table)
-        return self._masks[query]
 
     @cached_property
     def phrase_finder(self) -> PhraseFinder | None:
