@@ -65,5 +65,6 @@ for extra in study.extras:
         localrule: True
 
 
-for limited in workflow.rules:
-    limit_time(limited, estimates.resumes)
+for defined in workflow.rules:
+    name_step(defined)
+    limit_time(defined, estimates.resumes)

@@ -34,7 +34,7 @@ def jobs_after_editing(extras, tmp_path):
 
 
 def test_a_changed_default_reruns_what_it_reaches(jobs_after_editing):
-    jobs = jobs_after_editing(r'''(count as a word's context\.", )5''', r"\g<1>4")
+    jobs = jobs_after_editing(r"""(count as a word's context\.", )5""", r"\g<1>4")
     assert jobs >= (TRAINING - {"count_widely"}) | BEHIND_IT  # which has a window of its own
     assert not jobs & (BEFORE_IT | {"count_widely", "training_text"})
 

@@ -36,6 +36,7 @@ with SnakemakeApi() as api:
             "given": [*rule.input.keys(), *rule.output.keys(), *named],
             "conda": "encoder" if callable(rule.conda_env) else pathlib.Path(rule.conda_env).stem,
             "local": rule.name in workflow._localrules,
+            "log": str(rule.log[0]),
             "checkpoint": rule.is_checkpoint,
         }
     print(json.dumps(rules))
@@ -63,6 +64,13 @@ def test_each_rule_gives_its_function_just_what_it_takes(rules):
         assert f'case "{step.cost}":' in inspect.getsource(Estimates.cost), name
         assert STAGE_OF[name] != PLANNING or rules[name]["checkpoint"], name
         assert step.resumes == ("saved" in taken or name == "extract"), name
+
+
+def test_each_rule_has_a_log_of_its_name(rules):
+    logs = {name: re.sub(r",.*?\}(?=-\{|\.log$)", "}", rules[name]["log"]) for name in rules}
+    assert logs["count_words"] == "logs/count_words.log"
+    assert logs["extract"] == "logs/extract/{encoder_pass}-{key}-{request}.log"
+    assert all(re.match(f"logs/{name}[/.]", log) for name, log in logs.items())
 
 
 def test_steps_that_train_share_the_trainers_version():

@@ -1,23 +1,18 @@
 # Metadata → groups → each group's vectors, true and shuffled → the words ranked by change.
 
-change = study.change
-comparisons = change.comparisons
+comparisons = study.change.comparisons
 
 
 wildcard_constraints:
     comparison=one_of(comparisons),
 
 
-use rule _step as divide_corpus with:
+use rule _corpus_step as divide_corpus with:
     input:
         stretches=W.STRETCHES,
     output:
         groups=W.GROUPS,
-    log:
-        "logs/divide_corpus/{comparison}.log",
     priority: 8
-    conda:
-        ENVS / "corpus.yaml"
     params:
         arguments=values(
             by=lambda w: comparisons[w.comparison].options.by,
@@ -34,8 +29,6 @@ use rule _step as choose_words with:
         groups=W.GROUPS,
     output:
         words=W.COMPARED,
-    log:
-        "logs/choose_words/{comparison}.log",
     priority: 8
     params:
         arguments=values(
@@ -55,8 +48,6 @@ use rule _step as count_collocates with:
         words=W.COMPARED,
     output:
         folder=directory(W.COLLOCATES),
-    log:
-        "logs/count_collocates/{comparison}.log",
     params:
         arguments=values(
             deduplicate=settings.deduplicate,
@@ -71,8 +62,6 @@ use rule _step as quote_groups with:
         words=W.COMPARED,
     output:
         quotes=W.QUOTES,
-    log:
-        "logs/quote_groups/{comparison}.log",
     priority: 8
     params:
         arguments=values(
@@ -91,8 +80,6 @@ use rule _step as plant_changes with:
         indirect=lambda w: inputs.weights(w.encoder),
     output:
         planted=W.PLANTED,
-    log:
-        "logs/plant_changes/{comparison}/{encoder}.log",
     conda:
         ENVS / "senses.yaml"
     threads: ENCODER_THREADS
@@ -109,8 +96,6 @@ use rule _step as sample_groups with:
     output:
         sample=W.SAMPLE,
         members=W.MEMBERS,
-    log:
-        "logs/sample_groups/{encoder_pass}-{key}.log",
     wildcard_constraints:
         encoder_pass=one_of(passes.names("change")),
 
@@ -123,12 +108,10 @@ use rule _step as summarise_change with:
     output:
         folder=directory(W.EXTRA.format(extra="change")),
         section=W.SECTION.format(extra="change"),
-    log:
-        "logs/summarise_change.log",
     params:
         arguments=values(
             text=settings.text_settings,
-            models=outline.named(change.models),
+            models=outline.named(study.change.models),
             comparisons=comparisons,
             seed=settings.seed,
             deduplicate=settings.deduplicate,

@@ -1,13 +1,13 @@
 # The checked config, and the rules that all others inherit from. The other files use only these names.
 #
 # A rule runs the step of its name in typetoken/plan/steps.py. That function's arguments are the
-# rule's named inputs and outputs, and its settings. See docs/architecture.md.
+# rule's named inputs and outputs, and its settings. Its log is named after it and its wildcards.
 
 from typetoken.files.workspace import Workspace as W
 from typetoken.plan.costs import Estimates
 from typetoken.plan.inputs import Inputs, each
-from typetoken.runner.snakemake_hooks import limit_time, open_session
 from typetoken.runner.jobs.wiring import COMMAND, by_name, files, one_of, values
+from typetoken.runner.snakemake_hooks import limit_time, name_step, open_session
 
 session = open_session(workflow, ROOT)
 study, devices = session.study, session.devices
@@ -33,8 +33,6 @@ wildcard_constraints:
 
 # Checkpoints cannot inherit, and spell this out.
 rule _step:
-    log:
-        "logs/step.log",
     conda:
         ENVS / "analysis.yaml"
     threads: 1

@@ -7,8 +7,6 @@ use rule _step as sample_contexts with:
         words=lambda w: passes[w.encoder_pass].word_list(w.key),
     output:
         sample=W.BUNDLE,
-    log:
-        "logs/sample_contexts/{encoder_pass}-{key}-{bundle}.log",
     priority: 8
     params:
         arguments=values(contexts=lambda w: passes[w.encoder_pass].encoder.contexts, seed=settings.seed),
@@ -19,8 +17,6 @@ use rule _step as merge_contexts with:
         bundles=expand(W.BUNDLE, bundle=corpus.bundles, allow_missing=True),
     output:
         sample=W.SAMPLE,
-    log:
-        "logs/merge_contexts/{encoder_pass}-{key}.log",
     wildcard_constraints:
         encoder_pass=one_of(passes.names("main", "vocabulary")),
     priority: 8
@@ -35,8 +31,6 @@ use rule _step as isolate_words with:
     output:
         sample=W.SAMPLE,
         sentences=W.REWRITTEN,
-    log:
-        "logs/isolate_words/{encoder_pass}-{key}.log",
     wildcard_constraints:
         encoder_pass=one_of(passes.names("alone", "lexicon")),
     priority: 8

@@ -7,8 +7,6 @@ use rule _corpus_step as split with:
         side_tables=lambda w: corpus.files[w.file].side_table_paths,
     output:
         portions=temp(directory(W.PORTIONS)),
-    log:
-        "logs/split/{file}.log",
     params:
         arguments=values(
             reading=lambda w: corpus.files[w.file].reading,
@@ -26,8 +24,6 @@ use rule _corpus_step as tokenise with:
         sentences=W.SENTENCES,
         counts=W.TYPES,
         tally=W.TALLY,
-    log:
-        "logs/tokenise/{shard}.log",
     params:
         arguments=values(
             reading=lambda w: corpus.file_of(w.shard).reading,
@@ -42,8 +38,6 @@ use rule _corpus_step as count_words with:
         by_name(shards=inputs.shards),
     output:
         counts=W.COUNTS,
-    log:
-        "logs/count_words.log",
     params:
         arguments=values(deduplicate=settings.deduplicate),
 
@@ -53,5 +47,3 @@ use rule _corpus_step as list_stretches with:
         sentences=inputs.sentences,
     output:
         stretches=W.STRETCHES,
-    log:
-        "logs/list_stretches.log",

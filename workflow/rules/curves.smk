@@ -12,8 +12,6 @@ use rule _step as summarise_curves with:
     output:
         folder=directory(W.EXTRA.format(extra="curves")),
         section=W.SECTION.format(extra="curves"),
-    log:
-        "logs/summarise_curves.log",
     params:
         arguments=values(
             models=outline.named(curves.models),

@@ -7,8 +7,6 @@ use rule _step as derive with:
         by_name(thesaurus=lambda w: W.THESAURUS if study.derived[w.model].retrofit else None),
     output:
         vectors=W.VECTORS,
-    log:
-        "logs/derive/{model}.log",
     wildcard_constraints:
         model=one_of(model.name for model in settings.derived if model.of and not model.start),
     params:
@@ -22,8 +20,6 @@ use rule _step as place_words with:
         text=W.TRAINING_TEXT,
     output:
         vectors=W.VECTORS,
-    log:
-        "logs/place_words/{model}.log",
     wildcard_constraints:
         model=one_of(model.name for model in settings.derived if model.through),
     params:

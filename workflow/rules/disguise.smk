@@ -10,8 +10,6 @@ checkpoint choose_disguise:
         classes=W.CLASSES,
     output:
         key=W.DISGUISE_KEY,
-    log:
-        "logs/choose_disguise.log",
     priority: 8
     conda:
         ENVS / "terms.yaml"
@@ -38,8 +36,6 @@ use rule _step as disguise_contexts with:
     output:
         sample=W.SAMPLE,
         sentences=W.REWRITTEN,
-    log:
-        "logs/disguise_contexts/{encoder_pass}-{key}.log",
     wildcard_constraints:
         encoder_pass=one_of(passes.names("disguised")),
     priority: 8
@@ -50,8 +46,6 @@ use rule _step as distil_alone with:
         index_file=lambda w: inputs.index(study.distilled[w.model].encoder, "alone"),
     output:
         vectors=W.ALONE,
-    log:
-        "logs/distil_alone/{model}.log",
     params:
         arguments=values(cell=lambda w: study.distilled[w.model].cell),
 
@@ -63,8 +57,6 @@ use rule _step as distil_disguised with:
         disguise=W.DISGUISE,
     output:
         vectors=W.DISGUISED,
-    log:
-        "logs/distil_disguised/{model}-{disguise}.log",
     wildcard_constraints:
         model=one_of(study.distilled),
     params:
@@ -79,8 +71,6 @@ use rule _static_step as train_disguised with:
         indirect=lambda w: study.option_files[w.model],
     output:
         vectors=W.DISGUISED,
-    log:
-        "logs/train_disguised/{model}-{disguise}.log",
     wildcard_constraints:
         model=one_of(study.disguise.trained),
     priority: 4
@@ -101,8 +91,6 @@ use rule _step as derive_disguised with:
         disguise=W.DISGUISE,
     output:
         vectors=W.DISGUISED,
-    log:
-        "logs/derive_disguised/{model}-{disguise}.log",
     wildcard_constraints:
         model=one_of(study.disguise.derived),
     params:
@@ -117,8 +105,6 @@ use rule _step as score_disguised with:
         disguise=W.DISGUISE,
     output:
         disguised_scores=W.DISGUISED_SCORES,
-    log:
-        "logs/score_disguised/{disguise}.log",
     params:
         arguments=values(outline=outline),
 
@@ -131,7 +117,5 @@ use rule _step as score_disguised_grid with:
         disguised=lambda w: inputs.index(w.encoder, "disguised"),
     output:
         scores=W.DISGUISED_GRID,
-    log:
-        "logs/score_disguised_grid/{encoder}-{disguise}.log",
     params:
         arguments=values(extent=settings.grid),

@@ -12,8 +12,6 @@ use rule _step as find_senses with:
         indirect=lambda w: inputs.weights(evidence.encoders[0]),
     output:
         senses=W.SENSES,
-    log:
-        "logs/find_senses.log",
     conda:
         ENVS / "senses.yaml"
     threads: ENCODER_THREADS
@@ -32,8 +30,6 @@ use rule _step as distil_variants with:
         by_name(by_group=lambda w: inputs.drawn_from(w.model, "evidence")),
     output:
         folder=directory(W.VARIANTS),
-    log:
-        "logs/distil_variants/{model}.log",
     wildcard_constraints:
         model=one_of(study.distilled),
     params:
@@ -61,8 +57,6 @@ use rule _step as summarise_evidence with:
     output:
         folder=directory(W.EXTRA.format(extra="evidence")),
         section=W.SECTION.format(extra="evidence"),
-    log:
-        "logs/summarise_evidence.log",
     params:
         arguments=values(
             text=settings.text_settings,

@@ -15,8 +15,6 @@ rule fetch:
 use rule _step as download with:
     output:
         file=W.DOWNLOAD,
-    log:
-        "logs/download/{key}/{name}.log",
     wildcard_constraints:
         key=one_of(Path(path).parent.name for path in study.downloads),
         name=one_of(Path(path).name for path in study.downloads),
@@ -33,8 +31,6 @@ checkpoint fetch_encoder:
         indirect=lambda w: inputs.weights(w.encoder),
     output:
         card=W.CARD,
-    log:
-        "logs/fetch_encoder/{encoder}.log",
     priority: 10
     localrule: True
     conda:

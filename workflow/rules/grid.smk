@@ -8,8 +8,6 @@ use rule _step as distil with:
         index_file=lambda w: inputs.index(study.distilled[w.model].encoder),
     output:
         vectors=W.VECTORS,
-    log:
-        "logs/distil/{model}.log",
     wildcard_constraints:
         model=one_of(study.distilled),
     params:
@@ -22,8 +20,6 @@ use rule _step as score_grid with:
         shared=W.SHARED,
     output:
         scores=W.GRID,
-    log:
-        "logs/score_grid/{encoder}-{testset}.log",
     params:
         arguments=values(extent=settings.grid, seed=settings.seed),
 
@@ -33,6 +29,4 @@ use rule _step as collect_grid with:
         by_name(grids=each(W.GRID, encoder=outline.grids, testset=outline.grid_testsets)),
     output:
         table=W.GRID_SCORES,
-    log:
-        "logs/collect_grid.log",
     localrule: True

@@ -9,8 +9,6 @@ use rule _static_step as count_widely with:
         counts=W.COUNTS,
     output:
         vectors=W.WIDE_COUNTS,
-    log:
-        "logs/count_widely.log",
     params:
         arguments=values(model=WIDE_COUNTS, min_count=study.disguise.min_count, seed=settings.seed),
 
@@ -22,8 +20,6 @@ use rule _step as place_candidate with:
         text=W.TRAINING_TEXT,
     output:
         vectors=W.PLACED,
-    log:
-        "logs/place_candidate/{encoder}.log",
     params:
         arguments=values(window=WIDE_COUNTS.window),
 
@@ -37,8 +33,6 @@ use rule _step as choose_model with:
         **each(W.VECTORS, model=study.extras["recommend"].chosen_models),
         folder=directory(W.EXTRA.format(extra="recommend")),
         section=W.SECTION.format(extra="recommend"),
-    log:
-        "logs/choose_model.log",
     params:
         arguments=values(
             outline=outline,

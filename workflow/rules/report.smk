@@ -16,8 +16,6 @@ use rule _step as analyse with:
     output:
         findings=W.FINDINGS,
         tables=directory(W.TABLES),
-    log:
-        "logs/analyse.log",
     params:
         arguments=values(outline=outline),
 
@@ -29,8 +27,6 @@ use rule _step as state_answer with:
         scored=W.TABLES,
     output:
         answer=W.ANSWER,
-    log:
-        "logs/state_answer.log",
     localrule: True
 
 
@@ -39,8 +35,6 @@ use rule _step as plot with:
         findings=W.FINDINGS,
     output:
         figures=directory(W.FIGURES),
-    log:
-        "logs/plot.log",
 
 
 use rule _step as word_pages with:
@@ -55,8 +49,6 @@ use rule _step as word_pages with:
         shared_by_all=inputs.neighbour_sources,
     output:
         pages=W.WORD_PAGES,
-    log:
-        "logs/word_pages.log",
     params:
         arguments=values(
             text=settings.text_settings,
@@ -74,8 +66,6 @@ use rule _step as manifest with:
         results=[path for path in study.results if path not in (W.MANIFEST, W.REPORT)],
     output:
         manifest=W.MANIFEST,
-    log:
-        "logs/manifest.log",
     localrule: True
     params:
         arguments=values(
@@ -97,8 +87,6 @@ use rule _step as report with:
         manifest=W.MANIFEST,
     output:
         report=W.REPORT,
-    log:
-        "logs/report.log",
     localrule: True
     params:
         arguments=values(outline=outline),
@@ -110,8 +98,6 @@ use rule _step as note_usage with:
         results=study.results,
     output:
         usage=W.USAGE.format(study=fingerprint(session.configs)),
-    log:
-        "logs/note_usage.log",
     localrule: True
     params:
         arguments=values(configs=session.configs, given=list(study.sha256)),

@@ -6,8 +6,6 @@ use rule _step as index_vectors with:
         vectors=W.VECTORS,
     output:
         offsets=W.OFFSETS,
-    log:
-        "logs/index_vectors/{model}.log",
 
 
 use rule _step as share_items with:
@@ -16,8 +14,6 @@ use rule _step as share_items with:
         items_file=W.ITEMS,
     output:
         shared=W.SHARED,
-    log:
-        "logs/share_items/{testset}.log",
 
 
 use rule _step as evaluate with:
@@ -28,8 +24,6 @@ use rule _step as evaluate with:
         counts=W.COUNTS,
     output:
         evaluation=W.EVALUATION,
-    log:
-        "logs/evaluate/{testset}.log",
     params:
         arguments=values(models=outline.models + outline.derived, seed=settings.seed, per_model=outline.per_model),
 
@@ -39,8 +33,6 @@ use rule _step as collect_scores with:
         by_name(evaluations=each(W.EVALUATION, testset=study.testsets.scored)),
     output:
         scores=W.SCORES,
-    log:
-        "logs/collect_scores.log",
     localrule: True
 
 
@@ -49,7 +41,5 @@ use rule _step as compare_models with:
         by_name(evaluations=each(W.EVALUATION, testset=study.testsets.scored)),
     output:
         comparisons=W.COMPARISONS,
-    log:
-        "logs/compare_models.log",
     params:
         arguments=values(options=settings.comparison, seed=settings.seed),

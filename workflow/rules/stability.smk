@@ -17,8 +17,6 @@ use rule _step as summarise_stability with:
         folder=directory(W.EXTRA.format(extra="stability")),
         section=W.SECTION.format(extra="stability"),
         shares=W.NEIGHBOUR_SHARES,
-    log:
-        "logs/summarise_stability.log",
     params:
         arguments=values(
             seed=settings.seed,

@@ -8,8 +8,6 @@ checkpoint plan_extraction:
         card=lambda w: passes[w.encoder_pass].card,
     output:
         plan=W.PLAN,
-    log:
-        "logs/plan_extraction/{encoder_pass}-{key}.log",
     priority: 8
     conda:
         ENVS / "analysis.yaml"
@@ -36,8 +34,6 @@ use rule _step as extract with:
         indirect=lambda w: inputs.weights(passes[w.encoder_pass].encoder.name),
     output:
         receipt=W.RECEIPT,
-    log:
-        "logs/extract/{encoder_pass}-{key}-{request}.log",
     wildcard_constraints:
         request="request-[0-9a-f]+",
     conda:
@@ -59,6 +55,4 @@ use rule _step as index_states with:
     output:
         index_file=W.INDEX,
         summary=W.SUMMARY,
-    log:
-        "logs/index_states/{encoder_pass}-{key}.log",
     localrule: True

@@ -7,8 +7,6 @@ use rule _static_step as training_text with:
         by_name(shards=inputs.shards),
     output:
         text=W.TRAINING_TEXT,
-    log:
-        "logs/training_text.log",
     params:
         arguments=values(deduplicate=settings.deduplicate),
 
@@ -20,8 +18,6 @@ use rule _static_step as train with:
         indirect=lambda w: study.option_files[w.model],
     output:
         vectors=W.VECTORS,
-    log:
-        "logs/train/{model}.log",
     wildcard_constraints:
         model=one_of(study.trained.keys() - study.with_unseen),
     priority: 5
@@ -48,8 +44,6 @@ use rule _static_step as import_vectors with:
         indirect=lambda w: study.imported[w.model][1:],
     output:
         vectors=W.VECTORS,
-    log:
-        "logs/import_vectors/{model}.log",
     wildcard_constraints:
         model=one_of(study.imported.keys() - study.with_unseen),
     priority: 9
@@ -71,5 +65,3 @@ use rule _static_step as unseen_vectors with:
         testsets=expand(W.ITEMS, testset=study.testsets.scored),
     output:
         vectors=W.UNSEEN,
-    log:
-        "logs/unseen_vectors/{model}.log",

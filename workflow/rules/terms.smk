@@ -6,8 +6,6 @@ use rule _terms_step as choose_terms with:
         by_name(shards=inputs.form_shards),
     output:
         terms=W.TERMS,
-    log:
-        "logs/choose_terms.log",
     priority: 8
     params:
         arguments=values(text=settings.text_settings, merged=study.terms.merged, phrases=study.terms.phrases),
@@ -20,8 +18,6 @@ use rule _terms_step as apply_terms with:
     output:
         sentences=W.TERM_SENTENCES,
         counts=W.TERM_TYPES,
-    log:
-        "logs/apply_terms/{shard}.log",
     priority: 8
     params:
         arguments=values(text=settings.text_settings),
@@ -33,8 +29,6 @@ use rule _terms_step as list_terms with:
         terms=W.TERMS,
     output:
         table=W.TERMS_TABLE,
-    log:
-        "logs/list_terms.log",
     priority: 8
 
 
@@ -45,7 +39,5 @@ use rule _terms_step as classify_words with:
     output:
         classes=W.CLASSES,
         table=W.CLASSES_TABLE,
-    log:
-        "logs/classify_words.log",
     params:
         arguments=values(text=settings.text_settings, leave_out=study.terms.leave_out),

@@ -10,8 +10,6 @@ use rule _step as build_testset with:
         by_name(counts=lambda w: W.COUNTS if study.testsets.planned[w.testset].recipe.min_count else None),
     output:
         items_file=W.ITEMS,
-    log:
-        "logs/build_testset/{testset}.log",
     priority: 8
     conda:
         ENVS / "testsets.yaml"
@@ -30,8 +28,6 @@ checkpoint list_words:
         lists=[file.path for file in study.word_lists],
     output:
         key=W.WORDS_KEY,
-    log:
-        "logs/list_words.log",
     priority: 8
     localrule: True
     conda:
@@ -52,8 +48,6 @@ use rule _step as read_thesaurus with:
         source=lambda w: study.testsets.thesaurus.paths["source"],
     output:
         entries=W.THESAURUS,
-    log:
-        "logs/read_thesaurus.log",
     conda:
         ENVS / "testsets.yaml"
     params:

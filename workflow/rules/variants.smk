@@ -5,17 +5,13 @@ wildcard_constraints:
     variant=one_of(study.variants),
 
 
-use rule _step as train_variant with:
+use rule _static_step as train_variant with:
     input:
         by_name(corpus=lambda w: inputs.corpus([study.variants[w.variant]])),
     output:
         folder=directory(W.VARIANT),
-    log:
-        "logs/train_variant/{model}/{variant}.log",
     wildcard_constraints:
         model=one_of(study.trained),
-    conda:
-        ENVS / "static.yaml"
     threads: lambda w: study.trained[w.model].threads
     params:
         arguments=values(
@@ -33,8 +29,6 @@ use rule _step as sample_variants with:
     output:
         sample=W.SAMPLE,
         members=W.MEMBERS,
-    log:
-        "logs/sample_variants/{encoder_pass}-{key}.log",
     wildcard_constraints:
         encoder_pass=one_of(passes.names("stability", "evidence")),
     params:

@@ -8,8 +8,6 @@ use rule _corpus_step as list_vocabulary with:
         listed=W.WORDS,
     output:
         words=W.FURTHER_WORDS,
-    log:
-        "logs/list_vocabulary/{word_list}.log",
     priority: 8
     params:
         arguments=values(min_count=settings.vocabulary.min_count, max_words=settings.vocabulary.max_words),
@@ -24,5 +22,3 @@ use rule _step as summarise_vocabulary with:
     output:
         folder=directory(W.EXTRA.format(extra="vocabulary")),
         section=W.SECTION.format(extra="vocabulary"),
-    log:
-        "logs/summarise_vocabulary.log",

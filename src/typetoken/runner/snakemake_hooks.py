@@ -34,6 +34,7 @@ from typetoken.config.load import read_config
 from typetoken.core.errors import InputError
 from typetoken.core.progress import harmless_text
 from typetoken.files.atomic import claim
+from typetoken.files.workspace import Workspace
 from typetoken.plan import costs
 from typetoken.plan.devices import MAX_THREADS, Devices
 from typetoken.runner.display import log_handler
@@ -335,6 +336,17 @@ def limit_minutes(value: object) -> int:
             f"profile, {_LIMIT}: '{value}' is no time. Write minutes, or a span such as '48h'."
         )
     return minutes
+
+
+def name_step(rule: Any) -> None:
+    """Gives a rule what it cannot inherit: its step's name, and logs/RULE/WILDCARDS.log."""
+    if not rule.shellcmd:
+        return
+    rule.set_params(step=rule.name)
+    in_order = sorted(rule.wildcard_names, key=lambda name: rule.output[0].index(f"{{{name}"))
+    wildcards = "-".join(f"{{{name}}}" for name in in_order)
+    patch(rule, "log_modifier", rule.workflow.modifier.path_modifier)
+    rule.set_log(f"{Path(Workspace.LOGS, rule.name, wildcards)}.log")
 
 
 def limit_time(rule: Any, resumes: Callable[[str, Any], bool]) -> None:

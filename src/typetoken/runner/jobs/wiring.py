@@ -13,7 +13,7 @@ from typetoken.runner.session import failing_plainly
 # On standard input, since thousands of file names are too long for an argument.
 COMMAND = (
     '"$TYPETOKEN_PYTHON" "$TYPETOKEN_CALL" {threads} {log:q} '
-    """<<< ['"{rule}"',{params.arguments:q},{params.files:q}]"""
+    """<<< ['"{params.step}"',{params.arguments:q},{params.files:q}]"""
 )
 
 
