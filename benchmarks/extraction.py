@@ -10,9 +10,8 @@ import numpy as np
 
 from benchmarks import inputs
 from benchmarks.harness import apart, race, require, row
-from typetoken.embeddings.encoders.card import Card
-from typetoken.embeddings.states.index import WordStates
-from typetoken.embeddings.states.store import Store
+from typetoken.embeddings.encoders.families import Card
+from typetoken.embeddings.states.store import Store, WordStates
 from typetoken.files.arrow import read_facts, read_table
 from typetoken.files.atomic import remove
 from typetoken.files.versioned_json import read_words, write_words

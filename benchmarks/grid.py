@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks import extraction, inputs
 from benchmarks.harness import apart, race, require, row
 from typetoken.core.cells import Grid, state_names, vectorizations
-from typetoken.embeddings.states.index import WordStates
+from typetoken.embeddings.states.store import WordStates
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
 

@@ -94,7 +94,7 @@ def request(
 
 
 def index(name: str) -> Path:
-    from typetoken.embeddings.states.index import write_index
+    from typetoken.embeddings.states.store import write_index
 
     folder = Path(name)
     write_index(folder / "sample", folder / "plan", folder / "index", folder / "summary")

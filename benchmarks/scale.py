@@ -6,7 +6,7 @@ from typing import Any
 
 from benchmarks import extraction, grid, inputs, text
 from benchmarks.harness import Timing, apart, race
-from typetoken.embeddings.states.index import WordStates
+from typetoken.embeddings.states.store import WordStates
 from typetoken.files.arrow import read_facts
 
 HEADER = "| stage | from, to | seconds | peak MB |\n|---|---|---|---|"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
-from typetoken.config import derived, extras, schema
+from typetoken.config import extras, schema
 from typetoken.config.algorithms import ALGORITHMS
 from typetoken.corpus.formats.table import FORMATS
 from typetoken.evaluation.tasks.table import TASKS
@@ -35,7 +35,7 @@ GROUPS: dict[str, Any] = {
     "Test sets": schema.TestSet,
     "Static models": schema.StaticModel,
     "Encoders": schema.Encoder,
-    "Derived models": derived.Derived,
+    "Derived models": schema.Derived,
     "Faithfulness": extras.Faithfulness,
     "The Bayesian comparison": schema.BayesianTest,
 } | {f"The extra `{name}`": type(extra) for name, extra in extras.Extras().extras.items()}

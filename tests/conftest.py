@@ -15,7 +15,7 @@ from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
-from typetoken.embeddings.encoders.card import Card
+from typetoken.embeddings.encoders.families import Card
 from typetoken.plan.study import PUNKT
 from typetoken.sources.fetch import fetch
 from typetoken.sources.locate import Locator

@@ -10,8 +10,7 @@ from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import StandardScaler, normalize
 
-from typetoken.config.derived import Derived
-from typetoken.config.schema import StaticModel, TextSettings
+from typetoken.config.schema import Derived, StaticModel, TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.derived.derive import derived

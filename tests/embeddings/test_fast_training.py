@@ -27,8 +27,13 @@ from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.embeddings.static.fast import loop
 from typetoken.embeddings.static.fast import train as fast
 from typetoken.embeddings.static.fast.loop import restore_state, save_state
-from typetoken.embeddings.static.training import CorpusSentences, first_values, train, write_text
-from typetoken.embeddings.static.variants import train_variant
+from typetoken.embeddings.static.training import (
+    CorpusSentences,
+    first_values,
+    train,
+    train_variant,
+    write_text,
+)
 from typetoken.evaluation.scoring.unseen import subword_vectors
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items

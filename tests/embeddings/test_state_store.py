@@ -12,9 +12,8 @@ from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.states import store as writer
 from typetoken.embeddings.states.extract import encode_request
-from typetoken.embeddings.states.index import WordStates, write_index
 from typetoken.embeddings.states.plan import REQUEST, store_for
-from typetoken.embeddings.states.store import Store
+from typetoken.embeddings.states.store import Store, WordStates, write_index
 from typetoken.files import arrow
 from typetoken.files.versioned_json import read_stored, write_stored
 

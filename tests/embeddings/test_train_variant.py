@@ -14,7 +14,7 @@ from typetoken.corpus.selections.variants import Variant
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
-from typetoken.embeddings.static import variants
+from typetoken.embeddings.static import training
 from typetoken.files.checkpoints import discard_states
 from typetoken.files.records import all_records, describe_files
 
@@ -34,7 +34,7 @@ def train(tmp_path, punkt, monkeypatch):
     write_shard(passages, SentenceSplitter(read_parameters(punkt, "german")), *shard)
     corpus = Corpus([shard], group_files={"thirds": Path("groups")})
     Groups.divide(corpus.stretches, "year", 40).write(Path("groups"))
-    model, trained = StaticModel(name="m", algorithm="ppmi", dim=4), variants.trained
+    model, trained = StaticModel(name="m", algorithm="ppmi", dim=4), training.trained
 
     def run(folder, stop_after=None):
         finished = []
@@ -45,9 +45,9 @@ def train(tmp_path, punkt, monkeypatch):
             finished.append(trained(training))
             return finished[-1]
 
-        monkeypatch.setattr(variants, "trained", counted)
+        monkeypatch.setattr(training, "trained", counted)
         half = Variant(kind="half", number=0, comparison="thirds")
-        variants.train_variant(corpus, Path(folder), model, half, 1, False, 1, SAVED)
+        training.train_variant(corpus, Path(folder), model, half, 1, False, 1, SAVED)
         discard_states(SAVED)
         return len(finished)
 

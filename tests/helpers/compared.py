@@ -4,7 +4,7 @@ import json
 
 import pandas as pd
 
-from typetoken.config.change import COLLOCATES, Comparison
+from typetoken.config.extras import COLLOCATES, Comparison
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.selections.groups import Groups

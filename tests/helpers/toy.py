@@ -18,7 +18,7 @@ import pytest
 import yaml
 
 from typetoken.corpus.documents import Passage
-from typetoken.embeddings.encoders.card import Card
+from typetoken.embeddings.encoders.families import Card
 from typetoken.embeddings.encoders.fetch import fetch_encoder
 from typetoken.files.vectors import read_vectors
 

@@ -8,7 +8,7 @@ import toy
 
 from typetoken.config.load import read_config
 from typetoken.core.errors import InputError
-from typetoken.embeddings.encoders.card import Card
+from typetoken.embeddings.encoders.families import Card
 from typetoken.files import records, retired
 from typetoken.files.digests import Digests
 from typetoken.files.versioned_json import write_stored

@@ -4,17 +4,9 @@ import math
 import re
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    TypeAdapter,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from typetoken.core.errors import suggestion
 
@@ -126,23 +118,3 @@ def _as_words(value: Any) -> Any:
 
 
 Words = Annotated[list[str] | str, BeforeValidator(_as_words)]  # a text names a file of words
-
-
-class Extra(Keys):
-    """Written as true, as false, or as its settings, which switch it on too."""
-
-    exports: ClassVar[tuple[str, ...]] = ()  # the models that it adds to the vector files
-
-    run: bool | None = None  # None: only if it is asked for
-
-    @model_validator(mode="before")
-    @classmethod
-    def _from_shorthand(cls, data: Any) -> Any:
-        if isinstance(data, dict):
-            return {"run": True} | data
-        try:
-            return {"run": data is not None and TypeAdapter(bool).validate_python(data)}
-        except ValueError:
-            raise ValueError(
-                f"write true, false or settings with their keys, not {data!r}."
-            ) from None

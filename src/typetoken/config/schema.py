@@ -12,7 +12,6 @@ from pydantic import (
     model_validator,
 )
 
-from typetoken.config import extras
 from typetoken.config.algorithms import fast_engine_obstacle
 from typetoken.config.base import (
     CheckedCondition,
@@ -21,6 +20,7 @@ from typetoken.config.base import (
     Keys,
     Listed,
     Name,
+    Positive,
     Share,
     Texts,
     Whole,
@@ -28,9 +28,7 @@ from typetoken.config.base import (
     check_distinct,
     key,
 )
-from typetoken.config.change import COLLOCATES
-from typetoken.config.derived import Derived
-from typetoken.config.extras import Faithfulness
+from typetoken.config.extras import COLLOCATES, Extras, Faithfulness
 from typetoken.core.cells import Cell, check_vectorization
 from typetoken.core.errors import suggestion
 
@@ -42,6 +40,7 @@ Language = Literal[
     "italian", "malayalam", "norwegian", "polish", "portuguese", "russian", "slovene", "spanish",
     "swedish", "turkish",
 ]  # fmt: skip
+Scale = Literal["none", "centre", "standardize"]
 
 
 def _check_encoding(name: str) -> str:
@@ -349,6 +348,46 @@ class Encoder(Keys):
         return [f"{self.name}-{cell}" for cell in self.cells]
 
 
+class Derived(Keys):
+    """Its steps apply in the order of the keys."""
+
+    name: Name = key("The name in the results; not `recommended`, `faithful` or `collocates`.")
+    of: Texts = key(
+        "A model, or a list of models to stack. Derived ones must be listed earlier.", []
+    )
+    through: str | None = key(
+        "Instead of `of`: an encoder, in whose space each word is placed by its neighbours.", None
+    )
+    window: Count = key("With `through`: how many words on each side are neighbours.", 15)
+    start: str | None = key("The model whose vectors the training of `of` starts from.", None)
+    weights: list[Positive] = key("One for each stacked model.", [], "equal")
+    scale: Scale = key("`centre` or `standardize`. The next two keys centre in any case.", "none")
+    remove: Whole = key("Principal components to remove.", 0)
+    pca: Count | None = key("Principal components to keep.", None, "all")
+    retrofit: Positive | None = key(
+        "The weight of a word's synonyms, against 1 for the word itself.", None
+    )
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        given = self.model_dump(exclude_defaults=True).keys()
+        if bool(self.of) == bool(self.through):
+            raise ValueError("give either the models that it is made 'of', or 'through'.")
+        if "window" in given and not self.through:
+            raise ValueError("'window' belongs to 'through'. Remove it.")
+        if self.through and given - {"name", "through", "window"}:
+            raise ValueError(
+                "'through' makes one model. Put further steps in an entry of their own."
+            )
+        if self.weights and len(self.weights) != len(self.of):
+            raise ValueError("give as many 'weights' as there are models in 'of'.")
+        if self.start and (len(self.of) > 1 or given - {"name", "of", "start"}):
+            raise ValueError(
+                "'start' trains one model. Put further steps in an entry of their own."
+            )
+        return self
+
+
 class BayesianTest(Keys):
     engine: Literal["gibbs", "stan"] = key(
         "`stan` is baycomp's own sampler. It needs `pip install '.[stan]'` and a C++ compiler, "
@@ -362,7 +401,7 @@ Named = Annotated[TestSet, BeforeValidator(_name_as_entry)]
 TestSets = Annotated[list[Named], Listed]
 
 
-class Config(extras.Extras):
+class Config(Extras):
     seed: Annotated[Whole, Field(lt=2**31 - 1000)] = key(
         "For training, samples, folds and intervals.", 1
     )

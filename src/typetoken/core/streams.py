@@ -45,10 +45,9 @@ def permutations(groups: np.ndarray, shuffles: int, seed: int) -> np.ndarray:
     No division comes twice, and asking for more leaves the first ones as they are.
     """
     wanted, distinct = min(1 + shuffles, count_divisions(groups)), {_canonical(groups): groups}
-    for attempt in itertools.count(1):
-        if len(distinct) == wanted:
-            break
-        group_labels = Stream.SHUFFLED_GROUPS.generator(seed, attempt).permutation(groups)
+    attempts = itertools.count(1)
+    while len(distinct) < wanted:
+        group_labels = Stream.SHUFFLED_GROUPS.generator(seed, next(attempts)).permutation(groups)
         distinct.setdefault(_canonical(group_labels), group_labels)
     return np.array(list(distinct.values()), np.int16)
 

@@ -16,7 +16,7 @@ from typetoken.core.vectors import Vectors
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.terms.table import WordClasses
-from typetoken.embeddings.encoders.card import Card
+from typetoken.embeddings.encoders.families import Card
 from typetoken.evaluation.disguise.caution import caution, failing_models
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.explore import associations

@@ -14,8 +14,7 @@ from typetoken.config.algorithms import algorithm_of, epochs_of
 from typetoken.config.schema import Encoder, StaticModel
 from typetoken.core.progress import duration, say
 from typetoken.corpus.selections.variants import Variant
-from typetoken.embeddings.encoders.card import Card
-from typetoken.embeddings.encoders.families import FAMILIES
+from typetoken.embeddings.encoders.families import FAMILIES, Card
 from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES
 from typetoken.extras.evidence.spec import EvidenceSpec
 from typetoken.extras.recommend.candidates import WIDE_COUNTS

@@ -7,7 +7,7 @@ from typing import Literal
 from typetoken.config.schema import Encoder
 from typetoken.core.cells import LAST_LAYER, Cell, available, kept_planes, planes_of
 from typetoken.core.errors import InputError, located_at
-from typetoken.embeddings.encoders.card import Card
+from typetoken.embeddings.encoders.families import Card
 from typetoken.files.workspace import Workspace
 
 # The test words; an extra's sample; the test words in disguise, and without a sentence; and all

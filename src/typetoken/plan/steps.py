@@ -84,7 +84,7 @@ STAGES = {
     },
     "Encoding the sentences": {
         "extract": Step("embeddings.states.extract:extract", "extract", 1, resumes=True),
-        "index_states": Step("embeddings.states.index:write_index", "sampled", 1),
+        "index_states": Step("embeddings.states.store:write_index", "sampled", 1),
     },
     "Distilling vectors": {
         "distil": Step("embeddings.distil.export:export_cell", "distil", DISTILLER),
@@ -133,7 +133,7 @@ STAGES = {
     },
     "Making the models again from parts of the corpus": {
         "train_variant": Step(
-            "embeddings.static.variants:train_variant", "variant", TRAINER, resumes=True
+            "embeddings.static.training:train_variant", "variant", TRAINER, resumes=True
         ),
         "distil_variants": Step(
             "embeddings.distil.variants:distil_variants", "every_word", DISTILLER

@@ -8,7 +8,7 @@ from typing import Any
 from typetoken import __version__
 from typetoken.core.hashing import fingerprint
 from typetoken.corpus.shards import Shards
-from typetoken.embeddings.encoders.card import Card
+from typetoken.embeddings.encoders.families import Card
 from typetoken.files import older_releases, records
 from typetoken.files.arrow import read_facts
 from typetoken.files.digests import Digests

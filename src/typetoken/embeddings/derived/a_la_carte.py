@@ -16,7 +16,7 @@ from typetoken.corpus.disguise import Disguise
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.embeddings.distil.export import CellDistiller
 from typetoken.embeddings.distil.variants import PassFiles
-from typetoken.embeddings.states.index import WordStates
+from typetoken.embeddings.states.store import WordStates
 from typetoken.embeddings.static.ppmi import cooccurrences, positive_pmi
 
 CELL = "inputemb-mean-mean"  # later layers do no better, and cost a forward pass

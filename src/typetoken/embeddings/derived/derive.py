@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from typetoken.config.derived import Derived
+from typetoken.config.schema import Derived
 from typetoken.core.errors import InputError
 from typetoken.core.pca import PcaProjection
 from typetoken.core.vectors import Vectors, unit

@@ -10,8 +10,7 @@ from typetoken.core.progress import Progress
 from typetoken.core.vectors import write_vectors
 from typetoken.corpus.counts import read_counts
 from typetoken.embeddings.distil.distiller import Distiller
-from typetoken.embeddings.states.index import WordStates
-from typetoken.embeddings.states.store import Store
+from typetoken.embeddings.states.store import Store, WordStates
 
 
 class CellDistiller:

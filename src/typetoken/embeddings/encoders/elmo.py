@@ -13,8 +13,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders.align import Aligner
-from typetoken.embeddings.encoders.card import Card
-from typetoken.embeddings.encoders.families import elmo_files, read_json_settings
+from typetoken.embeddings.encoders.families import Card, elmo_files, read_json_settings
 
 _SENTENCE_START, _SENTENCE_END, _WORD_START, _WORD_END, _PADDING = range(256, 261)
 _TOKEN = re.compile(r"\w+(?:[-.]\w+)*|\S")

@@ -13,9 +13,8 @@ from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
 from typetoken.core.progress import Progress, log
 from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, Span, Window
-from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.devices import CPU, GPU_FULL, choose_device, is_out_of_memory
-from typetoken.embeddings.encoders.families import FAMILIES
+from typetoken.embeddings.encoders.families import FAMILIES, Card
 from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES
 from typetoken.embeddings.encoders.packed import onednn_supports
 

@@ -1,18 +1,38 @@
-"""The families of encoders, and how each is recognised by its folder, without torch."""
+"""An encoder's card, and the families of encoders, each recognised by its folder without torch."""
 
 import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
+
+from pydantic import BaseModel
 
 from typetoken.core.errors import InputError
+from typetoken.files.older_releases import upgrade_card
+from typetoken.files.versioned_json import read_stored
 
 _TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 MARKS = ("<t>", "</t>")
 # Their convolutions or transforms read the padding, whatever the attention mask says.
 _READ_PADDING = ("convbert", "fnet", "funnel", "mobilebert", "nystromformer", "yoso")
+
+
+class Card(BaseModel):
+    """What the study needs to know about a fetched encoder."""
+
+    model: str
+    folder: str
+    revision: str  # the hub's commit, or a hash of a local folder's files
+    family: str  # as the model calls its architecture
+    depth: int
+    width: int
+    reader: str  # its entry in FAMILIES
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls(**upgrade_card(read_stored(path)))
 
 
 def read_json_settings(path: Path) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from typetoken.core.errors import InputError
-from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.families import (
     FAMILIES,
     TRANSFORMERS,
+    Card,
     family_in,
     has_safetensors,
 )

@@ -9,9 +9,8 @@ from collections.abc import Iterator, Sequence
 import torch
 
 from typetoken.embeddings.encoders.align import Aligner, Span, SubwordSplitter, Window
-from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.encode import Network
-from typetoken.embeddings.encoders.families import MARKS
+from typetoken.embeddings.encoders.families import MARKS, Card
 from typetoken.embeddings.encoders.transformer import load_tokenizer, open_transformer
 
 MAX_PIECES = 128  # as in XL-LEXEME's training

@@ -10,10 +10,10 @@ import transformers
 
 from typetoken.core.errors import InputError, first_line
 from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, SubwordSplitter
-from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.devices import is_out_of_memory
 from typetoken.embeddings.encoders.encode import Network
 from typetoken.embeddings.encoders.families import (
+    Card,
     has_custom_tokenizer,
     has_safetensors,
     read_json_settings,
@@ -21,18 +21,18 @@ from typetoken.embeddings.encoders.families import (
 from typetoken.embeddings.encoders.packed import PackedForward, is_bert_like
 
 
-def _folder(card: Card) -> Path:
+def _load(loader: Any, card: Card, **settings: Any) -> Any:
     if not Path(card.folder, "config.json").exists():
         raise InputError(
             f"The encoder {card.model} is no longer in {card.folder}. "
             "Run again with --forcerun fetch_encoder to fetch it."
         )
-    return Path(card.folder)
-
-
-def _unreadable(card: Card, error: Exception) -> InputError:
-    cause = first_line(error)
-    return InputError(f"The encoder in {card.folder} cannot be loaded ({cause}). Fetch it again.")
+    try:
+        return loader.from_pretrained(Path(card.folder), trust_remote_code=False, **settings)
+    except Exception as error:
+        raise InputError(
+            f"The encoder in {card.folder} cannot be loaded ({first_line(error)}). Fetch it again."
+        ) from None
 
 
 def _case_settings(folder: Path) -> dict[str, bool]:
@@ -47,36 +47,26 @@ def _case_settings(folder: Path) -> dict[str, bool]:
 
 def load_tokenizer(card: Card) -> Any:
     transformers.logging.set_verbosity_error()
-    folder = _folder(card)
-    loader: Any = transformers.AutoTokenizer
-    settings = _case_settings(folder)
-    if has_custom_tokenizer(folder) and (folder / "tokenizer.json").exists():
-        # This one takes that file as it is.
-        loader, settings = transformers.PreTrainedTokenizerFast, {}
-    elif card.family == "bert" and not has_custom_tokenizer(folder):
-        loader = transformers.BertTokenizer
-    try:
-        return loader.from_pretrained(folder, trust_remote_code=False, **settings)
-    except Exception as error:
-        raise _unreadable(card, error) from None
+    folder = Path(card.folder)
+    settings, is_custom = _case_settings(folder), has_custom_tokenizer(folder)
+    if is_custom and (folder / "tokenizer.json").exists():
+        return _load(transformers.PreTrainedTokenizerFast, card)  # takes that file as it is
+    if card.family == "bert" and not is_custom:
+        return _load(transformers.BertTokenizer, card, **settings)
+    return _load(transformers.AutoTokenizer, card, **settings)
 
 
 def load_model(card: Card) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    folder = _folder(card)
-    loader: Any = transformers.BertModel if card.family == "bert" else transformers.AutoModel
-    try:
-        model, report = loader.from_pretrained(
-            folder,
-            dtype=torch.float32,
-            use_safetensors=has_safetensors(folder),
-            weights_only=True,  # of a pickle; safe since torch 2.6, which transformers insists on
-            trust_remote_code=False,
-            output_loading_info=True,
-        )
-    except Exception as error:
-        raise _unreadable(card, error) from None
+    model, report = _load(
+        transformers.BertModel if card.family == "bert" else transformers.AutoModel,
+        card,
+        dtype=torch.float32,
+        use_safetensors=has_safetensors(Path(card.folder)),
+        weights_only=True,  # of a pickle; safe since torch 2.6, which transformers insists on
+        output_loading_info=True,
+    )
     if missing := sorted(key for key in report["missing_keys"] if "pooler" not in key):
         raise InputError(f"The encoder {card.model} has no weights for {missing[0]}. Check it.")
     return model.eval().requires_grad_(False)

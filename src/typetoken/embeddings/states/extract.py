@@ -9,17 +9,16 @@ import numpy as np
 import torch
 
 from typetoken.core.progress import Progress, log
+from typetoken.corpus.documents import in_blocks
 from typetoken.embeddings.encoders.align import Span, Window
-from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.encode import EncodedBatch, OccurrenceEncoder
+from typetoken.embeddings.encoders.families import Card
 from typetoken.embeddings.states.store import PartWriter, Store
 from typetoken.files.arrow import read_batches, read_facts
 from typetoken.files.versioned_json import write_stored
 
 SENTENCES_AT_ONCE = 4000  # sorted by length together
 BATCHES_IN_FLIGHT = 2
-
-Sentence = tuple[str, list[Span]]
 
 
 def extract(request: Path, card: Path, receipt: Path, device: str, threads: int) -> None:
@@ -36,7 +35,8 @@ def extract(request: Path, card: Path, receipt: Path, device: str, threads: int)
 def encode_request(request: Path, encoder: OccurrenceEncoder, store: Store) -> int:
     """Three threads overlap: one splits sentences, this one computes, one writes."""
     progress = Progress("sentences", sum(map(len, read_batches(request, "request"))))
-    chunks = map(encoder.aligner.windows, _unstored(request, store, progress))
+    blocks = in_blocks(_unstored(request, store, progress), SENTENCES_AT_ONCE, lambda sentence: 1)
+    chunks = map(encoder.aligner.windows, blocks)
     written: deque[Future[None]] = deque()
     sentences = 0
     with (
@@ -67,10 +67,9 @@ def encode_request(request: Path, encoder: OccurrenceEncoder, store: Store) -> i
     return sentences
 
 
-def _unstored(request: Path, store: Store, progress: Progress) -> Iterator[list[Sentence]]:
+def _unstored(request: Path, store: Store, progress: Progress) -> Iterator[tuple[str, list[Span]]]:
     """The request without what an earlier, interrupted attempt has stored."""
     contents = store.contents()
-    chunk: list[Sentence] = []
     for batch in read_batches(request, "request"):
         ids, starts, ends = (batch[name].values.to_numpy() for name in ("ids", "starts", "ends"))
         spans = list(map(Span, ids.tolist(), starts.tolist(), ends.tolist()))
@@ -78,11 +77,6 @@ def _unstored(request: Path, store: Store, progress: Progress) -> Iterator[list[
         bounds = batch["ids"].offsets.to_pylist()
         for text, first, last in zip(batch["text"].to_pylist(), bounds, bounds[1:], strict=False):
             if wanted := [spans[i] for i in range(first, last) if missing[i]]:
-                chunk.append((text, wanted))
+                yield text, wanted
             elif progress.total:
                 progress.total -= 1
-            if len(chunk) == SENTENCES_AT_ONCE:
-                yield chunk
-                chunk = []
-    if chunk:
-        yield chunk

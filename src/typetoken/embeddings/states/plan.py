@@ -16,8 +16,7 @@ from typetoken.core.progress import log
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.shards import for_encoder, read_sentences
 from typetoken.embeddings.encoders.align import Span, crop_long_sentence
-from typetoken.embeddings.encoders.card import Card
-from typetoken.embeddings.encoders.families import FAMILIES
+from typetoken.embeddings.encoders.families import FAMILIES, Card
 from typetoken.embeddings.states.store import Store
 from typetoken.files import records
 from typetoken.files.arrow import table_writer

@@ -1,4 +1,4 @@
-"""The step that trains a static model, and what its trainer is given."""
+"""The steps that train a static model on the corpus or a variant, and what a trainer is given."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -14,13 +14,19 @@ from pydantic import Field
 
 from typetoken.config.algorithms import algorithm_of, checked_options, epochs_of
 from typetoken.config.schema import StaticModel
-from typetoken.core.errors import InputError
+from typetoken.core.errors import DamagedFileError, InputError
 from typetoken.core.pca import PcaProjection
+from typetoken.core.progress import log
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.counts import first_occurrences, read_counts, words_among
+from typetoken.corpus.selections.selection import Corpus, SelectedWords
+from typetoken.corpus.selections.variants import COUNTS, VECTORS, Variant
 from typetoken.corpus.shards import Shards, read_types
 from typetoken.files.arrow import read_facts
+from typetoken.files.atomic import remove
+from typetoken.files.checkpoints import keep_finished, restore_finished
 from typetoken.files.vectors import read_vectors
+from typetoken.files.versioned_json import write_stored
 
 TRAINERS = {
     "word2vec": "typetoken.embeddings.static.word2vec:train_word2vec",
@@ -168,3 +174,47 @@ def trained(training: Training) -> Vectors:
     if not np.isfinite(result.matrix.sum(dtype=np.float64)):
         raise training.divergence_error()
     return result
+
+
+def train_variant(
+    corpus: Corpus,
+    folder: Path,
+    model: StaticModel,
+    variant: Variant,
+    seed: int,
+    deduplicate: bool,
+    threads: int,
+    saved: Path,
+) -> None:
+    """Trains on each of the variant's selections. A further attempt skips the finished ones."""
+    folder.mkdir()
+    if variant.kind == "share":
+        epochs = variant.epochs(epochs_of(model, corpus.words), corpus.words)
+        model = model.model_copy(update={"epochs": epochs})
+    selections = variant.selections(corpus, seed)
+    for number, selection in enumerate(selections):
+        output, state = folder / str(number), saved / str(number)
+        if restore_finished(state, output):
+            continue
+        output.mkdir()
+        selected, scratch = SelectedWords(corpus, selection, deduplicate), output / "text.txt"
+        text, counts = text_for(model, selected, scratch), selected.counts
+        total = sum(counts.values())
+        frequent = {word: count for word, count in counts.items() if count >= model.min_count}
+        training = Training(text, frequent, total, model, selection.seed, threads, saved=state)
+        _trained_or_empty(training).write(output / VECTORS)
+        remove(scratch)
+        write_stored(output / COUNTS, {"words": total, "frequent": frequent})
+        if selection is not selections[-1]:
+            keep_finished(output, state)
+
+
+def _trained_or_empty(training: Training) -> Vectors:
+    """A selection may have too little text."""
+    try:
+        return trained(training)
+    except DamagedFileError:
+        raise
+    except InputError as error:
+        log.warning(f"warning: no vectors from a selection of {training.words:,} words. {error}")
+        return Vectors([], np.empty((0, training.model.dim), np.float32))

@@ -8,7 +8,7 @@ import pyarrow as pa
 from typetoken.core.cells import Cell, Grid, available
 from typetoken.core.progress import log
 from typetoken.embeddings.distil.distiller import Distiller
-from typetoken.embeddings.states.index import WordStates
+from typetoken.embeddings.states.store import WordStates
 from typetoken.evaluation.grid.cosines import cosine_outcomes
 from typetoken.evaluation.grid.relations import relation_outcomes
 from typetoken.evaluation.grid.visits import CellsOf

@@ -3,8 +3,8 @@
 import numpy as np
 
 from typetoken.core.cells import state_names
-from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
+from typetoken.embeddings.encoders.families import Card
 from typetoken.explore.meaning.clusters import clusters
 from typetoken.explore.text.contexts import Context, Sense
 

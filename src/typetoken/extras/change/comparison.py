@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from typetoken.config.change import Comparison, WordChoice
+from typetoken.config.extras import Comparison, WordChoice
 from typetoken.files.versioned_json import read_stored, write_stored
 
 VERSION = 2

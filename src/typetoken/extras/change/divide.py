@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from typetoken.config.base import Condition
-from typetoken.config.change import MAX_GROUPS, ShuffledUnit
+from typetoken.config.extras import MAX_GROUPS, ShuffledUnit
 from typetoken.core.errors import InputError, located_at, suggestion
 from typetoken.core.progress import log
 from typetoken.corpus.documents import field_named

@@ -8,8 +8,8 @@ import torch
 
 from typetoken.core.cells import Cell
 from typetoken.embeddings.distil.export import CellDistiller
-from typetoken.embeddings.encoders.card import Card
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
+from typetoken.embeddings.encoders.families import Card
 from typetoken.embeddings.states.plan import store_for
 from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.planting import SHARES, exchanged

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import pandas as pd
 
-from typetoken.config.change import COLLOCATES, Comparison
+from typetoken.config.extras import COLLOCATES, Comparison
 from typetoken.core.errors import listing
 from typetoken.core.outline import ModelInfo
 from typetoken.corpus.selections.groups import Groups

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from typetoken.config.change import COLLOCATES, Comparison
+from typetoken.config.extras import COLLOCATES, Comparison
 from typetoken.core.errors import InputError, located_at
 from typetoken.core.progress import log
 from typetoken.corpus.selections.variants import true_and_shuffled

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from typetoken.config.change import COLLOCATES
+from typetoken.config.extras import COLLOCATES
 from typetoken.config.schema import TextSettings
 from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError

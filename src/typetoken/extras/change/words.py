@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 
-from typetoken.config.change import WordChoice
+from typetoken.config.extras import WordChoice
 from typetoken.config.schema import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.progress import log

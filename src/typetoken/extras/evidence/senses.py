@@ -8,7 +8,7 @@ import torch
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import Terms
-from typetoken.embeddings.encoders.card import Card
+from typetoken.embeddings.encoders.families import Card
 from typetoken.explore.meaning.senses import SenseFinder
 from typetoken.explore.text.contexts import SENSE_CONTEXTS, find_contexts
 from typetoken.files.versioned_json import write_stored

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from typetoken.config.derived import Derived
-from typetoken.config.schema import StaticModel
+from typetoken.config.schema import Derived, StaticModel
 from typetoken.core.hashing import seeded_rank
 from typetoken.corpus.disguise import Disguise
 from typetoken.evaluation.testsets.items import Items, TestSets

@@ -6,8 +6,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from typetoken.config.derived import Derived, Scale
-from typetoken.config.schema import StaticModel
+from typetoken.config.schema import Derived, Scale, StaticModel
 from typetoken.core.pca import PcaProjection
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.derived.derive import Thesaurus, derived, stack

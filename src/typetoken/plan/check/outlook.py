@@ -7,7 +7,7 @@ from pathlib import Path
 from typetoken.core.progress import duration, size
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.terms.table import Terms
-from typetoken.embeddings.encoders.card import Card
+from typetoken.embeddings.encoders.families import Card
 from typetoken.embeddings.states.plan import store_for
 from typetoken.evaluation.testsets.items import FEW_ITEMS, Items
 from typetoken.evaluation.testsets.tables import read_word_list
