@@ -11,7 +11,6 @@ from toy import ROOT
 from typetoken.config.schema import Source
 from typetoken.core.errors import InputError
 from typetoken.evaluation.testsets.catalogue import read_catalogue
-from typetoken.sources import http
 from typetoken.sources.fetch import fetch
 from typetoken.sources.locate import Locator
 
@@ -22,7 +21,7 @@ SHA256 = hashlib.sha256(CONTENT).hexdigest()
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(http, "PAUSES", (0, 0))
+    monkeypatch.setattr("typetoken.sources.fetch.PAUSES", (0, 0))
 
 
 def server(*moods, ranges=True):
