@@ -1,8 +1,11 @@
-"""The running text of web pages, and of Markdown, which is rendered as one."""
+"""The running text of HTML: web pages, Markdown once it is rendered, and the pages of e-books."""
 
+import posixpath
 import re
+import zipfile
 from collections.abc import Collection, Iterator
 from typing import Any
+from urllib.parse import unquote
 
 from lxml import etree
 
@@ -12,7 +15,7 @@ from typetoken.corpus.documents import Document, Metadata, plain_fields
 from typetoken.corpus.formats.plain import without_licence
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines
-from typetoken.files.xml import check_element_count
+from typetoken.files.xml import check_element_count, parse
 
 _SKIPPED = {
     "head", "title", "script", "style", "template", "noscript", "nav", "footer", "svg", "math",
@@ -41,8 +44,11 @@ _ENTRY_START = re.compile(r"\n(?=[^\s\]}-]|-\S)")  # other lines continue an ent
 _FIELD = re.compile(r"""["']?(\w[^\n:="']*+)["']?(?::(?!\S)|=)(.*)""", re.S)
 _BLOCK_SIGN = re.compile(r"^\s*+[|>][-+\d]*\s")
 
+MAX_PAGES = 20_000  # of an e-book
+_APPARATUS_PAGES = ("cover", "toc", "title-page", "copyright-page")
 
-def parse_page(text: str, origin: object) -> Any:
+
+def _parse_page(text: str, origin: object) -> Any:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
@@ -67,7 +73,7 @@ def _is_skipped(element: Any, skip: Collection[str]) -> bool:
     return "hidden" in element.attrib or bool(_APPARATUS.search(kinds))
 
 
-def page_lines(root: Any, skip: Collection[str]) -> Iterator[str]:
+def _page_lines(root: Any, skip: Collection[str]) -> Iterator[str]:
     pieces, walk = [], etree.iterwalk(root, ("start", "end"))
     for event, element in walk:
         if element.tag in _BLOCKS:
@@ -86,7 +92,7 @@ def page_lines(root: Any, skip: Collection[str]) -> Iterator[str]:
             yield from (text, "")
 
 
-def _metadata(root: Any) -> Metadata:
+def _page_metadata(root: Any) -> Metadata:
     fields = {"title": " ".join((root.findtext("head/title") or "").split())}
     for meta in root.iterfind("head/meta[@name]"):
         if field := _FACTS.get(meta.get("name").lower()):
@@ -95,8 +101,8 @@ def _metadata(root: Any) -> Metadata:
 
 
 def html_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    root = parse_page("\n".join(read_lines(file)), file)
-    yield without_licence(_metadata(root), page_lines(root, reading.skip))
+    root = _parse_page("\n".join(read_lines(file)), file)
+    yield without_licence(_page_metadata(root), _page_lines(root, reading.skip))
 
 
 def _split_front_matter(text: str) -> tuple[Metadata, str]:
@@ -122,5 +128,63 @@ def markdown_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
     from markdown_it import MarkdownIt
 
     metadata, text = _split_front_matter("\n".join(read_lines(file)) + "\n")
-    page = parse_page(MarkdownIt().enable("table").render(text), file)
-    yield Document(metadata, page_lines(page, reading.skip))
+    page = _parse_page(MarkdownIt().enable("table").render(text), file)
+    yield Document(metadata, _page_lines(page, reading.skip))
+
+
+def _part(file: InputFile, book: zipfile.ZipFile, name: str) -> bytes:
+    try:
+        with file.explaining_errors():
+            return book.read(name)
+    except (KeyError, RuntimeError):
+        raise InputError(f"{file} lacks its part '{name}'. Download the book again.") from None
+
+
+def _book_metadata(package: Any) -> Metadata:
+    """Title, authors and first publication. A bare date is mostly that of the e-book."""
+    creators = (creator.text or "" for creator in package.iterfind("{*}metadata//{*}creator"))
+    fields = {"title": package.findtext("{*}metadata//{*}title"), "author": "; ".join(creators)}
+    for date in package.iterfind("{*}metadata//{*}date"):
+        if "original-publication" in date.attrib.values():
+            fields["date"] = date.text
+    return {field: value.strip() for field, value in fields.items() if value}
+
+
+def _spine(package: Any) -> list[str]:
+    """The pages in reading order."""
+    guide = package.iterfind("{*}guide/{*}reference")
+    # A reference with an anchor points into a page that has other text too.
+    apparatus = {
+        reference.get("href") for reference in guide if reference.get("type") in _APPARATUS_PAGES
+    }
+    pages = {
+        item.get("id"): item.get("href", "")
+        for item in package.iterfind("{*}manifest/{*}item")
+        if "html" in item.get("media-type", "") and "nav" not in item.get("properties", "").split()
+    }
+    order = [pages.get(itemref.get("idref")) for itemref in package.iterfind("{*}spine/{*}itemref")]
+    return [unquote(page) for page in order if page and (page not in apparatus or len(order) == 1)]
+
+
+def _book_page(file: InputFile, book: zipfile.ZipFile, name: str) -> Any:
+    content = _part(file, book, name)
+    try:  # the standard allows no other encodings
+        text = content.decode("utf-16" if b"\0" in content[:4] else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(
+            f"{file}: its page '{name}' is locked or not in Unicode. Export the book's text."
+        ) from None
+    return _parse_page(text, f"{file} ({name})")
+
+
+def epub_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
+    with file.open_zipped("e-book") as book:
+        container = parse(file, _part(file, book, "META-INF/container.xml"))
+        name = "".join(container.xpath("(//@full-path)[1]"))
+        package, folder = parse(file, _part(file, book, name)), posixpath.dirname(name)
+        pages = [posixpath.normpath(posixpath.join(folder, page)) for page in _spine(package)]
+        if len(pages) > MAX_PAGES:
+            raise InputError(f"{file} lists over {MAX_PAGES:,} pages. Export the book's text.")
+        roots = (_book_page(file, book, page) for page in dict.fromkeys(pages))
+        lines = (line for root in roots for line in _page_lines(root, reading.skip))
+        yield without_licence(_book_metadata(package), lines)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from typetoken.config.schema import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document
-from typetoken.corpus.formats import annotated, epub, html, plain, records, tei, word_processors
+from typetoken.corpus.formats import annotated, html, plain, records, tei, word_processors
 from typetoken.files.inputs import InputFile
 from typetoken.files.tables import SHEETS
 
@@ -34,7 +34,7 @@ FORMATS = {
     "tei": Format(tei.tei_documents, (".xml", ".tei"), _TEI),
     "html": Format(html.html_documents, (".html", ".htm", ".xhtml", ".xml"), _HTML),
     "markdown": Format(html.markdown_documents, (".md", ".markdown")),
-    "epub": Format(epub.epub_documents, (".epub",), rb"PK\x03\x04.{0,40}mimetypeapplication/epub"),
+    "epub": Format(html.epub_documents, (".epub",), rb"PK\x03\x04.{0,40}mimetypeapplication/epub"),
     "docx": Format(word_processors.docx_documents, (".docx",)),
     "rtf": Format(word_processors.rtf_documents, (".rtf",), rb"\{\\rtf"),
     "conllu": Format(annotated.conllu_documents, (".conllu", ".conllup"), _CONLLU),
