@@ -15,7 +15,7 @@ from typetoken.corpus.documents import Passage
 from typetoken.corpus.shards import Shard, read_sentences, read_types
 from typetoken.corpus.terms.apply import apply_terms
 from typetoken.corpus.terms.choose import choose_terms
-from typetoken.corpus.tokens.punkt import sentence_splitter
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.files.versioned_json import write_words
 
@@ -27,8 +27,6 @@ CORES = os.cpu_count() or 1
 def _nltk() -> Callable[[list[Passage]], list[list[str]]]:
     """What sent_tokenize and word_tokenize do, without splitting each sentence a second time."""
     from nltk.tokenize import NLTKWordTokenizer, PunktSentenceTokenizer
-
-    from typetoken.corpus.tokens.punkt import read_parameters
 
     sentences = PunktSentenceTokenizer(read_parameters(Path("punkt.whl"), "german")).tokenize
     words = NLTKWordTokenizer().tokenize
@@ -47,7 +45,7 @@ def by_typetoken() -> Callable[[], Any]:
 
 def clean_tokens(lemmas: bool) -> Callable[[], Any]:
     text, texts = TextSettings(lemmas=lemmas), list(inputs.passages(TOKENISED_WORDS))
-    splitter = sentence_splitter(Path("punkt.whl"), text)
+    splitter = SentenceSplitter(read_parameters(Path("punkt.whl"), text.language), text)
     forms, table = Shard(Path("clean.sentences"), Path("clean.counts")), Path("clean.terms")
 
     def work() -> None:

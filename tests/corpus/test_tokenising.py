@@ -82,9 +82,8 @@ def test_the_wheel_has_nltks_own_tables(punkt, monkeypatch):
 def test_abbreviations_mend_punkts_splits(punkt, splitters):
     text = "Es sind z. B. ca. zehn."
     assert splitters[0].split(text) == splitters[1].tokenize(text) != [text]
-    assert SentenceSplitter(read_parameters(punkt, "german"), ["z.", "B.", "ca."]).split(text) == [
-        text
-    ]
+    settings = TextSettings(tokens="nltk", abbreviations=["z.", "B.", "ca."])
+    assert SentenceSplitter(read_parameters(punkt, "german"), settings).split(text) == [text]
 
 
 def test_a_word_inside_another_is_no_occurrence():

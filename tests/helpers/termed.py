@@ -13,7 +13,7 @@ from typetoken.corpus.terms.apply import apply_terms
 from typetoken.corpus.terms.choose import choose_terms, write_terms
 from typetoken.corpus.terms.classes import classify_words
 from typetoken.corpus.terms.table import Terms, WordClasses
-from typetoken.corpus.tokens.punkt import sentence_splitter
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.explore.text.contexts import find_contexts
 from typetoken.explore.text.search import Query
@@ -36,9 +36,8 @@ class Termed:
         self.forms = self.shard = Shard(folder / "forms", folder / "forms.counts")
         about = json.dumps({"file": "a"})
         passages = (Passage(as_printed(p), about) if isinstance(p, str) else p for p in passages)
-        write_shard(
-            passages, sentence_splitter(punkt, self.text), *self.forms, self.text.for_tokens
-        )
+        splitter = SentenceSplitter(read_parameters(punkt, self.text.language), self.text)
+        write_shard(passages, splitter, *self.forms, self.text.for_tokens)
         self.table = folder / "table" if self.text.has_terms else None
         if self.table:
             self.shard = Shard(folder / "terms", folder / "terms.counts")

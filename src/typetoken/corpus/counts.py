@@ -85,8 +85,7 @@ def first_occurrences(
 
 def _summed(tables: list[pa.Table]) -> pa.Table:
     groups = pa.concat_tables(tables).group_by("word", use_threads=False)
-    summed = groups.aggregate([("count", "sum")])
-    return pa.table({"word": summed["word"], "count": summed["count_sum"]})
+    return groups.aggregate([("count", "sum")]).rename_columns({"count_sum": "count"})
 
 
 def _without_repeats(shards: Shards) -> Iterator[tuple[pa.Table, int]]:

@@ -23,22 +23,17 @@ SENTENCES = pa.schema(
     ]
 )
 EDIT = pa.struct([("start", pa.int32()), ("length", pa.int32()), ("text", pa.string())])
+_LENGTHS = pa.field("lengths", pa.list_(pa.int32()))  # of the terms' forms in the text
+_EDITS = pa.field("edits", pa.list_(EDIT))  # that bring the text into modern spelling
 # Where words have been turned into terms. A sentence's hash then stands for its terms too.
-SENTENCES_OF_TERMS = pa.schema(
-    [
-        *SENTENCES,
-        ("lengths", pa.list_(pa.int32())),  # of the terms' forms in the text
-        ("edits", pa.list_(EDIT)),  # that bring the text into modern spelling
-    ]
-)
+SENTENCES_OF_TERMS = pa.schema([*SENTENCES, _LENGTHS, _EDITS])
 GIVEN = "\x1f"  # stands between a form and the corpus's own lemma, where that is asked for
 TAG_COLUMNS = ("tagged", "as_name", "as_function")  # beside the counts, if the corpus has tags
 
 
 def text_hashes(texts: Iterable[str]) -> np.ndarray:
-    return np.frombuffer(
-        b"".join([blake2b(t.encode(), digest_size=8).digest() for t in texts]), "<u8"
-    )
+    digests = [blake2b(text.encode(), digest_size=8).digest() for text in texts]
+    return np.frombuffer(b"".join(digests), "<u8")
 
 
 def read_sentences(path: Path, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:

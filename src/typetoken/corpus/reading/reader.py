@@ -39,14 +39,8 @@ _CLOSING_TAG = re.compile(r"</[a-zA-Z]\w*>")
 
 BLOCK_CHARACTERS = 250_000
 _TEXTS = pa.list_(pa.string())
-_SCHEMA = pa.schema(
-    [
-        ("text", pa.string()),
-        ("document", pa.string()),
-        ("tags", pa.list_(_TEXTS)),
-        ("names", _TEXTS),
-    ]
-)
+_COLUMN_TYPES = (pa.string(), pa.string(), pa.list_(_TEXTS), _TEXTS)
+_SCHEMA = pa.schema(zip(Passage._fields, _COLUMN_TYPES, strict=True))
 TALLY = "tally.json"  # in the folder of a split file
 
 

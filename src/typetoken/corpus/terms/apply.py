@@ -1,13 +1,13 @@
 """The step that turns a shard of word forms into one of terms, and its search for phrases."""
 
-import operator
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.shards import (
@@ -30,11 +30,9 @@ def text_of_row(batch: pa.RecordBatch) -> Callable[[int], str]:
 
 
 class PhraseFinder:
-    def __init__(
-        self, words: Sequence[str], phrases: Iterable[Sequence[str]], terms: Terms
-    ) -> None:
-        """`words` are a shard's, in the order of their numbers."""
-        self._phrases = [terms.key(phrase) for phrase in phrases]
+    def __init__(self, words: Sequence[str], terms: Terms) -> None:
+        """Finds the phrases that `terms` lists. `words` are a shard's, in their numbers' order."""
+        self._phrases = [terms.key(phrase.split("_")) for phrase in terms.facts["phrases"]]
         self._size, wanted = len(words), {key for phrase in self._phrases for key in phrase}
         self._numbers = defaultdict(list)
         for number, word in enumerate(words if wanted else ()):
@@ -70,25 +68,20 @@ class PhraseFinder:
                     yield first, last, number
 
 
-def _differ(first: list[str], second: list[str]) -> np.ndarray:
-    return np.fromiter(map(operator.ne, first, second), bool)
-
-
 class _Conversion:
     def __init__(self, types: pa.Array, table: Path, text: TextSettings) -> None:
         rows, terms = rows_of(types, table), Terms(text, table)
         forms, spellings, names = (rows[name].to_pylist() for name in ("form", "spelling", "term"))
         self.vocabulary = Vocabulary()
         self._term = np.array([self.vocabulary[name] for name in names], np.int32)
-        phrases = terms.facts["phrases"]
-        self._phrase_terms = list(phrases.values())
+        self._phrase_terms = list(terms.facts["phrases"].values())
         self._phrase = [self.vocabulary[term] for term in self._phrase_terms]
-        self._find = PhraseFinder(forms, [words.split("_") for words in phrases], terms)
+        self._find = PhraseFinder(forms, terms)
         self._length = np.fromiter(map(len, forms), np.int32, len(forms))
         self._spelling = pa.array(spellings, pa.string())
-        self._respelled = _differ(forms, spellings)
+        self._respelled = pc.not_equal(rows["form"], rows["spelling"]).to_numpy()
         # What is read otherwise than it is written changes its sentence's hash.
-        changed = self._respelled | _differ(forms, names)
+        changed = self._respelled | pc.not_equal(rows["form"], rows["term"]).to_numpy()
         self._mark = text_hashes(map(GIVEN.join, zip(spellings, names, strict=True))) * changed
         self._phrase_mark = text_hashes(self._phrase_terms)
         self.phrase_forms: Counter[tuple[str, str]] = Counter()

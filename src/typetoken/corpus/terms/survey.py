@@ -37,11 +37,9 @@ class Survey:
             table = read_table(shard.types, "counts")
             types = [word.partition(GIVEN) for word in table["word"].to_pylist()]
             forms, counts = [form for form, _, _ in types], table["count"].to_numpy()
-            shard_uses = np.zeros((len(forms), len(Use._fields)), np.int64)
-            shard_uses[:, 0] = counts
-            shard_uses[:, 1], shard_uses[:, 2] = _positions(shard.sentences, forms)
-            for column, name in enumerate(TAG_COLUMNS, 3):
-                shard_uses[:, column] = table[name].to_numpy() if name in table.column_names else 0
+            untagged = np.zeros_like(counts)
+            tags = [table[name] if name in table.column_names else untagged for name in TAG_COLUMNS]
+            shard_uses = np.column_stack([counts, *_positions(shard.sentences, forms), *tags])
             rows = [self._rows[form] for form in forms]
             self._uses = np.pad(self._uses, ((0, len(self._rows) - len(self._uses)), (0, 0)))
             np.add.at(self._uses, rows, shard_uses)

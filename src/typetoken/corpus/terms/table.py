@@ -34,9 +34,8 @@ class Terms:
             return word
         if len(word.replace("_", " ").split()) < 2:
             return self._term_of_word(word)
-        return self._terms.get(as_key(word)) or self._phrases.get(
-            self.key(self.words_in(word)), word
-        )
+        term = self._terms.get(as_key(word))
+        return term or self._phrases.get(self.key(self.words_in(word)), word)
 
     def words_in(self, phrase: str) -> list[str]:
         return words_in(self.normalise(phrase), self._text)

@@ -2,8 +2,7 @@
 
 import ast
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from typetoken.config.schema import TextSettings
 from typetoken.corpus.tokens.clean import Abbreviations
 from typetoken.files.inputs import InputFile
 
+_TABLES = ("ABBREV_TYPES", "SENT_STARTERS", "COLLOCATIONS", "ORTHO_CONTEXT")
 _OPENERS = "\"'([»«„“‚‘›‹"
 _CLOSERS = "\"')]}‘’“”«»"
 # A word of letters and one stop, then a space and more text, or a closing quote or bracket.
@@ -23,32 +23,21 @@ def read_parameters(wheel: Path, language: str) -> PunktParameters:
     """Punkt's tables. The wheel has them as Python literals, which are parsed and never run."""
     with InputFile(wheel, f"punkt/data/{language}.py").open() as stream:
         module = ast.parse(stream.read())
-    tables = {
-        ast.unparse(line.targets[0]): ast.literal_eval(
-            line.value.args[0] if isinstance(line.value, ast.Call) else line.value
-        )
-        for line in module.body
-        if isinstance(line, ast.Assign)
-    }
     parameters = PunktParameters()
-    parameters.abbrev_types = set(tables["ABBREV_TYPES"])
-    parameters.sent_starters = set(tables["SENT_STARTERS"])
-    parameters.collocations = set(tables["COLLOCATIONS"])
-    parameters.ortho_context = defaultdict(int, tables["ORTHO_CONTEXT"])
+    for line in module.body:
+        if isinstance(line, ast.Assign) and (name := ast.unparse(line.targets[0])) in _TABLES:
+            literal = line.value.args[0] if isinstance(line.value, ast.Call) else line.value
+            getattr(parameters, name.lower()).update(ast.literal_eval(literal))
     return parameters
 
 
 class SentenceSplitter(PunktSentenceTokenizer):  # type: ignore[misc]
-    """Splits exactly as NLTK does, except after the `common` abbreviations."""
+    """Splits exactly as NLTK does, except after the abbreviations that `text` asks for."""
 
-    def __init__(
-        self,
-        parameters: PunktParameters,
-        abbreviations: Iterable[str] = (),
-        common: Abbreviations | None = None,
-    ) -> None:
-        self._common = common
-        parameters.abbrev_types.update(word.lower().removesuffix(".") for word in abbreviations)
+    def __init__(self, parameters: PunktParameters, text: TextSettings | None = None) -> None:
+        self._common = Abbreviations(text) if text and text.tokens == "words" else None
+        listed = text.abbreviations if text else ()
+        parameters.abbrev_types.update(word.lower().removesuffix(".") for word in listed)
         super().__init__(parameters)
         self._doubtful = parameters.abbrev_types | {first for first, _ in parameters.collocations}
         self._has_break = lru_cache(maxsize=1 << 16)(super().text_contains_sentbreak)
@@ -102,8 +91,3 @@ class SentenceSplitter(PunktSentenceTokenizer):  # type: ignore[misc]
             held, word_start, word_end = match, start, stop
         if held:
             yield held, text[word_start : held.end()] + held["after_tok"]
-
-
-def sentence_splitter(wheel: Path, text: TextSettings) -> SentenceSplitter:
-    common = Abbreviations(text) if text.tokens == "words" else None
-    return SentenceSplitter(read_parameters(wheel, text.language), text.abbreviations, common)

@@ -16,7 +16,7 @@ from typetoken.corpus.reading.reader import TALLY, CorpusReader, read_portion
 from typetoken.corpus.reading.tally import Tally
 from typetoken.corpus.shards import GIVEN, SENTENCES, TAG_COLUMNS, text_hashes
 from typetoken.corpus.tokens.clean import CleanTokens
-from typetoken.corpus.tokens.punkt import SentenceSplitter, sentence_splitter
+from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.words import WordSplitter, nltk_tokens
 from typetoken.files.arrow import table_writer, write_table
 
@@ -186,6 +186,7 @@ def tokenise(
         passages = read_portion(files[0], portion)
         # Portion 0 carries the tally of the whole file, so that it is counted once.
         findings = Tally() if portion else Tally.read(files[0] / TALLY)
-    write_shard(passages, sentence_splitter(punkt, text), sentences, counts, text)
+    splitter = SentenceSplitter(read_parameters(punkt, text.language), text)
+    write_shard(passages, splitter, sentences, counts, text)
     if tally:
         findings.write(tally)

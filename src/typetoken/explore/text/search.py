@@ -116,9 +116,9 @@ class Lexicon:
     @cached_property
     def phrase_finder(self) -> PhraseFinder | None:
         """For the phrases that the config lists, if it lists any."""
-        if not (phrases := [words.split("_") for words in self._terms.facts["phrases"]]):
+        if not self._terms.facts["phrases"]:
             return None
-        return PhraseFinder(self._table["form"].to_pylist(), phrases, self._terms)
+        return PhraseFinder(self._table["form"].to_pylist(), self._terms)
 
 
 def checked_where(where: Any) -> dict[str, Condition]:
