@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from toy import shared
 
-from typetoken.evaluation.compare.hierarchical import convergence, hierarchical_test
+from typetoken.evaluation.compare.bayes import convergence, hierarchical_test
 from typetoken.report.figures import simplex
 
 

@@ -5,8 +5,9 @@ from scipy.stats import linregress
 from sklearn.linear_model import LinearRegression
 
 from typetoken.core.cells import Grid, vectorizations
-from typetoken.evaluation.analysis import pairs, ranking
+from typetoken.evaluation.analysis import ranking
 from typetoken.evaluation.analysis.ranking import chosen_on_other_half
+from typetoken.evaluation.analysis.scores import distances, overlap, regression
 from typetoken.evaluation.scoring.evaluation import Evaluation, ModelResult
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
@@ -43,7 +44,7 @@ def test_the_regression_equals_its_peers():
     random = np.random.default_rng(1)
     rows = pd.DataFrame({"model": "m", "testset": "a", "pairs": 20, "overlap": random.random(30)})
     rows["f1"] = 0.2 * rows["overlap"] + random.normal(0, 0.1, 30)
-    found, simple = pairs.regression(rows).iloc[0], linregress(rows["overlap"], rows["f1"])
+    found, simple = regression(rows).iloc[0], linregress(rows["overlap"], rows["f1"])
     assert list(found[["coefficient", "standard_error", "p"]]) == pytest.approx(
         [simple.slope, simple.stderr, simple.pvalue]
     )
@@ -51,14 +52,14 @@ def test_the_regression_equals_its_peers():
     fitted = LinearRegression().fit(
         np.c_[rows[["overlap", "pairs"]], rows["testset"] == "b"], rows["f1"]
     )
-    assert pairs.regression(rows)["coefficient"].tolist() == pytest.approx(
+    assert regression(rows)["coefficient"].tolist() == pytest.approx(
         [*fitted.coef_, fitted.intercept_]
     )
-    assert pairs.overlap("Haus", "Rathaus") == 4 / 7
+    assert overlap("Haus", "Rathaus") == 4 / 7
 
 
 def test_synonym_distances_are_in_deviations_of_the_random_pairs():
     items = [Item(("a", "b"), label) for label in ["synonyms"] * 3 + ["random"] * 4]
     model = ModelResult(known=7, outcomes=[0.9, 0.7, 0.2, 0.1, 0.3, 0.1, 0.3])
     evaluation = Evaluation(task="synonyms", items=items, total=7, phrases=0, models={"m": model})
-    assert pairs.distances({"s": evaluation})["standardized"].tolist() == pytest.approx([-7, -5, 0])
+    assert distances({"s": evaluation})["standardized"].tolist() == pytest.approx([-7, -5, 0])

@@ -11,7 +11,7 @@ from sklearn.neighbors import NearestCentroid
 from typetoken.core.cells import Grid, state_names, vectorizations
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.distil.distiller import Distiller
-from typetoken.evaluation.grid import relations, visits
+from typetoken.evaluation.grid import visits
 from typetoken.evaluation.grid.score import grid_outcomes
 from typetoken.evaluation.scoring import resampling
 from typetoken.evaluation.scoring.scorer import Scorer
@@ -56,8 +56,8 @@ def test_a_model_scores_as_with_scipy_and_sklearn(task, seed):
 def test_every_cell_scores_as_it_would_alone(task, tight, monkeypatch):
     if tight:
         monkeypatch.setattr(visits, "CACHE_BYTES", 30_000)
-        monkeypatch.setattr(relations, "OFFSET_BYTES", 1)
-        monkeypatch.setattr(relations, "PAIRS_AT_ONCE", 4)
+        monkeypatch.setattr("typetoken.evaluation.grid.outcomes.OFFSET_BYTES", 1)
+        monkeypatch.setattr("typetoken.evaluation.grid.outcomes.PAIRS_AT_ONCE", 4)
     random = np.random.default_rng(2)
     items = random_items(task, random)
     distiller = Distiller(Grid.named("all", vectorizations(4)), state_names(4), 4, 12)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from baycomp import HierarchicalTest
 
-from typetoken.evaluation.compare.hierarchical import hierarchical_test
+from typetoken.evaluation.compare.bayes import hierarchical_test
 
 
 def test_stan_gets_baycomps_model_and_data_and_a_seed(monkeypatch, tmp_path):

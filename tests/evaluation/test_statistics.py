@@ -9,7 +9,6 @@ import simulated
 from simulated import blurred, evaluation, rated, truth
 
 from typetoken.core.vectors import Vectors
-from typetoken.evaluation.analysis import pairs as relations
 from typetoken.evaluation.analysis import scores
 from typetoken.evaluation.analysis.answer import answer, language_answers
 from typetoken.evaluation.analysis.findings import Findings
@@ -17,9 +16,8 @@ from typetoken.evaluation.scoring import resampling
 from typetoken.evaluation.scoring import scorer as means
 from typetoken.evaluation.scoring.evaluate import evaluate
 from typetoken.evaluation.scoring.evaluation import Evaluation
-from typetoken.evaluation.scoring.leaderboard import Leaderboard
-from typetoken.evaluation.scoring.scorer import Scorer
-from typetoken.evaluation.tasks.analogy import Analogy
+from typetoken.evaluation.scoring.scorer import Leaderboard, Scorer
+from typetoken.evaluation.tasks.questions import Analogy
 from typetoken.evaluation.tasks.rated import spearman
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items, independent
@@ -107,7 +105,7 @@ def test_noise_is_at_chance_on_relations_wherever_it_is_not_marked_in_sample(tmp
     assert rows.get_group("macro_f1")[["score", "noise"]].min().min() > 0.95
     fair = [
         *rows.get_group("macro_f1_cv")["score"],
-        *relations.per_relation(found).groupby("model")["f1"].mean(),
+        *scores.per_relation(found).groupby("model")["f1"].mean(),
         *scores.stacking(found)["score"],
         *answer(found, plan)["score"],
         items.scored(models["noise"], 1),  # as in stability

@@ -35,7 +35,7 @@ _TRAIN = Step("embeddings.static.training:train", "train", TRAINER, resumes=True
 # The steps of each stage, under what the terminal shows while they run.
 STAGES = {
     PLANNING: {
-        "list_words": Step("evaluation.testsets.words:list_words", "small", TESTSETS),
+        "list_words": Step("evaluation.testsets.build:list_words", "small", TESTSETS),
         "plan_extraction": Step("embeddings.states.plan:plan_extraction", "sampled", 1),
         "choose_disguise": Step("evaluation.disguise.choose:choose_disguise", "count", 1),
     },
@@ -96,7 +96,7 @@ STAGES = {
         "share_items": Step("evaluation.scoring.evaluate:share_items", "share", SCORER),
         "evaluate": Step("evaluation.scoring.evaluate:evaluate", "evaluate"),
         "collect_scores": Step("evaluation.scoring.evaluate:write_scores", "small"),
-        "compare_models": Step("evaluation.compare.pairs:compare_models", "compare"),
+        "compare_models": Step("evaluation.compare.bayes:compare_models", "compare"),
     },
     "Distilling the whole vocabulary": {
         "summarise_vocabulary": Step("extras.vocabulary.summary:summarise", "whole_models"),

@@ -9,10 +9,9 @@ from typing import Any
 from typetoken.core.errors import listing
 from typetoken.core.outline import Outline
 from typetoken.evaluation.analysis.answer import CORPUS, LANGUAGE
-from typetoken.evaluation.analysis.findings import Findings
-from typetoken.evaluation.analysis.scores import NO_SCORE
+from typetoken.evaluation.analysis.findings import NO_SCORE, Findings
 from typetoken.evaluation.disguise.caution import caution, failing_models
-from typetoken.evaluation.scoring.leaderboard import LEAST_LEAD, is_clear
+from typetoken.evaluation.scoring.scorer import LEAST_LEAD, is_clear
 from typetoken.evaluation.tasks.table import TASKS
 from typetoken.report.section import read_section
 

@@ -7,11 +7,11 @@ from typing import Any
 import pandas as pd
 
 from typetoken.core.outline import Outline
-from typetoken.evaluation.analysis import pairs, ranking, scores
+from typetoken.evaluation.analysis import ranking, scores
 from typetoken.evaluation.analysis.answer import answer, language_answers
-from typetoken.evaluation.analysis.findings import Findings, NotPossibleError, table
-from typetoken.evaluation.claims.replication import Replication
-from typetoken.evaluation.claims.table import claims
+from typetoken.evaluation.analysis.claims import claims
+from typetoken.evaluation.analysis.findings import NO_SCORE, Findings, NotPossibleError, table
+from typetoken.evaluation.analysis.replication import Replication
 from typetoken.evaluation.scoring.evaluation import Evaluation
 from typetoken.evaluation.testsets.items import FEW_ITEMS
 from typetoken.files.arrow import read_facts
@@ -55,7 +55,7 @@ def analyse(
     results = Findings(dependent=compared["dependent"])
     run = Replication(results, scored, by_grid, outline, read_facts(counts, "counts")["words"])
     analyses: dict[str, Callable[[], pd.DataFrame]] = {
-        "two_answers": lambda: table(answers, scores.NO_SCORE),
+        "two_answers": lambda: table(answers, NO_SCORE),
         "answer": lambda: answer(scored, outline),
         "faithfulness": lambda: table(disguised["scores"], why_none),
         "faithfulness_means": lambda: table(disguised["means"], why_none),
@@ -75,11 +75,11 @@ def analyse(
         ),
         "layers": lambda: ranking.layers(results["cells"]),
         "held_out": lambda: ranking.held_out(results["cells"], by_grid, scored, outline.seed),
-        "relations": lambda: pairs.per_relation(scored),
-        "regression": lambda: pairs.regression(results["relations"]),
+        "relations": lambda: scores.per_relation(scored),
+        "regression": lambda: scores.regression(results["relations"]),
         "stacking": lambda: scores.stacking(scored),
-        "synonym_distances": lambda: pairs.distances(lists),
-        "synonym_spread": lambda: pairs.spread(results["synonym_distances"]),
+        "synonym_distances": lambda: scores.distances(lists),
+        "synonym_spread": lambda: scores.spread(results["synonym_distances"]),
         "claims": lambda: claims(run),
     }
     tables.mkdir()

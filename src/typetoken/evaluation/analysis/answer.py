@@ -5,11 +5,9 @@ from collections.abc import Iterator
 import pandas as pd
 
 from typetoken.core.outline import ModelInfo, Outline
-from typetoken.evaluation.analysis.findings import Row, table
-from typetoken.evaluation.analysis.scores import NO_SCORE, Evaluations, scorable
+from typetoken.evaluation.analysis.findings import NO_SCORE, Evaluations, Row, scorable, table
 from typetoken.evaluation.scoring.evaluation import Score
-from typetoken.evaluation.scoring.leaderboard import Leaderboard
-from typetoken.evaluation.scoring.scorer import Scoreboard
+from typetoken.evaluation.scoring.scorer import Leaderboard, Scoreboard
 from typetoken.evaluation.testsets.items import TestSets, for_overall_answer, large_enough
 
 Scores = dict[str, Score]  # by model
@@ -47,10 +45,6 @@ def _is_own(names: list[str], outline: Outline) -> bool:
     return any(testset.own for testset in outline.testsets if testset.name in names)
 
 
-def _vocabularies(evaluations: Evaluations) -> dict[str, int]:
-    return {name: result.words for name, result in next(iter(evaluations.values())).models.items()}
-
-
 def answer(evaluations: Evaluations, outline: Outline) -> pd.DataFrame:
     """Per task, the best model, its lead over the other kind, and its lead over all others."""
     distilled = {model.name: model.distilled for model in outline.models}
@@ -66,7 +60,7 @@ def answer(evaluations: Evaluations, outline: Outline) -> pd.DataFrame:
             | {"rival": rival, "rival_score": leaderboard.scores[rival or best].value}
             | leaderboard.gap(best, rival or best)
             | leaderboard.lead()
-            | {"words": _vocabularies(evaluations)[best], "own": _is_own(names, outline)}
+            | {"words": evaluations[names[0]].models[best].words, "own": _is_own(names, outline)}
         )
     return table(rows, NO_SCORE)
 
@@ -90,6 +84,6 @@ def language_answers(evaluations: Evaluations, outline: Outline) -> Iterator[Row
     """The rows of two_answers.tsv that name the best model by its plain score."""
     board = _scoreboard(evaluations, outline.models + outline.derived, outline.seed)
     for names in overall_groups(board.testsets, outline):
-        words = _vocabularies(evaluations)
+        words = {name: result.words for name, result in evaluations[names[0]].models.items()}
         row = overall_row(names, board.means(names), words, outline, board.chance(names))
         yield {"question": LANGUAGE} | row

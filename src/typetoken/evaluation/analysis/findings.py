@@ -1,14 +1,23 @@
-"""All tables of a study, and the reasons for those that it cannot have."""
+"""All tables of a study, the reasons for those that it cannot have, and their common columns."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from typetoken.evaluation.scoring.evaluation import Evaluation, Score
+from typetoken.evaluation.scoring.resampling import interval
+from typetoken.evaluation.testsets.items import Items
 from typetoken.files.versioned_json import read_stored, write_stored
 
 Row = dict[str, object]
+Evaluations = Mapping[str, Evaluation]
+NO_SCORE = "no test set has enough covered items"
 
 
 class NotPossibleError(Exception):
@@ -42,3 +51,27 @@ def table(rows: list[Row], otherwise: str) -> pd.DataFrame:
     if not rows:
         raise NotPossibleError(otherwise)
     return pd.DataFrame(rows)
+
+
+def scorable(evaluations: Evaluations) -> dict[str, Items]:
+    """The shared items of the test sets on which every model has a score."""
+    return {
+        name: evaluation.shared
+        for name, evaluation in evaluations.items()
+        if all(r.scores and not math.isnan(r.scores[-1].value) for r in evaluation.models.values())
+    }
+
+
+def bounds(samples: ArrayLike, prefix: str = "") -> Row:
+    low, high = interval(np.asarray(samples))
+    return {f"{prefix}low": low, f"{prefix}high": high}
+
+
+def gap(first: Score, second: Score, name: str = "difference", prefix: str = "") -> Row:
+    samples = np.subtract(first.bootstrap, second.bootstrap)
+    return {name: first.value - second.value} | bounds(samples, prefix)
+
+
+def described(score: Score) -> Row:
+    named = {"metric": score.metric, "score": score.value}
+    return named | bounds(score.bootstrap) | {"items": score.items}

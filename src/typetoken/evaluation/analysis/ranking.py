@@ -8,8 +8,7 @@ import pandas as pd
 
 from typetoken.core.cells import CENTROID_POOLINGS, CENTROIDS, Cell
 from typetoken.core.streams import Stream
-from typetoken.evaluation.analysis.findings import NotPossibleError, table
-from typetoken.evaluation.analysis.scores import NO_SCORE, Evaluations
+from typetoken.evaluation.analysis.findings import NO_SCORE, Evaluations, NotPossibleError, table
 from typetoken.evaluation.testsets.items import FEW_ITEMS, Items
 from typetoken.files.arrow import read_table
 

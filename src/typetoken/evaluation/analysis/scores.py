@@ -1,35 +1,24 @@
-"""Scores and their differences, with bootstrap intervals over items."""
+"""Tables of the models' scores and differences, of F1 per relation, and of synonyms' spread."""
 
 import itertools
 import math
-from collections.abc import Mapping
+from difflib import SequenceMatcher
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
+from scipy.special import stdtr
 
-from typetoken.evaluation.analysis.findings import Row, table
-from typetoken.evaluation.scoring.evaluation import Evaluation, Score
-from typetoken.evaluation.scoring.resampling import interval
-from typetoken.evaluation.testsets.items import FEW_ITEMS, Items
-
-Evaluations = Mapping[str, Evaluation]
-NO_SCORE = "no test set has enough covered items"
-
-
-def bounds(samples: ArrayLike, prefix: str = "") -> Row:
-    low, high = interval(np.asarray(samples))
-    return {f"{prefix}low": low, f"{prefix}high": high}
-
-
-def gap(first: Score, second: Score, name: str = "difference", prefix: str = "") -> Row:
-    samples = np.subtract(first.bootstrap, second.bootstrap)
-    return {name: first.value - second.value} | bounds(samples, prefix)
-
-
-def described(score: Score) -> Row:
-    named = {"metric": score.metric, "score": score.value}
-    return named | bounds(score.bootstrap) | {"items": score.items}
+from typetoken.evaluation.analysis.findings import (
+    NO_SCORE,
+    Evaluations,
+    Row,
+    bounds,
+    described,
+    gap,
+    table,
+)
+from typetoken.evaluation.tasks.relation import f1_per_class
+from typetoken.evaluation.testsets.items import FEW_ITEMS, MIN_ITEMS, SYNONYMS
 
 
 def coverage(evaluations: Evaluations) -> pd.DataFrame:
@@ -107,10 +96,73 @@ def stacking(evaluations: Evaluations) -> pd.DataFrame:
     return table(rows, "it needs a static model, an encoder and a scored test set")
 
 
-def scorable(evaluations: Evaluations) -> dict[str, Items]:
-    """The shared items of the test sets on which every model has a score."""
-    return {
-        name: evaluation.shared
-        for name, evaluation in evaluations.items()
-        if all(r.scores and not math.isnan(r.scores[-1].value) for r in evaluation.models.values())
-    }
+def overlap(a: str, b: str) -> float:
+    """The longest run of letters that two words share, as a share of the longer word."""
+    a, b = a.lower(), b.lower()
+    longest = SequenceMatcher(None, a, b, autojunk=False).find_longest_match()
+    return longest.size / max(len(a), len(b))
+
+
+def per_relation(evaluations: Evaluations) -> pd.DataFrame:
+    rows: list[Row] = []
+    for testset, evaluation in evaluations.items():
+        items = evaluation.shared
+        if not items.kind.has_classes or items.why_unscored:
+            continue
+        sizes = np.bincount(items.gold)
+        overlaps = np.bincount(items.gold, [overlap(*item.words) for item in items.items]) / sizes
+        for model, result in evaluation.models.items():
+            scores = f1_per_class(result.fair_outcomes, items.gold).mean(axis=0)
+            fitted = f1_per_class(np.array(result.outcomes), items.gold)
+            rows += [
+                {"testset": testset, "relation": relation, "model": model, "pairs": int(sizes[n])}
+                | {"overlap": overlaps[n], "f1": scores[n], "f1_in_sample": fitted[n]}
+                for n, relation in enumerate(items.relations)
+            ]
+    return table(rows, "the study has no scored relation set")
+
+
+def regression(relations: pd.DataFrame) -> pd.DataFrame:
+    """Least squares of F1 on overlap, the number of pairs and the test set, for each model."""
+    rows: list[Row] = []
+    for model, of_model in relations.groupby("model", sort=False):
+        testsets = pd.get_dummies(of_model["testset"], drop_first=True).add_prefix("testset ")
+        varying = [term for term in ("overlap", "pairs") if of_model[term].nunique() > 1]
+        terms = pd.concat([of_model[varying], testsets], axis=1).assign(intercept=1)
+        x, y = terms.to_numpy(float), of_model["f1"].to_numpy()
+        freedom = len(y) - x.shape[1]
+        if "overlap" not in varying or freedom < 2 or np.linalg.matrix_rank(x) < x.shape[1]:
+            continue
+        fitted = np.linalg.lstsq(x, y)[0]
+        variance = max(np.sum((y - x @ fitted) ** 2) / freedom, 1e-20)
+        errors = np.sqrt(variance * np.diag(np.linalg.inv(x.T @ x)))
+        rows += [
+            {"model": model, "term": term, "coefficient": value, "standard_error": error}
+            | {"p": 2 * stdtr(freedom, -abs(value / error)), "relations": len(y)}
+            for term, value, error in zip(terms.columns, fitted, errors, strict=True)
+        ]
+    return table(rows, "there are too few relations for a regression")
+
+
+def distances(lists: Evaluations) -> pd.DataFrame:
+    rows: list[Row] = []
+    for name, evaluation in lists.items():
+        synonymous = np.array([item.label == SYNONYMS for item in evaluation.items], bool)
+        if min(synonymous.sum(), (~synonymous).sum()) < MIN_ITEMS:
+            continue
+        for model, result in evaluation.models.items():
+            distance = 1 - np.array(result.outcomes)
+            chance = distance[~synonymous]
+            standardized = (distance - chance.mean()) / max(chance.std(), 1e-12)
+            rows += [
+                {"synonyms": name, "model": model, "word1": item.words[0], "word2": item.words[1]}
+                | {"standardized": value}
+                for item, value in zip(evaluation.items, standardized, strict=True)
+                if item.label == SYNONYMS
+            ]
+    return table(rows, "too few pairs are covered" if lists else "the config lists no 'synonyms'")
+
+
+def spread(pairs: pd.DataFrame) -> pd.DataFrame:
+    groups = pairs.groupby(["synonyms", "model"], sort=False, as_index=False)["standardized"]
+    return groups.agg(pairs="size", mean="mean", deviation="std")

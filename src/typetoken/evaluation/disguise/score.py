@@ -9,8 +9,7 @@ import numpy as np
 from typetoken.core.outline import Outline
 from typetoken.corpus.disguise import Disguise
 from typetoken.evaluation.analysis.answer import CORPUS, overall_groups, overall_row
-from typetoken.evaluation.analysis.findings import Row
-from typetoken.evaluation.analysis.scores import bounds
+from typetoken.evaluation.analysis.findings import Row, bounds
 from typetoken.evaluation.grid.score import AllCells, cell_scores
 from typetoken.evaluation.scoring.evaluation import Score
 from typetoken.evaluation.scoring.resampling import interval

@@ -1,11 +1,8 @@
 """Scores of many samples of the same items, by counting instead of sorting each anew."""
 
-from functools import partial
-
 import numpy as np
 
 from typetoken.core.kernels import inner_kernel, kernel
-from typetoken.evaluation.tasks.task import SampleScorer
 
 
 @inner_kernel
@@ -22,8 +19,8 @@ def _rank(counts: np.ndarray, total: int) -> float:
 
 
 @kernel
-def _spearman(x: np.ndarray, y: np.ndarray, samples: np.ndarray) -> np.ndarray:
-    """`x` and `y` give each item's level: the place of its value among the distinct ones."""
+def spearman_of_samples(x: np.ndarray, y: np.ndarray, samples: np.ndarray) -> np.ndarray:
+    """NaN if a side is constant. `x` and `y` number each item's value among the distinct ones."""
     scores = np.empty(len(samples))
     weights = np.empty(len(x), np.int32)
     x_ranks, y_ranks = np.empty(x.max() + 1, np.int32), np.empty(y.max() + 1, np.int32)
@@ -43,17 +40,11 @@ def _spearman(x: np.ndarray, y: np.ndarray, samples: np.ndarray) -> np.ndarray:
     return scores
 
 
-def spearman_scorer(values: np.ndarray, ratings: np.ndarray) -> SampleScorer:
-    """A function from samples to their Spearman's ρ, which is NaN if either side is constant."""
-    x, y = (np.unique(side, return_inverse=True)[1].astype(np.uint32) for side in (values, ratings))
-    known = np.isfinite(values).all()
-    return lambda samples: np.where(known, _spearman(x, y, samples.view(np.uint64)), np.nan)
-
-
 @kernel
-def _macro_f1(
+def macro_f1_of_samples(
     predicted: np.ndarray, true: np.ndarray, classes: int, samples: np.ndarray
 ) -> np.ndarray:
+    """Each sample's mean F1 over the classes that occur or are predicted."""
     scores = np.empty(len(samples))
     for number, sample in enumerate(samples):
         right, named = np.zeros(classes, np.int64), np.zeros(classes, np.int64)
@@ -68,9 +59,3 @@ def _macro_f1(
                 present += 1
         scores[number] = total / present
     return scores
-
-
-def macro_f1_scorer(predicted: np.ndarray, true: np.ndarray) -> SampleScorer:
-    """A function from samples to their mean F1 over the classes that occur or are predicted."""
-    classes = int(max(predicted.max(), true.max())) + 1
-    return partial(_macro_f1, predicted.astype(np.uint32), true.astype(np.uint32), classes)

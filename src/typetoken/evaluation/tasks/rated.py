@@ -46,9 +46,11 @@ class RatedPairs(Task):
         return spearman(outcomes, gold)
 
     def sample_scorer(self, outcomes: np.ndarray, gold: np.ndarray) -> SampleScorer:
-        from typetoken.evaluation.scoring.kernels import spearman_scorer
+        from typetoken.evaluation.scoring.kernels import spearman_of_samples
 
-        return spearman_scorer(outcomes, gold)
+        x, y = (np.unique(v, return_inverse=True)[1].astype(np.uint32) for v in (outcomes, gold))
+        known = np.isfinite(outcomes).all()
+        return lambda rows: np.where(known, spearman_of_samples(x, y, rows.view(np.uint64)), np.nan)
 
 
 class SynonymSpread(RatedPairs):

@@ -37,7 +37,7 @@ def classify(
 ) -> np.ndarray:
     """For the `test` pairs, the relation whose median offset over the `fit` pairs is nearest."""
     from typetoken.embeddings.distil.kernels import median
-    from typetoken.evaluation.grid.relations import nearest_by_l1
+    from typetoken.evaluation.grid.outcomes import nearest_by_l1
 
     relations = np.unique(gold[fit])
     centres = np.empty((len(relations), offsets.shape[1]), np.float32)
@@ -98,9 +98,11 @@ class Relation(Task):
         return np.asarray(np.nanmean(f1_per_class(outcomes, gold), axis=-1))
 
     def sample_scorer(self, outcomes: np.ndarray, gold: np.ndarray) -> SampleScorer:
-        from typetoken.evaluation.scoring.kernels import macro_f1_scorer
+        from typetoken.evaluation.scoring.kernels import macro_f1_of_samples
 
-        return macro_f1_scorer(outcomes, gold)
+        classes = int(max(outcomes.max(), gold.max())) + 1
+        predicted, true = outcomes.astype(np.uint32), gold.astype(np.uint32)
+        return lambda samples: macro_f1_of_samples(predicted, true, classes, samples)
 
     def fold_scores(self, items: Sequence[Item], outcomes: np.ndarray, seed: int) -> np.ndarray:
         gold = self.gold(items)

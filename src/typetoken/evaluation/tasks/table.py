@@ -1,7 +1,6 @@
 """Every task by its name."""
 
-from typetoken.evaluation.tasks.analogy import Analogy
-from typetoken.evaluation.tasks.choice import Choice
+from typetoken.evaluation.tasks.questions import Analogy, Choice
 from typetoken.evaluation.tasks.rated import RatedPairs, SynonymSpread
 from typetoken.evaluation.tasks.relation import Relation
 from typetoken.evaluation.tasks.task import Task

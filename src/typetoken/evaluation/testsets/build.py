@@ -1,4 +1,4 @@
-"""The steps that build a test set, a list of synonym pairs or a thesaurus from its sources."""
+"""The steps that build a test set, synonym pairs or a thesaurus, and list the words to distil."""
 
 import itertools
 import random
@@ -8,40 +8,42 @@ from pathlib import Path
 
 from typetoken.config.schema import TextSettings
 from typetoken.core.errors import InputError
-from typetoken.core.hashing import seeded_rank
+from typetoken.core.hashing import fingerprint, seeded_rank
 from typetoken.core.progress import log
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.terms.table import Terms
 from typetoken.evaluation.tasks.table import TASKS
 from typetoken.evaluation.tasks.task import Item
-from typetoken.evaluation.testsets import germanet, morphology, ratings, word_choice
+from typetoken.evaluation.testsets import meaning, relations
 from typetoken.evaluation.testsets.items import FEW_ITEMS, RANDOM, SYNONYMS, Items
 from typetoken.evaluation.testsets.recipe import Ingredients, Recipe
 from typetoken.evaluation.testsets.tables import read_word_list
+from typetoken.files import records
 from typetoken.files.inputs import InputFile
-from typetoken.files.versioned_json import write_stored
+from typetoken.files.versioned_json import write_key, write_stored, write_words
+from typetoken.files.workspace import Workspace
 
 PAIRS = 956  # of synonyms, unless the recipe says how many
 SAME_SOURCE = 0.95  # independent sets of synonyms never agree this well
 
 BUILDERS: dict[str, Callable[[Ingredients], list[Item]]] = {
-    "table": ratings.table,
-    "men": ratings.men,
-    "schm280": ratings.schm280,
-    "toefl": ratings.toefl,
-    "duden": word_choice.duden_questions,
-    "openthesaurus": word_choice.openthesaurus_questions,
-    "rated-choice": word_choice.from_ratings,
-    "germanet": germanet.relations,
-    "wiktionary": morphology.wiktionary_relations,
-    "morphynet": morphology.morphynet,
-    "nouns": morphology.nouns,
-    "nouns-and-analogies": morphology.nouns_and_analogies,
+    "table": meaning.table,
+    "men": meaning.men,
+    "schm280": meaning.schm280,
+    "toefl": meaning.toefl,
+    "duden": meaning.duden_questions,
+    "openthesaurus": meaning.openthesaurus_questions,
+    "rated-choice": meaning.from_ratings,
+    "germanet": relations.germanet,
+    "wiktionary": relations.wiktionary_relations,
+    "morphynet": relations.morphynet,
+    "nouns": relations.nouns,
+    "nouns-and-analogies": relations.nouns_and_analogies,
 }
 THESAURI = {
-    "duden": word_choice.duden_entries,
-    "germanet": germanet.entries,
-    "openthesaurus": word_choice.openthesaurus_entries,
+    "duden": meaning.duden_entries,
+    "germanet": relations.germanet_entries,
+    "openthesaurus": meaning.openthesaurus_entries,
 }
 
 
@@ -162,3 +164,23 @@ def read_thesaurus(
                 "which therefore seems built from it. Remove one of the two."
             )
     write_stored(entries, {"entries": sets})
+
+
+def list_words(
+    testsets: list[Path],
+    lists: list[Path],
+    key: Path,
+    text: TextSettings,
+    named: list[str],
+    terms: Path | None = None,
+) -> list[Path]:
+    """Store the list under a name made from its content, and that name in `key`."""
+    listed = [w for path in lists for w in read_word_list(InputFile(path, language=text.language))]
+    words = {word for path in testsets for word in Items.read(path).words}
+    words.update(term for term in Terms(text, terms).each([*named, *listed]) if " " not in term)
+    name = fingerprint(sorted(words))
+    if not (stored := Path(Workspace.WORDS.format(word_list=name))).exists():
+        write_words(stored, sorted(words))
+        records.register(stored)
+    write_key(key, name)
+    return [stored]

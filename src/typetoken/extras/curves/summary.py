@@ -20,10 +20,9 @@ from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import Variant
 from typetoken.embeddings.distil.variants import PassFiles, VariantVectors
-from typetoken.evaluation.analysis.scores import described
+from typetoken.evaluation.analysis.findings import described
 from typetoken.evaluation.scoring.evaluate import shared_by
-from typetoken.evaluation.scoring.leaderboard import Leaderboard
-from typetoken.evaluation.scoring.scorer import Scorer
+from typetoken.evaluation.scoring.scorer import Leaderboard, Scorer
 from typetoken.evaluation.testsets.items import Items, words_of
 from typetoken.files.vectors import read_vectors
 from typetoken.report.drawing import legend_above, marks, panels

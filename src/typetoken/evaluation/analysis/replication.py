@@ -5,23 +5,15 @@ In these arrays the first row is this run's, and the others are bootstrap sample
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from typetoken.core.outline import Outline
-from typetoken.evaluation.analysis.findings import Findings, NotPossibleError
+from typetoken.evaluation.analysis.findings import Evaluations, Findings, NotPossibleError, scorable
 from typetoken.evaluation.analysis.ranking import AXES, Grids
-from typetoken.evaluation.analysis.scores import Evaluations, scorable
 from typetoken.evaluation.scoring.resampling import simultaneous
 from typetoken.files.arrow import read_table
-
-
-class ClaimResult(NamedTuple):
-    verdict: str
-    figure: str
-    unmet: str = ""  # a premise of the paper's that this run does not meet
 
 
 def surely_below(margins: np.ndarray) -> np.ndarray:

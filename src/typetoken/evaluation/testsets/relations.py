@@ -1,9 +1,10 @@
-"""Inflection and derivation pairs from Wiktionary's dump and from its open stand-ins."""
+"""Pairs in relations: Wiktionary's inflections and derivations, its stand-ins, and GermaNet."""
 
 import csv
 import re
 import unicodedata
 import zipfile
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from typetoken.core.errors import InputError
@@ -38,6 +39,9 @@ _TABLE = re.compile(r"\{\{Deutsch (?:Substantiv|Adjektiv|Verb) Übersicht(.*?)\}
 _FORM = re.compile(r"\|\s*([^=|]+?)(?: 1)?\s*=([^|]*)")  # of numbered variants, the first
 _ORIGIN = re.compile(r"\{\{Herkunft\}\}\s*((?:^[:*].*\n?)+)", re.MULTILINE)
 _ITALIC_LINK = re.compile(r"''\[\[([^\]|#]+)[^\]]*\]\][.,;]?''")
+
+# GermaNet's lexical relations that are neither a compound's nor has_pertainym.
+_OTHER_RELATIONS = {"has_synonym", "has_antonym", "has_participle", "has_hypernym", "has_hyponym"}
 
 
 def inflections(lemma: str, kind: str, forms: Mapping[str, str]) -> Iterator[Item]:
@@ -147,3 +151,39 @@ def analogy_pairs(file: InputFile) -> Iterator[Item]:
 def nouns_and_analogies(given: Ingredients) -> list[Item]:
     analogies = [file for role, file in given.files.items() if role.startswith("analogies")]
     return nouns(given) + [item for file in analogies for item in analogy_pairs(file)]
+
+
+def _synsets(given: Ingredients) -> list[dict[str, str]]:
+    """Each synset's words, by the id of their lexical unit."""
+    files = members(given.source, r"/(nomen|verben|adj)\.[^/]+\.xml$", "GermaNet's nomen.*.xml")
+    return [
+        {unit.get("id"): unit.findtext("orthForm", "").strip() for unit in synset.iter("lexUnit")}
+        for file in files
+        for synset in elements(file, "synset")
+    ]
+
+
+def germanet_entries(given: Ingredients) -> list[set[str]]:
+    return [{word for word in synset.values() if word.isalpha()} for synset in _synsets(given)]
+
+
+def germanet(given: Ingredients) -> list[Item]:
+    """The compound and pertainym relations, from the XML release."""
+    synsets = _synsets(given)
+    senses = Counter(word for synset in synsets for word in set(synset.values()))
+    words = {
+        unit: word
+        for synset in synsets
+        for unit, word in synset.items()
+        if word.isalpha() and senses[word] == 1
+    }
+    items = []
+    for file in members(given.source, r"/gn_relations\.xml$", "gn_relations.xml"):
+        for link in elements(file, "lex_rel"):
+            ends = link.get("from"), link.get("to")
+            if all(end in words for end in ends):
+                pair, name = (words[ends[0]], words[ends[1]]), link.get("name", "")
+                back = {"both": name, "revert": link.get("inv", "")}.get(link.get("dir"), "")
+                items += [Item(pair, name), Item(pair[::-1], back)]
+    named = [item for item in items if str(item.label).startswith(("has_", "is_"))]
+    return [item for item in named if item.label not in _OTHER_RELATIONS]
