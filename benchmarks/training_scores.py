@@ -10,6 +10,7 @@ from benchmarks.harness import apart, race
 from typetoken.config.load import read_config, validate
 from typetoken.config.schema import StaticModel
 from typetoken.core.vectors import Vectors
+from typetoken.corpus.terms.table import Terms
 from typetoken.evaluation.scoring.scorer import Scorer
 from typetoken.evaluation.testsets.build import build_testset
 from typetoken.evaluation.testsets.items import Items
@@ -32,7 +33,8 @@ def default_testsets(counts: Path) -> dict[str, Items]:
             fetch(Path(path), source)
     for name, testset in plan.planned.items():
         sources = {role: Path(file.path) for role, file in testset.sources.items()}
-        given = config.seed, config.text_settings, counts if testset.recipe.min_count else None
+        terms = Terms(config.text_settings)
+        given = config.seed, terms, counts if testset.recipe.min_count else None
         build_testset(sources, Path("items.json"), testset.recipe, *given)
         built[name] = Items.read(Path("items.json"))
     return built

@@ -92,7 +92,7 @@ def test_an_encoder_sees_no_form_of_the_word_but_the_rest_in_modern_spelling():
 def corpora(tmp_path, monkeypatch, punkt):
     """A text, and the same with its words really renamed."""
     monkeypatch.chdir(tmp_path)
-    disguise = Disguise(exchange_spellings(dict.fromkeys(WORDS, 0), linked([]), 1))
+    disguise = Disguise(spellings=exchange_spellings(dict.fromkeys(WORDS, 0), linked([]), 1))
     disguise.write(Path("disguise"))
     lines = [line.rstrip(".").split() for line in toy.sentences(1500, 1).splitlines()]
     splitter, shards = SentenceSplitter(read_parameters(punkt, "german")), {}

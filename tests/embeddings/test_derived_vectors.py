@@ -13,6 +13,7 @@ from sklearn.preprocessing import StandardScaler, normalize
 from typetoken.config.schema import Derived, StaticModel, TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
+from typetoken.corpus.terms.table import Terms
 from typetoken.embeddings.derived.derive import derived
 from typetoken.embeddings.static.training import Training, first_values, trained
 from typetoken.evaluation.tasks.task import Item
@@ -155,5 +156,5 @@ def test_a_renamed_copy_of_a_test_sets_thesaurus_is_refused(tmp_path):
             {"quiz": tmp_path / "quiz/items.json"},
             tmp_path / "out",
             recipe,
-            TextSettings(),
+            Terms(TextSettings()),
         )

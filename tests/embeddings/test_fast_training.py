@@ -161,6 +161,11 @@ def call_of(shards, **changes):
     return "train", settings, {"input": inputs, "output": {"vectors": "results/m.bin"}}
 
 
+def call_for(shards, **changes):
+    rule, settings, files = call_of(shards, **changes)
+    return Call(rule, settings, **files)
+
+
 @pytest.mark.parametrize(("stop", "interval"), [(signal.SIGTERM, 300), (signal.SIGKILL, 0)])
 def test_a_killed_job_goes_on_to_the_same_vectors(shards, stop, interval, monkeypatch):
     command = [sys.executable, "-c", STOPPED_JOB, str(int(stop)), str(interval)]
@@ -172,9 +177,9 @@ def test_a_killed_job_goes_on_to_the_same_vectors(shards, stop, interval, monkey
     calls, whole = [], fast.update
     monkeypatch.setattr(fast, "update", lambda *given: calls.append(whole(*given)))
     uninterrupted, all_calls = trained(shards, model_of(epochs=4)), len(calls)
-    job.run(Call.of(*call_of(shards, seed=2)), 1)  # other settings start afresh
+    job.run(call_for(shards, seed=2), 1)  # other settings start afresh
     assert len(calls) == 2 * all_calls
-    job.run(Call.of(*call_of(shards)), 1)
+    job.run(call_for(shards), 1)
     assert len(calls) <= 3 * all_calls - 7
     assert np.array_equal(read_vectors(Path("results/m.bin")).matrix, uninterrupted.matrix)
     assert os.listdir(state.parent) == ["notes.txt"]
@@ -204,10 +209,10 @@ def test_a_damaged_or_foreign_state_is_named_and_left_alone():
 def test_a_selection_of_everything_gives_the_corpus_model(shards, deduplicate):
     list_stretches([shard.sentences for shard in shards], Path("stretches"))
     merge_counts(shards, Path("counts"), deduplicate)
-    corpus = Corpus(shards, Path("stretches"), Path("counts"))
+    corpus = Corpus(shards, Path("stretches"), Path("counts"), deduplicate=deduplicate)
     variants = {"all": Variant(kind="seed", number=0), "nothing": Variant(kind="share", size=1e-9)}
     for name, variant in variants.items():
-        train_variant(corpus, Path(name), model_of(), variant, 1, deduplicate, 1, Path("saved"))
+        train_variant(corpus, Path(name), model_of(), variant, 1, 1, Path("saved"))
     expected = trained(shards, model_of(), deduplicate=deduplicate)
     assert np.array_equal(read_vectors(Path("all/0/vectors.bin")).matrix, expected.matrix)
     assert read_vectors(Path("nothing/0/vectors.bin")).words == []

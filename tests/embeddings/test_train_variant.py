@@ -47,7 +47,7 @@ def train(tmp_path, punkt, monkeypatch):
 
         monkeypatch.setattr(training, "trained", counted)
         half = Variant(kind="half", number=0, comparison="thirds")
-        training.train_variant(corpus, Path(folder), model, half, 1, False, 1, SAVED)
+        training.train_variant(corpus, Path(folder), model, half, 1, 1, SAVED)
         discard_states(SAVED)
         return len(finished)
 

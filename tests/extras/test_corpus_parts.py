@@ -18,10 +18,11 @@ from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.sampling.sample import sampled
 from typetoken.corpus.sampling.variants import sample_variants
 from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.selection import Corpus, Selection, count_words, each_group
+from typetoken.corpus.selections.selection import Corpus, SelectedWords, Selection, each_group
 from typetoken.corpus.selections.stretches import list_stretches
 from typetoken.corpus.selections.variants import Variant, true_groups
 from typetoken.corpus.shards import Shard
+from typetoken.corpus.terms.table import Terms
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.extras.change.divide import divide
@@ -85,16 +86,18 @@ def test_a_resample_counts_each_document_as_often_as_it_is_drawn(corpus):
     times = dict(zip(corpus.stretches.document.tolist(), selection.weights.tolist(), strict=True))
     assert (sum(times.values()), min(times.values()), selection.seed) == (12, 0, 3)
     expected = Counter(w for n, record in enumerate(RECORDS) for w in words_of(record) * times[n])
-    assert count_words(corpus, selection, False) == expected
+    assert SelectedWords(corpus, selection).counts == expected
 
 
 def test_samples_are_nested_and_hold_the_stored_contexts(corpus, tmp_path):
     small, large, whole = (
-        Counter(count_words(corpus, Selection(1, share=s), False)) for s in (0.02, 0.5, 1)
+        Counter(SelectedWords(corpus, Selection(1, share=s)).counts) for s in (0.02, 0.5, 1)
     )
     assert small < large < whole
     assert large.total() / whole.total() == pytest.approx(0.5, abs=0.04)
-    sample_variants(corpus, [], tmp_path / "a", tmp_path / "b", [SMALL], toy.WORDS, 6, 1, TEXT)
+    sample_variants(
+        corpus, [], tmp_path / "a", tmp_path / "b", [SMALL], toy.WORDS, 6, 1, Terms(TEXT)
+    )
     stored = sampled(corpus.files, toy.WORDS, 6, 1)
     inside = stored.ids[stored.hashes * np.uint64(key_factor(1)) <= 0.02 * 2**64]
     assert set(Sample.read(tmp_path / "a").ids) == set(inside)
@@ -104,7 +107,7 @@ def test_samples_are_nested_and_hold_the_stored_contexts(corpus, tmp_path):
 def test_each_group_is_sampled_as_if_it_were_the_corpus(corpus, tmp_path, punkt):
     groups = grouped(corpus, width=50)
     variants, outputs = [true_groups("periods")], (tmp_path / "a", tmp_path / "b")
-    sample_variants(corpus, [], *outputs, variants, toy.WORDS, 3, 1, TEXT)
+    sample_variants(corpus, [], *outputs, variants, toy.WORDS, 3, 1, Terms(TEXT))
     union, members = Sample.read(tmp_path / "a"), read_table(tmp_path / "b", "members").to_pandas()
     for number, records in enumerate((RECORDS[:6], RECORDS[6:])):
         (tmp_path / str(number)).mkdir()

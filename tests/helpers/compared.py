@@ -11,7 +11,7 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.stretches import Stretches, list_stretches
 from typetoken.corpus.shards import Shard
-from typetoken.corpus.terms.table import FUNCTION
+from typetoken.corpus.terms.table import FUNCTION, Terms
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.extras.change.collocates import count_collocates
@@ -32,7 +32,7 @@ class Compared:
         own = Comparison(**{"by": "year", "width": 50} | keys)
         self._asked = Asked(options=own, models=[COLLOCATES], shown=own.words, ratings={})
         shard, self._folder = Shard(folder / "sentences", folder / "types"), folder
-        self.shard, self._deduplicate = shard, deduplicate
+        self.shard = shard
         passages = (
             Passage(line, json.dumps({"file": "f"} | {k: v for k, v in r.items() if k != "text"}))
             for r in records
@@ -47,13 +47,11 @@ class Compared:
         divide(stretches, groups, own.by, own.groups, own.width, own.unit, "change")
         rows = [{"term": w, "class": FUNCTION, "left_out": False} for w in [".", *function_words]]
         write_table(classes, "classes", pd.DataFrame(rows).to_dict("list"))
-        self._corpus = Corpus([shard], stretches, group_files={"only": groups})
+        self._corpus = Corpus([shard], stretches, None, {"only": groups}, deduplicate)
         given = self._corpus, groups
-        choose_words(
-            *given, classes, words, own.words, self._asked.choice, "", deduplicate, 1, TEXT
-        )
+        choose_words(*given, classes, words, own.words, self._asked.choice, "", 1, Terms(TEXT))
         quote_groups(*given, words, quotes, own.usual_contexts, own.named_contexts, 1, TEXT)
-        count_collocates(*given, words, collocates, deduplicate, 1)
+        count_collocates(*given, words, collocates, 1)
         self.files = Files(
             words=words, quotes=quotes, collocates=collocates, trained={}, planted={}
         )
@@ -65,7 +63,7 @@ class Compared:
 
     def summarise(self):
         paths = (self._folder / name for name in ("classes", "out", "section"))
-        settings = [], {"only": self._asked}, 1, self._deduplicate, TEXT
+        settings = [], {"only": self._asked}, 1, Terms(TEXT)
         summarise({"only": self.files}, {}, self._corpus, *paths, *settings)
         return read_section(self._folder / "section")
 

@@ -63,5 +63,5 @@ class Termed:
 
     def classes(self):
         files = self.folder / "classes", self.folder / "classes.tsv"
-        classify_words([self.forms], *files, self.text, self.plan.leave_out, self.table)
+        classify_words([self.forms], *files, self.term_of, self.plan.leave_out)
         return WordClasses(files[0])

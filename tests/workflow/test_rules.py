@@ -15,6 +15,7 @@ import yaml
 from packaging.requirements import Requirement
 from toy import ROOT
 
+from typetoken.corpus.terms.table import Terms
 from typetoken.plan.costs import Estimates
 from typetoken.plan.steps import PLANNING, STAGE_OF, STEPS
 from typetoken.runner.jobs.job import INDIRECT
@@ -60,7 +61,10 @@ def test_each_rule_gives_its_function_just_what_it_takes(rules):
         needed = {key for key, value in taken.items() if value.default is value.empty}
         needed -= {"threads", "saved"}  # the job offers these
         assert needed <= set(given) - {INDIRECT} <= taken.keys(), name
-        assert len(set(given)) == len(given), name
+        twice = {key for key in given if given.count(key) > 1}  # as files and as settings
+        assert twice <= {"corpus", "terms"}, name
+        if "terms" in taken and taken["terms"].annotation is Terms:
+            assert "terms" in twice, name
         assert f'case "{step.cost}":' in inspect.getsource(Estimates.cost), name
         assert STAGE_OF[name] != PLANNING or rules[name]["checkpoint"], name
         assert step.resumes == ("saved" in taken or name == "extract"), name

@@ -12,7 +12,6 @@ use rule _corpus_step as divide_corpus with:
         stretches=W.STRETCHES,
     output:
         groups=W.GROUPS,
-    priority: 8
     params:
         arguments=values(
             by=lambda w: comparisons[w.comparison].options.by,
@@ -32,12 +31,12 @@ use rule _step as choose_words with:
     priority: 8
     params:
         arguments=values(
-            text=settings.text_settings,
+            terms={"text": settings.text_settings},
             named=lambda w: comparisons[w.comparison].named,
             options=lambda w: comparisons[w.comparison].choice,
             config_key=lambda w: comparisons[w.comparison].config_key,
             seed=settings.seed,
-            deduplicate=settings.deduplicate,
+            corpus={"deduplicate": settings.deduplicate},
         ),
 
 
@@ -50,7 +49,7 @@ use rule _step as count_collocates with:
         folder=directory(W.COLLOCATES),
     params:
         arguments=values(
-            deduplicate=settings.deduplicate,
+            corpus={"deduplicate": settings.deduplicate},
             seed=settings.seed,
         ),
 
@@ -110,9 +109,9 @@ use rule _step as summarise_change with:
         section=W.SECTION.format(extra="change"),
     params:
         arguments=values(
-            text=settings.text_settings,
+            terms={"text": settings.text_settings},
             models=outline.named(study.change.models),
             comparisons=comparisons,
             seed=settings.seed,
-            deduplicate=settings.deduplicate,
+            corpus={"deduplicate": settings.deduplicate},
         ),

@@ -1,7 +1,8 @@
 # The checked config, and the rules that all others inherit from. The other files use only these names.
 #
 # A rule runs the step of its name in typetoken/plan/steps.py. That function's arguments are the
-# rule's named inputs and outputs, and its settings. Its log is named after it and its wildcards.
+# rule's named inputs and outputs, and its settings; a setting joins the input of its name.
+# Its log is named after it and its wildcards.
 
 from typetoken.files.workspace import Workspace as W
 from typetoken.plan.costs import Estimates
@@ -48,11 +49,13 @@ rule _step:
 
 # The same, in the environments that many steps share.
 use rule _step as _corpus_step with:
+    priority: 8
     conda:
         ENVS / "corpus.yaml"
 
 
 use rule _step as _terms_step with:
+    priority: 8
     conda:
         ENVS / "terms.yaml"
 

@@ -17,7 +17,7 @@ use rule _step as find_senses with:
     threads: ENCODER_THREADS
     params:
         arguments=values(
-            text=settings.text_settings,
+            terms={"text": settings.text_settings},
             words=evidence.options.senses,
             seed=settings.seed,
         ),
@@ -38,7 +38,7 @@ use rule _step as distil_variants with:
             variants=lambda w: evidence.variants[w.model],
             words=evidence.measured,
             seed=settings.seed,
-            text=settings.text_settings,
+            terms={"text": settings.text_settings},
         ),
 
 
@@ -59,7 +59,7 @@ use rule _step as summarise_evidence with:
         section=W.SECTION.format(extra="evidence"),
     params:
         arguments=values(
-            text=settings.text_settings,
+            terms={"text": settings.text_settings},
             options=evidence.options,
             titles={name: comparison.name for name, comparison in COMPARISONS.items()},
             named=evidence.listed,

@@ -39,11 +39,10 @@ use rule _step as plot with:
 
 use rule _step as word_pages with:
     input:
-        by_name(shards=inputs.shards, classes=inputs.classes),
+        by_name(corpus=inputs.divided_corpus, classes=inputs.classes),
         by_name(vectors=each(W.VECTORS, model=settings.vector_files)),
         by_name(shares=W.NEIGHBOUR_SHARES if settings.stability.run else None),
         by_name(compared=W.EXTRA.format(extra="change") if settings.change.run else None),
-        by_name(groups=inputs.groups, stretches=W.STRETCHES if settings.change.run else None),
         sections=[W.SECTION.format(extra=extra.name) for extra in study.extras_showing_words],
         counts=W.COUNTS,
         shared_by_all=inputs.neighbour_sources,
@@ -53,7 +52,7 @@ use rule _step as word_pages with:
         arguments=values(
             text=settings.text_settings,
             quotes=any(extra.quotes for extra in study.extras_showing_words),
-            deduplicate=settings.deduplicate,
+            corpus={"deduplicate": settings.deduplicate},
             seed=settings.seed,
         ),
 

@@ -6,7 +6,6 @@ use rule _terms_step as choose_terms with:
         by_name(shards=inputs.form_shards),
     output:
         terms=W.TERMS,
-    priority: 8
     params:
         arguments=values(text=settings.text_settings, merged=study.terms.merged, phrases=study.terms.phrases),
 
@@ -18,7 +17,6 @@ use rule _terms_step as apply_terms with:
     output:
         sentences=W.TERM_SENTENCES,
         counts=W.TERM_TYPES,
-    priority: 8
     params:
         arguments=values(text=settings.text_settings),
 
@@ -29,7 +27,6 @@ use rule _terms_step as list_terms with:
         terms=W.TERMS,
     output:
         table=W.TERMS_TABLE,
-    priority: 8
 
 
 use rule _terms_step as classify_words with:
@@ -40,4 +37,4 @@ use rule _terms_step as classify_words with:
         classes=W.CLASSES,
         table=W.CLASSES_TABLE,
     params:
-        arguments=values(text=settings.text_settings, leave_out=study.terms.leave_out),
+        arguments=values(terms={"text": settings.text_settings}, leave_out=study.terms.leave_out),

@@ -17,7 +17,7 @@ use rule _step as build_testset with:
         arguments=values(
             recipe=lambda w: study.testsets.planned[w.testset].recipe,
             seed=settings.seed,
-            text=settings.text_settings,
+            terms={"text": settings.text_settings},
         ),
 
 
@@ -36,7 +36,7 @@ checkpoint list_words:
         mem_mb=estimates.memory,
         runtime=estimates.minutes,
     params:
-        arguments=values(text=settings.text_settings, named=study.named_words),
+        arguments=values(terms={"text": settings.text_settings}, named=study.named_words),
         files=files,
     shell:
         COMMAND
@@ -51,4 +51,4 @@ use rule _step as read_thesaurus with:
     conda:
         ENVS / "testsets.yaml"
     params:
-        arguments=values(recipe=lambda w: study.testsets.thesaurus.recipe, text=settings.text_settings),
+        arguments=values(recipe=lambda w: study.testsets.thesaurus.recipe, terms={"text": settings.text_settings}),

@@ -18,7 +18,7 @@ use rule _static_step as train_variant with:
             model=lambda w: study.trained[w.model],
             variant=lambda w: study.variants[w.variant],
             seed=settings.seed,
-            deduplicate=settings.deduplicate,
+            corpus={"deduplicate": settings.deduplicate},
         ),
 
 
@@ -37,5 +37,5 @@ use rule _step as sample_variants with:
             named=lambda w: study.sampling(w.encoder_pass).words or [],
             contexts=lambda w: study.sampling(w.encoder_pass).contexts,
             seed=settings.seed,
-            text=settings.text_settings,
+            terms={"text": settings.text_settings},
         ),

@@ -8,7 +8,6 @@ use rule _corpus_step as list_vocabulary with:
         listed=W.WORDS,
     output:
         words=W.FURTHER_WORDS,
-    priority: 8
     params:
         arguments=values(min_count=settings.vocabulary.min_count, max_words=settings.vocabulary.max_words),
 

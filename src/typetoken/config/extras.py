@@ -1,5 +1,6 @@
 """The keys of what can be switched on and off: the extras and the disguised scores."""
 
+from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, TypeAdapter, model_validator
@@ -117,6 +118,26 @@ class Evidence(Extra):
     def halves(self) -> int:
         usual = RESAMPLES if self.axes or self.associations else 0
         return usual if self.resamples is None else self.resamples
+
+    def with_words(self, changed: Callable[[Any, str], list[str]]) -> Self:
+        """With each list replaced by `changed(list, the name of its entry)`."""
+
+        def pairs(entry: Any, *keys: str) -> dict[str, Any]:
+            return {
+                key: [changed(side, entry.name) for side in getattr(entry, key)] for key in keys
+            }
+
+        axes = [
+            axis.model_copy(update=pairs(axis, "poles") | {"words": changed(axis.words, axis.name)})
+            for axis in self.axes
+        ]
+        tests = [t.model_copy(update=pairs(t, "targets", "attributes")) for t in self.associations]
+        fields = [f.model_copy(update={"words": changed(f.words, f.name)}) for f in self.fields]
+        nouns = [changed(side, "gendered_nouns") for side in self.gendered_nouns or ()] or None
+        return self.model_copy(
+            update={"senses": changed(self.senses, "senses"), "axes": axes, "associations": tests}
+            | {"fields": fields, "gendered_nouns": nouns}
+        )
 
 
 class Vocabulary(Extra):

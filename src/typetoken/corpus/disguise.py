@@ -1,18 +1,15 @@
 """Test words that have exchanged spellings, so that only the corpus can tell what they mean."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
 
 from typetoken.core.vectors import Vectors
 from typetoken.files.vectors import read_vectors
-from typetoken.files.versioned_json import read_stored, write_stored
+from typetoken.files.versioned_json import Stored
 
 
-@dataclass(frozen=True)
-class Disguise:
+class Disguise(Stored):
     spellings: dict[str, str]  # each word, and how it is written
 
     @cached_property
@@ -36,10 +33,3 @@ class Disguise:
         if not imported:
             return read_vectors(path, wanted)
         return self.unmasked(read_vectors(path, None if wanted is None else self.written(wanted)))
-
-    def write(self, path: Path) -> None:
-        write_stored(path, {"spellings": self.spellings})
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        return cls(read_stored(path)["spellings"])

@@ -30,9 +30,7 @@ class Prepared(BaseModel):
     deduplicate: bool = False
 
     @classmethod
-    def of(
-        cls, shards: list[str], text: TextSettings, seed: int, deduplicate: bool = False
-    ) -> Self:
+    def of(cls, shards: list[str], text: TextSettings, seed: int, deduplicate: bool) -> Self:
         kinds = (Workspace.SENTENCES, Workspace.TYPES)
         files = [Shard(*(Path(kind.format(shard=name)) for kind in kinds)) for name in shards]
         terms = Path(Workspace.TERMS) if text.has_terms else None

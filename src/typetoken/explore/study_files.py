@@ -86,8 +86,8 @@ class StudyFiles:
 
         with TemporaryDirectory() as folder:
             classes, table = Path(folder, "classes"), Path(folder, "table")
-            text, leave_out = self.config.text_settings, self.config.leave_out
-            classify_words(self.shards, classes, table, text, leave_out)
+            terms = Terms(self.config.text_settings)
+            classify_words(self.shards, classes, table, terms, self.config.leave_out)
             return WordClasses(classes)
 
     def vectors(self, model: str) -> VectorFile:

@@ -8,12 +8,11 @@ from typing import Any
 from typetoken.config.schema import TextSettings
 from typetoken.core.neighbours import Neighbour
 from typetoken.corpus.counts import read_counts
-from typetoken.corpus.selections.selection import Corpus, count_words, each_group
+from typetoken.corpus.selections.selection import Corpus, SelectedWords, each_group
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import WordClasses
 from typetoken.explore.neighbours import nearest_in_files, neighbour_candidates, read_shares
 from typetoken.explore.text.contexts import Context, Documents, find_contexts, varied
-from typetoken.files.arrow import read_facts
 from typetoken.files.group_index import read_groups
 from typetoken.files.versioned_json import write_stored
 from typetoken.report.section import read_section
@@ -35,7 +34,7 @@ class Part:
 
 
 def write_word_pages(
-    shards: Shards,
+    corpus: Corpus,
     counts: Path,
     vectors: dict[str, Path],
     shared_by_all: list[Path],
@@ -44,9 +43,6 @@ def write_word_pages(
     quotes: bool,
     seed: int,
     text: TextSettings,
-    deduplicate: bool,
-    stretches: Path | None = None,
-    groups: dict[str, Path] | None = None,
     compared: Path | None = None,
     shares: Path | None = None,
     classes: Path | None = None,
@@ -55,23 +51,21 @@ def write_word_pages(
     shown = (word for section in sections for word in read_section(section)["words"])
     full = list(dict.fromkeys(shown))
     among = WordClasses(classes).wanted(neighbour_candidates(counts, shared_by_all))
-    near, total = nearest_in_files(vectors, full, among), read_facts(counts, "counts")["words"]
+    near, total = nearest_in_files(vectors, full, among), corpus.words
     parts = [Part("whole corpus", None, total, read_counts(counts, [*full, *among]), near)]
-    if compared and groups:
-        corpus = Corpus(shards, stretches, group_files=groups)
-        for group in read_groups(compared):
-            divided = corpus.groups(group.key)
-            number = divided.names.index(group.name)
-            in_group = count_words(corpus, each_group(divided, seed)[number], deduplicate)
-            near = nearest_in_files(group.vectors, full, among)
-            documents = divided.described(number)
-            parts.append(Part(group.label, documents, sum(in_group.values()), in_group, near))
+    for group in read_groups(compared) if compared else ():
+        divided = corpus.groups(group.key)
+        number = divided.names.index(group.name)
+        in_group = SelectedWords(corpus, each_group(divided, seed)[number]).counts
+        near = nearest_in_files(group.vectors, full, among)
+        documents = divided.described(number)
+        parts.append(Part(group.label, documents, sum(in_group.values()), in_group, near))
     nearest = (by_word.values() for part in parts for by_word in part.neighbours.values())
     neighbours = (other.word for lists in nearest for others in lists for other in others)
     words = list(dict.fromkeys([*full, *neighbours]))
     returning = read_shares(shares) if shares else {}
     stored = [_stored(p, words, len(full), {} if p.documents else returning) for p in parts]
-    quotations = _quotations(shards, parts, words, len(full), seed, text) if quotes else {}
+    quotations = _quotations(corpus.files, parts, words, len(full), seed, text) if quotes else {}
     sources: dict[str, int] = {}
 
     def quoted(part: int, context: Context) -> list[int | str]:

@@ -16,13 +16,6 @@ from typetoken.sources.locate import Locator
 
 
 @dataclass(frozen=True)
-class Given:
-    config: Config
-    tasks: Mapping[str, Task]  # of the scored test sets
-    locator: Locator
-
-
-@dataclass(frozen=True)
 class Sampling:
     """What an extra's pass samples in variants of the corpus."""
 
@@ -37,9 +30,12 @@ class Spec:
     quotes = False  # it quotes the corpus, and so may those pages
     remakes_models = False  # it trains or distils again, which imported vectors do not allow
 
-    def __init__(self, name: str, given: Given) -> None:
-        self.name, self.config, self._given = name, given.config, given
-        self.normalise = Normaliser(given.config.text_settings)
+    def __init__(
+        self, name: str, config: Config, tasks: Mapping[str, Task], locator: Locator
+    ) -> None:
+        """`tasks` are those of the scored test sets."""
+        self.name, self.config, self.tasks, self._locator = name, config, tasks, locator
+        self.normalise = Normaliser(config.text_settings)
         self.on = bool(self.config.extras[name].run)
         imported = {model.name for model in self.config.static if model.path}
         usable = [m for m in self.config.models if not (self.remakes_models and m in imported)]
@@ -79,7 +75,7 @@ class Spec:
         raise InputError(f"config, {self.name}: {reason}")
 
     def file(self, path: str, key: str) -> InputFile:
-        file = self._given.locator.locate_one(Source(path=path), f"config, {self.name}, {key}")
+        file = self._locator.locate_one(Source(path=path), f"config, {self.name}, {key}")
         return InputFile(Path(file.path), language=self.config.language)
 
     def words(self, given: list[str] | str, key: str) -> list[str]:

@@ -60,6 +60,19 @@ def read_stored(path: Path, version: int = 1, bare: str | None = None) -> dict[s
     return content
 
 
+class Stored(BaseModel):
+    """A job's output whose keys are its fields."""
+
+    VERSION: ClassVar[int] = 1
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        return cls(**read_stored(path, cls.VERSION))
+
+    def write(self, path: Path) -> None:
+        write_stored(path, self.model_dump(), self.VERSION, indent=None)
+
+
 class Note(BaseModel, extra="forbid"):
     """A file that is no job's output, and so has no record. It is known as ours by its shape."""
 

@@ -27,7 +27,7 @@ class Inputs:
 
     def __init__(self, study: Study, checkpoints: Any) -> None:
         self._study, self._checkpoints, config = study, checkpoints, study.config
-        self.terms = W.TERMS if config.text_settings.has_terms else None
+        self.terms = {"table": W.TERMS} if config.text_settings.has_terms else {}
         self.classes = W.CLASSES if study.terms.leaves_out else None
         self.form_shards = self._shards(W.SENTENCES, W.TYPES)
         self.shards = self.form_shards

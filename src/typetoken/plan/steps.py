@@ -154,7 +154,7 @@ STAGES = {
         "summarise_change": Step("extras.change.summary:summarise", "groups"),
     },
     "Gathering the evidence for each word": {
-        "find_senses": Step("extras.evidence.senses:find_senses", "senses"),
+        "find_senses": Step("extras.evidence.senses:find_senses", "senses", 1),
         "summarise_evidence": Step("extras.evidence.summary:summarise", "whole_models"),
     },
     "Making a page for each word": {

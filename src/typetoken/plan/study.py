@@ -10,7 +10,8 @@ from typetoken.config.schema import Config, Encoder, Source, StaticModel
 from typetoken.core.errors import InputError, located_at
 from typetoken.core.outline import ModelInfo, Outline
 from typetoken.embeddings.encoders.families import FAMILIES, family_in
-from typetoken.extras.base import Given, Sampling, Spec
+from typetoken.evaluation.tasks.task import Task
+from typetoken.extras.base import Sampling, Spec
 from typetoken.extras.change.spec import ChangeSpec
 from typetoken.files.digests import Digests
 from typetoken.files.workspace import Workspace
@@ -71,10 +72,9 @@ def _encoder_source(encoder: Encoder, locator: Locator) -> Located:
     return locator.locate_folder(encoder.model, f"config, encoders, {encoder.name}", patterns)
 
 
-def _extras(config: Config, testsets: TestSetPlan, locator: Locator) -> dict[str, Spec]:
-    given = Given(config, testsets.tasks, locator)
+def _extras(config: Config, tasks: dict[str, Task], locator: Locator) -> dict[str, Spec]:
     specs = {name: f"typetoken.extras.{name}.spec:{name.title()}Spec" for name in config.extras}
-    return {name: resolve_name(spec)(name, given) for name, spec in specs.items()}
+    return {name: resolve_name(specs[name])(name, config, tasks, locator) for name in specs}
 
 
 class Study:
@@ -85,7 +85,7 @@ class Study:
         self.corpus = CorpusPlan(config.corpus, locator, config.language)
         self.terms = TermsPlan(config, locator)
         self.testsets = TestSetPlan(config, root / "resources/catalogue.yaml", locator)
-        self.extras = _extras(config, self.testsets, locator)
+        self.extras = _extras(config, self.testsets.tasks, locator)
         self.extras_on = [extra for extra in self.extras.values() if extra.on]
         self.extras_showing_words = [extra for extra in self.extras_on if extra.shows_words]
         lists = [variants for extra in self.extras_on for variants in extra.variants.values()]

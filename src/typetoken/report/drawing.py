@@ -41,7 +41,8 @@ BUNDLED_FONT = "DejaVu Sans"  # it has the Latin, Greek and Cyrillic scripts
 # By the first word of a letter's name in Unicode. Other scripts have a Noto font of their name.
 _EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "HANGUL", "BOPOMOFO", "IDEOGRAPHIC")
 
-Drawing = Callable[[], tuple[Figure, pd.DataFrame]]
+Drawn = tuple[Figure, pd.DataFrame]  # a figure with the table that it shows
+Drawing = Callable[[], Drawn]
 _NOTE_INCHES = 0.2
 
 
@@ -120,7 +121,7 @@ def _labels(figure: Figure) -> list[Text]:
     return [text for text in figure.findobj(Text) if text.get_visible() and text.get_text()]
 
 
-def draw_and_save(draw: Drawing, folder: Path, name: str) -> tuple[Figure, pd.DataFrame]:
+def draw_and_save(draw: Drawing, folder: Path, name: str) -> Drawn:
     """Save a figure's table, and itself as PNG and PDF, in fonts for its letters or with a note."""
     (folder / name).parent.mkdir(exist_ok=True)
     with matplotlib.rc_context(SETTINGS), warnings.catch_warnings():

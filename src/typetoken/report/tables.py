@@ -26,6 +26,11 @@ def write_frame(path: Path, rows: pd.DataFrame) -> None:
     write_tsv(path, rows.columns, rows.itertuples(index=False))
 
 
+def stacked(tables: Mapping[str, pd.DataFrame], key: str = "model") -> pd.DataFrame:
+    """Concatenates the tables, with their names in a first column."""
+    return pd.concat(tables, names=[key]).reset_index(key).reset_index(drop=True)
+
+
 def shown(value: Any, column: str) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"

@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from typetoken.config.schema import TextSettings
 from typetoken.corpus.sampling.occurrences import Sample, occurrence_ids
 from typetoken.corpus.sampling.sample import COLUMNS, Reservoir, offer, word_indices
 from typetoken.corpus.selections.selection import Corpus, Selection
@@ -30,12 +29,11 @@ def sample_variants(
     named: list[str],
     contexts: int,
     seed: int,
-    text: TextSettings,
-    terms: Path | None = None,
+    terms: Terms,
 ) -> None:
     """Samples the listed and the named words in each group, as if it were the corpus."""
     words = [word for path in word_lists for word in read_words(path)]
-    words += Terms(text, terms).each(named)
+    words += terms.each(named)
     selections = {
         (variant.name, group): selection
         for variant in variants

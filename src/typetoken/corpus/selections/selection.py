@@ -30,6 +30,7 @@ class Corpus:
     stretch_file: Path | None = None  # without it, the shards are scanned for their stretches
     count_file: Path | None = None
     group_files: dict[str, Path] = field(default_factory=dict)  # by comparison
+    deduplicate: bool = False  # a sentence counts once in each group that has it
 
     @cached_property
     def stretches(self) -> Stretches:
@@ -54,10 +55,10 @@ class Corpus:
             return first_occurrences(self.files)
         return first_occurrences(self.files, lambda at: of_stretch[self.stretches.holding(at)])
 
-    def words_by_document(self, groups: Groups, deduplicate: bool) -> np.ndarray:
+    def words_by_document(self, groups: Groups) -> np.ndarray:
         """The words that each document adds to its group."""
         words = self.stretches.words
-        if deduplicate:
+        if self.deduplicate:
             words, counted = np.zeros_like(words), self.first_occurrences(groups.of_stretch)
             for _, blocks in self.shards(["words"]):
                 for block in blocks:
@@ -114,9 +115,9 @@ def each_group(
 class SelectedWords:
     """A selection's sentences as word numbers."""
 
-    def __init__(self, corpus: Corpus, selection: Selection, deduplicate: bool) -> None:
+    def __init__(self, corpus: Corpus, selection: Selection) -> None:
         self._corpus, self._selection = corpus, selection
-        self._first = corpus.first_occurrences(selection.group) if deduplicate else None
+        self._first = corpus.first_occurrences(selection.group) if corpus.deduplicate else None
 
     def _taken(self, blocks: Iterator[Block]) -> Iterator[pa.ListArray]:
         for block in blocks:
@@ -141,7 +142,3 @@ class SelectedWords:
             used = types.filter(totals > 0).to_pylist()
             counts.update(dict(zip(used, totals[totals > 0].tolist(), strict=True)))
         return dict(sorted(counts.items(), key=lambda entry: (-entry[1], entry[0])))
-
-
-def count_words(corpus: Corpus, selection: Selection, deduplicate: bool) -> dict[str, int]:
-    return SelectedWords(corpus, selection, deduplicate).counts

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from typetoken.config.schema import LeaveOut, TextSettings
+from typetoken.config.schema import LeaveOut
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.languages import FUNCTION_WORDS, TITLES
 from typetoken.corpus.terms.lemmas import german_tag, lemmas_of, seen_german_tag
@@ -67,24 +67,19 @@ class Classifier:
 
 
 def classify_words(
-    shards: Shards,
-    classes: Path,
-    table: Path,
-    text: TextSettings,
-    leave_out: LeaveOut,
-    terms: Path | None = None,
+    shards: Shards, classes: Path, table: Path, terms: Terms, leave_out: LeaveOut
 ) -> None:
     """A term has the class of most of its occurrences. `shards` have the forms."""
-    survey = Survey(shards)
-    classify, votes = Classifier(survey, text.language), defaultdict[str, Counter[str]](Counter)
-    if terms:
-        for row in read_table(terms, KIND).slice(0, MAX_FORMS).to_pylist():
+    survey, language = Survey(shards), terms.text.language
+    classify, votes = Classifier(survey, language), defaultdict[str, Counter[str]](Counter)
+    if terms.table:
+        for row in read_table(terms.table, KIND).slice(0, MAX_FORMS).to_pylist():
             votes[row["term"]][classify(row["form"], row["spelling"])] += row["count"]
     else:
         for form in classify.forms:
             votes[form][classify(form, form)] += survey.counts[form]
     kinds = {term: by_class.most_common(1)[0][0] for term, by_class in votes.items()}
-    listed = dict.fromkeys(map(Terms(text, terms), leave_out.words), CONTENT)
+    listed = dict.fromkeys(map(terms, leave_out.words), CONTENT)
     unwanted = {FUNCTION: leave_out.function_words, NAME: leave_out.names, CONTENT: False}
     rows = [
         (term, kind, votes[term].total(), unwanted[kind] or term in listed)

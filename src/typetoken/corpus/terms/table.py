@@ -1,6 +1,7 @@
 """The stored tables of each form's term and each term's class, and look-ups in them."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,17 +21,20 @@ KIND = "terms"
 CONTENT, FUNCTION, NAME = "content", "function", "name"
 
 
+@dataclass(eq=False)
 class Terms:
     """Spells test words, word lists and queries as the corpus's terms."""
 
-    def __init__(self, text: TextSettings, table: Path | None = None) -> None:
-        """Without a table, every word is its own term."""
-        self.normalise, self._text, self._table = Normaliser(text), text, table
+    text: TextSettings
+    table: Path | None = None  # without it, every word is its own term
+
+    def __post_init__(self) -> None:
+        self.normalise = Normaliser(self.text)
 
     def __call__(self, word: str) -> str:
         """The term of a word or phrase. A phrase that is no term keeps its spaces."""
         word = self.normalise(word).strip()
-        if not self._table:
+        if not self.table:
             return word
         if len(word.replace("_", " ").split()) < 2:
             return self._term_of_word(word)
@@ -38,7 +42,7 @@ class Terms:
         return term or self._phrases.get(self.key(self.words_in(word)), word)
 
     def words_in(self, phrase: str) -> list[str]:
-        return words_in(self.normalise(phrase), self._text)
+        return words_in(self.normalise(phrase), self.text)
 
     def merges(self, words: Sequence[str]) -> bool:
         """Whether some of these words are different forms of one term."""
@@ -61,7 +65,7 @@ class Terms:
         return [form for form, term in self._terms.items() if term.lower() in terms]
 
     def _term_of_word(self, word: str) -> str:
-        if (term := self._terms.get(word)) or self._text.spelling != "modern":
+        if (term := self._terms.get(word)) or self.text.spelling != "modern":
             return term or word
         firm = rules.by_firm_rules(word.lower(), word.istitle())
         variants = (rules.cased_like(v, word) for v in rules.usual_variants(firm) if v)
@@ -69,14 +73,14 @@ class Terms:
 
     @cached_property
     def facts(self) -> dict[str, Any]:
-        return read_facts(self._table, KIND) if self._table else {"merged": {}, "phrases": {}}
+        return read_facts(self.table, KIND) if self.table else {"merged": {}, "phrases": {}}
 
     @cached_property
     def _terms(self) -> dict[str, str]:
         """A term counts as itself, and a form with several terms as its commonest."""
-        if not self._table:
+        if not self.table:
             return {}
-        table = read_table(self._table, KIND, ["form", "term"])
+        table = read_table(self.table, KIND, ["form", "term"])
         forms, terms = (table[name].to_pylist()[::-1] for name in ("form", "term"))
         of_forms = dict(zip(forms, terms, strict=True))
         return of_forms | {term: term for term in terms} | self.facts["merged"]

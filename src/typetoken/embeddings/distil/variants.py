@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 from pydantic import BaseModel
 
-from typetoken.config.schema import TextSettings
 from typetoken.core.cells import Cell
 from typetoken.core.outline import ModelInfo
 from typetoken.core.vectors import Vectors
@@ -125,11 +124,10 @@ def distil_variants(
     variants: list[Variant],
     words: list[str],
     seed: int,
-    text: TextSettings,
-    terms: Path | None = None,
+    terms: Terms,
 ) -> None:
     """Stores a distilled model's variants like a static one's, so that reading needs no states."""
-    wanted = set(Terms(text, terms).each(words))
+    wanted = set(terms.each(words))
     of_corpus, of_groups = (VariantVectors(corpus, {}, files, seed) for files in (whole, by_group))
     folder.mkdir()
     for variant in variants:

@@ -182,7 +182,6 @@ def train_variant(
     model: StaticModel,
     variant: Variant,
     seed: int,
-    deduplicate: bool,
     threads: int,
     saved: Path,
 ) -> None:
@@ -197,7 +196,7 @@ def train_variant(
         if restore_finished(state, output):
             continue
         output.mkdir()
-        selected, scratch = SelectedWords(corpus, selection, deduplicate), output / "text.txt"
+        selected, scratch = SelectedWords(corpus, selection), output / "text.txt"
         text, counts = text_for(model, selected, scratch), selected.counts
         total = sum(counts.values())
         frequent = {word: count for word, count in counts.items() if count >= model.min_count}

@@ -110,7 +110,7 @@ def choose_disguise(
     spellings = exchange_spellings(kinds, together, seed)
     name = fingerprint(spellings)
     if not (stored := Path(Workspace.DISGUISE.format(disguise=name))).exists():
-        Disguise(spellings).write(stored)
+        Disguise(spellings=spellings).write(stored)
         records.register(stored)
     write_key(key, name)
     return [stored]

@@ -1,15 +1,12 @@
 """The stored result of scoring all models on one test set."""
 
-from pathlib import Path
-from typing import Self
-
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BaseModel
 
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
-from typetoken.files.versioned_json import read_stored, write_stored
+from typetoken.files.versioned_json import Stored
 
 # Frequency bands, each with its least count.
 BANDS = {"0–9": 0, "10–99": 10, "100–999": 100, "1000+": 1000}
@@ -52,7 +49,7 @@ class Stack(BaseModel):
     share: float  # of the distilled model in the stack's squared lengths
 
 
-class Evaluation(BaseModel):
+class Evaluation(Stored):
     task: str
     items: list[Item]
     total: int
@@ -64,10 +61,3 @@ class Evaluation(BaseModel):
     @property
     def shared(self) -> Items:
         return Items(self.task, self.items, self.total, self.phrases)
-
-    def write(self, path: Path) -> None:
-        write_stored(path, self.model_dump(), indent=None)
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        return cls(**read_stored(path))

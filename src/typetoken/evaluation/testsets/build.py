@@ -6,7 +6,6 @@ from collections import UserDict, defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from typetoken.config.schema import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.hashing import fingerprint, seeded_rank
 from typetoken.core.progress import log
@@ -64,14 +63,14 @@ def synonym_pairs(entries: Iterable[set[str]], given: Ingredients, count: int) -
 class _ByTerm(UserDict[str, int]):
     """The terms' counts, for builders that ask with a word's own spelling."""
 
-    def __init__(self, counts: dict[str, int], term_of: Terms) -> None:
-        self.data, self._term_of = counts, term_of
+    def __init__(self, counts: dict[str, int], terms: Terms) -> None:
+        self.data, self._terms = counts, terms
 
     def __contains__(self, word: object) -> bool:
-        return self._term_of(str(word)) in self.data
+        return self._terms(str(word)) in self.data
 
     def __getitem__(self, word: str) -> int:
-        return self.data[self._term_of(word)]
+        return self.data[self._terms(word)]
 
 
 def build_testset(
@@ -79,40 +78,38 @@ def build_testset(
     items_file: Path,
     recipe: Recipe,
     seed: int,
-    text: TextSettings,
+    terms: Terms,
     counts: Path | None = None,
-    terms: Path | None = None,
 ) -> None:
     """`counts` is given only if the recipe has a min_count, so other sets ignore the corpus."""
     files = {
-        file.role: InputFile(sources[file.role], file.member, file.encoding, text.language)
+        file.role: InputFile(sources[file.role], file.member, file.encoding, terms.text.language)
         for file in recipe.files
     }
     frequent = read_counts(counts, at_least=recipe.min_count or 1) if counts else {}
-    term_of = Terms(text, terms)
-    given = Ingredients(recipe.task, files, seed, _ByTerm(frequent, term_of))
-    build(recipe, given, term_of).write(items_file)
+    given = Ingredients(recipe.task, files, seed, _ByTerm(frequent, terms))
+    build(recipe, given, terms).write(items_file)
 
 
-def build(recipe: Recipe, given: Ingredients, term_of: Terms) -> Items:
+def build(recipe: Recipe, given: Ingredients, terms: Terms) -> Items:
     task = TASKS[recipe.task]
     if not task.scored:
-        entries = [set(map(term_of, entry)) for entry in THESAURI[recipe.builder](given)]
+        entries = [set(map(terms, entry)) for entry in THESAURI[recipe.builder](given)]
         pairs = synonym_pairs(entries, given, recipe.sample or PAIRS)
         return Items(recipe.task, pairs, len(pairs))
     built = BUILDERS[recipe.builder](given)
     if not built and not recipe.min_count:
         raise InputError(f"{given.source} yields no item. Check that it is the right file.")
-    items = [item.mapped(term_of) for item in built]
+    items = [item.mapped(terms) for item in built]
     # An item says nothing once two of its words have become one term.
-    collapsed = {new for new, old in zip(items, built, strict=True) if term_of.merges(old.words)}
+    collapsed = {new for new, old in zip(items, built, strict=True) if terms.merges(old.words)}
     if collapsed:
         count = len(collapsed)
         log.warning(f"warning: {count:,} items are left out, since their words are one term.")
     if task.has_classes and recipe.builder != "table":
         items = list(dict.fromkeys(items))
     if "vocabulary" in given.files:
-        vocabulary = set(map(term_of, read_word_list(given.files["vocabulary"])))
+        vocabulary = set(map(terms, read_word_list(given.files["vocabulary"])))
         items = [item for item in items if vocabulary.issuperset(item.words)]
     if recipe.min_count:
         items = [item for item in items if all(word in given.counts for word in item.words)]
@@ -136,17 +133,11 @@ def _sampled(items: list[Item], recipe: Recipe, seed: int) -> list[Item]:
 
 
 def read_thesaurus(
-    source: Path,
-    testsets: dict[str, Path],
-    entries: Path,
-    recipe: Recipe,
-    text: TextSettings,
-    terms: Path | None = None,
+    source: Path, testsets: dict[str, Path], entries: Path, recipe: Recipe, terms: Terms
 ) -> None:
-    file = InputFile(source, recipe.files[0].member, recipe.files[0].encoding, text.language)
-    term_of = Terms(text, terms)
+    file = InputFile(source, recipe.files[0].member, recipe.files[0].encoding, terms.text.language)
     synsets = THESAURI[recipe.builder](Ingredients(recipe.task, {"source": file}))
-    sets = [sorted(term_of.each(entry)) for entry in synsets if len(entry) > 1]
+    sets = [sorted(terms.each(entry)) for entry in synsets if len(entry) > 1]
     if not sets:
         raise InputError(
             f"{file} holds no synonyms. Write one set a line, separated by semicolons."
@@ -167,17 +158,13 @@ def read_thesaurus(
 
 
 def list_words(
-    testsets: list[Path],
-    lists: list[Path],
-    key: Path,
-    text: TextSettings,
-    named: list[str],
-    terms: Path | None = None,
+    testsets: list[Path], lists: list[Path], key: Path, terms: Terms, named: list[str]
 ) -> list[Path]:
     """Store the list under a name made from its content, and that name in `key`."""
-    listed = [w for path in lists for w in read_word_list(InputFile(path, language=text.language))]
+    files = (InputFile(path, language=terms.text.language) for path in lists)
+    listed = [word for file in files for word in read_word_list(file)]
     words = {word for path in testsets for word in Items.read(path).words}
-    words.update(term for term in Terms(text, terms).each([*named, *listed]) if " " not in term)
+    words.update(term for term in terms.each([*named, *listed]) if " " not in term)
     name = fingerprint(sorted(words))
     if not (stored := Path(Workspace.WORDS.format(word_list=name))).exists():
         write_words(stored, sorted(words))

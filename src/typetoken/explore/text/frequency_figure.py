@@ -4,13 +4,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from typetoken.core.errors import InputError
 from typetoken.corpus.selections.fields import number_in
 from typetoken.explore.text.frequency import Frequencies
-from typetoken.report.drawing import COLOURS, legend_above, panels
+from typetoken.report.drawing import COLOURS, Drawn, legend_above, panels
 
 MOST_GROUPS, MANY_DOCUMENTS = 40, 5000
 SHOWN_SHARE = 0.97  # of the documents; the rest would flatten all else, and stand at the edge
@@ -68,7 +67,7 @@ def _panel(
     axes.grid(axis="y" if width else "x")
 
 
-def frequency_figure(frequencies: Frequencies) -> tuple[Figure, pd.DataFrame]:
+def frequency_figure(frequencies: Frequencies) -> Drawn:
     groups, documents = frequencies.by_group, frequencies.by_document
     count, by, width = len(frequencies.hits), frequencies.search.by, frequencies.search.width
     if width:

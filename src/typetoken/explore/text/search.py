@@ -239,7 +239,7 @@ class Search:
         among: Documents = None,
     ) -> None:
         self.prepared, self.terms = prepared, Terms(prepared.text, prepared.terms)
-        self._corpus = Corpus(prepared.shards)
+        self._corpus = Corpus(prepared.shards, deduplicate=prepared.deduplicate)
         stretches = self._corpus.stretches
         wanted = wanted_documents(stretches, where)
         if among is not None:
@@ -261,10 +261,9 @@ class Search:
         raise InputError(f"No document has a '{by}'. Name a field with --by. {advice}")
 
     def blocks(self) -> Iterator[Block]:
-        """Under `deduplicate`, a sentence counts once in each group that has it."""
         document_of = self._corpus.stretches.document
         group_of, firsts = self.group_of[document_of], None
-        if self.prepared.deduplicate:
+        if self._corpus.deduplicate:
             firsts = self._corpus.first_occurrences(group_of)
         for types, blocks in self._corpus.shards(_COLUMNS):
             lexicon = Lexicon(types, self.terms, self.prepared.terms)

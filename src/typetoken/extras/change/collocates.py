@@ -29,15 +29,13 @@ MIN_COMPANY = 50  # words round a word in a group, for it to get a vector there
 COMPANY, UNITS, GROUP = "company.bin", "units.arrow", "group-{}.bin"
 
 
-def count_collocates(
-    corpus: Corpus, groups: Path, words: Path, folder: Path, deduplicate: bool, seed: int
-) -> None:
+def count_collocates(corpus: Corpus, groups: Path, words: Path, folder: Path, seed: int) -> None:
     chosen = ComparedWords.read(words)
     divided = Groups.read(groups, corpus.stretches)
     names = list(dict.fromkeys([*chosen.words, *chosen.context]))
     is_context, size = np.isin(names, chosen.context), len(names)
     counts = [sparse.csr_array((size, size), dtype=np.float32) for _ in divided.names]
-    for tokens in grouped_tokens(corpus, divided, names, deduplicate):
+    for tokens in grouped_tokens(corpus, divided, names):
         near, group = _company(tokens, is_context), divided.of_stretch[tokens.stretch]
         for number in np.unique(group):
             targets = np.flatnonzero((group == number) & (tokens.word >= 0))
@@ -52,7 +50,7 @@ def count_collocates(
         centred = unit(means - means.sum(axis=0) / max(len(means), 1))
         Vectors([names[n] for n in rows], centred).write(folder / GROUP.format(number))
     pooling = _Pooling(chosen, divided, seed)
-    for tokens in grouped_tokens(corpus, divided, names, deduplicate):
+    for tokens in grouped_tokens(corpus, divided, names):
         targets = np.flatnonzero((tokens.word >= 0) & (tokens.word < len(chosen.words)))
         rows = unit(_company(tokens, is_context)[targets] @ company)
         targets, rows = targets[rows.any(axis=1)], rows[rows.any(axis=1)]

@@ -1,14 +1,9 @@
 """A comparison's records: what the config asks for, and the stored list of its words."""
 
-from pathlib import Path
-from typing import Self
-
 from pydantic import BaseModel
 
 from typetoken.config.extras import Comparison, WordChoice
-from typetoken.files.versioned_json import read_stored, write_stored
-
-VERSION = 2
+from typetoken.files.versioned_json import Stored
 
 
 class Asked(BaseModel):
@@ -39,16 +34,10 @@ class Presence(BaseModel):
     authors: list[int]
 
 
-class ComparedWords(BaseModel):
+class ComparedWords(Stored):
+    VERSION = 2
     totals: list[int]  # each group's words
     words: dict[str, Presence]
     context: list[str]  # the commonest content words, which describe the others
     donors: dict[int, int]  # by index: words with a planted change, and whose sentences they get
     named: list[str] = []  # the terms that the config asks for
-
-    def write(self, path: Path) -> None:
-        write_stored(path, self.model_dump(), VERSION, indent=None)
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        return cls(**read_stored(path, VERSION))

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from typetoken.extras.change.ranking import CHANCE
 from typetoken.extras.change.word_details import SHARED
-from typetoken.report.drawing import COLOURS, legend_above, panels
+from typetoken.report.drawing import COLOURS, Drawn, legend_above, panels
 
 TOP = 20
 LABELLED_SHARE = 0.04  # a narrower bar has no room for its number
@@ -18,7 +17,6 @@ _MARKS = {
     True: {"c": FLAGGED, "label": "flagged"},
     False: {"c": UNFLAGGED, "mfc": "white", "label": "not flagged"},
 }
-Drawn = tuple[Figure, pd.DataFrame]
 
 
 def verdicts(ranking: pd.DataFrame) -> dict[str, str]:

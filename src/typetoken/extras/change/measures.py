@@ -45,7 +45,7 @@ def _counts(folder: Path) -> list[dict[str, int]]:
 
 def measure_static(folders: Sequence[Path], words: Sequence[str], min_count: int) -> Measurement:
     """The first folder has the true groups."""
-    true, runs = aligned(read_variant(folders[0])), []
+    true, runs = aligned(read_variant(folders[0])), list[tuple[np.ndarray, ...]]()
     for folder in folders:
         apart = cosine_distances(aligned(read_variant(folder)) if runs else true, words)
         # A distance's noise grows with the mean of 1/n over the groups.

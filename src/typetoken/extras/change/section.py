@@ -16,6 +16,7 @@ from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.ranking import Ranking
 from typetoken.extras.change.word_details import Neighbourhoods, Senses
 from typetoken.report.section import Section
+from typetoken.report.tables import stacked
 
 MAX_WORDS_DRAWN, TOP_WORDS_DRAWN, WORDS_NAMED = 24, 6, 10
 _SENSES = "Each word's senses with their sampled occurrences, and the words that mark them."
@@ -110,8 +111,7 @@ class ChangeSection:
         return self._of_each(Ranking.power)
 
     def _ranked(self) -> pd.DataFrame:
-        tables = {name: ranking.table for name, ranking in self.rankings.items()}
-        rows = pd.concat(tables, names=["model"]).reset_index("model").reset_index(drop=True)
+        rows = stacked({name: ranking.table for name, ranking in self.rankings.items()})
         presences = [self.chosen.words[word] for word in rows["word"]]
         rows.insert(list(rows).index("chance"), "least_count", [min(p.count) for p in presences])
         rows["least_documents"] = [min(presence.documents) for presence in presences]

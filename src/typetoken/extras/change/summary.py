@@ -8,7 +8,6 @@ import pandas as pd
 from pydantic import BaseModel
 
 from typetoken.config.extras import COLLOCATES
-from typetoken.config.schema import TextSettings
 from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
 from typetoken.core.outline import ModelInfo
@@ -51,11 +50,9 @@ def summarise(
     models: list[ModelInfo],
     comparisons: dict[str, Asked],
     seed: int,
-    deduplicate: bool,
-    text: TextSettings,
-    terms: Path | None = None,
+    terms: Terms,
 ) -> None:
-    out, term_of = Section("change", "Periods or authors", folder), Terms(text, terms)
+    out = Section("change", "Periods or authors", folder)
     stored = {encoder: StoredSample(files) for encoder, files in encoded.items()}
     kinds = WordClasses(classes)
     # The kind that agrees best with people comes first.
@@ -69,11 +66,11 @@ def summarise(
         part = out.part(asked.options.name)
         report = ChangeSection(part, asked.options, comparison.groups, comparison.chosen, rankings)
         report.overview(used)
-        report.agreement({term_of(word): rating for word, rating in asked.ratings.items()}, seed)
-        report.missing(term_of.each(asked.named))
-        report.words(term_of.each(asked.shown), comparison.senses(used[0]), kinds)
+        report.agreement({terms(word): rating for word, rating in asked.ratings.items()}, seed)
+        report.missing(terms.each(asked.named))
+        report.words(terms.each(asked.shown), comparison.senses(used[0]), kinds)
         report.controls()
-        index += comparison.export(folder, rankings, deduplicate)
+        index += comparison.export(folder, rankings)
     write_groups(folder, index)
     out.write(section)
 
@@ -137,11 +134,11 @@ class _Comparison:
         content = set(self.chosen.context)
         return Senses(self._quotes, rows, model.distilled, self.groups.names, content)
 
-    def export(self, folder: Path, rankings: dict[str, Ranking], deduplicate: bool) -> list[Group]:
+    def export(self, folder: Path, rankings: dict[str, Ranking]) -> list[Group]:
         """Writes each group's vectors and the table of its texts. Returns their index."""
         title, groups = self.asked.options.name or "", self.groups
         texts, index, rows = Path(title, Workspace.GROUP_TEXTS).as_posix(), [], []
-        words = self.corpus.words_by_document(groups, deduplicate)
+        words = self.corpus.words_by_document(groups)
         for number, name in enumerate(groups.names):
             files = {}
             for model, ranking in rankings.items():

@@ -32,11 +32,9 @@ class Tokens(NamedTuple):
         return np.bincount(self.sentence)[self.sentence] < SHORT
 
 
-def grouped_tokens(
-    corpus: Corpus, groups: Groups, words: Sequence[str], deduplicate: bool = False
-) -> Iterator[Tokens]:
+def grouped_tokens(corpus: Corpus, groups: Groups, words: Sequence[str]) -> Iterator[Tokens]:
     wanted = pa.array(words, pa.large_string())
-    first = corpus.first_occurrences(groups.of_stretch) if deduplicate else None
+    first = corpus.first_occurrences(groups.of_stretch) if corpus.deduplicate else None
     for types, blocks in corpus.shards(COLUMNS):
         index_of = word_indices(wanted, types)
         for block in blocks:

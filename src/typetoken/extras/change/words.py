@@ -8,11 +8,10 @@ import numpy as np
 from scipy import sparse
 
 from typetoken.config.extras import WordChoice
-from typetoken.config.schema import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.progress import log
 from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.selection import Corpus, count_words, each_group
+from typetoken.corpus.selections.selection import Corpus, SelectedWords, each_group
 from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.extras.change.comparison import ComparedWords, Presence
 from typetoken.extras.change.planting import choose_donors
@@ -52,14 +51,12 @@ def choose_words(
     named: list[str],
     options: WordChoice,
     config_key: str,
-    deduplicate: bool,
     seed: int,
-    text: TextSettings,
-    terms: Path | None = None,
+    terms: Terms,
 ) -> None:
     """The commonest words, each by the group in which it is rarest, and the named ones."""
     divided, kinds = Groups.read(groups, corpus.stretches), WordClasses(classes)
-    counts = [count_words(corpus, group, deduplicate) for group in each_group(divided, seed)]
+    counts = [SelectedWords(corpus, group).counts for group in each_group(divided, seed)]
     least = {word: min(in_group.get(word, 0) for in_group in counts) for word in counts[0]}
     frequent = [word for word in kinds.wanted(least) if least[word] >= options.min_count]
     frequent.sort(key=lambda word: (-least[word], word))
@@ -68,7 +65,7 @@ def choose_words(
             f"{config_key}: only {len(frequent)} words occur {options.min_count} times in every "
             f"group, but {MIN_WORDS} are needed. Make the groups larger, or lower 'min_count'."
         )
-    named = [w for w in Terms(text, terms).each(named) if least.get(w, 0) >= options.min_count]
+    named = [w for w in terms.each(named) if least.get(w, 0) >= options.min_count]
     candidates = kinds.wanted(frequent, options.content_only)[: CANDIDATES_EACH * options.max_words]
     counted = list(dict.fromkeys([*candidates, *named, *frequent[:MIN_WORDS]]))
     spread = spread_of(corpus, divided, counted)
@@ -107,4 +104,4 @@ def _is_spread_widely(
     fits &= spread["authors"] >= np.minimum(options.min_authors, np.divide(authors, 2))
     if options.content_only:  # in a corpus of short lines, they tell nothing about a word
         fits &= spread["short"] <= np.maximum(MAX_SHORT, 2 * np.median(spread["short"], axis=0))
-    return fits.all(axis=1)
+    return np.asarray(fits.all(axis=1))

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from typetoken.config.algorithms import algorithm_of, epochs_of
@@ -25,7 +24,7 @@ from typetoken.evaluation.scoring.evaluate import shared_by
 from typetoken.evaluation.scoring.scorer import Leaderboard, Scorer
 from typetoken.evaluation.testsets.items import Items, words_of
 from typetoken.files.vectors import read_vectors
-from typetoken.report.drawing import legend_above, marks, panels
+from typetoken.report.drawing import Drawn, legend_above, marks, panels
 from typetoken.report.figures import METRIC_NAMES
 from typetoken.report.section import Section
 
@@ -108,7 +107,7 @@ def _short(number: int) -> str:
     return f"{number / 1e3:.0f}k" if number < 5e4 else f"{float(f'{number / 1e6:.2g}'):g}M"
 
 
-def curves(rows: pd.DataFrame, x: str, label: str) -> tuple[Figure, pd.DataFrame]:
+def curves(rows: pd.DataFrame, x: str, label: str) -> Drawn:
     style, groups = marks(rows["model"]), rows.groupby(["testset", "metric"], sort=False)
     figure, axes = panels(len(groups), 3, 2.3, 0.3 + 0.2 * (len(style) // 4))
     for panel, ((testset, metric), scores) in zip(axes, groups, strict=True):

@@ -26,6 +26,7 @@ from typetoken.explore.axes import (
 from typetoken.explore.draws import Draws
 from typetoken.extras.evidence import answers, figures
 from typetoken.report.section import Section
+from typetoken.report.tables import stacked
 
 GROUPS_NAMED = 3
 _CONTROL = (
@@ -46,11 +47,6 @@ def if_possible(out: Section, name: str, model: str) -> Iterator[None]:
     except InputError as error:
         out.say(message := f"{name} is left out for {model}: {error}")
         log.warning(f"warning: {message}")
-
-
-def stacked(tables: Mapping[str, pd.DataFrame], key: str = "model") -> pd.DataFrame:
-    """Concatenates the tables, with their names in a first column."""
-    return pd.concat(tables, names=[key]).reset_index(key).reset_index(drop=True)
 
 
 class _Result:

@@ -7,10 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from typetoken.explore.axes import ERROR_RATE, with_placebo_before
-from typetoken.report.drawing import COLOURS, WIDTH, legend_above, marks, panels
+from typetoken.report.drawing import COLOURS, WIDTH, Drawn, legend_above, marks, panels
 
 MAX_WORDS = 60
-Drawn = tuple[Figure, pd.DataFrame]
 
 
 def _in_order(rows: pd.DataFrame, value: str) -> list[str]:

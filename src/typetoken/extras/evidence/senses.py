@@ -5,7 +5,6 @@ from pathlib import Path
 
 import torch
 
-from typetoken.config.schema import TextSettings
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import Terms
 from typetoken.embeddings.encoders.families import Card
@@ -19,13 +18,12 @@ def find_senses(
     card: Path,
     senses: Path,
     words: list[str],
+    terms: Terms,
     seed: int,
     threads: int,
-    text: TextSettings,
-    terms: Path | None = None,
 ) -> None:
     torch.set_num_threads(threads)
     finder = SenseFinder(Card.read(card))
-    contexts = find_contexts(shards, Terms(text, terms).each(words), SENSE_CONTEXTS, seed, text)
+    contexts = find_contexts(shards, terms.each(words), SENSE_CONTEXTS, seed, terms.text)
     by_word = {word: list(map(asdict, finder(sample))) for word, sample in contexts.items()}
     write_stored(senses, {"words": by_word})

@@ -4,7 +4,6 @@ from typetoken.config.schema import Encoder
 from typetoken.corpus.selections.variants import Variant, halves, true_and_shuffled, true_groups
 from typetoken.explore.associations import nouns_for
 from typetoken.extras.base import Sampling, Spec
-from typetoken.extras.evidence.word_lists import with_words
 
 DISTILLED_SHUFFLES = 30  # they need no training, so there can be more than a static model has
 
@@ -13,7 +12,7 @@ class EvidenceSpec(Spec):
     has_pass = shows_words = quotes = True
 
     def prepare(self) -> None:
-        options = with_words(self.config.evidence, self.words)
+        options = self.config.evidence.with_words(self.words)
         if self.on and options.senses and not self.encoders:
             self.refuse("'senses' needs an encoder. List one.")
         lists = [side for axis in options.axes for side in (*axis.poles, axis.words)]

@@ -7,7 +7,6 @@ import pandas as pd
 from pydantic import TypeAdapter
 
 from typetoken.config.extras import Evidence
-from typetoken.config.schema import TextSettings
 from typetoken.core.neighbours import as_rows
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus
@@ -16,13 +15,13 @@ from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.explore.draws import of_corpus, of_groups
 from typetoken.explore.neighbours import OWN_WORDS, nearest_in_files, neighbour_candidates
 from typetoken.explore.text.contexts import Sense
-from typetoken.extras.evidence.axes_section import AxesSection, if_possible, methods, stacked
+from typetoken.extras.evidence.axes_section import AxesSection, if_possible, methods
 from typetoken.extras.evidence.word_fields import draw_maps, map_points
-from typetoken.extras.evidence.word_lists import with_words
 from typetoken.files.group_index import read_groups
 from typetoken.files.vectors import read_vectors
 from typetoken.files.versioned_json import read_stored, read_words
 from typetoken.report.section import Section
+from typetoken.report.tables import stacked
 
 TYPICAL = 5
 _MAP = (
@@ -46,16 +45,15 @@ def summarise(
     named: list[str],
     measured: list[str],
     seed: int,
-    text: TextSettings,
+    terms: Terms,
     compared: Path | None = None,
     senses: Path | None = None,
-    terms: Path | None = None,
     classes: Path | None = None,
 ) -> None:
     """`titles` are the comparisons' names in the report, and `compared` is their results."""
-    out, term_of = Section("evidence", "Words", folder), Terms(text, terms)
-    named, options = term_of.each(named), with_words(options, lambda words, _: term_of.each(words))
-    if measured := term_of.each(measured):
+    out = Section("evidence", "Words", folder)
+    named, options = terms.each(named), options.with_words(lambda words, _: terms.each(words))
+    if measured := terms.each(measured):
         folders = trained | {
             model: {variant.name: variant for variant in parent.iterdir()}
             for model, parent in distilled.items()

@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from typetoken.core.errors import InputError
 from typetoken.core.pca import with_fixed_signs
 from typetoken.core.vectors import Vectors, unit
-from typetoken.report.drawing import COLOURS, panels
+from typetoken.report.drawing import COLOURS, Drawn, panels
 
 MIN_WORDS = 3
 _LABEL = {"fontsize": 7, "va": "center", "in_layout": False}
@@ -38,7 +37,7 @@ def map_points(groups: Mapping[str, Vectors], words: Sequence[str]) -> pd.DataFr
     return pd.concat(tables, ignore_index=True)
 
 
-def draw_maps(rows: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+def draw_maps(rows: pd.DataFrame) -> Drawn:
     maps = rows.groupby(["model", "group"], sort=False)
     figure, axes = panels(len(maps), 2, 3.4 if len(maps) > 1 else 5, 0)
     for panel, ((model, group), points) in zip(axes, maps, strict=True):

@@ -12,7 +12,7 @@ class RecommendSpec(Spec):
             self.chosen_models.append("faithful")
 
     def _testsets(self) -> list[str]:
-        options, tasks = self.config.recommend, self._given.tasks
+        options, tasks = self.config.recommend, self.tasks
         if not (possible := [name for name, task in tasks.items() if task.recommends]):
             self.refuse("it needs a test set of rated pairs or of choices. Add one.")
         for name in (*options.testsets, *options.choose_on):

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import pandas as pd
-from matplotlib.figure import Figure
 
 from typetoken.core.errors import InputError
 from typetoken.core.outline import Outline
@@ -16,7 +15,7 @@ from typetoken.evaluation.scoring.scorer import Scoreboard, is_clear
 from typetoken.evaluation.testsets.items import Items, TestSets, words_of
 from typetoken.extras.recommend.candidates import Candidates, DisguiseFiles, Entry, Sides, divided
 from typetoken.extras.recommend.search import Search, mean_score
-from typetoken.report.drawing import COLOURS, legend_above, panels
+from typetoken.report.drawing import COLOURS, Drawn, legend_above, panels
 from typetoken.report.section import Section
 
 MEAN = "(mean)"
@@ -80,7 +79,7 @@ class Gains:
         title = "Every model, and the best setting of each step"
         out.table(f"{prefix}candidates", title, self._candidates)
 
-    def _draw(self) -> tuple[Figure, pd.DataFrame]:
+    def _draw(self) -> Drawn:
         rows = self._candidates
         figure, (panel,) = panels(1, 1, 0.7 + 0.22 * len(rows))
         panel.axvline(0, color="grey", linewidth=0.8)

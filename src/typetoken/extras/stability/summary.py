@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from scipy import stats
 
 from typetoken.core.neighbours import NEIGHBOURS, as_rows, nearest
@@ -24,7 +23,7 @@ from typetoken.explore.neighbours import neighbour_candidates
 from typetoken.files.arrow import write_table
 from typetoken.files.vectors import read_vectors
 from typetoken.files.versioned_json import read_words
-from typetoken.report.drawing import legend_above, marks, panels
+from typetoken.report.drawing import Drawn, legend_above, marks, panels
 from typetoken.report.figures import METRIC_NAMES
 from typetoken.report.section import Section
 
@@ -34,7 +33,7 @@ _SHARES = [f"share_{kind}" for kind in _LABELS]
 Runs = dict[tuple[str, str], list[Vectors]]  # by model and kind of run
 
 
-def score_ranges(rows: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+def score_ranges(rows: pd.DataFrame) -> Drawn:
     models = list(dict.fromkeys(rows["model"]))
     groups = rows.groupby(["testset", "metric"], sort=False)
     figure, axes = panels(len(groups), 3, 0.9 + 0.3 * len(models), sharey=True)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from typetoken.core.neighbours import NEIGHBOURS, nearest
 from typetoken.core.vectors import Vectors
@@ -16,7 +15,7 @@ from typetoken.evaluation.scoring.evaluation import BANDS, band_of
 from typetoken.explore.neighbours import neighbour_candidates
 from typetoken.files.spreadsheets import write_tsv
 from typetoken.files.vectors import read_vectors
-from typetoken.report.drawing import legend_above, marks, panels
+from typetoken.report.drawing import Drawn, legend_above, marks, panels
 from typetoken.report.section import Section
 
 MAX_POINTS = 100_000  # the projector shows no more
@@ -98,7 +97,7 @@ def _agreement(neighbours: dict[str, dict[str, set[str]]], counts: dict[str, int
     return table.assign(band=[list(BANDS)[band] for band in table["band"]])
 
 
-def _draw(rows: pd.DataFrame) -> tuple[Figure, pd.DataFrame]:
+def _draw(rows: pd.DataFrame) -> Drawn:
     figure, (panel,) = panels(1, 1, 2.6)
     pairs = rows["first"] + " and " + rows["second"]
     bands = [band for band in BANDS if band in set(rows["band"])]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from typetoken.corpus.documents import field_named
 from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.selection import Corpus, count_words, each_group
+from typetoken.corpus.selections.selection import Corpus, SelectedWords, each_group
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms
 from typetoken.files.workspace import Workspace
@@ -19,7 +19,7 @@ def group_sizes(study: Study, terms: Terms, listed: Sequence[str]) -> Iterator[s
     """`listed` are the words that the config names outside the comparisons."""
     files = Inputs(study, checkpoints=None).shards.values()
     shards = [Shard(Path(shard["sentences"]), Path(shard["types"])) for shard in files]
-    corpus = Corpus(shards, Path(Workspace.STRETCHES))
+    corpus = Corpus(shards, Path(Workspace.STRETCHES), deduplicate=study.config.deduplicate)
     for key, asked in study.change.comparisons.items() if study.change.on else ():
         if not (path := Path(Workspace.GROUPS.format(comparison=key))).exists():
             continue
@@ -27,7 +27,7 @@ def group_sizes(study: Study, terms: Terms, listed: Sequence[str]) -> Iterator[s
         words = terms.each([*asked.named, *listed])
         counts, totals = [], []
         for selection in each_group(groups, study.config.seed):
-            in_group = count_words(corpus, selection, study.config.deduplicate)
+            in_group = SelectedWords(corpus, selection).counts
             counts.append([in_group.get(word, 0) for word in words])
             totals.append(sum(in_group.values()))
         sizes = {"documents": groups.sizes(groups.documents)}
