@@ -38,7 +38,7 @@ def grid_job(number: int) -> Callable[[], Any]:
 
 def scoring_job(number: int) -> Callable[[], Any]:
     from typetoken.core.outline import ModelInfo
-    from typetoken.embeddings.distil.export import export_cell
+    from typetoken.embeddings.distil.distiller import export_cell
     from typetoken.evaluation.scoring.evaluate import evaluate
 
     items, model = _items(number), ModelInfo(name="m", algorithm="distilled")

@@ -1,4 +1,4 @@
-"""Word counts of the whole corpus, with or without the sentences that it repeats."""
+"""Word counts of the whole corpus, with or without its repeats, and the list of frequent words."""
 
 import itertools
 import tempfile
@@ -14,6 +14,7 @@ from typetoken.core.errors import InputError
 from typetoken.corpus.documents import in_blocks
 from typetoken.corpus.shards import Shard, Shards, read_sentences, read_types
 from typetoken.files.arrow import read_batches, read_facts, read_table, table_writer
+from typetoken.files.versioned_json import read_words, write_words
 
 SENTENCES_AT_ONCE = 2_000_000
 _RANGES = 1024  # of hashes; a larger corpus is compared one range at a time
@@ -134,3 +135,14 @@ def read_counts(
         rows = rows if wanted is None else rows.filter(pc.is_in(rows["word"], wanted))
         count_of_word.update(zip(rows["word"].to_pylist(), rows["count"].to_pylist(), strict=True))
     return count_of_word
+
+
+def list_vocabulary(
+    counts: Path, listed: Path, words: Path, min_count: int, max_words: int | None
+) -> None:
+    frequent = list(read_counts(counts, at_least=min_count))[:max_words]
+    if not frequent:
+        raise InputError(
+            f"config, vocabulary: no word occurs {min_count} times. Lower 'min_count'."
+        )
+    write_words(words, sorted(set(frequent).difference(read_words(listed))))

@@ -79,7 +79,7 @@ STAGES = {
         "merge_contexts": Step("corpus.sampling.sample:merge_samples", "merge", SAMPLER),
         "isolate_words": Step("corpus.sampling.rewritten:isolate_words", "count", SAMPLER),
         "disguise_contexts": Step("corpus.sampling.rewritten:disguise_contexts", "scan", SAMPLER),
-        "list_vocabulary": Step("extras.vocabulary.words:list_vocabulary", "count", 1),
+        "list_vocabulary": Step("corpus.counts:list_vocabulary", "count", 1),
         "sample_variants": Step("corpus.sampling.variants:sample_variants", "every_word", SAMPLER),
     },
     "Encoding the sentences": {
@@ -87,7 +87,7 @@ STAGES = {
         "index_states": Step("embeddings.states.store:write_index", "sampled", 1),
     },
     "Distilling vectors": {
-        "distil": Step("embeddings.distil.export:export_cell", "distil", DISTILLER),
+        "distil": Step("embeddings.distil.distiller:export_cell", "distil", DISTILLER),
         "score_grid": Step("evaluation.grid.score:score_grid", "grid", SCORER),
         "collect_grid": Step("evaluation.scoring.evaluate:write_grid", "small"),
     },
@@ -107,7 +107,7 @@ STAGES = {
         "place_words": Step("embeddings.derived.a_la_carte:place_words", "wide_counts", DERIVER),
     },
     "Testing the models in disguise": {
-        "distil_alone": Step("embeddings.distil.export:export_cell", "distil", DISTILLER),
+        "distil_alone": Step("embeddings.distil.distiller:export_cell", "distil", DISTILLER),
         "distil_disguised": Step(
             "evaluation.disguise.models:distil_disguised", "distil", DISTILLER
         ),
@@ -125,7 +125,7 @@ STAGES = {
         ),
     },
     "Choosing a model to recommend": {
-        "count_widely": Step("extras.recommend.counts:count_widely", "wide_counts", TRAINER),
+        "count_widely": Step("embeddings.static.training:count_widely", "wide_counts", TRAINER),
         "place_candidate": Step(
             "embeddings.derived.a_la_carte:place_words", "wide_counts", DERIVER
         ),
@@ -154,7 +154,7 @@ STAGES = {
         "summarise_change": Step("extras.change.summary:summarise", "groups"),
     },
     "Gathering the evidence for each word": {
-        "find_senses": Step("extras.evidence.senses:find_senses", "senses", 1),
+        "find_senses": Step("explore.meaning.senses:find_senses", "senses", 1),
         "summarise_evidence": Step("extras.evidence.summary:summarise", "whole_models"),
     },
     "Making a page for each word": {

@@ -14,7 +14,7 @@ from typetoken.core.pca import PcaProjection
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.disguise import Disguise
 from typetoken.corpus.sampling.occurrences import Sample
-from typetoken.embeddings.distil.export import CellDistiller
+from typetoken.embeddings.distil.distiller import CellDistiller
 from typetoken.embeddings.distil.variants import PassFiles
 from typetoken.embeddings.states.store import WordStates
 from typetoken.embeddings.static.ppmi import cooccurrences, positive_pmi

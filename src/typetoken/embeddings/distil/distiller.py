@@ -1,6 +1,7 @@
-"""From one word's states to its vector in every cell of a grid."""
+"""From one word's states to its vector in the cells of a grid, and the step that exports one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -19,7 +20,11 @@ from typetoken.core.cells import (
     vectorizations,
 )
 from typetoken.core.errors import InputError
+from typetoken.core.progress import Progress
+from typetoken.core.vectors import write_vectors
+from typetoken.corpus.counts import read_counts
 from typetoken.embeddings.distil import kernels
+from typetoken.embeddings.states.store import Store, WordStates
 
 
 class WordCells(NamedTuple):
@@ -129,3 +134,39 @@ def distill(states: ArrayLike, cells: Iterable[str] | None = None) -> dict[str, 
     word_cells = distiller(array.reshape(-1, layers, width), np.arange(contexts + 1) * pieces)
     # Copies, since cells that coincide share their memory.
     return {str(cell): distiller.vector(word_cells, cell).copy() for cell in wanted}
+
+
+class CellDistiller:
+    def __init__(self, store: Store, cell: str) -> None:
+        self._cell = Cell.parse(cell)
+        grid = Grid.covering([self._cell])
+        self._distiller = Distiller(grid, store.planes, store.depth, store.width)
+        self.size = int(self._distiller.edges[-1])
+
+    def __call__(self, states: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+        return self._distiller.vector(self._distiller(states, bounds), self._cell)
+
+
+def export_cell(
+    index_file: Path,
+    vectors: Path,
+    cell: str,
+    vocabulary: Path | None = None,
+    counts: Path | None = None,
+) -> None:
+    """`vocabulary` is the index of all further words. With `counts`, the commonest come first."""
+    indexes = [WordStates(path) for path in (index_file, vocabulary) if path]
+    cells = [CellDistiller(states.store, cell) for states in indexes]
+    index_of = {word: number for number, states in enumerate(indexes) for word in states.words}
+    words = list(index_of)
+    if counts:
+        frequency = read_counts(counts, words)
+        words.sort(key=lambda word: (-frequency.get(word, 0), word))
+    progress = Progress("words", len(words))
+
+    def rows() -> Iterator[tuple[str, np.ndarray]]:
+        for word in words:
+            yield word, cells[index_of[word]](*indexes[index_of[word]](word))
+            progress.advance()
+
+    write_vectors(vectors, len(words), cells[0].size, rows())

@@ -16,7 +16,7 @@ from typetoken.corpus.sampling.variants import stretches_of
 from typetoken.corpus.selections.selection import Corpus, Selection
 from typetoken.corpus.selections.variants import VECTORS, Variant, read_variant, true_groups
 from typetoken.corpus.terms.table import Terms
-from typetoken.embeddings.distil.export import CellDistiller
+from typetoken.embeddings.distil.distiller import CellDistiller
 from typetoken.embeddings.states.store import WordStates
 from typetoken.files.arrow import read_table
 

@@ -217,3 +217,11 @@ def _trained_or_empty(training: Training) -> Vectors:
     except InputError as error:
         log.warning(f"warning: no vectors from a selection of {training.words:,} words. {error}")
         return Vectors([], np.empty((0, training.model.dim), np.float32))
+
+
+def count_widely(
+    text: Path, counts: Path, vectors: Path, model: StaticModel, min_count: int, seed: int
+) -> None:
+    size = max(min(model.dim, len(read_counts(counts, at_least=min_count)) // 2), 1)
+    model = model.model_copy(update={"dim": size, "min_count": min_count})
+    train(text, counts, vectors, model, seed, threads=1)

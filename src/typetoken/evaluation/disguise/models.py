@@ -9,7 +9,7 @@ from typetoken.config.schema import Derived
 from typetoken.core.vectors import write_vectors
 from typetoken.corpus.disguise import Disguise
 from typetoken.embeddings.derived.derive import derived, read_thesaurus
-from typetoken.embeddings.distil.export import CellDistiller
+from typetoken.embeddings.distil.distiller import CellDistiller
 from typetoken.embeddings.states.store import WordStates
 from typetoken.files.vectors import read_vectors
 

@@ -1,12 +1,19 @@
-"""A word's senses: clusters of its occurrences in an encoder's last layer."""
+"""A word's senses, which are clusters in an encoder's last layer, and the step that finds them."""
+
+from dataclasses import asdict
+from pathlib import Path
 
 import numpy as np
+import torch
 
 from typetoken.core.cells import state_names
+from typetoken.corpus.shards import Shards
+from typetoken.corpus.terms.table import Terms
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.encoders.families import Card
 from typetoken.explore.meaning.clusters import clusters
-from typetoken.explore.text.contexts import Context, Sense
+from typetoken.explore.text.contexts import SENSE_CONTEXTS, Context, Sense, find_contexts
+from typetoken.files.versioned_json import write_stored
 
 
 class SenseFinder:
@@ -23,3 +30,19 @@ class SenseFinder:
             Sense(len(cluster) / len(known), width, [contexts[index] for index in known[cluster]])
             for cluster in members
         ]
+
+
+def find_senses(
+    shards: Shards,
+    card: Path,
+    senses: Path,
+    words: list[str],
+    terms: Terms,
+    seed: int,
+    threads: int,
+) -> None:
+    torch.set_num_threads(threads)
+    finder = SenseFinder(Card.read(card))
+    contexts = find_contexts(shards, terms.each(words), SENSE_CONTEXTS, seed, terms.text)
+    by_word = {word: list(map(asdict, finder(sample))) for word, sample in contexts.items()}
+    write_stored(senses, {"words": by_word})

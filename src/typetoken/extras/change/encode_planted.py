@@ -7,7 +7,7 @@ import pyarrow as pa
 import torch
 
 from typetoken.core.cells import Cell
-from typetoken.embeddings.distil.export import CellDistiller
+from typetoken.embeddings.distil.distiller import CellDistiller
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.encoders.families import Card
 from typetoken.embeddings.states.plan import store_for
