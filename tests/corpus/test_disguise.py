@@ -21,9 +21,8 @@ from typetoken.corpus.shards import Shard
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.embeddings.derived.a_la_carte import a_la_carte_vectors
-from typetoken.embeddings.static.training import train, write_text
+from typetoken.embeddings.static.training import train, train_disguised, write_text
 from typetoken.evaluation.disguise.choose import draw_items, exchange_spellings
-from typetoken.evaluation.disguise.training import train_disguised
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files.vectors import read_vectors

@@ -11,9 +11,8 @@ import simulated
 from typetoken.core.cells import CENTROID_POOLINGS, CENTROIDS, Grid, vectorizations
 from typetoken.core.outline import PAPER_CELL, ModelInfo
 from typetoken.evaluation.analysis import ranking
-from typetoken.evaluation.analysis.claims import claims
+from typetoken.evaluation.analysis.claims import Replication, claims
 from typetoken.evaluation.analysis.findings import Findings
-from typetoken.evaluation.analysis.replication import Replication
 from typetoken.evaluation.scoring.evaluation import Evaluation, ModelResult, Score
 from typetoken.evaluation.tasks.task import Item
 from typetoken.files.arrow import write_table

@@ -11,11 +11,9 @@ from sklearn.neighbors import NearestCentroid
 from typetoken.core.cells import Grid, state_names, vectorizations
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.distil.distiller import Distiller
-from typetoken.evaluation.grid import visits
 from typetoken.evaluation.grid.score import grid_outcomes
 from typetoken.evaluation.scoring import resampling
 from typetoken.evaluation.scoring.scorer import Scorer
-from typetoken.evaluation.tasks.relation import stratified_folds
 from typetoken.evaluation.tasks.table import TASKS as KINDS
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
@@ -55,7 +53,7 @@ def test_a_model_scores_as_with_scipy_and_sklearn(task, seed):
 @pytest.mark.parametrize("tight", [False, True], ids=["roomy", "tight memory"])
 def test_every_cell_scores_as_it_would_alone(task, tight, monkeypatch):
     if tight:
-        monkeypatch.setattr(visits, "CACHE_BYTES", 30_000)
+        monkeypatch.setattr("typetoken.evaluation.grid.outcomes.CACHE_BYTES", 30_000)
         monkeypatch.setattr("typetoken.evaluation.grid.outcomes.OFFSET_BYTES", 1)
         monkeypatch.setattr("typetoken.evaluation.grid.outcomes.PAIRS_AT_ONCE", 4)
     random = np.random.default_rng(2)
@@ -88,7 +86,7 @@ def test_cross_validation_equals_sklearn_on_the_same_folds():
     random = np.random.default_rng(3)
     gold = np.repeat([0, 1, 2], [30, 20, 11])
     offsets = (random.normal(size=(61, 6)) + gold[:, None] * 0.5).astype(np.float32)
-    folds = stratified_folds(gold, 1)
+    folds = TASKS["relation"].folds(gold, 1)
     assert len({tuple(run) for run in folds}) == 10
     expected = []
     for run in folds:

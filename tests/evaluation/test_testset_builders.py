@@ -31,7 +31,7 @@ def built(tmp_path):
 
 
 def test_every_catalogue_entry_can_be_built_and_credited():
-    for entry in read_catalogue(ROOT / "resources/catalogue.yaml").testsets.values():
+    for entry in read_catalogue(ROOT / "resources/catalogue.yaml")[0].values():
         assert entry.builder in BUILDERS
         assert entry.licence
         assert entry.citation

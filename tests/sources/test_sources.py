@@ -122,9 +122,7 @@ def test_wikimedias_newest_finished_export_is_fetched_whole(serve):
 
 
 def test_the_catalogue_follows_no_branch_and_keeps_earlier_downloads():
-    source = (
-        read_catalogue(ROOT / "resources/catalogue.yaml").testsets["morphynet"].sources["source"]
-    )
+    source = read_catalogue(ROOT / "resources/catalogue.yaml")[0]["morphynet"].sources["source"]
     assert not re.search(
         r"url: \S+/(main|master|latest)/", (ROOT / "resources/catalogue.yaml").read_text()
     )

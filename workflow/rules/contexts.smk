@@ -12,16 +12,13 @@ use rule _step as sample_contexts with:
         arguments=values(contexts=lambda w: passes[w.encoder_pass].encoder.contexts, seed=settings.seed),
 
 
-use rule _step as merge_contexts with:
+use rule sample_contexts as merge_contexts with:
     input:
         bundles=expand(W.BUNDLE, bundle=corpus.bundles, allow_missing=True),
     output:
         sample=W.SAMPLE,
     wildcard_constraints:
         encoder_pass=one_of(passes.names("main", "vocabulary")),
-    priority: 8
-    params:
-        arguments=values(contexts=lambda w: passes[w.encoder_pass].encoder.contexts, seed=settings.seed),
 
 
 use rule _step as isolate_words with:

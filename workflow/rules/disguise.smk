@@ -41,26 +41,20 @@ use rule _step as disguise_contexts with:
     priority: 8
 
 
-use rule _step as distil_alone with:
+use rule distil as distil_alone with:
     input:
         index_file=lambda w: inputs.index(study.distilled[w.model].encoder, "alone"),
     output:
         vectors=W.ALONE,
-    params:
-        arguments=values(cell=lambda w: study.distilled[w.model].cell),
 
 
-use rule _step as distil_disguised with:
+use rule distil as distil_disguised with:
     input:
         index_file=lambda w: inputs.index(study.distilled[w.model].encoder, "disguised"),
         plain=W.VECTORS,
         disguise=W.DISGUISE,
     output:
         vectors=W.DISGUISED,
-    wildcard_constraints:
-        model=one_of(study.distilled),
-    params:
-        arguments=values(cell=lambda w: study.distilled[w.model].cell),
 
 
 use rule _static_step as train_disguised with:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import chdir
 from difflib import get_close_matches
 from functools import cached_property, partial
-from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -26,13 +25,7 @@ from typetoken.explore.neighbours import nearest_in_file, neighbour_candidates, 
 from typetoken.explore.study_files import ComparedGroups, StudyFiles
 from typetoken.explore.text.concordance import drawn_contexts
 from typetoken.explore.text.contexts import SENSE_CONTEXTS, Context, Documents, Sense, find_contexts
-from typetoken.explore.text.search import (
-    Query,
-    Search,
-    checked_where,
-    is_one_term,
-    wanted_documents,
-)
+from typetoken.explore.text.search import Query, Search, documents_meeting, is_one_term
 from typetoken.files.inputs import InputFile
 from typetoken.files.vectors import VectorFile
 from typetoken.files.workspace import Workspace
@@ -207,10 +200,9 @@ class Results:
     def _documents(self, where: Mapping[str, Any] | None, group: str | None) -> Documents:
         """Those of the group that meet the conditions."""
         members = None if group is None else self._compared.documents(group)
-        if where is None or not (conditions := checked_where(where)):
+        if where in (None, {}):
             return members
-        stretches = Corpus(self._files.shards).stretches
-        meeting = frozenset(compress(stretches.described, wanted_documents(stretches, conditions)))
+        meeting = documents_meeting(Corpus(self._files.shards).stretches, where)
         return meeting if members is None else meeting & members
 
     def _unknown(self, word: str) -> InputError:

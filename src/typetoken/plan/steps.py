@@ -109,13 +109,13 @@ STAGES = {
     "Testing the models in disguise": {
         "distil_alone": Step("embeddings.distil.distiller:export_cell", "distil", DISTILLER),
         "distil_disguised": Step(
-            "evaluation.disguise.models:distil_disguised", "distil", DISTILLER
+            "embeddings.distil.distiller:distil_disguised", "distil", DISTILLER
         ),
         "train_disguised": Step(
-            "evaluation.disguise.training:train_disguised", "train", TRAINER, resumes=True
+            "embeddings.static.training:train_disguised", "train", TRAINER, resumes=True
         ),
         "derive_disguised": Step(
-            "evaluation.disguise.models:derive_disguised", "whole_models", DERIVER
+            "embeddings.derived.derive:derive_disguised", "whole_models", DERIVER
         ),
         "score_disguised": Step(
             "evaluation.disguise.score:score_disguised", "score_disguised", SCORER

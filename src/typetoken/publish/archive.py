@@ -189,7 +189,7 @@ def _check_fields(asked: Iterable[str], known: Sequence[str]) -> None:
 
 
 def _readme(manifest: Mapping[str, Any], tables: Iterable[str], root: Path, **included: Any) -> str:
-    entries, config = read_catalogue(root / "resources/catalogue.yaml").testsets, manifest["config"]
+    entries, config = read_catalogue(root / "resources/catalogue.yaml")[0], manifest["config"]
     named = [testset["name"] for testset in config["testsets"] if "task" not in testset]
     text = Path(__file__).with_name("readme.md.jinja").read_text(encoding="utf-8")
     template = jinja2.Template(

@@ -10,16 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from typetoken.config.schema import TextSettings
-from typetoken.corpus.shards import (
-    EDIT,
-    GIVEN,
-    SENTENCES_OF_TERMS,
-    Shard,
-    Vocabulary,
-    read_sentences,
-    read_types,
-    text_hashes,
-)
+from typetoken.corpus import shards
 from typetoken.corpus.terms.table import Terms, rows_of
 from typetoken.files.arrow import read_facts, table_writer, write_table
 
@@ -72,7 +63,7 @@ class _Conversion:
     def __init__(self, types: pa.Array, table: Path, text: TextSettings) -> None:
         rows, terms = rows_of(types, table), Terms(text, table)
         forms, spellings, names = (rows[name].to_pylist() for name in ("form", "spelling", "term"))
-        self.vocabulary = Vocabulary()
+        self.vocabulary = shards.Vocabulary()
         self._term = np.array([self.vocabulary[name] for name in names], np.int32)
         self._phrase_terms = list(terms.facts["phrases"].values())
         self._phrase = [self.vocabulary[term] for term in self._phrase_terms]
@@ -82,8 +73,10 @@ class _Conversion:
         self._respelled = pc.not_equal(rows["form"], rows["spelling"]).to_numpy()
         # What is read otherwise than it is written changes its sentence's hash.
         changed = self._respelled | pc.not_equal(rows["form"], rows["term"]).to_numpy()
-        self._mark = text_hashes(map(GIVEN.join, zip(spellings, names, strict=True))) * changed
-        self._phrase_mark = text_hashes(self._phrase_terms)
+        self._mark = (
+            shards.text_hashes(map(shards.GIVEN.join, zip(spellings, names, strict=True))) * changed
+        )
+        self._phrase_mark = shards.text_hashes(self._phrase_terms)
         self.phrase_forms: Counter[tuple[str, str]] = Counter()
 
     def __call__(self, batch: pa.RecordBatch) -> pa.RecordBatch:
@@ -93,7 +86,7 @@ class _Conversion:
         respelled = self._respelled[forms]
         edits = pa.StructArray.from_arrays(
             [starts[respelled], lengths[respelled], self._spelling.take(forms[respelled])],
-            fields=list(EDIT),
+            fields=list(shards.EDIT),
         )
         kept, text_of = np.ones(len(forms), bool), text_of_row(batch)
         for first, last, phrase in self._find(batch, lengths):
@@ -116,16 +109,16 @@ class _Conversion:
             "lengths": per_sentence(lengths[kept], kept),
             "edits": per_sentence(edits, respelled),
         }
-        return pa.record_batch(columns, schema=SENTENCES_OF_TERMS)
+        return pa.record_batch(columns, schema=shards.SENTENCES_OF_TERMS)
 
 
 def apply_terms(
-    forms: Shard, terms: Path, sentences: Path, counts: Path, text: TextSettings
+    forms: shards.Shard, terms: Path, sentences: Path, counts: Path, text: TextSettings
 ) -> None:
-    convert = _Conversion(read_types(forms.types), terms, text)
+    convert = _Conversion(shards.read_types(forms.types), terms, text)
     totals = np.zeros(len(convert.vocabulary), np.int64)
-    with table_writer(sentences, "sentences", SENTENCES_OF_TERMS) as writer:
-        for batch in map(convert, read_sentences(forms.sentences)):
+    with table_writer(sentences, "sentences", shards.SENTENCES_OF_TERMS) as writer:
+        for batch in map(convert, shards.read_sentences(forms.sentences)):
             writer.write_batch(batch)
             totals += np.bincount(batch["words"].values, minlength=len(totals))
     write_table(

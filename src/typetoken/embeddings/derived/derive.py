@@ -10,6 +10,7 @@ from typetoken.config.schema import Derived
 from typetoken.core.errors import InputError
 from typetoken.core.pca import PcaProjection
 from typetoken.core.vectors import Vectors, unit
+from typetoken.corpus.disguise import Disguise
 from typetoken.files.vectors import read_vectors
 from typetoken.files.versioned_json import read_stored
 
@@ -71,3 +72,17 @@ def derive(
 ) -> None:
     inputs = [read_vectors(sources[name]) for name in model.of]
     derived(model, inputs, read_thesaurus(thesaurus)).write(vectors)
+
+
+def derive_disguised(
+    sources: dict[str, Path],
+    disguise: Path,
+    vectors: Path,
+    model: Derived,
+    imported: list[str],
+    thesaurus: Path | None = None,
+) -> None:
+    """From the models in disguise. A thesaurus goes by the spellings too."""
+    exchange = Disguise.read(disguise)
+    parts = [exchange.read_model(sources[name], name in imported) for name in model.of]
+    derived(model, parts, list(map(exchange.meant, read_thesaurus(thesaurus)))).write(vectors)

@@ -1,4 +1,4 @@
-"""From one word's states to its vector in the cells of a grid, and the step that exports one."""
+"""From one word's states to its vector in the cells of a grid, and the steps that export one."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -23,8 +23,10 @@ from typetoken.core.errors import InputError
 from typetoken.core.progress import Progress
 from typetoken.core.vectors import write_vectors
 from typetoken.corpus.counts import read_counts
+from typetoken.corpus.disguise import Disguise
 from typetoken.embeddings.distil import kernels
 from typetoken.embeddings.states.store import Store, WordStates
+from typetoken.files.vectors import read_vectors
 
 
 class WordCells(NamedTuple):
@@ -170,3 +172,20 @@ def export_cell(
             progress.advance()
 
     write_vectors(vectors, len(words), cells[0].size, rows())
+
+
+def distil_disguised(
+    index_file: Path, plain: Path, disguise: Path, vectors: Path, cell: str
+) -> None:
+    """The other words keep their `plain` vectors, so that post-processing is fitted alike."""
+    states, spellings = WordStates(index_file), Disguise.read(disguise).spellings
+    one, known, model = CellDistiller(states.store, cell), set(states.words), read_vectors(plain)
+
+    def rows() -> Iterator[tuple[str, np.ndarray]]:
+        for word, vector in zip(model.words, model.matrix, strict=True):
+            if word not in spellings:
+                yield word, vector
+            elif spellings[word] in known:
+                yield word, one(*states(spellings[word]))
+
+    write_vectors(vectors, None, one.size, rows())

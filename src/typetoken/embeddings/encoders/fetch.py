@@ -3,13 +3,7 @@
 from pathlib import Path
 
 from typetoken.core.errors import InputError
-from typetoken.embeddings.encoders.families import (
-    FAMILIES,
-    TRANSFORMERS,
-    Card,
-    family_in,
-    has_safetensors,
-)
+from typetoken.embeddings.encoders.families import FAMILIES, Card, family_in, has_safetensors
 from typetoken.files.versioned_json import read_stored, write_stored
 from typetoken.sources.locate import Locator
 
@@ -22,7 +16,7 @@ def fetch_encoder(
 
 def fetched(model: str, revision: str | None, content: str, allow_pickle: bool) -> Card:
     """The encoder's card. `content` is a local folder's hash, or empty for the hub."""
-    folder = Path(model) if content else _download(model, revision, TRANSFORMERS.files)
+    folder = Path(model) if content else _download(model, revision, FAMILIES["transformers"].files)
     family = FAMILIES[reader := family_in(folder)]
     if family.pickles and not has_safetensors(folder):
         if not allow_pickle:

@@ -1,4 +1,4 @@
-"""The steps that train a static model on the corpus or a variant, and what a trainer is given."""
+"""The steps that train a static model on the corpus, on a variant of it, or in disguise."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -19,6 +19,7 @@ from typetoken.core.pca import PcaProjection
 from typetoken.core.progress import log
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.counts import first_occurrences, read_counts, words_among
+from typetoken.corpus.disguise import Disguise
 from typetoken.corpus.selections.selection import Corpus, SelectedWords
 from typetoken.corpus.selections.variants import COUNTS, VECTORS, Variant
 from typetoken.corpus.shards import Shards, read_types
@@ -225,3 +226,46 @@ def count_widely(
     size = max(min(model.dim, len(read_counts(counts, at_least=min_count)) // 2), 1)
     model = model.model_copy(update={"dim": size, "min_count": min_count})
     train(text, counts, vectors, model, seed, threads=1)
+
+
+class DisguisedSentences:
+    def __init__(self, sentences: Sentences, disguise: Disguise) -> None:
+        self._sentences = sentences
+        self._words = pa.array(disguise.spellings, pa.large_string())
+        self._spellings = pa.array(disguise.spellings.values(), pa.large_string())
+
+    def __iter__(self) -> Iterator[tuple[pa.ListArray, pa.Array]]:
+        latest = written = None
+        for words, types in self._sentences:
+            if types is not latest:
+                places = pc.index_in(types, self._words)
+                latest, written = types, pc.coalesce(self._spellings.take(places), types)
+            yield words, written
+
+
+def train_disguised(
+    shards: Shards,
+    counts: Path,
+    disguise: Path,
+    sources: dict[str, Path],
+    vectors: Path,
+    model: StaticModel,
+    imported: list[str],
+    seed: int,
+    threads: int,
+    deduplicate: bool,
+    saved: Path | None = None,
+) -> None:
+    """`sources` has the model to start from, if there is one."""
+    exchange, frequent = Disguise.read(disguise), read_counts(counts, at_least=model.min_count)
+    start = None
+    for name in sources:
+        given = exchange.read_model(sources[name], name in imported, frequent)
+        start = first_values(Vectors(exchange.written(given.words), given.matrix), model)
+    sentences = DisguisedSentences(CorpusSentences(shards, deduplicate), exchange)
+    text = text_for(model, sentences, scratch=vectors)  # which the result then replaces
+    renamed = zip(exchange.written(frequent), frequent.values(), strict=True)
+    written = dict(sorted(renamed, key=lambda entry: (-entry[1], entry[0])))  # as counts are
+    words = read_facts(counts, "counts")["words"]
+    training = Training(text, written, words, model, seed, threads, start=start, saved=saved)
+    exchange.unmasked(trained(training)).write(vectors)

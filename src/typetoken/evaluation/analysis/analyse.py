@@ -9,9 +9,8 @@ import pandas as pd
 from typetoken.core.outline import Outline
 from typetoken.evaluation.analysis import ranking, scores
 from typetoken.evaluation.analysis.answer import answer, language_answers
-from typetoken.evaluation.analysis.claims import claims
+from typetoken.evaluation.analysis.claims import Replication, claims
 from typetoken.evaluation.analysis.findings import NO_SCORE, Findings, NotPossibleError, table
-from typetoken.evaluation.analysis.replication import Replication
 from typetoken.evaluation.scoring.evaluation import Evaluation
 from typetoken.evaluation.testsets.items import FEW_ITEMS
 from typetoken.files.arrow import read_facts

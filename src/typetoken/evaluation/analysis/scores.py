@@ -8,20 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from typetoken.evaluation.analysis.findings import (
-    NO_SCORE,
-    Evaluations,
-    Row,
-    bounds,
-    described,
-    gap,
-    table,
-)
+from typetoken.evaluation.analysis import findings
 from typetoken.evaluation.tasks.relation import f1_per_class
 from typetoken.evaluation.testsets.items import FEW_ITEMS, MIN_ITEMS, SYNONYMS
 
 
-def coverage(evaluations: Evaluations) -> pd.DataFrame:
+def coverage(evaluations: findings.Evaluations) -> pd.DataFrame:
     rows = []
     for testset, evaluation in evaluations.items():
         few = f"fewer than {FEW_ITEMS} items" if len(evaluation.items) < FEW_ITEMS else ""
@@ -38,62 +30,63 @@ def coverage(evaluations: Evaluations) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
-def intervals(evaluations: Evaluations) -> pd.DataFrame:
+def intervals(evaluations: findings.Evaluations) -> pd.DataFrame:
     rows = [
         {"testset": testset, "task": evaluation.task, "model": model}
-        | described(score)
+        | findings.described(score)
         | {"noise": math.nan if index or result.noise is None else result.noise}
         for testset, evaluation in evaluations.items()
         for model, result in evaluation.models.items()
         for index, score in enumerate(result.own_scores or result.scores)  # the paper's is first
         if not math.isnan(score.value)
     ]
-    return table(rows, NO_SCORE)
+    return findings.table(rows, findings.NO_SCORE)
 
 
-def by_frequency(evaluations: Evaluations) -> pd.DataFrame:
+def by_frequency(evaluations: findings.Evaluations) -> pd.DataFrame:
     rows = [
-        {"testset": testset, "model": model, "rarest_word": band} | described(part)
+        {"testset": testset, "model": model, "rarest_word": band} | findings.described(part)
         for testset, evaluation in evaluations.items()
         for model, result in evaluation.models.items()
         for score in result.own_scores or result.scores
         for band, part in score.bands.items()
     ]
-    return table(rows, NO_SCORE)
+    return findings.table(rows, findings.NO_SCORE)
 
 
-def unseen(evaluations: Evaluations) -> pd.DataFrame:
+def unseen(evaluations: findings.Evaluations) -> pd.DataFrame:
     rows = [
-        {"testset": testset, "model": model, "scored_on": which} | described(score)
+        {"testset": testset, "model": model, "scored_on": which} | findings.described(score)
         for testset, evaluation in evaluations.items()
         for model, result in evaluation.models.items()
         for which, score in result.unseen.items()
     ]
-    return table(rows, "no fastText model has 'unseen: true' and enough items")
+    return findings.table(rows, "no fastText model has 'unseen: true' and enough items")
 
 
-def differences(evaluations: Evaluations) -> pd.DataFrame:
+def differences(evaluations: findings.Evaluations) -> pd.DataFrame:
     rows = [
-        {"testset": testset, "metric": a.metric, "first": first, "second": second} | gap(a, b)
+        {"testset": testset, "metric": a.metric, "first": first, "second": second}
+        | findings.gap(a, b)
         for testset, evaluation in evaluations.items()
         for (first, x), (second, y) in itertools.combinations(evaluation.models.items(), 2)
         for a, b in zip(x.scores, y.scores, strict=True)
     ]
-    return table(rows, "it needs two models and a scored test set")
+    return findings.table(rows, "it needs two models and a scored test set")
 
 
-def stacking(evaluations: Evaluations) -> pd.DataFrame:
+def stacking(evaluations: findings.Evaluations) -> pd.DataFrame:
     rows = [
         {"testset": testset, "distilled": stack.distilled, "static": stack.static}
         | {"scaling": stack.scaling, "distilled_score": stack.parts[0].value}
         | {"static_score": stack.parts[1].value, "score": stack.score.value}
-        | bounds(stack.score.bootstrap)
-        | gap(stack.score, max(stack.parts, key=lambda part: part.value), "gain", "gain_")
+        | findings.bounds(stack.score.bootstrap)
+        | findings.gap(stack.score, max(stack.parts, key=lambda part: part.value), "gain", "gain_")
         | {"distilled_share": stack.share}
         for testset, evaluation in evaluations.items()
         for stack in evaluation.stacks
     ]
-    return table(rows, "it needs a static model, an encoder and a scored test set")
+    return findings.table(rows, "it needs a static model, an encoder and a scored test set")
 
 
 def overlap(a: str, b: str) -> float:
@@ -103,8 +96,8 @@ def overlap(a: str, b: str) -> float:
     return longest.size / max(len(a), len(b))
 
 
-def per_relation(evaluations: Evaluations) -> pd.DataFrame:
-    rows: list[Row] = []
+def per_relation(evaluations: findings.Evaluations) -> pd.DataFrame:
+    rows: list[findings.Row] = []
     for testset, evaluation in evaluations.items():
         items = evaluation.shared
         if not items.kind.has_classes or items.why_unscored:
@@ -119,12 +112,12 @@ def per_relation(evaluations: Evaluations) -> pd.DataFrame:
                 | {"overlap": overlaps[n], "f1": scores[n], "f1_in_sample": fitted[n]}
                 for n, relation in enumerate(items.relations)
             ]
-    return table(rows, "the study has no scored relation set")
+    return findings.table(rows, "the study has no scored relation set")
 
 
 def regression(relations: pd.DataFrame) -> pd.DataFrame:
     """Least squares of F1 on overlap, the number of pairs and the test set, for each model."""
-    rows: list[Row] = []
+    rows: list[findings.Row] = []
     for model, of_model in relations.groupby("model", sort=False):
         testsets = pd.get_dummies(of_model["testset"], drop_first=True).add_prefix("testset ")
         varying = [term for term in ("overlap", "pairs") if of_model[term].nunique() > 1]
@@ -141,11 +134,11 @@ def regression(relations: pd.DataFrame) -> pd.DataFrame:
             | {"p": 2 * stdtr(freedom, -abs(value / error)), "relations": len(y)}
             for term, value, error in zip(terms.columns, fitted, errors, strict=True)
         ]
-    return table(rows, "there are too few relations for a regression")
+    return findings.table(rows, "there are too few relations for a regression")
 
 
-def distances(lists: Evaluations) -> pd.DataFrame:
-    rows: list[Row] = []
+def distances(lists: findings.Evaluations) -> pd.DataFrame:
+    rows: list[findings.Row] = []
     for name, evaluation in lists.items():
         synonymous = np.array([item.label == SYNONYMS for item in evaluation.items], bool)
         if min(synonymous.sum(), (~synonymous).sum()) < MIN_ITEMS:
@@ -160,7 +153,9 @@ def distances(lists: Evaluations) -> pd.DataFrame:
                 for item, value in zip(evaluation.items, standardized, strict=True)
                 if item.label == SYNONYMS
             ]
-    return table(rows, "too few pairs are covered" if lists else "the config lists no 'synonyms'")
+    return findings.table(
+        rows, "too few pairs are covered" if lists else "the config lists no 'synonyms'"
+    )
 
 
 def spread(pairs: pd.DataFrame) -> pd.DataFrame:

@@ -1,28 +1,71 @@
-"""Items' outcomes in every cell at once.
+"""Items' outcomes in every cell at once, with a bounded number of their words' cells in memory.
 
 Relations take one pass for the medians, and one for the nearest of them. Cross-validation leaves
 out one pair at a time. That needs no further pass, since a median without one of its values follows
 from the values next to the middle.
 """
 
+import heapq
 import itertools
 import os
 import tempfile
-from collections.abc import Iterator
+from collections import defaultdict, deque
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from scipy.sparse import coo_matrix
+from scipy.sparse.csgraph import reverse_cuthill_mckee
 
 from typetoken.core.kernels import inner_kernel, kernel
 from typetoken.core.progress import Progress
 from typetoken.embeddings.distil.distiller import WordCells
 from typetoken.embeddings.distil.kernels import copy, leave_one_out_medians
-from typetoken.evaluation.grid.visits import CellsOf, by_shared_words, visit
 from typetoken.evaluation.testsets.items import Items
+
+CACHE_BYTES = 800_000_000
+CellsOf = Callable[[str], WordCells]
 
 OFFSET_BYTES = 400_000_000  # a relation with more offsets than this goes through a scratch file
 PAIRS_AT_ONCE = 24  # each pass over the medians serves this many pairs
+
+
+def by_shared_words(items: Sequence[Sequence[str]]) -> list[int]:
+    """An order of the items in which those that share words lie close together."""
+    number: dict[str, int] = {}
+    numbered = [[number.setdefault(word, len(number)) for word in item] for item in items]
+    cues, others = zip(*((item[0], other) for item in numbered for other in item), strict=True)
+    links = coo_matrix(([True] * len(cues), (cues, others)), shape=(len(number),) * 2).tocsr()
+    position = reverse_cuthill_mckee((links + links.T).tocsr(), symmetric_mode=True).argsort()
+    return sorted(range(len(items)), key=lambda item: sorted(position[numbered[item]])[::-1])
+
+
+def visit(items: Sequence[Sequence[str]], cells_of: CellsOf) -> Iterator[list[WordCells]]:
+    """The cells of each item's words. A full cache gives up the word that is needed last."""
+    uses: defaultdict[str, deque[int]] = defaultdict(deque)
+    for position, item in enumerate(items):
+        for word in set(item):
+            uses[word].append(position)
+    cache: dict[str, WordCells] = {}
+    latest: list[tuple[int, str]] = []
+    size = 0
+    for item in items:
+        for word in item:
+            if word not in cache:
+                cache[word] = cells_of(word)
+                size += cache[word].vectors.nbytes
+        yield [cache[word] for word in item]
+        for word in dict.fromkeys(item):
+            uses[word].popleft()
+            if uses[word]:
+                heapq.heappush(latest, (-uses[word][0], word))
+            else:
+                size -= cache.pop(word).vectors.nbytes
+        while size > CACHE_BYTES:
+            _, word = heapq.heappop(latest)
+            if word in cache:
+                size -= cache.pop(word).vectors.nbytes
 
 
 @kernel

@@ -9,8 +9,7 @@ from typetoken.core.cells import Cell, Grid, available
 from typetoken.core.progress import log
 from typetoken.embeddings.distil.distiller import Distiller
 from typetoken.embeddings.states.store import WordStates
-from typetoken.evaluation.grid.outcomes import cosine_outcomes, relation_outcomes
-from typetoken.evaluation.grid.visits import CellsOf
+from typetoken.evaluation.grid.outcomes import CellsOf, cosine_outcomes, relation_outcomes
 from typetoken.evaluation.scoring.resampling import bootstrap_rows
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files.arrow import write_table

@@ -1,7 +1,7 @@
 """The steps that find a test set's shared items, score every model, and write the scores."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
@@ -41,12 +41,6 @@ def share_items(
     elif len(covered.items) < FEW_ITEMS:
         log.warning(f"warning: the score rests on only {len(covered.items)} items.")
     covered.write(shared)
-
-
-def shared_by(items: Items, models: Iterable[Vectors]) -> Items:
-    for vectors in models:
-        items = items.covered_by(vectors.row)
-    return items
 
 
 def evaluate(

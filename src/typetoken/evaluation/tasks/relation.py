@@ -4,18 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from typetoken.core.streams import Stream
 from typetoken.core.vectors import Vectors
-from typetoken.evaluation.tasks.task import (
-    FIRST,
-    FOLDS,
-    RUNS,
-    SECOND,
-    Item,
-    SampleScorer,
-    Task,
-    words_at,
-)
+from typetoken.evaluation.tasks.task import FIRST, SECOND, Item, SampleScorer, Task, words_at
 
 
 def f1_per_class(predicted: np.ndarray, true: np.ndarray) -> np.ndarray:
@@ -45,15 +35,6 @@ def classify(
         median(offsets, fit[gold[fit] == relation], 0, centre)
     blocks = np.array_split(test, len(test) // 256 + 1)  # small enough for the cache
     return relations[np.concatenate([nearest_by_l1(offsets[b], centres) for b in blocks])]
-
-
-def stratified_folds(gold: np.ndarray, seed: int) -> np.ndarray:
-    """(runs, items): each item's fold. Every relation is dealt out evenly."""
-    random = Stream.FOLDS.generator(seed)
-    folds = np.empty((RUNS, len(gold)), np.int64)
-    for run in folds:
-        run[np.lexsort((random.random(len(gold)), gold))] = np.arange(len(gold)) % FOLDS
-    return folds
 
 
 def _offsets(items: Sequence[Item], vectors: Vectors) -> np.ndarray:
@@ -86,7 +67,7 @@ class Relation(Task):
     def fair_outcomes(self, items: Sequence[Item], vectors: Vectors, seed: int) -> np.ndarray:
         """(runs, items): the relation that each pair goes to when its fold is held out."""
         offsets, gold = _offsets(items, vectors), self.gold(items)
-        folds = stratified_folds(gold, seed)
+        folds = self.folds(gold, seed)
         predicted = np.empty_like(folds)
         for run, out in zip(folds, predicted, strict=True):
             for fold in np.unique(run):
@@ -108,7 +89,7 @@ class Relation(Task):
         gold = self.gold(items)
         scores = [
             self.score(predicted[run == fold], gold[run == fold])
-            for run, predicted in zip(stratified_folds(gold, seed), outcomes, strict=True)
+            for run, predicted in zip(self.folds(gold, seed), outcomes, strict=True)
             for fold in np.unique(run)
         ]
         return np.array(scores)

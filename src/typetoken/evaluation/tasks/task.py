@@ -73,6 +73,14 @@ class Task(ABC):
     def strata(self, gold: np.ndarray) -> np.ndarray:
         return gold if self.has_classes else np.zeros(len(gold), np.int64)
 
+    def folds(self, gold: np.ndarray, seed: int) -> np.ndarray:
+        """(runs, items): each item's fold. Every stratum is dealt out evenly."""
+        random, strata = Stream.FOLDS.generator(seed), self.strata(gold)
+        folds = np.empty((RUNS, len(gold)), np.int64)
+        for run in folds:
+            run[np.lexsort((random.random(len(gold)), strata))] = np.arange(len(gold)) % FOLDS
+        return folds
+
     @abstractmethod
     def outcomes(self, items: Sequence[Item], vectors: Vectors) -> dict[str, np.ndarray]:
         """The model's outcome on each item, by metric."""

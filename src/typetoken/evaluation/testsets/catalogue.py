@@ -1,7 +1,6 @@
 """The catalogue of published test sets."""
 
 from pathlib import Path
-from typing import NamedTuple
 
 from typetoken.config.base import Keys
 from typetoken.config.load import read_config
@@ -28,14 +27,10 @@ class Entry(Keys):
     min_pairs: int = 1
 
 
-class Catalogue(NamedTuple):
-    testsets: dict[str, Entry]
-    word_lists: dict[str, Source]
-
-
-def read_catalogue(path: Path) -> Catalogue:
+def read_catalogue(path: Path) -> tuple[dict[str, Entry], dict[str, Source]]:
+    """The test sets and the word lists, by name."""
     records = read_config(path)
     entries = {name: Entry(**record) for name, record in records["testsets"].items()}
     entries |= {alias: entry for entry in entries.values() for alias in entry.aliases}
     word_lists = {name: Source(**keys) for name, keys in records["vocabularies"].items()}
-    return Catalogue(entries, word_lists)
+    return entries, word_lists

@@ -81,6 +81,9 @@ class Items:
     def covered_by(self, known: Container[str]) -> Self:
         return self.where(lambda item: all(word in known for word in item.words))
 
+    def shared_by(self, models: Iterable[Vectors]) -> Self:
+        return self.covered_by(self.words.intersection(*(model.row for model in models)))
+
     def write(self, path: Path) -> None:
         write_stored(path, asdict(self))
 

@@ -121,8 +121,8 @@ class Lexicon:
         return PhraseFinder(self._table["form"].to_pylist(), self._terms)
 
 
-def checked_where(where: Any) -> dict[str, Condition]:
-    """From plain values, as the config's `where` has them."""
+def documents_meeting(stretches: Stretches, where: Any) -> frozenset[str]:
+    """As the shards describe them. `where` has plain values, as in a config."""
     if not isinstance(where, Mapping):
         raise InputError("'where' must map fields to conditions, as in {'author': '*Goethe*'}.")
     checked = {}
@@ -132,7 +132,7 @@ def checked_where(where: Any) -> dict[str, Condition]:
         except ValidationError as error:
             cause = error.errors()[0]["msg"].removeprefix("Value error, ")
             raise InputError(f"where, {name}: {cause}") from None
-    return checked
+    return frozenset(compress(stretches.described, wanted_documents(stretches, checked)))
 
 
 def wanted_documents(stretches: Stretches, where: Where) -> np.ndarray:

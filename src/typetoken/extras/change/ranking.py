@@ -14,13 +14,7 @@ import pandas as pd
 from typetoken.core.vectors import Vectors
 from typetoken.explore.axes import corrected
 from typetoken.explore.meaning.agreement import change_agreement
-from typetoken.explore.meaning.change import (
-    Differences,
-    Pooled,
-    by_chance,
-    contrast,
-    size_of_change,
-)
+from typetoken.explore.meaning.change import Differences, Pooled, by_chance, size_of_change
 
 # A few shuffles tell little about one word's variance, so that of all words counts as this many.
 PRIOR_SHUFFLES = 8
@@ -86,10 +80,10 @@ class Measurement(Differences):
     def with_planted(
         cls, plain: Differences, planted: Planted, divisions: np.ndarray, vectors: list[Vectors]
     ) -> Self:
-        statistics = {
-            share: {n: contrast(word, divisions).ratio for n, word in words.items()}
-            for share, words in planted.items()
-        }
+        statistics = {}
+        for share, words in planted.items():
+            by_word = Differences.of(list(words.values()), divisions).statistics.T
+            statistics[share] = dict(zip(words, by_word, strict=True))
         frequent = [group.words for group in vectors]
         return cls(**vars(plain), vectors=vectors, frequent=frequent, planted=statistics)
 

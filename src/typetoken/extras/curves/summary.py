@@ -20,7 +20,6 @@ from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import Variant
 from typetoken.embeddings.distil.variants import PassFiles, VariantVectors
 from typetoken.evaluation.analysis.findings import described
-from typetoken.evaluation.scoring.evaluate import shared_by
 from typetoken.evaluation.scoring.scorer import Leaderboard, Scorer
 from typetoken.evaluation.testsets.items import Items, words_of
 from typetoken.files.vectors import read_vectors
@@ -38,9 +37,9 @@ def by_size(
     """Every score, and the lead of the best static model over the best distilled one."""
     scores, leads = [], []
     for testset, items in testsets.items():
-        covered = {words: shared_by(items, models.values()) for words, models in sizes.items()}
+        covered = {words: items.shared_by(models.values()) for words, models in sizes.items()}
         scorable = [words for words in sizes if not covered[words].why_unscored]
-        fixed = shared_by(items, (model for words in scorable for model in sizes[words].values()))
+        fixed = items.shared_by(model for words in scorable for model in sizes[words].values())
         for words in scorable:
             for scored_on, part in ((OWN, covered[words]), (FIXED, fixed)):
                 if part.why_unscored:

@@ -1,7 +1,7 @@
 """The part of the report on axes and associations, by group and in the whole corpus."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -16,17 +16,19 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.explore.associations import weat
 from typetoken.explore.axes import (
     EFFECT,
+    ERROR_RATE,
     MEAN,
     PLACEBO,
     THINGS,
     Measured,
+    after_control,
     measure_association,
     measure_axis,
 )
 from typetoken.explore.draws import Draws
-from typetoken.extras.evidence import answers, figures
+from typetoken.extras.evidence import figures
 from typetoken.report.section import Section
-from typetoken.report.tables import stacked
+from typetoken.report.tables import shown, stacked
 
 GROUPS_NAMED = 3
 _CONTROL = (
@@ -37,6 +39,69 @@ _CONTROL = (
 )
 Entry = TypeVar("Entry", Axis, Association)
 Row = dict[str, object]
+
+
+def _beyond_chance(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[rows["q"] <= ERROR_RATE]
+
+
+def _verdict(subject: str, rows: pd.DataFrame) -> str:
+    """Of one measure that is no word. With several groups, the smallest q of each model counts."""
+    parts = []
+    for model, q in rows.groupby("model", sort=False)["q"].min().items():
+        verdict = "beyond chance" if q <= ERROR_RATE else "within chance"
+        chance = shown(q, "q") if q < 0.001 else f"= {q:.3f}"
+        tested = f"{verdict} by {model} (q {chance})"
+        parts.append(f"not testable by {model}" if pd.isna(q) else tested)
+    return f"The difference in {subject} is {listing(parts)}."
+
+
+def _placebo(rows: pd.DataFrame) -> list[str]:
+    placebos = rows[rows["word"].isin([PLACEBO, *THINGS])]
+    models = list(_beyond_chance(placebos)["model"].unique())
+    return [f"By {listing(models)}, the placebo differs too, so take care."] if models else []
+
+
+def axis_by_group(differences: pd.DataFrame) -> tuple[str, list[str]]:
+    """The answer, and the flagged words, which are listed after it."""
+    words = differences[~differences["word"].isin([MEAN, *THINGS])].dropna(subset="q")
+    text = [_verdict("the words' mean position", differences[differences["word"] == MEAN])]
+    text += _placebo(differences)
+    if words.empty:
+        return " ".join(text), []
+    counts = [
+        f"{_beyond_chance(rows)['word'].nunique()} of {rows['word'].nunique()} by {model}"
+        for model, rows in words.groupby("model", sort=False)
+    ]
+    reach = (words["chance_high"] - words["chance_low"]).median() / 2
+    text.append(
+        f"Chance alone can move a typical word by {reach:.2f}, so smaller differences go unseen."
+    )
+    flagged = list(dict.fromkeys(_beyond_chance(words).sort_values("q")["word"]))
+    text.append(f"Single words beyond chance: {listing(counts)}{', namely' if flagged else '.'}")
+    return " ".join(text), flagged
+
+
+def association_by_group(differences: pd.DataFrame) -> str:
+    effect = _verdict("the effect", differences[differences["word"] == EFFECT])
+    return " ".join([effect, *_placebo(differences)])
+
+
+def axis_in_corpus(values: pd.DataFrame, poles: Sequence[str]) -> tuple[str, list[str]]:
+    model = values["model"].iloc[0]
+    is_word = ~values["word"].isin([MEAN, *THINGS])
+    positions = after_control(values[is_word & (values["model"] == model)])
+    ends = positions.sort_values("value")["word"].iloc[[0, -1]]
+    return f"By {model}, the farthest towards {poles[0]} and towards {poles[1]} are:", list(ends)
+
+
+def association_in_corpus(values: pd.DataFrame) -> str:
+    parts = [
+        f"{row.value:.2f} by {row.model}"
+        + ("" if pd.isna(row.low) else f" ({row.low:.2f} to {row.high:.2f})")
+        for row in after_control(values[values["word"] == EFFECT]).itertuples()
+    ]
+    return f"On a scale from about -2 to 2, the effect is {listing(parts)}."
 
 
 @contextmanager
@@ -144,7 +209,7 @@ class AxesSection:
         for axis, result in self._measured(self.options.axes):
             between = " and ".join(side[0] for side in axis.poles)
             question = f"Do {named} place the words differently between {between}?"
-            out.asks(question, *answers.axis_by_group(result.differences), result.by_model)
+            out.asks(question, *axis_by_group(result.differences), result.by_model)
             self._draw_groups("axis", axis, result, groups.unit)
             axes[axis.name] = result
         if axes:
@@ -154,7 +219,7 @@ class AxesSection:
             out.table("axis_differences", "Differences between groups in each axis", differences)
         for test, result in self._measured(self.options.associations):
             question = f"Do {named} differ in how they link {_pairing(test)}?"
-            answer = answers.association_by_group(result.differences)
+            answer = association_by_group(result.differences)
             out.asks(question, answer, models=result.by_model)
             self._draw_groups("association", test, result, groups.unit)
             tests[test.name] = result
@@ -200,7 +265,7 @@ class AxesSection:
         for axis, result in axes if asks else ():
             ends, model = [side[0] for side in axis.poles], next(iter(result.by_model))
             question = f"Where do the words lie between {' and '.join(ends)}?"
-            out.asks(question, *answers.axis_in_corpus(result.values, ends), [model])
+            out.asks(question, *axis_in_corpus(result.values, ends), [model])
         if axes:
             values = stacked({axis.name: result.values for axis, result in axes}, "axis")
             meanings = {axis.name: _meaning(axis) for axis, _ in axes}
@@ -211,7 +276,7 @@ class AxesSection:
             out.table("axes", "Words on the axes", values[~is_mean])
             out.table("axis_means", "The mean of the words, and of the placebo", values[is_mean])
         for test, result in tests if asks else ():
-            answer = answers.association_in_corpus(result.values)
+            answer = association_in_corpus(result.values)
             out.asks(f"Does the corpus link {_pairing(test)}?", answer, models=result.by_model)
         if tests:
             values = stacked({test.name: result.values for test, result in tests}, "association")

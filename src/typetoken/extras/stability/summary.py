@@ -17,7 +17,6 @@ from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import Variant
 from typetoken.corpus.terms.table import WordClasses
 from typetoken.embeddings.distil.variants import PassFiles, VariantVectors
-from typetoken.evaluation.scoring.evaluate import shared_by
 from typetoken.evaluation.testsets.items import Items
 from typetoken.explore.neighbours import neighbour_candidates
 from typetoken.files.arrow import write_table
@@ -107,7 +106,7 @@ def next_run_interval(values: list[float]) -> tuple[float, float]:
 
 def _scores(testsets: dict[str, Items], runs: Runs, seed: int) -> Iterator[dict[str, object]]:
     for testset, every in testsets.items():
-        if (items := shared_by(every, itertools.chain(*runs.values()))).why_unscored:
+        if (items := every.shared_by(itertools.chain(*runs.values()))).why_unscored:
             continue
         for (model, kind), repeated in runs.items():
             values = [items.scored(run, seed) for run in repeated]
