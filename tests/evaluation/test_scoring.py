@@ -14,6 +14,7 @@ from typetoken.embeddings.distil.distiller import Distiller
 from typetoken.evaluation.grid.score import grid_outcomes
 from typetoken.evaluation.scoring import resampling
 from typetoken.evaluation.scoring.scorer import Scorer
+from typetoken.evaluation.tasks.relation import Relation
 from typetoken.evaluation.tasks.table import TASKS as KINDS
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items
@@ -86,7 +87,7 @@ def test_cross_validation_equals_sklearn_on_the_same_folds():
     random = np.random.default_rng(3)
     gold = np.repeat([0, 1, 2], [30, 20, 11])
     offsets = (random.normal(size=(61, 6)) + gold[:, None] * 0.5).astype(np.float32)
-    folds = TASKS["relation"].folds(gold, 1)
+    folds = Relation().folds(gold, 1)
     assert len({tuple(run) for run in folds}) == 10
     expected = []
     for run in folds:
