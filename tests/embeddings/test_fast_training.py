@@ -161,11 +161,6 @@ def call_of(shards, **changes):
     return "train", settings, {"input": inputs, "output": {"vectors": "results/m.bin"}}
 
 
-def call_for(shards, **changes):
-    rule, settings, files = call_of(shards, **changes)
-    return Call(rule, settings, **files)
-
-
 @pytest.mark.parametrize(("stop", "interval"), [(signal.SIGTERM, 300), (signal.SIGKILL, 0)])
 def test_a_killed_job_goes_on_to_the_same_vectors(shards, stop, interval, monkeypatch):
     command = [sys.executable, "-c", STOPPED_JOB, str(int(stop)), str(interval)]
@@ -177,9 +172,9 @@ def test_a_killed_job_goes_on_to_the_same_vectors(shards, stop, interval, monkey
     calls, whole = [], fast.update
     monkeypatch.setattr(fast, "update", lambda *given: calls.append(whole(*given)))
     uninterrupted, all_calls = trained(shards, model_of(epochs=4)), len(calls)
-    job.run(call_for(shards, seed=2), 1)  # other settings start afresh
+    job.run(Call.of(*call_of(shards, seed=2)), 1)  # other settings start afresh
     assert len(calls) == 2 * all_calls
-    job.run(call_for(shards), 1)
+    job.run(Call.of(*call_of(shards)), 1)
     assert len(calls) <= 3 * all_calls - 7
     assert np.array_equal(read_vectors(Path("results/m.bin")).matrix, uninterrupted.matrix)
     assert os.listdir(state.parent) == ["notes.txt"]

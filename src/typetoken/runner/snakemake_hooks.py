@@ -192,7 +192,7 @@ def _do_without_accounting() -> None:
 
 def _call(job: Any) -> Call:
     files = json.loads(wiring.files(job.wildcards, job.input, job.output))
-    return Call(job.rule.name, json.loads(job.params.arguments), **files)
+    return Call.of(job.rule.name, json.loads(job.params.arguments), files)
 
 
 async def _no_date(job: Any) -> None:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pydantic import TypeAdapter
 
@@ -56,13 +56,14 @@ def digest_of(path: str, record: Record | None, digests: Digests) -> str | None:
 @dataclass(frozen=True)
 class Call:
     rule: str
+    step: Step
     settings: dict[str, Any]
     input: dict[str, Any]
     output: dict[str, str]
 
-    @property
-    def step(self) -> Step:
-        return STEPS[self.rule]
+    @classmethod
+    def of(cls, rule: str, settings: dict[str, Any], files: dict[str, Any]) -> Self:
+        return cls(rule, STEPS[rule], settings, **files)
 
     @property
     def inputs(self) -> list[str]:
@@ -89,8 +90,7 @@ def call_with(function: str, values: Mapping[str, Any], **offered: Any) -> Any:
 def main(arguments: Sequence[str]) -> int:
     gc.set_threshold(100_000)  # by default, imports and large tables set off thousands of sweeps
     threads, log_file = int(arguments[0]), Path(arguments[1])
-    rule, settings, files = json.load(sys.stdin)
-    call = Call(rule, settings, **files)
+    call = Call.of(*json.load(sys.stdin))
     for stop in (signal.SIGINT, signal.SIGTERM):  # unwind, so that finished states are kept
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     terminal = os.fdopen(os.dup(2), "w", errors="replace")  # before the log takes its place
