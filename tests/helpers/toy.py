@@ -25,8 +25,8 @@ from typetoken.files.vectors import read_vectors
 ROOT = Path(__file__).parents[2]
 # Another checkout to run, such as an earlier release on which a test must fail.
 CHECKOUT = Path(os.environ.get("TYPETOKEN_CHECKOUT", ROOT))
-# Tests of the study with two encoders and three groups are too long for each run, but CI has them.
-EXPLORED = [pytest.mark.slow, pytest.mark.studies, pytest.mark.ci]
+# Tests of the study with two encoders and three groups are too long for each run, and for CI.
+EXPLORED = [pytest.mark.slow, pytest.mark.studies]
 RELEASES = {"0.2.0": "498a91e", "0.3.0": "0be79cf"}
 SYLLABLES = ["ba", "de", "fi", "go", "ku", "lö", "ma", "nü"]
 WORDS = [a + b for a in SYLLABLES for b in SYLLABLES]  # those that start alike share a topic

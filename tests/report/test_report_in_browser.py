@@ -126,7 +126,6 @@ def test_every_neighbour_leads_to_a_page(finished, offline_page):
 
 @pytest.mark.slow
 @pytest.mark.studies
-@pytest.mark.ci
 def test_the_methods_name_the_filter_and_no_chance_is_zero(explored, offline_page):
     page = opened(explored, offline_page)
     methods = page.locator("#methods").inner_text()

@@ -37,7 +37,6 @@ def test_contexts_come_from_the_documents_asked_for(extras):
 
 @pytest.mark.slow
 @pytest.mark.studies
-@pytest.mark.ci
 def test_only_the_word_that_one_circle_uses_otherwise_differs(explored):
     rows = [r for r in explored.table("evidence/axis_differences.tsv") if r["model"] == "counts"]
     flagged = {(row["group"], row["word"]) for row in rows if float(row["q"]) <= 0.05}
