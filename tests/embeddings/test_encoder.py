@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 import toy
+from small_encoders import DEVICES
 
 from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
@@ -11,10 +12,6 @@ from typetoken.embeddings.encoders.align import Aligner, Span, SubwordSplitter, 
 from typetoken.embeddings.encoders.devices import choose_device
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.encoders.transformer import load_model, load_tokenizer
-
-no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-no_mps = pytest.mark.skipif(not torch.backends.mps.is_available(), reason="needs Apple's GPU")
-DEVICES = ["cpu", pytest.param("cuda", marks=no_gpu), pytest.param("mps", marks=no_mps)]
 
 
 def plain_states(model, window):

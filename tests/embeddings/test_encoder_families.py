@@ -11,6 +11,7 @@ import transformers
 from small_encoders import (
     CASES,
     CPU,
+    DEVICES,
     assert_equal_to_plain_calls,
     our_states,
     small_tokenizer,
@@ -26,10 +27,11 @@ REAL = [
 ]  # fmt: skip
 
 
+@pytest.mark.parametrize("device", DEVICES)
 @pytest.mark.parametrize(
     "family", ["bert", "distilbert", "roberta", "xlm-roberta", "xlnet", "gpt2"]
 )
-def test_small_random_models(family, tmp_path):
+def test_small_random_models(family, device, tmp_path):
     tokenizer = small_tokenizer(family)
     sizes = {
         "hidden_size": 16,
@@ -45,7 +47,7 @@ def test_small_random_models(family, tmp_path):
     torch.manual_seed(0)
     transformers.AutoModel.from_config(config).save_pretrained(tmp_path / "model")
     tokenizer.save_pretrained(tmp_path / "model")
-    assert_equal_to_plain_calls(card_of(tmp_path, tmp_path / "model", "hash"))
+    assert_equal_to_plain_calls(card_of(tmp_path, tmp_path / "model", "hash"), device)
 
 
 @pytest.mark.slow
@@ -91,12 +93,13 @@ def test_elmo_matches_its_published_outputs(tmp_path):
             np.testing.assert_allclose(top.chunk(2, dim=1)[half].numpy(), expected, atol=1e-4)
 
 
-def test_elmo_in_the_workflows_path_starts_each_sentence_afresh(tmp_path):
+@pytest.mark.parametrize("device", DEVICES)
+def test_elmo_in_the_workflows_path_starts_each_sentence_afresh(tmp_path, device):
     folder = shared("data/elmo")
     sentence = json.loads((folder / "sentences.json").read_bytes())[1][0]
     before, word, after = sentence.partition(sentence.split()[3])
     with h5py.File(folder / "lm_embeddings_1.hdf5") as file:
         expected = np.concatenate(file["0"][:, 3], axis=-1)
-    actual = our_states(card_of(tmp_path, folder, "hash"), [*CASES, (before, word, after)])
+    actual = our_states(card_of(tmp_path, folder, "hash"), [*CASES, (before, word, after)], device)
     assert [states.shape for states in actual] == [(1, 3, 32)] * 5
     np.testing.assert_allclose(actual[-1][0, -1], expected, atol=1e-4)

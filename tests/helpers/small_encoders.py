@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pytest
 import torch
 import transformers
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
@@ -12,6 +13,9 @@ from typetoken.embeddings.encoders.align import Span
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 
 CPU = torch.device("cpu")
+no_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+no_mps = pytest.mark.skipif(not torch.backends.mps.is_available(), reason="needs Apple's GPU")
+DEVICES = ["cpu", pytest.param("cuda", marks=no_gpu), pytest.param("mps", marks=no_mps)]
 FILLER = " und"
 CASES = [
     ("", "Eichkater", " schlafen im Wald"),
@@ -27,8 +31,8 @@ SIZES = {
 }
 
 
-def our_states(card, cases):
-    forward = OccurrenceEncoder(card, state_names(card.depth), "float32")
+def our_states(card, cases, device="cpu"):
+    forward = OccurrenceEncoder(card, state_names(card.depth), "float32", device)
     spans = [("".join(c), [Span(n, len(c[0]), len(c[0] + c[1]))]) for n, c in enumerate(cases)]
     found = {}
     for batch in forward.encode(forward.aligner.windows(spans)):
@@ -40,10 +44,10 @@ def our_states(card, cases):
     return [found[number] for number in range(len(cases))]
 
 
-def assert_equal_to_plain_calls(card):
+def assert_equal_to_plain_calls(card, device="cpu"):
     tokenizer = transformers.AutoTokenizer.from_pretrained(card.folder, truncation_side="left")
     model = transformers.AutoModel.from_pretrained(card.folder).eval()
-    for (before, word, after), ours in zip(CASES, our_states(card, CASES), strict=True):
+    for (before, word, after), ours in zip(CASES, our_states(card, CASES, device), strict=True):
         inputs = tokenizer(
             before + word + after, truncation=True, max_length=512, return_tensors="pt"
         )

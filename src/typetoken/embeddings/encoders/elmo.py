@@ -74,7 +74,8 @@ class ElmoForward:
         responses = []
         for n in range(len(self._cnn["filters"])):
             filters, bias = weights[f"CNN/W_cnn_{n}"][0].permute(2, 1, 0), weights[f"CNN/b_cnn_{n}"]
-            responses.append(functional.conv1d(characters, filters, bias).amax(dim=2))
+            with torch.backends.cudnn.flags(enabled=False):  # it would round the inputs to TF32
+                responses.append(functional.conv1d(characters, filters, bias).amax(dim=2))
         activation = torch.tanh if self._cnn["activation"] == "tanh" else torch.relu
         x = activation(torch.cat(responses, dim=1))
         for n in range(self._cnn["n_highway"]):
