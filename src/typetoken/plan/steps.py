@@ -162,7 +162,7 @@ STAGES = {
     },
     REPORTING: {
         "analyse": Step("evaluation.analysis.analyse:analyse", "analyse"),
-        "state_answer": Step("report.answer:write_answer", "small"),
+        "state_answer": Step("report.questions:write_answer", "small"),
         "plot": Step("report.figures:draw_figures", "analyse"),
         "manifest": Step("runner.manifest:write_manifest", "small"),
         "report": Step("report.page:write_report", "small"),

@@ -1,19 +1,15 @@
-"""The answers in plain words: the report's cards, and the step that writes answer.txt."""
+"""The answers about the models, as cards in plain words."""
 
 import math
-import textwrap
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from typetoken.core.errors import listing
 from typetoken.core.outline import Outline
 from typetoken.evaluation.analysis.answer import CORPUS, LANGUAGE
-from typetoken.evaluation.analysis.findings import NO_SCORE, Findings
-from typetoken.evaluation.disguise.caution import caution, failing_models
+from typetoken.evaluation.analysis.findings import Findings
 from typetoken.evaluation.scoring.scorer import LEAST_LEAD, is_clear
 from typetoken.evaluation.tasks.table import TASKS
-from typetoken.report.section import read_section
 
 Card = dict[str, str]
 QUESTIONS = {
@@ -25,9 +21,6 @@ GOOD_FOR = {
     "your texts does no harm.",
     CORPUS: "Take it to say how your texts use a word: for neighbours, axes and associations.",
 }
-
-MAX_ANSWERS = 4  # of each kind, so that they fit on a screen
-_WRAPPER = textwrap.TextWrapper(96, "  ", "  ", break_on_hyphens=False)
 
 
 def _sureness(row: Any) -> str:
@@ -89,6 +82,14 @@ def two_answers(findings: Findings) -> Iterator[Card]:
             yield card | {"use": "None", "sure": "within chance", "good_for": ""}
 
 
+def as_text(findings: Findings) -> list[tuple[str, str]]:
+    """The cards of `two_answers` as questions and paragraphs."""
+    return [
+        (card["title"], f"{card['use']} ({card['sure']}). {card['why']}")
+        for card in two_answers(findings)
+    ]
+
+
 def by_task(findings: Findings) -> Iterator[Card]:
     for row in findings.tables["answer"].itertuples() if "answer" in findings.tables else ():
         why = f"It scores {row.score:z.2f} ({_basis(row)}).{_lead(row)}"
@@ -120,26 +121,3 @@ def predictive(findings: Findings) -> list[dict[Any, Any]]:
         return []
     names = {"p_new_first": "p_first_wins", "p_new_tie": "p_tie", "p_new_second": "p_second_wins"}
     return rows[["first", "second", *names]].rename(columns=names).to_dict("records")
-
-
-def write_answer(
-    findings: Path, scored: Path, sections: dict[str, Path], folders: dict[str, Path], answer: Path
-) -> None:
-    """Write answer.txt: the answers about the models, then those to the extras' questions."""
-    cards = [
-        (card["title"], f"{card['use']} ({card['sure']}). {card['why']}")
-        for card in two_answers(Findings.read(findings))
-    ]
-    failing = failing_models(scored, *folders.values())
-    asked = []
-    for section in sections.values():
-        for entry in read_section(section)["questions"]:
-            words = f" {', '.join(entry['words'])}." if entry["words"] else ""
-            warning = caution(entry.get("models", ()), failing)
-            asked.append((entry["question"], f"{entry['answer']}{words} {warning}"))
-    lines = [] if cards else [f"The models cannot be compared, since {NO_SCORE}."]
-    for question, text in (*cards[:MAX_ANSWERS], *asked[:MAX_ANSWERS]):
-        lines += [question, _WRAPPER.fill(text)]
-    if max(len(cards), len(asked)) > MAX_ANSWERS:
-        lines.append("The report has the answers to your other questions.")
-    answer.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

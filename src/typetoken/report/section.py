@@ -1,7 +1,7 @@
 """An extra's results: its folder of tables and figures, and its section of the report."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from typetoken.report.drawing import Drawing, draw_and_save, label_boxes
 from typetoken.report.tables import words_of, write_frame
 
 ROWS_SHOWN = 200
-VERSION = 2  # the first had no questions, words and links
+VERSION = 3  # the first had no questions, words and links; the second no caveats
 
 
 class Section:
@@ -43,11 +43,22 @@ class Section:
         return words
 
     def asks(
-        self, question: str, answer: str, words: Iterable[str] = (), models: Iterable[str] = ()
+        self,
+        question: str,
+        answer: str,
+        words: Iterable[str] = (),
+        models: Iterable[str] = (),
+        about: Mapping[str, str] | None = None,
+        caveats: Iterable[str] = (),
     ) -> None:
-        """Add a question to the report's opening, linked to the next block. It uses `models`."""
+        """Add a question to the report's opening, linked to the next block. It uses `models`.
+
+        `about` has a sentence for each word that the user named, which follows that word.
+        """
         asked = {"question": question, "answer": answer, "words": self.mention(words)}
-        self._questions.append(asked | {"models": list(models), "block": len(self._blocks)})
+        asked |= {"about": {word: (about or {})[word] for word in self.mention(about or ())}}
+        asked |= {"caveats": list(caveats), "models": list(models)}
+        self._questions.append(asked | {"block": len(self._blocks)})
 
     def rests_on(self, models: Iterable[str]) -> None:
         """Mark where the page warns if one of these models fails in disguise, which it looks up."""
@@ -97,4 +108,5 @@ class Section:
 def read_section(path: Path) -> dict[str, Any]:
     section: dict[str, Any] = {"questions": [], "words": []} | read_stored(path, VERSION)
     blocks = [{"words": [], "links": [], "by_word": []} | block for block in section["blocks"]]
-    return section | {"blocks": blocks}
+    defaults: dict[str, Any] = {"models": [], "about": {}, "caveats": []}
+    return section | {"blocks": blocks, "questions": [defaults | q for q in section["questions"]]}
