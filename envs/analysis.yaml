@@ -12,3 +12,4 @@ dependencies:
   - numba=0.68.0
   - pandas=3.0.6
   - scipy=1.17.1
+  - ruamel.yaml=0.19.1

@@ -61,7 +61,7 @@ def test_sentences_and_vectors_come_only_if_asked_for(with_extras, unpacked):
 
 @pytest.mark.parametrize("study", ["finished", "with_extras"])
 def test_every_table_and_column_is_described(request, unpacked, study):
-    """If this fails, add to src/typetoken/publish/columns.yaml."""
+    """If this fails, add to src/typetoken/report/columns.yaml."""
     folder = request.getfixturevalue(study)
     archive = unpacked(folder, "out", "--sentences", "--vectors")
     rows = list(csv.reader(archive.read("columns.tsv").splitlines(), delimiter="\t"))[1:]

@@ -11,7 +11,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from fnmatch import fnmatchcase
-from functools import cache
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -19,13 +18,13 @@ import jinja2
 from ruamel.yaml import YAML
 
 from typetoken import __version__
-from typetoken.config.load import read_config
 from typetoken.core.errors import DamagedFileError, InputError, suggestion
 from typetoken.evaluation.testsets.catalogue import read_catalogue
 from typetoken.files import records
 from typetoken.files.atomic import atomic
 from typetoken.files.versioned_json import read_stored
 from typetoken.files.workspace import Workspace
+from typetoken.report.columns import column_meaning, table_description
 from typetoken.report.methods import REFERENCES
 from typetoken.report.public import PublicStudy
 from typetoken.report.tables import QUOTING, without_sentences
@@ -36,7 +35,6 @@ _OTHER_FILES = (
 )  # fmt: skip
 _VECTORS = (".bin", ".tensor.tsv", ".metadata.tsv", ".pbtxt")  # the last three are the projector's
 _CITING_FIELDS = ("id", "author", "title", "year", "archive", "folder", "file")
-_INTERVAL_ENDS = {"low": "lower", "high": "upper"}
 _LONGEST_CELL = 2**30
 
 
@@ -70,32 +68,6 @@ def result_files(manifest: Mapping[str, Any]) -> dict[str, Path]:
     return dict(sorted(files.items()))
 
 
-@cache
-def _descriptions() -> dict[str, Any]:
-    return read_config(Path(__file__).with_name("columns.yaml"))
-
-
-def _description(name: str) -> dict[str, Any]:
-    """Of a table or its figure, given by its path below the results. Empty if it is not listed."""
-    folders = Path(name).parent.parts[:1]  # without the folder of a named comparison
-    key = "/".join([*folders, Path(name).stem])
-    for patterns, table in _descriptions()["tables"].items():
-        if any(fnmatchcase(key, pattern) for pattern in patterns.split()):
-            return {"columns": {}, **table}
-    return {}
-
-
-def _about_column(table: str, column: str) -> str | None:
-    """None unless both are listed."""
-    if not (description := _description(table)):
-        return None
-    meanings: dict[str, str] = _descriptions()["columns"] | description["columns"]
-    figure, _, end = column.rpartition("_")
-    if column not in meanings and figure in meanings and end in _INTERVAL_ENDS:
-        return f"The {_INTERVAL_ENDS[end]} end of the 95 % interval of '{figure}'."
-    return meanings.get(column)
-
-
 @dataclass(frozen=True)
 class Contents:
     """What the user lets out besides the results."""
@@ -108,7 +80,7 @@ class Contents:
         if name.endswith(_VECTORS):
             return self.vectors
         if name.endswith((".tsv", ".pdf", ".png")):
-            return bool(_description(name))
+            return bool(table_description(name))
         return any(fnmatchcase(name, pattern) for pattern in _OTHER_FILES)
 
     def meaning(self, table: str, column: str) -> str | None:
@@ -117,7 +89,7 @@ class Contents:
             allowed = map(str.casefold, (*_CITING_FIELDS, *self.fields))
             meaning = f"The field '{column}' of the document's metadata."
             return meaning if column.casefold() in allowed else None
-        return _about_column(table, column) if self.sentences or column not in QUOTING else None
+        return column_meaning(table, column) if self.sentences or column not in QUOTING else None
 
 
 class Written(NamedTuple):
@@ -197,7 +169,7 @@ def _readme(manifest: Mapping[str, Any], tables: Iterable[str], root: Path, **in
     )
     return template.render(
         manifest=manifest,
-        tables={path: _description(path)["about"] for path in tables},
+        tables={path: table_description(path)["about"] for path in tables},
         references=REFERENCES,
         testsets={name: entries[name] for name in named if name in entries},
         **included,
@@ -209,7 +181,7 @@ def write_archive(target: Path, root: Path, contents: Contents) -> Written:
     csv.field_size_limit(_LONGEST_CELL)
     study = PublicStudy(manifest := read_manifest())
     files = {name: path for name, path in result_files(manifest).items() if contents.admits(name)}
-    listed = [name for name in files if name.endswith(".tsv") and _description(name)]
+    listed = [name for name in files if name.endswith(".tsv") and table_description(name)]
     headers = {name: _header(files[name]) for name in listed}
     _check_fields(contents.fields, _fields(headers))
     tables = {n: [c for c in header if contents.meaning(n, c)] for n, header in headers.items()}

@@ -1,5 +1,5 @@
-# The result tables and columns that an archive may hold, and what they mean. What is not listed
-# here stays out, and so does a figure whose table is not.
+# The result tables and columns, and what they mean. The report shows each meaning under its table.
+# What is not listed here stays out of an archive, and so does a figure whose table is not.
 #
 # A key under `tables` is one or more patterns of paths below results/, without .tsv and without the
 # folder of a named comparison; the first that fits counts. A table's own `columns` overrule the
