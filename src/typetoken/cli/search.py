@@ -20,7 +20,7 @@ from typetoken.core.errors import InputError
 from typetoken.core.progress import harmless, say
 from typetoken.corpus.prepared import Prepared
 from typetoken.explore.text.concordance import Line, concordance_lines, concordance_table
-from typetoken.explore.text.contexts import short_label
+from typetoken.explore.text.contexts import short_label, whole_words
 from typetoken.explore.text.search import Query, Search
 from typetoken.files.atomic import atomic, fresh_file, move
 from typetoken.files.spreadsheets import write_tsv
@@ -86,6 +86,14 @@ def concordance(options: Namespace) -> None:
         show([f"Wrote {table}"])
 
 
+def _fitted(text: str, cells: int) -> str:
+    """As many of its first words as fit."""
+    length = cells
+    while cell_len(text[:length]) > cells:
+        length -= 1
+    return whole_words(text, length)
+
+
 def _aligned_lines(lines: Sequence[Line], columns: int) -> Iterator[str]:
     """By the cells that letters take up, which for Chinese are two each."""
     middle = min(max(cell_len(line.context.form) for line in lines), columns // 3)
@@ -93,9 +101,9 @@ def _aligned_lines(lines: Sequence[Line], columns: int) -> Iterator[str]:
     side = max((columns - middle - source - 6) // 2, 10)
     for line in lines:
         left, form = harmless(line.left).rstrip(), harmless(line.context.form)
-        while cell_len(left := left[-side:]) > side:
-            left = left[1:]
-        right = f"{form}{' ' * (middle - cell_len(form))}  {harmless(line.right).lstrip()}"
+        left = _fitted(left[::-1], side)[::-1]
+        after = _fitted(harmless(line.right).lstrip(), side)
+        right = f"{form}{' ' * (middle - cell_len(form))}  {after}"
         yield (
             f"{' ' * (side - cell_len(left))}{left}  {set_cell_size(right, middle + 2 + side)}"
             f" │{set_cell_size(harmless(short_label(line.context.metadata)), source)}"

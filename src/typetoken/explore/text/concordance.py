@@ -13,7 +13,14 @@ import numpy as np
 from typetoken.core.hashing import key_factor
 from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.selections.fields import number_in, value_of
-from typetoken.explore.text.contexts import EXCERPT, LONGEST_QUOTED, Context, Documents, contexts_in
+from typetoken.explore.text.contexts import (
+    EXCERPT,
+    LONGEST_QUOTED,
+    Context,
+    Documents,
+    contexts_in,
+    whole_words,
+)
 from typetoken.explore.text.search import UNWANTED, Block, Query, Search
 
 CHARACTERS = 150  # on each side
@@ -108,7 +115,7 @@ def concordance_table(search: Search, query: Query) -> tuple[list[str], Iterator
 def _shortened(value: Any) -> Any:
     """A field may hold a whole text, which every row would repeat."""
     is_long = isinstance(value, str) and len(value) > LONGEST_QUOTED
-    return f"{value[:EXCERPT]}…" if is_long else value
+    return f"{whole_words(value, EXCERPT)} …" if is_long else value
 
 
 def _lines(search: Search, block: Block, hits: np.ndarray) -> Iterator[tuple[str, str, Context]]:
@@ -127,7 +134,7 @@ def _lines(search: Search, block: Block, hits: np.ndarray) -> Iterator[tuple[str
             row += step
             text = sentence(row).get("printed") or sentence(row)["text"]
             side += " " + (text[:CHARACTERS] if step > 0 else text[-CHARACTERS:][::-1])
-        return _cut(side)
+        return whole_words(side, CHARACTERS)
 
     for row, in_row in groupby(hits.tolist(), lambda hit: hit[0]):
         spans = [(start, end, sentence(row)["text"][start:end]) for _, start, end in in_row]
@@ -135,10 +142,3 @@ def _lines(search: Search, block: Block, hits: np.ndarray) -> Iterator[tuple[str
         for context in contexts_in(sentence(row), spans, metadata, search.terms.normalise):
             left = continued(context.sentence[: context.start][::-1], row, -1)[::-1]
             yield left, continued(context.sentence[context.end :], row, 1), context
-
-
-def _cut(side: str) -> str:
-    """Shortens a side to CHARACTERS, between two words if it can."""
-    if len(side) <= CHARACTERS:
-        return side
-    return side[: CHARACTERS + 1].rpartition(" ")[0] or side[:CHARACTERS]

@@ -1,11 +1,13 @@
 """The sentences behind a word's vector, with their sources."""
 
 import json
+import unicodedata
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
+from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 from typing import Any
@@ -45,11 +47,22 @@ def short_label(metadata: Metadata) -> str:
     return f"{year} {f'{surname}: ' if surname else ''}{work}".strip()
 
 
+def whole_words(text: str, characters: int) -> str:
+    """At most that much of the text's start. Only a text without spaces or stops is cut anyhow."""
+    if len(text) <= characters:
+        return text
+    ends = range(characters, -1, -1)
+    spaces = (end for end in ends if text[end].isspace())
+    stops = (end for end in ends if unicodedata.category(text[end]).startswith("P"))
+    return text[: next(chain(spaces, stops), characters)]
+
+
 def _around(text: str, start: int, end: int, characters: int) -> tuple[str, str]:
-    before, after = text[max(start - characters, 0) : start], text[end : end + characters]
+    before = whole_words(text[max(start - characters - 1, 0) : start][::-1], characters)[::-1]
+    after = whole_words(text[end : end + characters + 1], characters)
     return (
-        f"…{before}" if start > characters else before,
-        f"{after}…" if len(text) - end > characters else after,
+        f"… {before}" if start > characters else before,
+        f"{after} …" if len(text) - end > characters else after,
     )
 
 
@@ -71,7 +84,7 @@ class Context:
         return source_of(self.metadata)
 
     def around(self, characters: int = 200) -> tuple[str, str]:
-        """The text before the word and after it, cut to about that length."""
+        """The text before the word and after it, cut between words to about that length."""
         return _around(self.sentence, self.start, self.end, characters)
 
     def __str__(self) -> str:
