@@ -146,7 +146,7 @@ def test_frequencies_and_their_figure(prepare, ask, tmp_path):
         names = ("documents", "documents_with", "words", "count", "top_count")
         expected = [len(texts), np.count_nonzero(hits), words, sum(hits), max(hits)]
         assert [int(row[name]) for name in names] == expected
-        assert float(row["per_million"]) == pytest.approx(1e6 * sum(hits) / words)
+        assert float(row["per_million"]) == pytest.approx(1e6 * sum(hits) / words, rel=5e-4)
         assert f" {1e6 * sum(hits) / words:,.0f}" in output
     assert len(table("out/rates-documents.tsv")) == 2 * len(RECORDS)
     ask("frequency", "baba", "--by", "id", "--export", "out/ids")

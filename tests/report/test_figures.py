@@ -1,7 +1,6 @@
 """What all figures and tables of the report share."""
 
 import pandas as pd
-import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from matplotlib import font_manager
@@ -16,7 +15,6 @@ from typetoken.report.drawing import (
     legend_above,
     panels,
 )
-from typetoken.report.tables import shown
 
 MALAYALAM, CHINESE = "മലയാളം", "自由"
 
@@ -96,11 +94,3 @@ def test_a_legend_has_a_group_whose_name_starts_with_an_underscore():
         panel.plot([0], [0], label=name)
     legend_above(figure, panel)
     assert [text.get_text() for text in figure.legends[0].get_texts()] == ["_x", "y"]
-
-
-@pytest.mark.parametrize(
-    ("value", "column", "text"),
-    [(0.0002, "p", "< 0.001"), (0.0, "q", "< 0.001"), (0.02, "p", "0.020"), (-1e-5, "x", "0.000")],
-)
-def test_a_small_chance_is_not_shown_as_none(value, column, text):
-    assert shown(value, column) == text

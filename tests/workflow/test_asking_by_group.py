@@ -61,12 +61,13 @@ def test_python_agrees_with_the_tables(grouped, model):
         values = study.axis(axis["words"], axis["poles"], model, by_group).values[: len(rows)]
         for column in {"low", "controlled_high"} & set(values):
             expected = [float(row[column] or "nan") for row in rows]
-            assert list(values[column]) == pytest.approx(expected, abs=1e-6, nan_ok=True)
+            assert list(values[column]) == pytest.approx(expected, 5e-4, 1e-6, nan_ok=True)
         assert (values["high"] > values["low"]).mean() > 0.9
     rows = [r for r in grouped.table("evidence/associations_by_group.tsv") if r["model"] == model]
     values = study.association(test["targets"], test["attributes"], model, True).values
     assert list(values["value"]) == pytest.approx(
         [float(row[column]) for row in rows for column in ("effect", "placebo") if column in row],
+        rel=5e-4,
         abs=1e-6,
     )
 
@@ -76,11 +77,11 @@ def test_project_and_weat_by_group_agree_with_the_tables(grouped):
     (axis,), (test,) = (grouped.config["evidence"][key] for key in ("axes", "associations"))
     for row in grouped.table("evidence/associations_by_group.tsv")[:2]:
         weat = study.weat(test["targets"], test["attributes"], "counts", row["group"])
-        assert weat.effect == pytest.approx(float(row["effect"]), abs=1e-4)
+        assert weat.effect == pytest.approx(float(row["effect"]), 5e-4, 1e-4)
     for row in grouped.table("evidence/axes_by_group.tsv"):
         if (row["model"], row["word"]) == ("counts", "baku"):
             placed = study.project(["baku"], axis["poles"], "counts", group=row["group"])
-            assert placed["baku"] == pytest.approx(float(row["position"]), abs=1e-4)
+            assert placed["baku"] == pytest.approx(float(row["position"]), 5e-4, 1e-4)
 
 
 @pytest.mark.parametrize(

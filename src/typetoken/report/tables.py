@@ -8,13 +8,13 @@ from typing import Any
 
 import pandas as pd
 
+from typetoken.core.rounding import CHANCES, rounded_rows, significant, to_decimals
 from typetoken.files.spreadsheets import write_tsv
 
 ONE_WORD = ("word", "word1", "word2", "neighbour", "label")
 # With spaces between them.
 SEVERAL_WORDS = ("neighbours", "gained", "lost", "kept", "markers", "missing")
 QUOTING = ("sentence", "source")  # a quotation, and the document that it comes from
-_CHANCES = ("p", "q", "controlled_p")
 
 # The templates mark every quotation in one of these ways, and escape each "<" inside it.
 _CELLS = re.compile(r'(<td class="quotation">)[^<]*')
@@ -23,7 +23,7 @@ _DATA = re.compile(r'<script type="application/json" id="quotations">[^<]*</scri
 
 def write_frame(path: Path, rows: pd.DataFrame) -> None:
     path.parent.mkdir(exist_ok=True)
-    write_tsv(path, rows.columns, rows.itertuples(index=False))
+    write_tsv(path, rows.columns, rounded_rows(rows))
 
 
 def stacked(tables: Mapping[str, pd.DataFrame], key: str = "model") -> pd.DataFrame:
@@ -38,11 +38,17 @@ def shown(value: Any, column: str) -> str:
         return "" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
     if math.isnan(value):
         return ""
+    if math.isinf(value):
+        return str(value)
     if column.startswith("p_"):
         return "< 0.1%" if value < 0.001 else "> 99.9%" if value > 0.999 else f"{value:.1%}"
-    if column in _CHANCES and value < 0.001:
+    if column in CHANCES and value < 0.001:
         return "< 0.001"
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:z.3f}"
+    # It matters on which side of 0 an interval ends.
+    if column.rpartition("_")[2] in ("low", "high") and 1e-6 <= abs(value) < 0.001:
+        return f"{significant(value, column, 1):f}".rstrip("0")
+    decimals = 0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 3
+    return f"{to_decimals(value, decimals, column):,.{decimals}f}"
 
 
 def words_in(value: Any, column: str) -> list[str]:

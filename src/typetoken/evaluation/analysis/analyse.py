@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from typetoken.core.outline import Outline
+from typetoken.core.rounding import rounded_rows
 from typetoken.evaluation.analysis import ranking, scores
 from typetoken.evaluation.analysis.answer import answer, language_answers
 from typetoken.evaluation.analysis.claims import Replication, claims
@@ -89,5 +90,5 @@ def analyse(
             results.omitted[name] = str(reason)
             continue
         if name not in _NOT_EXPORTED:
-            write_tsv(tables / f"{name}.tsv", result.columns, result.itertuples(index=False))
+            write_tsv(tables / f"{name}.tsv", result.columns, rounded_rows(result))
     results.write(findings)
