@@ -39,7 +39,7 @@ use rule _step as plot with:
 
 use rule _step as word_pages with:
     input:
-        by_name(corpus=inputs.divided_corpus, classes=inputs.classes),
+        by_name(corpus=inputs.divided_corpus, terms=inputs.terms, classes=inputs.classes),
         by_name(vectors=each(W.VECTORS, model=settings.vector_files)),
         by_name(shares=W.NEIGHBOUR_SHARES if settings.stability.run else None),
         by_name(compared=W.EXTRA.format(extra="change") if settings.change.run else None),
@@ -50,7 +50,7 @@ use rule _step as word_pages with:
         pages=W.WORD_PAGES,
     params:
         arguments=values(
-            text=settings.text_settings,
+            terms={"text": settings.text_settings},
             quotes=any(extra.quotes for extra in study.extras_showing_words),
             corpus={"deduplicate": settings.deduplicate},
             seed=settings.seed,

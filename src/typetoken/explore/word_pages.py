@@ -1,5 +1,6 @@
 """The step that gathers what the report says on each word's page."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +11,7 @@ from typetoken.core.neighbours import Neighbour
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus, SelectedWords, each_group
 from typetoken.corpus.shards import Shards
-from typetoken.corpus.terms.table import WordClasses
+from typetoken.corpus.terms.table import Terms, WordClasses, forms_by_term
 from typetoken.explore.neighbours import nearest_in_files, neighbour_candidates, read_shares
 from typetoken.explore.text.contexts import Context, Documents, find_contexts, varied
 from typetoken.files.group_index import read_groups
@@ -42,7 +43,7 @@ def write_word_pages(
     pages: Path,
     quotes: bool,
     seed: int,
-    text: TextSettings,
+    terms: Terms,
     compared: Path | None = None,
     shares: Path | None = None,
     classes: Path | None = None,
@@ -65,7 +66,9 @@ def write_word_pages(
     words = list(dict.fromkeys([*full, *neighbours]))
     returning = read_shares(shares) if shares else {}
     stored = [_stored(p, words, len(full), {} if p.documents else returning) for p in parts]
-    quotations = _quotations(corpus.files, parts, words, len(full), seed, text) if quotes else {}
+    quotations = {}
+    if quotes:
+        quotations = _quotations(corpus.files, parts, words, len(full), seed, terms.text)
     sources: dict[str, int] = {}
 
     def quoted(part: int, context: Context) -> list[int | str]:
@@ -74,7 +77,19 @@ def write_word_pages(
 
     sentences = [[quoted(*entry) for entry in quotations.get(word, ())] for word in words]
     content = {"words": words, "full": len(full), "parts": stored, "sentences": sentences}
-    write_stored(pages, content | {"sources": list(sources)}, indent=None)
+    content |= {"sources": list(sources), "forms": _forms(terms, corpus.files, words)}
+    write_stored(pages, content, indent=None)
+
+
+def _forms(terms: Terms, shards: Shards, words: list[str]) -> list[list[tuple[str, int]]]:
+    """Each word's forms with their counts, commonest first; none if it has only itself."""
+    by_term, lists = forms_by_term(terms.table, shards) if terms.table else {}, []
+    for word in words:
+        counts = Counter[str]()
+        for (form, _), count in by_term.get(word, Counter()).items():
+            counts[form] += count
+        lists.append([] if list(counts) == [word] else counts.most_common())
+    return lists
 
 
 def _stored(

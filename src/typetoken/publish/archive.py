@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import json
+import re
 import shutil
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -160,14 +161,22 @@ def _check_fields(asked: Iterable[str], known: Sequence[str]) -> None:
             raise InputError(f"The results have no field '{field}'. {hint}")
 
 
+def _literal(text: str) -> str:
+    """The user's text as a span of code in Markdown, on one line."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{' '.join(text.split())}{padding}{fence}"
+
+
 def _readme(manifest: Mapping[str, Any], tables: Iterable[str], root: Path, **included: Any) -> str:
     entries, config = read_catalogue(root / "resources/catalogue.yaml")[0], manifest["config"]
     named = [testset["name"] for testset in config["testsets"] if "task" not in testset]
     text = Path(__file__).with_name("readme.md.jinja").read_text(encoding="utf-8")
-    template = jinja2.Template(
-        text, undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+    templates = jinja2.Environment(
+        undefined=jinja2.StrictUndefined, trim_blocks=True, keep_trailing_newline=True
     )
-    return template.render(
+    templates.filters["literal"] = _literal
+    return templates.from_string(text).render(
         manifest=manifest,
         tables={path: table_description(path)["about"] for path in tables},
         references=REFERENCES,

@@ -1,5 +1,6 @@
 """What each result table and its columns mean, for the report and the archive."""
 
+from collections.abc import Iterable
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -34,3 +35,9 @@ def column_meaning(table: str, column: str) -> str | None:
     if column not in meanings and figure in meanings and end in _INTERVAL_ENDS:
         return f"The {_INTERVAL_ENDS[end]} end of the 95 % interval of '{figure}'."
     return meanings.get(column)
+
+
+def column_meanings(table: str, columns: Iterable[str]) -> list[tuple[str, str]]:
+    """The listed columns as a page heads them, each with its meaning."""
+    meanings = ((column.replace("_", " "), column_meaning(table, column)) for column in columns)
+    return [(heading, meaning) for heading, meaning in meanings if meaning]

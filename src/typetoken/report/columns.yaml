@@ -133,6 +133,16 @@ tables:
       rhat: How far the sampler's chains disagree; it should be near 1.
       effective_draws: How many independent draws the sampler's draws are worth.
       converged: Whether those two figures are good enough.
+  tables/predictive: # on the page only, like the next
+    about: Who wins on a new test set.
+    columns:
+      p_first_wins: The probability that the first model wins on a new test set, by a margin that matters.
+      p_second_wins: The probability that the second one does.
+  tables/inputs:
+    about: The files that the study was made from.
+    columns:
+      file: The file, by its path from the study's folder.
+      sha256: A fingerprint of its content, which tells whether another file is the same.
   tables/comparisons_per_testset:
     about: A Bayesian comparison of each two models on each test set.
   figures/simplex:

@@ -2,7 +2,6 @@
 
 import base64
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,14 +14,17 @@ from typetoken.evaluation.analysis.findings import Findings
 from typetoken.evaluation.disguise.caution import caution, failing_models
 from typetoken.files.versioned_json import read_stored
 from typetoken.report import answer, methods
+from typetoken.report.columns import column_meanings
 from typetoken.report.public import PublicStudy
+from typetoken.report.questions import answers
 from typetoken.report.section import read_section
 from typetoken.report.tables import QUOTING, shown, words_in
+from typetoken.report.word_data import word_data
 
 AXES = ("pooling", "aggregation", "vectorization")
 
 ASSETS = Path(__file__).with_name("assets")
-SCRIPTS = ("tables.js", "grid.js", "words.js", "search.js", "address.js")
+SCRIPTS = ("tables.js", "grid.js", "senses.js", "words.js", "search.js", "print.js", "address.js")
 
 
 def _view(name: str, scores: pd.Series) -> dict[str, Any]:
@@ -41,36 +43,6 @@ def grid_data(cells: pd.DataFrame) -> list[dict[str, Any]]:
         axes = {axis: list(dict.fromkeys(rows[axis])) for axis in AXES}
         grids.append({"name": encoder, "views": views} | axes)
     return grids
-
-
-def _by_word(block: Mapping[str, Any], words: Collection[str]) -> dict[str, Any]:
-    first, rows = block["by_word"][0], dict[str, list[list[str]]]()
-    columns = [column for column in first if column != "word"]
-    for row in block["by_word"]:
-        if row["word"] in words:
-            rows.setdefault(row["word"], []).append([shown(row[c], c) for c in columns])
-    numeric = [isinstance(first[column], int | float) for column in columns]
-    table = {"title": block["title"], "columns": columns, "numeric": numeric}
-    return table | {"rows": list(rows.items())}
-
-
-def word_data(
-    path: Path, study: PublicStudy, sections: Sequence[Mapping[str, Any]], failing: Collection[str]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The stored word pages with each word's rows of the sections' tables; and the quotations."""
-    pages = read_stored(path)
-    words = set(pages["words"])
-    plain = {key: pages[key] for key in ("words", "full", "parts")}
-    sources = list(map(study.source, pages["sources"]))
-    quotations: dict[str, Any] = {"sentences": pages["sentences"], "sources": sources}
-    plain["tables"], quotations["tables"] = [], []
-    plain["cautions"] = {model: caution([model], failing) for model in failing}
-    for block in (block for section in sections for block in section["blocks"]):
-        if block["by_word"]:
-            table = _by_word(block, words)
-            quotes = any(column in QUOTING for column in table["columns"])
-            (quotations if quotes else plain)["tables"].append(table)
-    return plain, quotations
 
 
 def _images(folder: Path) -> dict[str, str]:
@@ -114,6 +86,7 @@ def write_report(
     citations = dict.fromkeys(testset.citation for testset in outline.testsets if testset.citation)
     page = templates.get_template("report.html").render(
         outline=outline,
+        answers=answers(extras, failing),
         manifest=study.manifest,
         two_answers=list(answer.two_answers(results)),
         headline=answer.headline(results, outline),
@@ -132,6 +105,7 @@ def write_report(
         has_page=set(words.get("words", ())),
         caution=partial(caution, failing=failing),
         shown=shown,
+        column_meanings=column_meanings,
         words_in=words_in,
         quoting=QUOTING,
         left_out=[],  # the templates fill it

@@ -24,6 +24,10 @@ class Answer(NamedTuple):
     evidence: str  # the id of the block in the report
 
     @property
+    def section(self) -> str:
+        return self.evidence.rpartition(".")[0]
+
+    @property
     def paragraphs(self) -> list[str]:
         named = [f"{word.replace('_', ' ')} {rest}" for word, rest in self.about.items()]
         listed = f" {', '.join(self.words).replace('_', ' ')}." if self.words else ""

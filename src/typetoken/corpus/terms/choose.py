@@ -1,6 +1,5 @@
 """The steps that give every form its term, and list the merged forms for users to check."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -15,8 +14,8 @@ from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.lemmas import lemma_of
 from typetoken.corpus.terms.spelling import Moderniser
 from typetoken.corpus.terms.survey import Survey
-from typetoken.corpus.terms.table import KIND, columns_of
-from typetoken.files.arrow import read_facts, read_table, write_table
+from typetoken.corpus.terms.table import KIND, columns_of, forms_by_term
+from typetoken.files.arrow import write_table
 from typetoken.files.spreadsheets import write_tsv
 
 
@@ -99,13 +98,7 @@ def choose_terms(
 
 def write_terms(terms: Path, shards: Shards, table: Path) -> None:
     """The commonest terms come first. One that has only itself as a form is left out."""
-    forms: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for row in read_table(terms, KIND, ["form", "term", "by", "count"]).to_pylist():
-        if row["count"]:
-            forms[row["term"]][row["form"], row["by"]] += row["count"]
-    for shard in shards:
-        for term, form, count in read_facts(shard.types, "counts")["phrases"]:
-            forms[term][form, "phrases"] += count
+    forms = forms_by_term(terms, shards)
     merged = [term for term, counts in forms.items() if list(counts) != [(term, "")]]
     rows = (
         (term, form, count, by)

@@ -1,5 +1,6 @@
 """The stored tables of each form's term and each term's class, and look-ups in them."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 
 from typetoken.config.schema import TextSettings
 from typetoken.corpus.normalise import Normaliser
-from typetoken.corpus.shards import GIVEN
+from typetoken.corpus.shards import GIVEN, Shards
 from typetoken.corpus.terms import spelling_rules as rules
 from typetoken.corpus.tokens.clean import words_in
 from typetoken.files.arrow import read_facts, read_table
@@ -101,6 +102,18 @@ def rows_of(types: pa.Array, table: Path) -> pa.Table:
     # A word without a count has no row, and no token either.
     rows = pc.index_in(types, keys.combine_chunks()).fill_null(0)
     return chosen.take(rows) if len(chosen) else chosen
+
+
+def forms_by_term(table: Path, shards: Shards) -> dict[str, Counter[tuple[str, str]]]:
+    """How often each term stands in the corpus in each form, with the setting that merged it."""
+    forms: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for row in read_table(table, KIND, ["form", "term", "by", "count"]).to_pylist():
+        if row["count"]:
+            forms[row["term"]][row["form"], row["by"]] += row["count"]
+    for shard in shards:
+        for term, form, count in read_facts(shard.types, "counts")["phrases"]:
+            forms[term][form, "phrases"] += count
+    return forms
 
 
 def as_key(words: str) -> str:

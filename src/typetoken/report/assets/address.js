@@ -1,18 +1,22 @@
 // The address alone decides what is shown, so Back, reload and a copied link all work.
 const [report, wordPage] = ["report", "word"].map((id) => document.getElementById(id));
 const [wordData, quotations, grids] = ["words-data", "quotations", "explorer-data"].map(storedData);
-const showWord = wordData && wordPages(wordData, quotations, searchWords(wordData, quotations), wordPage);
+const index = wordData && wordIndex(wordData);
+const showWord = index && wordPages(wordData, quotations, index, wordPage);
+if (index) offerWords(index);
 const showGrid = grids && exploreGrids(grids);
 const reportTitle = document.title;
 const linksInSight = () => [...(report.hidden ? wordPage : report).querySelectorAll("a")];
 
 function follow() {
   const asked = new URLSearchParams(location.hash.slice(1));
-  const word = showWord && asked.get("word")?.normalize("NFC");
+  const typed = index && asked.get("word")?.normalize("NFC");
+  const word = typed && (index.resolve(typed) ?? typed);
+  if (word !== typed) history.replaceState(history.state, "", addressOf(word));
   [report.hidden, wordPage.hidden] = [Boolean(word), !word];
   document.title = word ? `${printed(word)} · ${reportTitle}` : reportTitle;
-  if (word) showWord(word);
-  if (showGrid && asked.has("grid")) showGrid(asked);
+  if (word) showWord(word, typed);
+  else showGrid?.(asked);
 
   if (history.state) {
     linksInSight()[history.state.link]?.focus({ preventScroll: true });

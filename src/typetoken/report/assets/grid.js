@@ -29,12 +29,21 @@ function exploreGrids(grids) {
   }
 
   function pointToBest(grid, { name, scores, ranks }) {
-    const cell = ranks.indexOf(1);
-    if (cell < 0) return best.replaceChildren("No cell has a score here.");
-    const [parts, ties] = [partsOf(grid, cell), ranks.filter((rank) => rank === 1).length - 1];
+    const cells = [...ranks.keys()].filter((cell) => ranks[cell] === 1);
+    if (!cells.length) return best.replaceChildren("No cell has a score here.");
+    const framed = cells.find((cell) => partsOf(grid, cell)[2] === aggregation.value);
+    const [parts, ties] = [partsOf(grid, framed ?? cells[0]), cells.length - 1];
     best.replaceChildren("The best cell is ");
     element("a", parts.join("-"), best).href = address(grid.name, name, parts[2]);
-    best.append(`, with ${scores[cell]}${ties ? `, as have ${ties} more` : ""}. It has a frame.`);
+    best.append(`, with ${scores[cells[0]]}${ties ? `, as have ${ties} more` : ""}. `);
+    best.append(framed === undefined ? `The link shows its aggregation, ${parts[2]}.` : "It has a frame.");
+    showFrame();
+  }
+
+  // On a phone, the frame may lie beyond the table's edge.
+  function showFrame() {
+    const [box, frame] = [table.parentElement, table.querySelector(`.best[title="${best.querySelector("a")?.text}"]`)];
+    if (frame) box.scrollLeft += frame.getBoundingClientRect().right - box.getBoundingClientRect().right;
   }
 
   function draw(grid, { scores, ranks }, chosen) {
@@ -65,6 +74,7 @@ function exploreGrids(grids) {
     const ofBest = partsOf(grid, scored.ranks.indexOf(1))[2];
     draw(grid, scored, offer(aggregation, grid.aggregation, asked.get("aggregation") ?? ofBest));
     pointToBest(grid, scored);
+    if (asked.has("grid")) history.replaceState(history.state, "", address(encoder.value, view.value, aggregation.value));
   }
 
   for (const select of [encoder, view, aggregation]) {
@@ -73,6 +83,6 @@ function exploreGrids(grids) {
       show(new URLSearchParams(location.hash.slice(1)));
     });
   }
-  show(new URLSearchParams());
+  new ResizeObserver(showFrame).observe(table.parentElement);
   return show;
 }

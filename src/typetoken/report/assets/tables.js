@@ -37,10 +37,35 @@ const overflows = new ResizeObserver((entries) => {
   }
 });
 
-function fitToPhones(part) {
+const PROSE = { characters: 40, ems: 11 }; // a longer text is prose, whose column is at least that wide
+const PRINTED_EMS = 92; // what a page of A4 holds at a size that can still be read
+const ruler = document.createElement("canvas").getContext("2d");
+
+// The least width of a column in which no word or number is broken, in ems.
+function fitColumn([header, ...cells]) {
+  const texts = cells.map((cell) => cell.textContent);
+  const isProse = texts.some((text) => text.length > PROSE.characters && text.includes(" "));
+  for (const cell of cells) {
+    cell.dataset.column = header.textContent;
+    cell.classList.add(isProse ? "prose" : "whole");
+  }
+  const widest = (parts, weight) => {
+    ruler.font = `${weight} 100px ${getComputedStyle(document.body).fontFamily}`;
+    const longest = [...new Set(parts)].sort((a, b) => b.length - a.length).slice(0, 10);
+    return Math.max(0, ...longest.map((part) => ruler.measureText(part).width / 100));
+  };
+  const unbroken = isProse ? texts.flatMap((text) => text.split(" ")) : texts;
+  return Math.max(widest(header.textContent.split(" "), 700), widest(unbroken, 400), isProse ? PROSE.ems : 0);
+}
+
+// Prepares tables for a phone and for print, where the style sheet scales or stacks them.
+function fitTables(part) {
   for (const table of part.querySelectorAll(".rows")) {
-    const names = [...table.rows[0].cells].map((header) => header.textContent);
-    for (const cell of table.querySelectorAll("td")) cell.dataset.column = names[cell.cellIndex];
+    const rows = [...table.rows];
+    const columns = [...rows[0].cells].map((_, column) => rows.map((row) => row.cells[column]));
+    const ems = columns.reduce((sum, cells) => sum + fitColumn(cells) + 0.9, 0);
+    table.style.setProperty("--ems", ems.toFixed(1));
+    table.classList.toggle("too-wide", ems > PRINTED_EMS);
   }
   for (const box of part.querySelectorAll(".scroll")) {
     const hint = element("p", "Scroll sideways for more →", part, "sideways");
@@ -54,4 +79,4 @@ function fitToPhones(part) {
 for (const header of document.querySelectorAll(".sortable th")) {
   header.addEventListener("click", () => sortBy(header));
 }
-fitToPhones(document.getElementById("report"));
+fitTables(document.getElementById("report"));

@@ -1,21 +1,30 @@
 const printed = (word) => word.replaceAll("_", " ");
 const addressOf = (word) => `#word=${encodeURIComponent(word)}`;
 
-function listWords(words, parent) {
+function listWords(words, parent, hasPage = () => true) {
   words.forEach((word, index) => {
     if (index) parent.append(", ");
-    element("a", printed(word), parent).href = addressOf(word);
+    if (hasPage(word)) element("a", printed(word), parent).href = addressOf(word);
+    else parent.append(printed(word));
   });
 }
 
 // A word's page. `parts` are the whole corpus and then the groups. The first `full` words have
 // their neighbours; the others are here because they are neighbours. Returns a function that
 // fills `page`.
-function wordPages({ words, full, parts, tables, cautions }, quotations, similarTo, page) {
+function wordPages(data, quotations, { countedAs, similarTo }, page) {
+  const { words, forms, full, parts, verdicts, senses, tables, cautions } = data;
   const numberOf = new Map(words.map((word, number) => [word, number]));
   const counted = (count) => count.toLocaleString("en");
-  const byWord = [...(quotations?.tables ?? []), ...tables];
-  for (const table of byWord) table.rows = new Map(table.rows);
+  const rate = (value) => (value < 100 ? value.toFixed(1) : counted(Math.round(value)));
+  const quoting = quotations?.tables ?? [];
+  for (const table of [...senses, ...tables, ...quoting]) table.rows = new Map(table.rows);
+  for (const answer of verdicts) answer.about = new Map(answer.about);
+
+  function heading(title, comparison) {
+    const made = element("h2", title, page);
+    if (comparison) element("span", ` in the comparison “${comparison}”`, made, "comparison");
+  }
 
   function newTable(columns, numeric = [], className = "rows") {
     const box = element("div", "", page, "scroll");
@@ -31,12 +40,36 @@ function wordPages({ words, full, parts, tables, cautions }, quotations, similar
     };
   }
 
+  function showVerdicts(word) {
+    for (const { question, about, caveats, evidence } of verdicts) {
+      if (!about.has(word)) continue;
+      const box = element("div", "", page, "asked");
+      element("h2", question, box);
+      element("em", printed(word), element("p", "", box)).after(` ${about.get(word)}`);
+      for (const caveat of caveats) element("p", caveat, box, "warning");
+      element("a", "See the evidence", box, "onward").href = `#${evidence}`;
+    }
+  }
+
+  function showForms(number) {
+    if (!forms[number].length) return;
+    element("h2", "Forms that count as it", page);
+    const items = element("ul", "", page, "forms");
+    for (const [form, count] of forms[number]) {
+      element("span", `\u00a0${counted(count)}`, element("li", form, items), "note");
+    }
+    if (forms[number].reduce((sum, [, count]) => sum + count, 0) > parts[0].counts[number]) {
+      const left = "those in a listed phrase, or in a repeated sentence that the study leaves out";
+      element("p", `These counts include occurrences that the word's count lacks: ${left}.`, page, "note");
+    }
+  }
+
   function showFrequency(number) {
     const rates = parts.map((part) => (1e6 * part.counts[number]) / part.total);
     element("h2", "Frequency", page);
     const addRow = newTable(["group", "count", "per million words", ""], [false, true, true], "frequency");
     parts.forEach(({ name, counts }, index) => {
-      const cells = addRow([name, counted(counts[number]), rates[index].toFixed(1), ""]);
+      const cells = addRow([name, counted(counts[number]), rate(rates[index]), ""]);
       element("span", "", cells[3], "bar").style.width = `${(100 * rates[index]) / Math.max(...rates)}%`;
     });
   }
@@ -100,33 +133,62 @@ function wordPages({ words, full, parts, tables, cautions }, quotations, similar
     });
   }
 
-  function showRows(word) {
-    for (const { title, columns, numeric, rows } of byWord) {
+  function showRows(word, listed) {
+    for (const { title, comparison, columns, meanings, numeric, rows } of listed) {
       if (!rows.has(word)) continue;
-      element("h2", title, page);
+      heading(title, comparison);
       rows.get(word).forEach(newTable(columns.map(printed), numeric));
+      const legend = element("details", "", page, "legend");
+      element("summary", "What the columns mean", legend);
+      const list = element("dl", "", legend, "columns");
+      for (const [column, meaning] of meanings) {
+        const entry = element("div", "", list);
+        element("dt", column, entry).after(" ");
+        element("dd", meaning, entry);
+      }
     }
   }
 
+  // Says so if the page is not that of the typed text, or if that text also counts as other words.
+  function showTyped(word, typed) {
+    const owners = countedAs(typed);
+    if (printed(typed) !== printed(word)) {
+      const link = owners.includes(word) ? "counts as" : "has no page. The nearest spelling leads to";
+      element("p", `“${typed}” ${link} “${printed(word)}”.`, page, "typed");
+    }
+    const others = owners.filter((other) => other !== word);
+    if (others.length) listWords(others, element("p", `The form “${typed}” is counted under: `, page, "typed"));
+  }
+
   function showAbsent(word) {
+    const owners = countedAs(word);
+    if (owners.length) return listWords(owners, element("p", "This form counts as several words: ", page));
     const note = element("p", `This report has no page for “${word}”. To look it up in the study, run `, page);
     element("code", `typetoken neighbours ${word.replaceAll(" ", "_")}`, note);
     const similar = similarTo(word);
     if (similar.length) listWords(similar, element("p", "Other words that have a page: ", page));
   }
 
-  return (word) => {
+  return (word, typed) => {
     page.replaceChildren();
     element("h1", printed(word), page).tabIndex = -1;
-    const number = numberOf.get(word) ?? numberOf.get(word.replaceAll(" ", "_"));
+    const number = numberOf.get(word);
     if (number === undefined) return showAbsent(word);
+    showTyped(word, typed);
     const count = parts[0].counts[number];
     if (!count) return element("p", "It is not among the corpus's terms.", page);
     element("p", `It occurs ${count > 1 ? `${counted(count)} times` : "once"} in the corpus.`, page);
+    showVerdicts(word);
+    for (const { title, comparison, rows } of senses.filter(({ rows }) => rows.has(word))) {
+      heading(title, comparison);
+      showSenses(rows.get(word), (marker) => numberOf.has(marker), page);
+    }
+    showForms(number);
     if (parts.length > 1) showFrequency(number);
+    showRows(word, tables);
     showNeighbours(number);
     showSentences(number);
-    showRows(words[number]);
-    fitToPhones(page);
+    showRows(word, quoting);
+    fitTables(page);
   };
 }
