@@ -2,17 +2,20 @@
 
 import csv
 import hashlib
+import json
 import re
 import shutil
 import zipfile
 
+import lxml.html
 import pytest
 import toy
 import yaml
+from markdown_it import MarkdownIt
 
 from typetoken.cli.main import main
 from typetoken.config.load import read_config, validate
-from typetoken.publish.archive import Contents
+from typetoken.publish.archive import Contents, _readme
 
 
 @pytest.fixture
@@ -109,3 +112,18 @@ def test_only_a_whole_study_is_archived(finished, unpacked, capfd, change, messa
     assert main(["archive", "-d", str(finished.path)]) == 1
     assert message in capfd.readouterr().err
     assert finished.contents("") == before
+
+
+def test_the_readme_keeps_the_answers_lines_and_takes_no_text_for_markup(finished):
+    answer = "# Which *words*?\n  <img src=x> has `changed`,\n  ```\n\n[a](b) | _c_\r- d"
+    fields = ["<b>a</b>", "`x` *y*\n# z"]
+    readme = _readme(
+        json.loads(finished.read("results/manifest.json")), [], toy.ROOT,
+        answer=answer, contents=Contents(False, False, fields), fields=fields,
+    )  # fmt: skip
+    page = lxml.html.fromstring(MarkdownIt().render(readme))
+    assert [block.text_content().splitlines() for block in page.iter("pre")] == [
+        answer.splitlines()
+    ]
+    assert "of their metadata: <b>a</b>, `x` *y* # z." in page.text_content()
+    assert not list(page.iter("img", "b", "a", "em"))

@@ -99,7 +99,8 @@ def _sense_verdict(rows: Sequence[Row]) -> str:
     row = min(tested, key=lambda row: row["q"])
     q = shown(row["q"], "q")
     verdict = "beyond" if row["flagged"] else "within"
-    return f"The difference is {verdict} chance (q {q if q.startswith('<') else f'= {q}'})."
+    stated = f"q {q}" if q.startswith("<") else f"q = {q}"
+    return f"The difference is {verdict} chance ({stated})."
 
 
 def _senses(block: Block, words: Collection[str]) -> dict[str, Any]:

@@ -58,7 +58,7 @@ function fitColumn([header, ...cells]) {
   return Math.max(widest(header.textContent.split(" "), 700), widest(unbroken, 400), isProse ? PROSE.ems : 0);
 }
 
-// Prepares tables for a phone and for print, where the style sheet scales or stacks them.
+// Gives the style sheet what it needs to scale a table, or to stack its cells.
 function fitTables(part) {
   for (const table of part.querySelectorAll(".rows")) {
     const rows = [...table.rows];
