@@ -1,6 +1,7 @@
 """Numbers for people, on the page and in the tables."""
 
 import csv
+import re
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,15 @@ def test_a_table_has_four_significant_digits(tmp_path):
         "0.1235", "-1.235e-05", "12.35", "123457", "0.5", "0", "",
     ]  # fmt: skip
     assert {row["count"] for row in rows} == {"1234567"}
+
+
+@pytest.mark.parametrize("study", ["finished", "extras"])
+def test_only_the_tables_for_programs_have_more_digits(request, study):
+    long = re.compile(r"(?m)(?:^|\t)-?(?=\d*\.)[0.]*[1-9](?:\.?\d){4}")
+    tables = (request.getfixturevalue(study).path / "results").rglob("*.tsv")
+    precise = {table.name for table in tables if long.search(table.read_text(encoding="utf-8"))}
+    for_programs = {name for name in precise if name == "grid.tsv" or name.endswith(".tensor.tsv")}
+    assert precise - for_programs == {"scores.tsv"}
 
 
 def test_metadata_are_not_rounded(tmp_path):
