@@ -1,5 +1,6 @@
 """What the words' pages show: the stored pages, and each word's share of the sections."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -85,7 +86,7 @@ def _verdicts(answer: Answer, sections: Iterable[Block], words: Collection[str])
 def _bar(row: Row) -> list[Any]:
     """The group, the sense's occurrences and all sampled, and its share and interval in %."""
     counts = (row.get("occurrences"), row.get("sampled"))
-    shares = (row["share"], row.get("low"), row.get("high"))
+    shares = (row.get(column, math.nan) for column in ("share", "low", "high"))
     return [
         row.get("group", ""),
         *(None if pd.isna(count) else count for count in counts),

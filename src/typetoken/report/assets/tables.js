@@ -38,7 +38,7 @@ const overflows = new ResizeObserver((entries) => {
 });
 
 const PROSE = { characters: 40, ems: 11 }; // a longer text is prose, whose column is at least that wide
-const PRINTED_EMS = 92; // what a page of A4 holds at a size that can still be read
+const PRINTED_EMS = 95; // what a page of A4 holds at a size that can still be read
 const ruler = document.createElement("canvas").getContext("2d");
 
 // The least width of a column in which no word or number is broken, in ems.
@@ -63,7 +63,8 @@ function fitTables(part) {
   for (const table of part.querySelectorAll(".rows")) {
     const rows = [...table.rows];
     const columns = [...rows[0].cells].map((_, column) => rows.map((row) => row.cells[column]));
-    const ems = columns.reduce((sum, cells) => sum + fitColumn(cells) + 0.9, 0);
+    // With padding, and some room since only the longest texts are measured.
+    const ems = 1.03 * columns.reduce((sum, cells) => sum + fitColumn(cells) + 0.9, 0);
     table.style.setProperty("--ems", ems.toFixed(1));
     table.classList.toggle("too-wide", ems > PRINTED_EMS);
   }
