@@ -33,7 +33,7 @@ def grid_job(number: int) -> Callable[[], Any]:
     from typetoken.evaluation.grid.score import score_grid
 
     items = _items(number)
-    return lambda: score_grid(items.with_name("index"), items, items.with_name("grid"), "all", 1)
+    return lambda: score_grid(items.with_name("index"), items, items.with_name("grid"), "all")
 
 
 def scoring_job(number: int) -> Callable[[], Any]:

@@ -25,7 +25,7 @@ def divided(graphs: UsageGraphs, states: np.ndarray) -> pd.DataFrame:
             labels, rows = np.zeros(len(places), int), states[places, LAYERS[layers]].sum(axis=1)
             for label, members in enumerate(clusters(rows, crossing)[0]):
                 labels[members] = label
-            several, single, split = sense_agreement([word] * len(rows), list(labels), judged, 1)
+            several, single, split = sense_agreement([word] * len(rows), list(labels), judged)
             way = f"layers {layers}, crossing {crossing}"
             row |= {(way, "rand"): several.value, (way, "split"): split if single else np.nan}
         by_word[word] = pd.Series(row)

@@ -1,5 +1,6 @@
 """The paper's claims on made-up studies in which they hold, fail, or cannot be told."""
 
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -54,9 +55,8 @@ def evaluations(sign, random):
         results = {}
         for model, lead in zip(MODELS, [*leads, 0], strict=True):
             value = 0.5 + sign * lead
-            score = Score(
-                metric="m", value=value, items=400, bootstrap=random.normal(value, 0.005, 500)
-            )
+            influence = random.normal(0, 0.005 / 20, 400)
+            score = Score(metric="m", value=value, items=400, least=0, influence=influence)
             wrong = (
                 np.where(gold < 2, 0.4 - 0.3 * sign * model.distilled, 0.4)
                 > np.arange(400) % 100 / 100
@@ -73,14 +73,14 @@ def run_of(tmp_path_factory):
     @cache
     def made(sign):
         """As the paper reports for +1, the reverse for -1, and with no differences for 0."""
-        random, path = np.random.default_rng(0), tmp_path_factory.mktemp("claims") / "grid"
-        doubt = 0.0005 if sign else 0.05
-        values = np.array([cell_score(cell, sign) for cell in CELLS]) + random.normal(
-            0, 0.0005, 918
-        )
+        random, path = np.random.default_rng(1), tmp_path_factory.mktemp("claims") / "grid"
+        doubt = 0.0005
+        values = np.array([cell_score(cell, sign) for cell in CELLS]) + random.normal(0, doubt, 918)
+        if not sign:  # the limit of claim 2 then lies within the doubt too
+            values, doubt = 100 * values, 100 * doubt
         columns = dict(zip(ranking.AXES, zip(*CELLS, strict=True), strict=True))
-        samples = list(values[:, None] + random.normal(0, doubt, (918, 200)))
-        write_table(path, "grid", columns | {"fair": values, "bootstrap": samples})
+        influence = list(random.normal(0, doubt / 20, (918, 400)))
+        write_table(path, "grid", columns | {"fair": values, "influence": influence})
         grids, found = {("e", "simlex"): path}, evaluations(sign, random)
         wins, spread = 0.5 + 0.47 * sign, {1: 2, 0: 1.25, -1: 0.5}[sign]
         distances = random.normal(size=(len(MODELS), 300))
@@ -104,10 +104,12 @@ def run_of(tmp_path_factory):
                 {
                     "synonyms": "s",
                     "model": m.name,
+                    "word1": f"a{n}",
+                    "word2": f"b{n}",
                     "standardized": d * (1 if m.distilled else spread),
                 }
                 for m, own in zip(MODELS, distances, strict=True)
-                for d in own
+                for n, d in enumerate(own)
             ],
         }
         findings = Findings({name: pd.DataFrame(rows) for name, rows in tables.items()})
@@ -123,6 +125,22 @@ def run_of(tmp_path_factory):
 )
 def test_every_claim_can_hold_can_fail_and_can_stay_open(run_of, sign, verdict):
     assert claims(run_of(sign))["verdict"].tolist() == [verdict] * 10
+
+
+def test_an_open_claim_names_an_interval_that_holds_zero(run_of):
+    for row in claims(run_of(0)).query("number != 9").itertuples():  # that has probabilities
+        named = re.findall(r"open because [^(]* is (\S+) \((\S+) to (\S+)\)", row.this_run)
+        assert named, row.number
+        for value, low, high in np.array(named, float):
+            assert low <= min(value, 0) <= max(value, 0) <= high
+    for sign in (1, -1):
+        assert not claims(run_of(sign))["this_run"].str.contains("open because").any()
+
+
+def test_a_sure_tie_is_no_open_win(run_of):
+    tie = run_of(1).findings["comparisons"].assign(p_first=0.0, p_second=0.0)
+    findings = Findings(run_of(1).findings.tables | {"comparisons": tie})
+    assert numbers(replace(run_of(1), findings=findings), "does not hold") == [9]
 
 
 def numbers(run, verdict):

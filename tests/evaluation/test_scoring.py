@@ -4,7 +4,7 @@ import reference
 from gensim.models import KeyedVectors
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import bootstrap, spearmanr
+from scipy.stats import binomtest, bootstrap, spearmanr
 from sklearn.metrics import f1_score
 from sklearn.neighbors import NearestCentroid
 
@@ -12,8 +12,8 @@ from typetoken.core.cells import Grid, state_names, vectorizations
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.distil.distiller import Distiller
 from typetoken.evaluation.grid.score import grid_outcomes
-from typetoken.evaluation.scoring import resampling
 from typetoken.evaluation.scoring.scorer import Scorer
+from typetoken.evaluation.scoring.uncertainty import Estimates, SharedWords
 from typetoken.evaluation.tasks.relation import Relation
 from typetoken.evaluation.tasks.table import TASKS as KINDS
 from typetoken.evaluation.tasks.task import Item
@@ -112,16 +112,50 @@ def test_subsets_are_tenths_and_the_same_for_every_model():
     assert 20 * a == pytest.approx(np.round(20 * a))
 
 
-def test_the_bootstrap_interval_agrees_with_scipy():
+def test_without_shared_words_the_interval_is_scipys_bootstrap_or_wilsons():
     random = np.random.default_rng(4)
     gold = random.normal(size=150)
-    found = gold + random.normal(size=150)
+    cosines = gold + random.normal(size=150)
+    items = [Item((f"a{n}", f"b{n}"), rating) for n, rating in enumerate(gold)]
     expected = bootstrap(
-        (found, gold), lambda a, b: spearmanr(a, b).statistic, paired=True, n_resamples=2000,
+        (cosines, gold), lambda a, b: spearmanr(a, b).statistic, paired=True, n_resamples=1000,
         method="percentile", rng=random,
     ).confidence_interval  # fmt: skip
-    interval = resampling.interval(resampling.bootstrap_scores(SIMILARITY, found, gold, 1))
-    assert interval == pytest.approx(tuple(expected), abs=0.015)
+    score = Scorer(1).score(Items("similarity", items, 150), "", cosines)
+    assert (score.low, score.high) == pytest.approx(tuple(expected), abs=0.015)
+    for right in (0, 110, 150):
+        score = Scorer(1).score(Items("choice", items, 150), "", 1.0 * (np.arange(150) < right))
+        expected = binomtest(right, 150).proportion_ci(method="wilson")
+        assert (score.low, score.high) == pytest.approx(tuple(expected), abs=0.002)
+
+
+def test_an_items_influence_is_what_one_more_copy_of_it_changes():
+    random, copies = np.random.default_rng(8), 200
+    gold = np.arange(24) % 3
+    outcomes = np.where(random.random(24) < 0.6, gold, random.integers(3, size=24))  # with ties
+
+    def changes(score):
+        every = np.tile(np.arange(24), copies)
+        samples = (np.append(every, item) for item in range(24))
+        return copies * np.array([score(gold[rows], outcomes[rows]) for rows in samples])
+
+    moved = changes(lambda a, b: spearmanr(a, b).statistic)
+    assert SIMILARITY.influence(outcomes, gold) == pytest.approx(moved - moved.mean(), abs=1e-4)
+    moved = changes(lambda a, b: f1_score(a, b, average="macro"))
+    moved -= (np.bincount(gold, moved) / 8)[gold]  # relations keep their sizes
+    assert RELATION.influence(outcomes, gold) == pytest.approx(moved * np.sqrt(2 * 8 / 7), abs=2e-4)
+
+
+def test_the_variance_sums_over_all_items_that_share_a_word(monkeypatch):
+    monkeypatch.setattr("typetoken.evaluation.scoring.uncertainty._LINKS_AT_ONCE", 100)
+    random = np.random.default_rng(9)
+    items = [random.choice(WORDS, random.integers(2, 5), False).tolist() for _ in range(40)]
+    influence = random.normal(size=(3, 40))
+    linked = np.array([[bool(set(a) & set(b)) for a in items] for b in items])
+    expected = influence @ linked @ influence.T / (1 - linked.mean())
+    for words in (items, [[*item, "in every item"] for item in items]):
+        estimates = Estimates.of(np.zeros(3), influence, SharedWords(words))
+        assert estimates.covariance == pytest.approx(expected)
 
 
 @pytest.mark.filterwarnings("ignore")

@@ -151,11 +151,12 @@ def test_agreement_equals_scipys_and_scikit_learns():
     random = np.random.default_rng(0)
     ours, theirs = random.integers(3, size=(2, 40))
     assert adjusted_rand(ours, theirs) == pytest.approx(adjusted_rand_score(ours, theirs))
-    found = change_agreement(dict(enumerate(ours)), dict(enumerate(theirs[:30])), 1)
+    found = change_agreement(dict(enumerate(ours)), dict(enumerate(theirs[:30])))
     assert found[:2] == (30, pytest.approx(spearmanr(ours[:30], theirs[:30]).statistic))
     assert found.low < 0 < found.high
-    senses = sense_agreement("aaaaabbcc", [0, 0, 1, 1, 0, 0, 1, 0, 0], [*"xxyy", None, *"xxxx"], 1)
-    assert senses == ((1, 1, 1, 1), 2, 1)
+    senses = sense_agreement("aaaaabbcc", [0, 0, 1, 1, 0, 0, 1, 0, 0], [*"xxyy", None, *"xxxx"])
+    assert (senses.several[:2], *senses[1:]) == ((1, 1), 2, 1)
+    assert np.isnan(senses.several.low)  # one word gives no interval
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from toy import WORDS, Folder
 from typetoken.cli.main import main
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.disguise import Disguise
-from typetoken.evaluation.disguise.caution import failing_models
+from typetoken.evaluation.disguise.caution import failing_models, most_faithful
 from typetoken.files.vectors import read_vectors
 
 FAST = {"engine": "fast", "dim": 16, "epochs": 10, "threads": 1}
@@ -65,7 +65,8 @@ def test_only_what_was_learnt_from_the_corpus_survives(study):
     for imported in ("outside", "centred"):
         row = rows[imported]
         assert float(row["disguised_low"]) < 0 < float(row["disguised_high"]) < float(row["score"])
-    assert [model for model, row in rows.items() if row["no_corpus"]] == [DISTILLED]
+    for condition in ("no_corpus", "masked"):
+        assert [model for model, row in rows.items() if row[condition]] == [DISTILLED]
     assert failing_models(study.path / "results/tables") == FAILING
 
 
@@ -73,6 +74,7 @@ def test_both_answers_are_stated(study):
     language, corpus = study.table("tables/two_answers.tsv")
     assert (language["question"], corpus["question"]) == ("language", "corpus")
     assert corpus["best"] not in ("outside", "centred")
+    assert most_faithful(study.path / "results/tables") == corpus["advised"] == corpus["best"]
     answer = " ".join(study.read("results/answer.txt").split())
     assert re.search(rf"these texts\? By your own pairs {corpus['best']} .* for 64 words", answer)
 
@@ -87,7 +89,7 @@ def test_the_run_ends_with_what_was_asked_and_its_warning(study, offline_page):
 def test_the_report_warns_beside_each_result_of_a_failing_model(study, offline_page):
     page, report = offline_page, (study.path / "results/report.html").as_uri()
     page.goto(report)
-    assert page.locator(".advice", has_text="It has vectors for 64 words").count() >= 2
+    assert page.locator(".advice details", has_text="It has vectors for 64 words").count() >= 2
     warning = "outside, centred and warm fail in disguise"
     assert page.locator(".asked").first.locator(".warning").inner_text().startswith(warning)
     parts = page.locator("section:has(#section-evidence)").inner_html().split("<h3>")[1:]

@@ -162,7 +162,8 @@ def occurrences_in(parts):
 def test_the_rerun_encodes_again_only_where_more_must_be_kept(released, upgraded, version):
     before = released(version)
     encoded = set(re.findall(r"log: logs/extract/([\w+]+)-", upgraded.read("output.txt")))
-    new_passes = {"toy+disguised", "toy+alone", "toy+lexicon", "toy+evidence"} - passes_in(before)
+    new_passes = {"toy+disguised", "toy+masked", "toy+alone", "toy+lexicon", "toy+evidence"}
+    new_passes -= passes_in(before)
     assert encoded == {"toy+change", *new_passes}
     assert set(planes_of_change(upgraded)) == {*planes_of_change(before), "layer4"}
     assert before.contents("work/states").items() <= upgraded.contents("work/states").items()

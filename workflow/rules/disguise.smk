@@ -1,4 +1,5 @@
 # Test words exchange their spellings → every model that sees spelling, made again → scores.
+# Each encoder also reads the same sentences with its mask token for the word.
 #
 # What follows the disguise is named after its content, so a new rating trains and encodes nothing.
 
@@ -39,6 +40,11 @@ use rule _step as disguise_contexts with:
     wildcard_constraints:
         encoder_pass=one_of(passes.names("disguised")),
     priority: 8
+
+
+use rule disguise_contexts as mask_contexts with:
+    wildcard_constraints:
+        encoder_pass=one_of(passes.names("masked")),
 
 
 use rule distil as distil_alone with:
@@ -95,6 +101,7 @@ use rule _step as score_disguised with:
     input:
         by_name(vectors=inputs.vectors, indexes=inputs.offsets, alone=each(W.ALONE, model=study.distilled)),
         by_name(disguised=lambda w: inputs.disguised(settings.exported, w.disguise)),
+        by_name(masked=lambda w: inputs.of_passes("masked", W.INDEX)),
         by_name(shared=each(W.SHARED, testset=study.testsets.scored)),
         disguise=W.DISGUISE,
     output:

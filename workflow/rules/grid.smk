@@ -21,7 +21,7 @@ use rule _step as score_grid with:
     output:
         scores=W.GRID,
     params:
-        arguments=values(extent=settings.grid, seed=settings.seed),
+        arguments=values(extent=settings.grid),
 
 
 use rule _step as collect_grid with:

@@ -9,8 +9,6 @@ from typetoken.explore.meaning.agreement import Estimate, change_agreement, sens
 from typetoken.explore.meaning.usage_graphs import read_usage_graphs
 from typetoken.explore.meaning.usages import EncodedUsages
 
-SEED = 1
-
 
 def benchmark(options: Namespace) -> None:
     logging.basicConfig(format="%(message)s")
@@ -21,10 +19,10 @@ def benchmark(options: Namespace) -> None:
     words = [usage.word for usage in graphs.usages]
     show([f"{len(words):,} usages of {len(set(words)):,} words, read by {options.encoder}"])
     if graphs.change:
-        estimate = change_agreement(encoded.change(), graphs.change, SEED)
+        estimate = change_agreement(encoded.change(), graphs.change)
         show([f"Change, Spearman's correlation: {_shown(estimate)}"])
     if any(graphs.senses):
-        several, single, split = sense_agreement(words, encoded.senses(), graphs.senses, SEED)
+        several, single, split = sense_agreement(words, encoded.senses(), graphs.senses)
         show([f"Several senses, mean adjusted Rand index: {_shown(several)}"])
         show([f"One sense, split all the same: {split} of {single} words"])
 
@@ -32,4 +30,6 @@ def benchmark(options: Namespace) -> None:
 def _shown(estimate: Estimate) -> str:
     if math.isnan(estimate.value):
         return f"none, with {estimate.words} word(s)"
+    if math.isnan(estimate.low):
+        return f"{estimate.value:.2f} on {estimate.words} word(s), too few for an interval"
     return "{1:.2f} (95 % interval {2:.2f} to {3:.2f}) on {0} words".format(*estimate)

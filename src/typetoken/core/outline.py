@@ -44,6 +44,7 @@ class Outline(BaseModel):
     synonyms: list[TestSetInfo] = []
     skipped: dict[str, str] = {}  # test sets that the config names but cannot build, and why
     grids: list[str] = []  # the encoders whose grid is scored
+    test_words_only: list[str] = []  # the models that have no vectors for the corpus's other words
     per_model: bool = False
 
     def named(self, names: list[str]) -> list[ModelInfo]:

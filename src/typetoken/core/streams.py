@@ -14,7 +14,7 @@ class Stream(IntEnum):
 
     FOLDS = 1
     SUBSETS = 2
-    BOOTSTRAP = 3
+    LARGEST_ERROR = 3
     HALVINGS = 4
     RESAMPLED_TEXT = 5
     SHUFFLED_GROUPS = 6
@@ -26,7 +26,6 @@ class Stream(IntEnum):
     PLANTED_WORDS = 31
     NOISE = 41
     DISGUISE = 42
-    CLAIMS = 43
 
     def generator(self, seed: int, *repeat: int) -> np.random.Generator:
         return np.random.default_rng([seed, self.value, *repeat])

@@ -8,6 +8,9 @@ from typetoken.core.vectors import Vectors
 from typetoken.files.vectors import read_vectors
 from typetoken.files.versioned_json import Stored
 
+# A run of these in a sentence is read as the encoder's mask token. Unicode keeps it out of texts.
+MASK = "\ufdd0"
+
 
 class Disguise(Stored):
     spellings: dict[str, str]  # each word, and how it is written

@@ -59,6 +59,12 @@ def upgrade_config(values: Facts) -> Facts:
     return {"faithfulness": False} | values | {"static": static}
 
 
+def upgrade_answer(row: Facts) -> Facts:
+    """A row of two_answers.tsv of 0.3.0 does not say whether its best model is advised."""
+    sure = int(row["items"]) >= 30 and float(row["low"] or "nan") > float(row["chance"])
+    return {"advised": row["best"] if sure else ""} | row
+
+
 def is_log(text: bytes) -> bool:
     """0.2.0's logs have no heading. Only that of a finished job can be told from a user's."""
     return bool(_FINISHED_LOG.fullmatch(text))

@@ -269,7 +269,9 @@ class Estimates:
                 return comparison(len(config.models), config.comparison.engine)
             case "score_disguised":
                 read = sum(_sizes(input, "indexes")) + sum(_sizes(input, "disguised", "alone")) / 5
-                return evaluation(2 * _word_uses(input.disguise), 5 * len(config.exported), read)
+                models = 5 * len(config.exported) + 2 * len(study.encoders)  # these at a mask
+                scoring = evaluation(2 * _word_uses(input.disguise), models, read)
+                return in_turn([scoring, *map(exporting, _sizes(input, "masked"))])
             case "disguised_grid":
                 contexts = study.encoders[wildcards.encoder].contexts
                 return grid(4 * _word_uses(input.disguise), contexts)

@@ -24,6 +24,7 @@ class DisguisePlan:
             if self.on:
                 self.passes.append(Pass(encoder, "alone"))
                 self.passes.append(Pass(encoder, "disguised", scores_grid=config.grid != "none"))
+                self.passes.append(Pass(encoder, "masked"))
             if encoder.name in through or config.recommends_faithful:
                 self.passes.append(Pass(encoder, "lexicon"))
 

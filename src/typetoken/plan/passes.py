@@ -10,10 +10,18 @@ from typetoken.core.errors import InputError, located_at
 from typetoken.embeddings.encoders.families import Card
 from typetoken.files.workspace import Workspace
 
-# The test words; an extra's sample; the test words in disguise, and without a sentence; and all
-# frequent words without a sentence.
+# The test words; an extra's sample; the test words in disguise, at a mask, and without a sentence;
+# and all frequent words without a sentence.
 Kind = Literal[
-    "main", "vocabulary", "stability", "change", "evidence", "disguised", "alone", "lexicon"
+    "main",
+    "vocabulary",
+    "stability",
+    "change",
+    "evidence",
+    "disguised",
+    "masked",
+    "alone",
+    "lexicon",
 ]
 
 
@@ -35,6 +43,8 @@ class Pass:
             return self.encoder.keep
         if self.kind == "lexicon":
             return ["inputemb"]
+        if self.kind == "masked":  # from there the encoder has learnt to guess the word
+            return [LAST_LAYER]
         of_cells = [Cell.parse(cell).vectorization for cell in self.encoder.cells]
         return [*of_cells, LAST_LAYER] if self.kind == "change" else of_cells  # for senses
 
@@ -43,12 +53,12 @@ class Pass:
         """What its folder is named after, unless it chooses its words itself."""
         if self.kind in ("change", "lexicon"):
             return None
-        return "disguise" if self.kind == "disguised" else "word list"
+        return "disguise" if self.kind in ("disguised", "masked") else "word list"
 
     @property
     def reads_corpus(self) -> bool:
         """The others read sentences that are written for them."""
-        return self.kind not in ("disguised", "alone", "lexicon")
+        return self.kind not in ("disguised", "masked", "alone", "lexicon")
 
     @property
     def card(self) -> str:

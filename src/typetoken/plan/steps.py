@@ -25,7 +25,7 @@ TRAINER = 1
 SAMPLER = 1
 DISTILLER = 1
 DERIVER = 1
-SCORER = 1
+SCORER = 2
 
 PLANNING = ""  # the checkpoints, which come between the stages and take seconds
 REPORTING = "Writing the report"
@@ -79,6 +79,7 @@ STAGES = {
         "merge_contexts": Step("corpus.sampling.sample:merge_samples", "merge", SAMPLER),
         "isolate_words": Step("corpus.sampling.rewritten:isolate_words", "count", SAMPLER),
         "disguise_contexts": Step("corpus.sampling.rewritten:disguise_contexts", "scan", SAMPLER),
+        "mask_contexts": Step("corpus.sampling.rewritten:mask_contexts", "scan", SAMPLER),
         "list_vocabulary": Step("corpus.counts:list_vocabulary", "count", 1),
         "sample_variants": Step("corpus.sampling.variants:sample_variants", "every_word", SAMPLER),
     },

@@ -155,6 +155,10 @@ class Study:
             for encoder in config.encoders
             for name, cell in zip(encoder.models, encoder.cells, strict=True)
         ]
+        narrow = [] if config.vocabulary.run else [model.name for model in distilled]
+        for model in config.derived:
+            if set(narrow) & set(model.of):
+                narrow.append(model.name)
         return Outline(
             seed=config.seed,
             models=static + distilled,
@@ -163,6 +167,7 @@ class Study:
             synonyms=[planned[name].info for name in self.testsets.synonyms],
             skipped=self.testsets.skipped,
             grids=[encoder.name for encoder in config.encoders if config.grid != "none"],
+            test_words_only=narrow,
             per_model=config.items == "per-model",
         )
 

@@ -26,7 +26,7 @@ from typetoken.files.atomic import atomic
 from typetoken.files.versioned_json import read_stored
 from typetoken.files.workspace import Workspace
 from typetoken.report.columns import column_meaning, table_description
-from typetoken.report.methods import REFERENCES
+from typetoken.report.methods import references
 from typetoken.report.public import PublicStudy
 from typetoken.report.tables import QUOTING, without_sentences
 
@@ -179,7 +179,7 @@ def _readme(manifest: Mapping[str, Any], tables: Iterable[str], root: Path, **in
     return templates.from_string(text).render(
         manifest=manifest,
         tables={path: table_description(path)["about"] for path in tables},
-        references=REFERENCES,
+        references=references([Path(path).stem for path in tables if path.startswith("tables/")]),
         testsets={name: entries[name] for name in named if name in entries},
         **included,
     )

@@ -6,18 +6,19 @@
 # general ones. A column X_low or X_high needs no entry if it is an end of X's 95 % interval.
 
 columns:
+  advised: The model to take. It is empty if the items are too few, or if its score could be luck.
   aggregation: How the vectors of a word's occurrences are made into one.
   association: The association, by its name in study.yaml.
   authors: The number of authors.
   axis: The axis, by its name in study.yaml.
   chance: The score that guessing would give.
   clear: Whether the lead's interval lies above 0, with enough items behind it.
-  closest: The model that the best one is least sure to beat.
+  closest: The rival that the best one is least sure to beat.
   controlled: The value after grammatical gender is taken out of the vectors.
   cosine: How alike the two words' vectors are, from -1 to 1.
   count: How often it occurs.
   difference: The score of the first model minus that of the second.
-  disguised: The score when the test words have exchanged their spellings, so that only the corpus tells what they mean.
+  disguised: The score when the test words have exchanged their spellings, so that spelling cannot help and may mislead.
   distilled: A model whose vectors are distilled from an encoder.
   documents: The number of documents.
   encoder: The encoder, by its name in study.yaml.
@@ -29,6 +30,7 @@ columns:
   items_total: The number of items that the test set has.
   lead: The best model's score minus that of the closest.
   low: The lower end of the 95 % interval.
+  masked: The score of the model's encoder when it reads a blank for the word, in its last layer. It is empty without a mask token.
   mean_score: The mean score over the test sets.
   metric: How the score is measured, such as Spearman's correlation or the share of right answers.
   model: The model, by its name in study.yaml; a distilled one by its encoder and cell.
@@ -54,6 +56,7 @@ columns:
   static: A model with static vectors, such as word2vec or fastText.
   task: The kind of test, such as relatedness or word choice.
   term: What is counted as one word, such as a lemma or a phrase.
+  test_words_only: Whether that model has vectors only for the test words and those that the study names.
   testset: The test set, by its name in study.yaml.
   testsets: The test sets whose scores are averaged.
   vectorization: Which layers of the encoder are used.
@@ -83,17 +86,17 @@ tables:
   tables/two_answers:
     about: The model that knows the language best, and the one that tells most about the corpus.
     columns:
-      question: "'language' goes by the plain scores, and 'corpus' by those in disguise."
-      best: The model with the highest score.
-      words: The number of words that it has vectors for.
+      question: "'language' goes by the plain scores, and 'corpus' by those in disguise and at a mask."
+      best: The model with the highest score, or an encoder at a mask.
+      words: The number of words that the best model with a file of vectors has.
   tables/faithfulness:
-    about: Each model's score on a sample of each test set, as it is and in disguise.
+    about: Each model's score on a sample of each test set, as it is, in disguise and at a mask.
   tables/faithfulness_means:
-    about: Each model's mean score over test sets, as it is and in disguise.
+    about: Each model's mean score over test sets, as it is, in disguise and at a mask.
   tables/faithfulness_grid:
     about: Each cell's mean score, as it is and in disguise.
   figures/faithfulness:
-    about: The mean scores of the models, and then of the cells, as they are and in disguise.
+    about: The mean scores of the models in each condition, and then of the cells.
   tables/answer:
     about: For each task, the best model and its lead.
     columns:
@@ -111,7 +114,7 @@ tables:
       candidates: For analogies, the number of words among which the answer is sought.
       note: Why there is no score, or why it says little.
   tables/intervals figures/models:
-    about: Each score with its interval from resampling the test items.
+    about: Each score with its interval, which allows for the words that items share.
   tables/differences:
     about: The differences between the scores of each two models.
   tables/frequency figures/frequency:

@@ -25,6 +25,12 @@ SCALINGS = {
     "unit": "each at length 1",
     "raw": "as they are, so the longer decides",
 }
+CONDITIONS = {
+    "score": "as it is",
+    "disguised": "in disguise",
+    "masked": "its encoder at a mask",
+    "no_corpus": "with no corpus",
+}
 MAX_RELATIONS = 120
 MAX_PAIRS = 12
 
@@ -190,9 +196,11 @@ def synonyms(findings: Findings) -> tuple[Figure, pd.DataFrame]:
         x = np.linspace(pairs["standardized"].min() - 0.5, pairs["standardized"].max() + 0.5, 400)
         for index, (model, style) in enumerate(marks(rows["model"]).items()):
             values = pairs[pairs["model"] == model]["standardized"]
+            line = {"ls": DASHES[index % len(DASHES)], "color": style["color"], "label": model}
             if values.std() > 1e-9:
-                dashes = DASHES[index % len(DASHES)]
-                panel.plot(x, gaussian_kde(values)(x), dashes, color=style["color"], label=model)
+                panel.plot(x, gaussian_kde(values)(x), **line)
+            else:  # the legend is that of the first panel, and must have every model
+                panel.axvline(values.mean(), **line)
         panel.axvline(0, color="grey", linewidth=0.8)
         panel.set(title=name, xlabel="cosine distance, in deviations from random pairs")
     axes[0].set_ylabel("density")
@@ -200,17 +208,22 @@ def synonyms(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     return figure, rows
 
 
-def _draw_disguised_models(panel: Any, rows: pd.DataFrame) -> None:
-    for row, style in zip(rows.itertuples(), marks(rows["model"]).values(), strict=True):
-        line = {"color": style["color"], "linewidth": 0.8, "alpha": 0.6}
-        panel.plot([row.score_low, row.score_high], [row.disguised] * 2, **line)
-        panel.plot([row.score] * 2, [row.disguised_low, row.disguised_high], **line)
-        dot = {"linestyle": "", "zorder": 3, **style}
-        panel.plot(row.score, row.disguised, label=row.model, **dot)
-        if np.isfinite(row.no_corpus):  # which in disguise can only guess
-            label = f"{row.model}, no corpus"
-            panel.plot(row.no_corpus, row.chance, mfc="white", label=label, **dot)
-    panel.set_title("models")
+def _draw_conditions(panel: Any, rows: pd.DataFrame) -> None:
+    """A line for each score that a model has, under its name."""
+    scored = rows[list(CONDITIONS)].notna().to_numpy()
+    heights = -(scored.cumsum().reshape(scored.shape) + np.arange(len(rows))[:, None])
+    for index, (condition, style) in enumerate(marks(CONDITIONS).items()):
+        part, y = rows[scored[:, index]], heights[scored[:, index], index]
+        if len(part):
+            panel.hlines(y, part[f"{condition}_low"], part[f"{condition}_high"], style["color"])
+            panel.plot(part[condition], y, ls="", ms=4, label=CONDITIONS[condition], **style)
+    panel.set_yticks((heights[:, 0] + heights[:, -1]) / 2, rows["model"])
+    for edge in heights[:-1, -1]:
+        panel.axhline(edge - 1, color="#e4e4e4", linewidth=0.8)
+    panel.axvline(rows["chance"].iloc[0], color="grey", linewidth=0.8)
+    panel.set(title="models", xlabel=METRIC_NAMES[rows["metric"].iloc[0]])
+    panel.tick_params(axis="y", length=0)
+    panel.grid(axis="x")
 
 
 def _draw_disguised_cells(figure: Figure, panel: Any, encoder: str, rows: pd.DataFrame) -> None:
@@ -223,6 +236,8 @@ def _draw_disguised_cells(figure: Figure, panel: Any, encoder: str, rows: pd.Dat
         points = panel.scatter(x, y, s=6, c=layer.dropna(), cmap="viridis", linewidths=0)
         figure.colorbar(points, ax=panel, label="layer (×: several)", pad=0.02, aspect=30)
     panel.set_title(f"the {len(rows):,} cells of {encoder}")
+    panel.set(xlabel=CONDITIONS["score"], ylabel=CONDITIONS["disguised"])
+    panel.grid()
 
 
 def faithfulness(findings: Findings) -> tuple[Figure, pd.DataFrame]:
@@ -230,19 +245,14 @@ def faithfulness(findings: Findings) -> tuple[Figure, pd.DataFrame]:
     rows = means[means["testsets"] == means["testsets"].iloc[0]]
     cells = findings.tables.get("faithfulness_grid", pd.DataFrame(columns=_CELLS))
     grids = cells.groupby("encoder", sort=False)
-    legend = 0.3 + 0.2 * (len(rows) // 2)  # inches
-    figure, axes = panels(1 + len(grids), 2, 3.2, legend, sharex=True, sharey=True)
-    _draw_disguised_models(axes[0], rows)
+    figure, axes = panels(1 + len(grids), 2, max(2.6, 0.8 + 0.4 * len(rows)), 0.3)
+    _draw_conditions(axes[0], rows)
+    chance = rows["chance"].iloc[0]
     for panel, (encoder, of_encoder) in zip(axes[1:], grids, strict=True):
         _draw_disguised_cells(figure, panel, encoder, of_encoder)
-    chance = rows["chance"].iloc[0]
-    for panel in axes:
-        panel.axline((chance, chance), slope=1, color="grey", linewidth=0.6, linestyle=":")
-        panel.axhline(chance, color="grey", linewidth=0.6)
-        panel.set_xlabel("knows the language: score")
-        panel.grid()
-    axes[0].set_ylabel("tells about these texts: score in disguise")
-    legend_above(figure, axes[0], 3)
+        panel.axline((chance, chance), slope=1, color="grey", linewidth=0.8, linestyle=":")
+        panel.axhline(chance, color="grey", linewidth=0.8)
+    legend_above(figure, axes[0])
     return figure, pd.concat([rows, cells], ignore_index=True)
 
 

@@ -1,21 +1,35 @@
 """A paragraph on the study's methods, to paste into a paper."""
 
-from collections.abc import Callable, Iterator, Mapping
+import re
+from collections.abc import Callable, Container, Iterator, Mapping
 from pathlib import PurePath
 from typing import Any
 
 from typetoken.config.algorithms import algorithm_of, epochs_of
 from typetoken.config.schema import StaticModel
+from typetoken.core.cells import Cell
 from typetoken.core.errors import listing
 from typetoken.core.outline import Outline
 from typetoken.embeddings.encoders.families import FAMILIES
+from typetoken.evaluation.analysis.findings import Findings
+from typetoken.evaluation.tasks.table import TASKS
+from typetoken.evaluation.tasks.task import FOLDS, RUNS
+from typetoken.evaluation.testsets.items import FEW_ITEMS
 
-REFERENCES = (
+PAPER = (
     "Ehrmanntraut, Hagen, Konle and Jannidis (2021), Type- and Token-based Word Embeddings in the "
-    "Digital Humanities, CHR 2021",
-    "Corani, Benavoli, Demšar, Mangili and Zaffalon (2017), Statistical Comparison of Classifiers "
-    "through Bayesian Hierarchical Modelling",
+    "Digital Humanities, CHR 2021"
 )
+HIERARCHICAL_TEST = (
+    "Corani, Benavoli, Demšar, Mangili and Zaffalon (2017), Statistical Comparison of Classifiers "
+    "through Bayesian Hierarchical Modelling"
+)
+MAX_SOURCES = 5  # that the paragraph names
+
+
+def references(tables: Container[str]) -> list[str]:
+    """Those of the methods that gave these tables of results/tables."""
+    return [PAPER, HIERARCHICAL_TEST] if "comparisons" in tables else [PAPER]
 
 
 def _counted(count: int, noun: str) -> str:
@@ -82,7 +96,86 @@ def _filters(sources: list[Mapping[str, Any]]) -> Iterator[str]:
             yield f"{which} kept the documents {listing(wanted)}."
 
 
-def paragraph(manifest: Mapping[str, Any], outline: Outline) -> str:
+def _source(source: Mapping[str, Any]) -> str:
+    """`source` is as the public may see it, so a folder outside the study has a stand-in."""
+    if "pypi" in source:
+        name = f"the Python package {source['pypi'].replace('==', ' ')}"
+    elif "hf" in source:
+        name = f"the Hugging Face data set {source['hf']} ({', '.join(source['files'])})"
+    elif "url" in source:
+        name = source["url"]
+    else:
+        name = re.sub(r"^external-\d+(/|$)", "", source["path"]) or "a local folder"
+    return f"{PurePath(source['member']).name} in {name}" if "member" in source else name
+
+
+def _corpus_name(sources: list[Mapping[str, Any]]) -> str:
+    names = list(dict.fromkeys(map(_source, sources)))
+    further = [_counted(len(names) - MAX_SOURCES, "further source")] if names[MAX_SOURCES:] else []
+    return listing([*names[:MAX_SOURCES], *further])
+
+
+def _scoring(findings: Findings, outline: Outline) -> Iterator[str]:
+    if (rows := findings.tables.get("intervals")) is None:
+        yield "No test set had enough covered items for a score."
+        return
+    titles = {testset.name: testset.title for testset in outline.testsets}
+    parts = []
+    for task, of_task in rows.groupby("task", sort=False):
+        names = [
+            n if titles[n] in ("", n) else f"{n} ({titles[n]})" for n in of_task["testset"].unique()
+        ]
+        metrics = listing(list(TASKS[task].metrics.values()))
+        parts.append(f"for {task} by {metrics} on {listing(names)}")
+    items = "the items it knows" if outline.per_model else "the items that all models know"
+    yield f"Each model was scored on {items}: {'; '.join(parts)}."
+    if any(TASKS[task].cross_validated for task in rows["task"]):
+        yield f"Relations were cross-validated in {RUNS} runs of {FOLDS} folds."
+    at_once = "; those of the best model and its leads hold for all models at once"
+    yield (
+        "Intervals are at 95 %, from standard errors that allow for the words which items share"
+        f"{at_once if rows['model'].nunique() > 1 else ''}."
+    )
+
+
+def _grids(findings: Findings) -> Iterator[str]:
+    ranking = findings.tables.get("ranking")
+    for encoder, cells in () if ranking is None else ranking.groupby("encoder", sort=False):
+        sizes = [_counted(cells[axis].nunique(), axis) for axis in Cell._fields]
+        yield f"For {encoder} we also scored a grid of {len(cells):,} cells: {listing(sizes)}."
+
+
+def _disguise(findings: Findings) -> Iterator[str]:
+    if (rows := findings.tables.get("faithfulness")) is None:
+        return
+    yield (
+        "For the disguised scores, the words of a seeded sample of the items exchanged their "
+        "spellings, and each model that sees spelling was made again."
+    )
+    distilled = rows[rows["no_corpus"].notna()].groupby("model", sort=False)["masked"].count()
+    if distilled.any():
+        yield (
+            "For the masked scores, an encoder read the same sentences with its mask token for "
+            "the word; we averaged its last layer there, and standardized each dimension."
+        )
+    if unmasked := distilled.index[distilled == 0].tolist():
+        yield f"There is no masked score for {listing(unmasked)}, for want of a mask token."
+
+
+def _comparison(findings: Findings, test: Mapping[str, Any]) -> Iterator[str]:
+    if "comparisons_per_testset" in findings.tables:
+        yield (
+            f"On each test set with {FEW_ITEMS} items, models were compared on {RUNS * FOLDS} "
+            f"shared folds with the Bayesian correlated t-test (rope {test['rope']})."
+        )
+    if "comparisons" in findings.tables:
+        yield (
+            "Over the test sets we used its hierarchical form (Corani et al. 2017; "
+            f"{test['engine'].capitalize()} sampler)."
+        )
+
+
+def paragraph(manifest: Mapping[str, Any], outline: Outline, findings: Findings) -> str:
     config, corpus, packages = manifest["config"], manifest["corpus"], manifest["packages"]
 
     def release(*names: str) -> str:
@@ -93,8 +186,9 @@ def paragraph(manifest: Mapping[str, Any], outline: Outline) -> str:
         tokenised = f"after tokenising with {release('nltk')} and removing punctuation"
     text = [
         f"We followed Ehrmanntraut et al. (2021) using typetoken {manifest['typetoken']} with seed "
-        f"{config['seed']}. The corpus ({_counted(corpus['files'], 'file')}, "
-        f"fingerprint {corpus['fingerprint']}) has {corpus['words']:,} words in "
+        f"{config['seed']}. The corpus is {_corpus_name(config['corpus'])} "
+        f"({_counted(corpus['files'], 'file')}, fingerprint {corpus['fingerprint']}). "
+        f"It has {corpus['words']:,} words in "
         f"{corpus['sentences']:,} sentences ({config['language'].capitalize()}), {tokenised}."
     ]
     text += _filters(config["corpus"])
@@ -121,23 +215,5 @@ def paragraph(manifest: Mapping[str, Any], outline: Outline) -> str:
             "(vectorization, pooling, aggregation)."
         )
     text += [_derived_method(model, config.get("thesaurus")) for model in config["derived"]]
-    sets = [f"{t.name} ({t.title}, {t.task})" for t in outline.testsets]
-    items = "the items it knows" if outline.per_model else "the items that all models know"
-    text.append(
-        f"Each model was scored on {items} from {listing(sets)}. "
-        "Intervals are 95 % bootstrap intervals over word pairs; those of the best model and its "
-        "leads hold for all models at once. Relations were cross-validated."
-    )
-    if config["faithfulness"]["run"]:
-        text.append(
-            "For the disguised scores, the words of a seeded sample of the items exchanged their "
-            "spellings, and each model that sees spelling was made again."
-        )
-    if len(outline.models) > 1:
-        test = config["comparison"]
-        text.append(
-            "Where two test sets had enough items, models were compared on 100 shared folds per "
-            "test set with the Bayesian hierarchical correlated t-test (Corani et al. 2017; rope "
-            f"{test['rope']}, {test['engine'].capitalize()} sampler)."
-        )
-    return " ".join(text)
+    text += [*_scoring(findings, outline), *_grids(findings), *_disguise(findings)]
+    return " ".join([*text, *_comparison(findings, config["comparison"])])

@@ -1,4 +1,4 @@
-"""The steps that write sentences for an encoder: contexts in disguise, and words alone.
+"""The steps that write sentences for an encoder: in disguise, with a mask, and words alone.
 
 Each gives a sample and, in place of the corpus's shards, one table with the sample's sentences.
 """
@@ -12,7 +12,7 @@ import numpy as np
 import pyarrow as pa
 
 from typetoken.corpus.counts import read_counts
-from typetoken.corpus.disguise import Disguise
+from typetoken.corpus.disguise import MASK, Disguise
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.shards import Shards, for_encoder, read_sentences, text_hashes
 from typetoken.files.arrow import write_table
@@ -58,16 +58,14 @@ def in_disguise(row: Mapping[str, Any], start: int, word: str, spelling: str) ->
     return for_encoder({**row, "lengths": sizes, "edits": edits}, start, spelling)[:2]
 
 
-def disguise_contexts(
-    shards: Shards, original: Path, disguise: Path, sample: Path, sentences: Path
-) -> None:
-    """The contexts of the `original` sample. Each word is listed under its new spelling."""
-    spellings, given = Disguise.read(disguise).spellings, Sample.read(original)
+def _respelled(shards: Shards, original: Path, spellings: Mapping[str, str]) -> Contexts:
+    """The contexts that the `original` sample has of these words, in their new spellings."""
+    given = Sample.read(original)
     waiting: defaultdict[int, list[tuple[str, int, int]]] = defaultdict(list)
     contexts: dict[str, list[tuple[str, int]]] = {}
     for word, first, last in zip(given.words, given.bounds, given.bounds[1:], strict=False):
         if word in spellings:
-            contexts[spellings[word]] = [("", 0)] * (last - first)
+            contexts[word] = [("", 0)] * (last - first)
             for rank, occurrence in enumerate(range(first, last)):
                 key, start = int(given.hashes[occurrence]), int(given.starts[occurrence])
                 waiting[key].append((word, rank, start))
@@ -75,5 +73,22 @@ def disguise_contexts(
     for batch in (batch for shard in shards for batch in read_sentences(shard.sentences, _COLUMNS)):
         for row in batch.filter(np.isin(batch["hash"].to_numpy(), hashes)).to_pylist():
             for word, rank, start in waiting.pop(row["hash"], ()):
-                contexts[spellings[word]][rank] = in_disguise(row, start, word, spellings[word])
-    _write(contexts, sample, sentences)
+                contexts[word][rank] = in_disguise(row, start, word, spellings[word])
+    return contexts
+
+
+def disguise_contexts(
+    shards: Shards, original: Path, disguise: Path, sample: Path, sentences: Path
+) -> None:
+    """Each word is listed under its new spelling."""
+    spellings = Disguise.read(disguise).spellings
+    contexts = _respelled(shards, original, spellings)
+    _write({spellings[word]: of_word for word, of_word in contexts.items()}, sample, sentences)
+
+
+def mask_contexts(
+    shards: Shards, original: Path, disguise: Path, sample: Path, sentences: Path
+) -> None:
+    """The same contexts with a mask. It has the word's length, by which a sample knows its span."""
+    masks = {word: MASK * len(word) for word in Disguise.read(disguise).spellings}
+    _write(_respelled(shards, original, masks), sample, sentences)

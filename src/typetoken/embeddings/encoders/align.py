@@ -1,10 +1,14 @@
 """From sentences with character spans to pieces with the rows of each span."""
 
 import json
+import math
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
+
+from typetoken.corpus.disguise import MASK
 
 MAX_PIECES = 512  # with the special tokens
 # Of a longer sentence, only this much round a word is split into pieces.
@@ -37,7 +41,8 @@ class Splitter(Protocol):
 class SubwordSplitter:
     """A tokenizer of transformers."""
 
-    def __init__(self, tokenizer: Any) -> None:
+    def __init__(self, tokenizer: Any, trained_pieces: float = math.inf) -> None:
+        """A mask token that lies beyond the `trained_pieces` has no weights, and counts as none."""
         self._backend = tokenizer.backend_tokenizer
         self._backend.no_truncation()
         self._backend.no_padding()
@@ -51,10 +56,25 @@ class SubwordSplitter:
             model = json.loads(self._backend.to_str())["model"]
             named = self._backend.token_to_id(model.get("unk_token") or "")
             self.unknown = model.get("unk_id", named)
+        mask = tokenizer.mask_token_id
+        self._mask = self.unknown if mask is None or mask >= trained_pieces else mask
 
     def split(self, texts: Sequence[str]) -> Iterator[tuple[list[int], list[tuple[int, int]]]]:
-        for encoding in self._backend.encode_batch(texts, add_special_tokens=False):
-            yield encoding.ids, encoding.offsets
+        encodings = self._backend.encode_batch(texts, add_special_tokens=False)
+        for text, encoding in zip(texts, encodings, strict=True):
+            yield self._with_masks(text) if MASK in text else (encoding.ids, encoding.offsets)
+
+    def _with_masks(self, text: str) -> tuple[list[int], list[tuple[int, int]]]:
+        pieces, offsets = [], []
+        for part in re.finditer(f"{MASK}+|[^{MASK}]+", text):
+            if MASK in part[0]:
+                pieces.append(self._mask)
+                offsets.append(part.span())
+            else:  # a mask stands for the space before its word too
+                encoding = self._backend.encode(part[0].rstrip(), add_special_tokens=False)
+                pieces += encoding.ids
+                offsets += [(part.start() + a, part.start() + b) for a, b in encoding.offsets]
+        return pieces, offsets
 
 
 class Aligner:

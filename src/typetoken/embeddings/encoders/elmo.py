@@ -12,6 +12,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from typetoken.core.errors import InputError
+from typetoken.corpus.disguise import MASK
 from typetoken.embeddings.encoders.align import Aligner
 from typetoken.embeddings.encoders.families import Card, elmo_files, read_json_settings
 
@@ -22,13 +23,15 @@ _TOKEN = re.compile(r"\w+(?:[-.]\w+)*|\S")
 class ElmoWords:
     """ELMo reads whole words, letter by letter. Here they get numbers as they come up."""
 
-    opening, closing, unknown = [0], [1], None
+    opening, closing, unknown = [0], [1], -1
 
     def __init__(self) -> None:
         self.spellings: list[Sequence[int]] = [[_SENTENCE_START], [_SENTENCE_END]]
         self._numbers: dict[str, int] = {}
 
     def number(self, word: str) -> int:
+        if word == MASK:  # ELMo has none
+            return self.unknown
         if word not in self._numbers:
             self._numbers[word] = len(self.spellings)
             self.spellings.append(word.encode())

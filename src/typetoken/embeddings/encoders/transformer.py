@@ -116,7 +116,8 @@ def open_transformer(
 ) -> tuple[Aligner, Network]:
     model, tokenizer = load_model(card).to(device), load_tokenizer(card)
     _check_tokenizer(card, tokenizer, model)
-    aligner = Aligner(SubwordSplitter(tokenizer), _longest_input(model))
+    splitter = SubwordSplitter(tokenizer, len(model.get_input_embeddings().weight))
+    aligner = Aligner(splitter, _longest_input(model))
     if is_bert_like(model.config):
         return aligner, PackedForward(model, dtype)
     closing_type = tokenizer("a").get("token_type_ids", [0])[-1]

@@ -1,17 +1,23 @@
 """Which model does best on the test sets: for each task, and overall."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
 from typetoken.core.outline import ModelInfo, Outline
 from typetoken.evaluation.analysis.findings import NO_SCORE, Evaluations, Row, scorable, table
-from typetoken.evaluation.scoring.evaluation import Score
+from typetoken.evaluation.scoring.evaluation import Evaluation, Score
 from typetoken.evaluation.scoring.scorer import Leaderboard, Scoreboard
-from typetoken.evaluation.testsets.items import TestSets, for_overall_answer, large_enough
+from typetoken.evaluation.testsets.items import (
+    FEW_ITEMS,
+    TestSets,
+    for_overall_answer,
+    large_enough,
+)
 
 Scores = dict[str, Score]  # by model
 LANGUAGE, CORPUS = "language", "corpus"  # the two questions
+AT_A_MASK = "{} at a mask"  # an encoder's reading, which is scored but has no file of vectors
 
 
 def _public_and_custom(testsets: TestSets, outline: Outline) -> tuple[TestSets, list[list[str]]]:
@@ -33,22 +39,40 @@ def _task_groups(testsets: TestSets, outline: Outline) -> Iterator[list[str]]:
         yield large_enough({name: items for name, items in public.items() if items.task == task})
 
 
-def _scoreboard(evaluations: Evaluations, models: list[ModelInfo], seed: int) -> Scoreboard[str]:
+def _scoreboard(evaluations: Evaluations, models: list[ModelInfo]) -> Scoreboard[str]:
     outcomes = {
         model.name: {name: e.models[model.name].fair_outcomes for name, e in evaluations.items()}
         for model in models
     }
-    return Scoreboard(scorable(evaluations), outcomes, seed)
+    return Scoreboard(scorable(evaluations), outcomes)
 
 
 def _is_own(names: list[str], outline: Outline) -> bool:
     return any(testset.own for testset in outline.testsets if testset.name in names)
 
 
+def _advice(
+    leaderboard: Leaderboard, words: Mapping[str, int], outline: Outline, chance: float
+) -> Row:
+    """The best of the models that have vectors, unless its score could be luck."""
+    model = next(model for model in leaderboard.ranked if model in words)
+    sure = leaderboard.scores[model].items >= FEW_ITEMS and leaderboard.interval(model)[0] > chance
+    return {
+        "chance": chance,
+        "advised": model if sure else "",
+        "words": words[model],
+        "test_words_only": model in outline.test_words_only,
+    }
+
+
+def _words(evaluation: Evaluation) -> dict[str, int]:
+    return {name: result.words for name, result in evaluation.models.items()}
+
+
 def answer(evaluations: Evaluations, outline: Outline) -> pd.DataFrame:
     """Per task, the best model, its lead over the other kind, and its lead over all others."""
     distilled = {model.name: model.distilled for model in outline.models}
-    board, rows = _scoreboard(evaluations, outline.models, outline.seed), []
+    board, rows = _scoreboard(evaluations, outline.models), []
     for names in _task_groups(board.testsets, outline):
         leaderboard = Leaderboard(board.means(names))
         best, *rest = leaderboard.ranked
@@ -60,7 +84,8 @@ def answer(evaluations: Evaluations, outline: Outline) -> pd.DataFrame:
             | {"rival": rival, "rival_score": leaderboard.scores[rival or best].value}
             | leaderboard.gap(best, rival or best)
             | leaderboard.lead()
-            | {"words": evaluations[names[0]].models[best].words, "own": _is_own(names, outline)}
+            | _advice(leaderboard, _words(evaluations[names[0]]), outline, board.chance(names))
+            | {"own": _is_own(names, outline)}
         )
     return table(rows, NO_SCORE)
 
@@ -74,16 +99,16 @@ def overall_row(
     return (
         {"testsets": ", ".join(names), "own": _is_own(names, outline)}
         | {"metric": score.metric, "items": score.items, "best": leaderboard.best}
-        | {"words": words[leaderboard.best], "score": score.value}
-        | {"low": leaderboard.low, "high": leaderboard.high, "chance": chance}
+        | {"score": score.value, "low": leaderboard.low, "high": leaderboard.high}
         | leaderboard.lead()
+        | _advice(leaderboard, words, outline, chance)
     )
 
 
 def language_answers(evaluations: Evaluations, outline: Outline) -> Iterator[Row]:
     """The rows of two_answers.tsv that name the best model by its plain score."""
-    board = _scoreboard(evaluations, outline.models + outline.derived, outline.seed)
+    board = _scoreboard(evaluations, outline.models + outline.derived)
     for names in overall_groups(board.testsets, outline):
-        words = {name: result.words for name, result in evaluations[names[0]].models.items()}
+        words = _words(evaluations[names[0]])
         row = overall_row(names, board.means(names), words, outline, board.chance(names))
         yield {"question": LANGUAGE} | row

@@ -1,9 +1,10 @@
 """The paper's ten claims, each judged by a stated rule on this study's counterparts of its models.
 
-In these arrays the first row is this run's, and the others are bootstrap samples of it.
+A rule asks that some margins be positive. The verdict follows from the interval of the narrowest,
+and an undecided claim names that interval, so that its words and its verdict cannot disagree.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,61 +14,82 @@ import pandas as pd
 
 from typetoken.core.cells import MEDOIDS
 from typetoken.core.outline import PAPER_CELL, Outline
-from typetoken.core.streams import Stream
 from typetoken.evaluation.analysis.findings import Evaluations, Findings, NotPossibleError, scorable
 from typetoken.evaluation.analysis.ranking import AXES, Grids, is_centroid
-from typetoken.evaluation.scoring.resampling import simultaneous
-from typetoken.evaluation.tasks.relation import f1_per_class
+from typetoken.evaluation.scoring.evaluation import Gap
+from typetoken.evaluation.scoring.scorer import shared_words
+from typetoken.evaluation.scoring.uncertainty import ERROR_RATE, Estimates, SharedWords, Sums
+from typetoken.evaluation.tasks.relation import f1_influence, f1_per_class
+from typetoken.evaluation.testsets.items import FEW_ITEMS
 from typetoken.files.arrow import read_table
 
 LEAST_CONTEXTS = 3  # of two, the median is the mean and the medoid is the first
 
-SAMPLES = 500
 LEAST_WORDS = 1_000_000_000  # a twentieth of the paper's corpus
 MAX_NOISE = 0.5  # of the in-sample score, for it to say more of a model than of its size
+SMALL_GAIN = 0.005
+WIDER = 1.25  # times the deviation, for a spread to be much wider
 SMALL_SLOPE = 0.2  # of F1, between words that share no letter and words that share all
 
 
-def surely_below(margins: np.ndarray) -> np.ndarray:
-    """For each margin, whether its simultaneous 95 % interval lies below zero."""
-    rows = margins.reshape(len(margins), -1).T
-    return (simultaneous(rows[:, 0], rows[:, 1:])[1] < 0).reshape(margins.shape[1:])
+def _ends(margins: Sums, error_rate: float = ERROR_RATE) -> np.ndarray:
+    """(3, margins): the values and their bounds.
+
+    All must be positive but any one may fail, so only the upper bounds need to hold at once.
+    """
+    reach = np.array([0, -margins.critical(), margins.critical(True, error_rate)])
+    return np.asarray(margins.values + reach[:, None] * margins.errors)
 
 
-def surely_above(margins: np.ndarray) -> bool:
-    """Whether every margin is positive in at least 97.5 % of the samples."""
-    return bool((margins[1:] > 0).mean(axis=0).min() >= 0.975)
+def narrowest(*margins: Sums) -> Gap:
+    """The least of the margins, with its 95 % interval."""
+    ends = np.hstack([_ends(part, ERROR_RATE / len(margins)) for part in margins])
+    return Gap(*ends.min(axis=1).tolist())
 
 
 def decided(holds: bool, fails: bool) -> str:
     return "does not hold" if fails else "holds" if holds else "undecided"
 
 
-def verdict(*margins: np.ndarray) -> str:
+class ClaimResult(NamedTuple):
+    verdict: str
+    figure: str
+    unmet: str = ""  # a premise of the paper's that this run does not meet
+
+
+def judged(margins: Mapping[str, Gap], figure: str, unmet: str) -> ClaimResult:
     """It holds if every margin is surely above zero, and fails if any is surely below."""
-    count = min(map(len, margins))
-    joined = np.column_stack([margin[:count].reshape(count, -1) for margin in margins])
-    return decided(holds=surely_above(joined), fails=bool(surely_below(joined).any()))
+    unsure = {name: margin for name, margin in margins.items() if not margin.low > 0}
+    verdict = decided(holds=not unsure, fails=any(margin.high < 0 for margin in unsure.values()))
+    for name, (value, low, high) in unsure.items() if verdict == "undecided" else ():
+        figure += f" It is open because {name} is {value:+.3f} ({low:+.3f} to {high:+.3f})."
+    return ClaimResult(verdict, figure, unmet)
 
 
 @dataclass(frozen=True)
-class GridSamples:
-    """Each cell's score and its bootstraps, averaged over the test sets: (1 + samples, cells)."""
+class GridScores:
+    """Each cell's score on each test set, and the items' influence on it."""
 
     cells: pd.DataFrame
-    score: np.ndarray
-    standardized: np.ndarray
+    scores: np.ndarray  # (test sets, cells)
+    influence: list[np.ndarray]  # (cells, items) for each test set
+    words: SharedWords
 
-    def among(self, wanted: pd.Series) -> "GridSamples":
-        kept = wanted.to_numpy()
-        cells = self.cells[kept].reset_index(drop=True)
-        return GridSamples(cells, self.score[:, kept], self.standardized[:, kept])
-
-    def means(self, *axes: str) -> "GridSamples":
-        groups = self.cells.groupby(list(axes), sort=False).ngroup().to_numpy()
-        weights = np.eye(groups.max() + 1)[groups] / np.bincount(groups)
-        cells = self.cells[list(axes)].drop_duplicates(ignore_index=True)
-        return GridSamples(cells, self.score @ weights, self.standardized @ weights)
+    def means(
+        self, axes: Sequence[str], among: pd.Series | None = None, standardized: bool = True
+    ) -> tuple[pd.DataFrame, Estimates]:
+        """Over the test sets, and over the cells that agree on these axes."""
+        cells = self.cells if among is None else self.cells[among]
+        groups = cells.groupby(list(axes), sort=False).ngroup().to_numpy()
+        weights = np.zeros((groups.max() + 1, len(self.cells)))
+        weights[groups, cells.index] = 1 / np.bincount(groups)[groups]
+        spreads = self.scores.std(axis=1) if standardized else np.ones(len(self.scores))
+        shares = 1 / np.where(spreads > 1e-6, spreads, np.inf) / len(spreads)
+        parts = [
+            share * (weights @ part) for share, part in zip(shares, self.influence, strict=True)
+        ]
+        means = Estimates.of(weights @ (shares @ self.scores), np.hstack(parts), self.words)
+        return cells[list(axes)].drop_duplicates(ignore_index=True), means
 
 
 @dataclass(frozen=True)
@@ -105,20 +127,28 @@ class Replication:
 
     def testsets(self, *kinds: str) -> list[str]:
         """The scored public test sets of these tasks, or that count as these of the paper's."""
-        scored = scorable(self.evaluations)
+        scored = [n for n, t in scorable(self.evaluations).items() if len(t.items) >= FEW_ITEMS]
         fitting = (t for t in self.outline.testsets if {t.task, t.counts_as} & set(kinds))
         if not (names := [t.name for t in fitting if t.name in scored and not t.own]):
-            raise NotPossibleError(f"the study has no scored test set for {' or '.join(kinds)}")
+            raise NotPossibleError(
+                f"the study has no test set for {' or '.join(kinds)} with {FEW_ITEMS} covered items"
+            )
         return names
 
-    def scores(self, model: str, testsets: list[str]) -> np.ndarray:
-        """A model's scores by the paper's metric, and their bootstraps: (1 + samples, sets)."""
-        scores = [self.evaluations[name].models[model].scores[0] for name in testsets]
-        count = min(len(score.bootstrap) for score in scores)
-        return np.array([[score.value, *score.bootstrap[:count]] for score in scores]).T
+    def means(self, models: Sequence[str], testsets: Sequence[str]) -> Estimates:
+        """The models' mean scores over these test sets, by the paper's metric."""
+        evaluations = [self.evaluations[name] for name in testsets]
+        scores = [[e.models[model].scores[0] for e in evaluations] for model in models]
+        values = np.array([[score.value for score in row] for row in scores]).mean(axis=1)
+        influence = np.array([np.concatenate([s.influence for s in row]) for row in scores])
+        words = shared_words([evaluation.shared for evaluation in evaluations])
+        return Estimates.of(values, influence / len(testsets), words)
 
-    def lead(self, model: str, over: str, testsets: list[str]) -> np.ndarray:
-        return self.scores(model, testsets) - self.scores(over, testsets)
+    def leads(self, firsts: Sequence[str], seconds: Sequence[str], testsets: Sequence[str]) -> Sums:
+        """The mean lead of each of the first models over each of the second."""
+        numbers = np.indices((len(firsts), len(seconds))).reshape(2, -1)
+        means = self.means([*firsts, *seconds], testsets)
+        return means.differences(numbers[0], len(firsts) + numbers[1])
 
     def stand_ins(self, testsets: list[str]) -> str:
         names = [t.name for t in self.outline.testsets if t.stand_in and t.name in testsets]
@@ -132,27 +162,24 @@ class Replication:
         return float(rows.loc[(loser, winner), "p_second"])
 
     @cached_property
-    def grid(self) -> GridSamples:
+    def grid(self) -> GridScores:
         self.findings["cells"]  # says why, if there is none
         first = self.outline.grids[0]
-        tables = [
-            read_table(path, "grid", [*AXES, "fair", "bootstrap"]).to_pandas()
-            for (encoder, _), path in self.grids.items()
+        tables = {
+            testset: rows
+            for (encoder, testset), path in self.grids.items()
             if encoder == first
-        ]
-        if not (tables := [rows for rows in tables if len(rows)]):
-            raise NotPossibleError(f"the grid of {first} has no scores")
-        scores = np.nan_to_num([np.vstack([t["fair"], np.stack(t["bootstrap"]).T]) for t in tables])
-        spread = scores[:, :1].std(axis=2, keepdims=True)  # fixed, so that samples can vary
-        centred = scores - scores.mean(axis=2, keepdims=True)
-        distance = centred / np.where(spread > 1e-6, spread, np.inf)
-        return GridSamples(tables[0][AXES], scores.mean(axis=0), distance.mean(axis=0))
-
-
-class ClaimResult(NamedTuple):
-    verdict: str
-    figure: str
-    unmet: str = ""  # a premise of the paper's that this run does not meet
+            and len(rows := read_table(path, "grid", [*AXES, "fair", "influence"]).to_pandas())
+        }
+        testsets = [self.evaluations[name].shared for name in tables]
+        if sum(len(items.items) for items in testsets) < FEW_ITEMS:
+            raise NotPossibleError(f"the grid of {first} has fewer than {FEW_ITEMS} covered items")
+        return GridScores(
+            next(iter(tables.values()))[AXES],
+            np.nan_to_num([rows["fair"] for rows in tables.values()]),
+            [np.nan_to_num(np.stack(rows["influence"])) for rows in tables.values()],
+            shared_words(testsets),
+        )
 
 
 ClaimTest = Callable[[Replication], ClaimResult]
@@ -170,17 +197,17 @@ def _few_contexts(run: Replication) -> str:
     return f"with fewer than {LEAST_CONTEXTS} contexts the aggregations coincide" if few else ""
 
 
-def _with_medoids(run: Replication) -> GridSamples:
+def _with_medoids(run: Replication) -> GridScores:
     if not run.grid.cells["aggregation"].isin(MEDOIDS).any():
         raise NotPossibleError("the study scores only the centroid cells")
     return run.grid
 
 
-def _centroid_cells(run: Replication) -> GridSamples:
-    grid = run.grid.among(is_centroid(run.grid.cells))
-    if grid.cells["vectorization"].nunique() < 2 or grid.standardized[0].std() == 0:
+def _centroid_means(run: Replication, axes: Sequence[str]) -> tuple[pd.DataFrame, Estimates]:
+    cells, means = run.grid.means(axes, is_centroid(run.grid.cells))
+    if cells["vectorization"].nunique() < 2 or means.values.std() < 1e-12:
         raise NotPossibleError("the grid has no layers that differ")
-    return grid
+    return cells, means
 
 
 @_claim(
@@ -188,30 +215,34 @@ def _centroid_cells(run: Replication) -> GridSamples:
     "All 12 centroid combinations rank among the best 13 by mean standardized score.",
 )
 def centroids_win(run: Replication) -> ClaimResult:
-    means = _with_medoids(run).means("pooling", "aggregation")
-    centroid, values = is_centroid(means.cells).to_numpy(), means.standardized
-    second = np.sort(values[:, ~centroid], axis=1)[:, -2:-1]
-    among = int((values[0, centroid] >= np.sort(values[0])[-13]).sum())
+    cells, means = _with_medoids(run).means(["pooling", "aggregation"])
+    centroid = is_centroid(cells).to_numpy()
+    among = int((means.values[centroid] >= np.sort(means.values)[-13]).sum())
     figure = f"{among} of the 12 are among the best 13 of {len(centroid)}."
-    # The second best of many is high by luck, so a failure must show against two named ones.
-    beaten = surely_below(values[:, centroid, None] - values[:, None, ~centroid]).sum(axis=1)
-    holds = surely_above(values[:, centroid] - second)
-    outcome = decided(holds, fails=beaten.max() > 1)
-    return ClaimResult(outcome, figure, _few_contexts(run))
+    firsts, seconds = np.nonzero(centroid[:, None] & ~centroid)
+    leads = _ends(means.differences(firsts, seconds)).reshape(3, centroid.sum(), -1)
+    margin = Gap(*np.sort(leads)[..., 1].min(axis=1).tolist())  # each may trail one other
+    name = "the weakest one's standardized lead over the second best of the rest"
+    return judged({name: margin}, figure, _few_contexts(run))
 
 
 @_claim(
     "Fractional distances bring no advantage.",
-    "l0.5medoid gains at most 0.005 in mean score over the better of l1medoid and l2medoid.",
+    f"l0.5medoid gains at most {SMALL_GAIN} in mean score over the better of l1medoid and "
+    "l2medoid.",
 )
 def fractional_distances(run: Replication) -> ClaimResult:
-    gains = []
+    margins = {}
     for axis in ("pooling", "aggregation"):
-        means = _with_medoids(run).means(axis)
-        of = dict(zip(means.cells[axis], means.score.T, strict=True))
-        gains.append(of["l0.5medoid"] - np.maximum(of["l1medoid"], of["l2medoid"]))
-    figure = f"The gain is {gains[0][0]:+.4f} in pooling and {gains[1][0]:+.4f} in aggregation."
-    return ClaimResult(verdict(*(0.005 - gain for gain in gains)), figure, _few_contexts(run))
+        cells, means = _with_medoids(run).means([axis], standardized=False)
+        fractional, *others = map(cells[axis].tolist().index, MEDOIDS)
+        losses = _ends(means.differences(others, [fractional] * 2).plus(SMALL_GAIN))
+        margins[f"what the gain in {axis} lacks of {SMALL_GAIN}"] = Gap(
+            *losses.max(axis=1).tolist()
+        )
+    gains = (SMALL_GAIN - margin.difference for margin in margins.values())
+    figure = "The gain is {:+.4f} in pooling and {:+.4f} in aggregation.".format(*gains)
+    return judged(margins, figure, _few_contexts(run))
 
 
 @_claim(
@@ -219,16 +250,19 @@ def fractional_distances(run: Replication) -> ClaimResult:
     "The vectorization explains more of their variance than either of the two.",
 )
 def layer_matters(run: Replication) -> ClaimResult:
-    grid = _centroid_cells(run)
-    total = np.maximum(grid.standardized.var(axis=1), 1e-12)
-    shares = np.array([grid.means(axis).standardized.var(axis=1) / total for axis in AXES])
+    cells, means = _centroid_means(run, AXES)
+    values, explaining = means.values, []
+    for axis in AXES:  # the share that an axis explains is a quadratic form of the values
+        same = cells[axis].to_numpy()[:, None] == cells[axis].to_numpy()
+        explaining.append((same / same.sum(axis=1) - 1 / len(cells)) / len(cells) / values.var())
+    forms = explaining[0] - np.array(explaining[1:])
     # An axis with more values explains more by luck alone.
-    freedom = grid.cells[AXES].nunique().to_numpy()[:, None] - 1
-    unexplained, left = 1 - shares.sum(axis=0), len(grid.cells) - 1 - freedom.sum()
-    layer, *others = shares - freedom * unexplained / left
+    by_luck = (forms * means.covariance).sum(axis=(1, 2))
+    excess = narrowest(Sums(means, 2 * forms @ values, forms @ values @ values - by_luck))
     figure = "It explains {:.0%} of the variance, pooling {:.1%} and aggregation {:.1%}."
-    outcome = verdict(*(layer - other for other in others))
-    return ClaimResult(outcome, figure.format(*shares[:, 0]), _few_contexts(run))
+    shares = (values @ form @ values for form in explaining)
+    margins = {"the share that it explains beyond luck and beyond the next of them": excess}
+    return judged(margins, figure.format(*shares), _few_contexts(run))
 
 
 @_claim(
@@ -236,19 +270,19 @@ def layer_matters(run: Replication) -> ClaimResult:
     "Both rank first by mean standardized score, among the centroid cells.",
 )
 def sum_is_best(run: Replication) -> ClaimResult:
-    cells, margins, figures = _centroid_cells(run), [], []
-    for grid, wanted in ((cells.means("vectorization"), "sum"), (cells, PAPER_CELL)):
-        names, values = grid.cells.agg("-".join, axis=1).tolist(), grid.standardized
+    margins, figures = {}, []
+    for axes, wanted in ((["vectorization"], "sum"), (AXES, PAPER_CELL)):
+        cells, means = _centroid_means(run, axes)
+        names = cells.agg("-".join, axis=1).tolist()
         if wanted not in names:
             raise NotPossibleError("the study does not keep 'sum'")
-        index = names.index(wanted)
-        margins.append(values[:, [index]] - np.delete(values, index, axis=1))
-        firsts = (margins[-1][1:] >= 0).all(axis=1).mean()
-        figures.append(
-            f"{wanted} ranks {1 + int((margins[-1][0] < 0).sum())} of {len(names)} (best: "
-            f"{names[values[0].argmax()]}), and first in {firsts:.0%} of the bootstrap samples"
-        )
-    return ClaimResult(verdict(*margins), f"{'; '.join(figures)}.", _few_contexts(run))
+        others = [index for index, name in enumerate(names) if name != wanted]
+        leads = means.differences([names.index(wanted)] * len(others), others)
+        margins[f"the standardized lead of {wanted} over its best rival"] = narrowest(leads)
+        rank = 1 + int((leads.values < 0).sum())
+        best = f" (best: {names[means.values.argmax()]})" if rank > 1 else ""
+        figures.append(f"{wanted} ranks {rank} of {len(names)}{best}")
+    return judged(margins, f"{'; '.join(figures)}.", _few_contexts(run))
 
 
 def _small_corpus(run: Replication) -> str:
@@ -277,13 +311,15 @@ def fasttext_is_best(run: Replication) -> ClaimResult:
     tuned, plain = run.static("fasttext", 768, 2), run.static("fasttext", 300, 5)
     testsets, simlex = run.testsets("relatedness", "similarity", "choice"), run.testsets("simlex")
     others = [model.name for model in run.outline.models if model.name != tuned]
-    leads = np.stack([run.lead(tuned, other, testsets) for other in others], axis=1)
-    gain = run.lead(tuned, plain, simlex).mean(axis=1)
-    wins = int((leads[0] >= 0).all(axis=0).sum())
+    leads = [run.leads([tuned], others, [name]) for name in testsets]
+    gain = narrowest(run.leads([tuned], [plain], simlex))
+    wins = sum(bool((lead.values >= 0).all()) for lead in leads)
     figure = (
-        f"It is best on {wins} of {len(testsets)} test sets, and gains {gain[0]:+.3f} on SimLex."
+        f"It is best on {wins} of {len(testsets)} test sets, and gains {gain.difference:+.3f} on "
+        f"SimLex.{run.stand_ins(testsets)}"
     )
-    return ClaimResult(verdict(leads, gain), figure + run.stand_ins(testsets), _small_corpus(run))
+    margins = {"its least lead": narrowest(*leads), "that gain": gain}
+    return judged(margins, figure, _small_corpus(run))
 
 
 @_claim(
@@ -292,9 +328,13 @@ def fasttext_is_best(run: Replication) -> ClaimResult:
 )
 def static_wins_choice(run: Replication) -> ClaimResult:
     testsets = run.testsets("choice")
-    leads = np.hstack([run.lead(model, run.bert, testsets) for model in run.statics])
-    figure = f"The static models lead by {leads[0].min():+.3f} to {leads[0].max():+.3f}."
-    return ClaimResult(verdict(leads), figure + run.stand_ins(testsets), _small_corpus(run))
+    leads = [run.leads(run.statics, [run.bert], [name]) for name in testsets]
+    values = np.concatenate([lead.values for lead in leads])
+    figure = (
+        f"The static models' scores minus BERT's are {values.min():+.3f} to {values.max():+.3f}."
+    )
+    margins = {"the least of these": narrowest(*leads)}
+    return judged(margins, figure + run.stand_ins(testsets), _small_corpus(run))
 
 
 @_claim(
@@ -304,29 +344,29 @@ def static_wins_choice(run: Replication) -> ClaimResult:
 def germanet(run: Replication) -> ClaimResult:
     testsets = run.testsets("germanet")
     models = [run.static("fasttext", 768, 2), run.static("word2vec", 768)]
-    leads = [run.lead(model, run.bert, testsets).mean(axis=1) for model in models]
+    leads = run.leads(models, [run.bert], testsets)
     noise, unmet = _in_sample(run, testsets, [*models, run.bert])
-    figure = f"fastText leads by {leads[0][0]:+.3f} and word2vec by {leads[1][0]:+.3f}.{noise}"
-    return ClaimResult(verdict(*leads), figure, unmet)
+    figure = "Minus BERT's score, fastText has {:+.3f} and word2vec {:+.3f}.".format(*leads.values)
+    return judged({"the lesser lead": narrowest(leads)}, figure + noise, unmet)
 
 
-def _leads_by_kind(run: Replication, testsets: list[str], other: str) -> dict[str, np.ndarray]:
+def _leads_by_kind(run: Replication, testsets: list[str], other: str) -> Estimates:
     """BERT's mean lead in F1 over the derivations, and over the inflections."""
-    random, leads = Stream.CLAIMS.generator(run.outline.seed), dict[str, list[np.ndarray]]()
-    for evaluation in map(run.evaluations.__getitem__, testsets):
-        items = evaluation.shared
-        members = [np.flatnonzero(items.gold == label) for label in range(len(items.relations))]
-        samples = [random.choice(pairs, (SAMPLES, len(pairs))) for pairs in members]
-        drawn = np.vstack([np.hstack(members), np.hstack(samples)])
-        first, second = (
-            f1_per_class(np.array(evaluation.models[model].outcomes)[drawn], items.gold[drawn])
-            for model in (run.bert, other)
-        )
-        for relation, lead in zip(items.relations, (first - second).T, strict=True):
-            leads.setdefault(relation.partition(":")[0], []).append(lead)
-    if not {"derivation", "inflection"} <= leads.keys():
+    evaluations = [run.evaluations[name] for name in testsets]
+    kinds = [[name.partition(":")[0] for name in e.shared.relations] for e in evaluations]
+    chosen = [np.equal.outer(["derivation", "inflection"], of_testset) for of_testset in kinds]
+    if not (sizes := np.hstack(chosen).sum(axis=1)).all():
         raise NotPossibleError("the study does not cover both derivations and inflections")
-    return {kind: np.mean(of_kind, axis=0) for kind, of_kind in leads.items()}
+    leads, influence = np.zeros(2), []
+    for evaluation, relations in zip(evaluations, chosen, strict=True):
+        gold, weights = evaluation.shared.gold, relations / sizes[:, None]
+        first, second = (np.array(evaluation.models[model].outcomes) for model in (run.bert, other))
+        leads += weights @ (f1_per_class(first, gold) - f1_per_class(second, gold))
+        moved = [
+            f1_influence(first, gold, row) - f1_influence(second, gold, row) for row in weights
+        ]
+        influence.append(np.array(moved))
+    return Estimates.of(leads, np.hstack(influence), shared_words([e.shared for e in evaluations]))
 
 
 @_claim(
@@ -336,63 +376,66 @@ def _leads_by_kind(run: Replication, testsets: list[str], other: str) -> dict[st
 )
 def wiktionary(run: Replication) -> ClaimResult:
     testsets = run.testsets("wiktionary")
-    means = {m: run.scores(m, testsets).mean(axis=1) for m in [*run.statics, run.bert]}
-    other = max(run.statics, key=lambda model: means[model][0])
+    *static, bert = run.means([*run.statics, run.bert], testsets).values
+    other = run.statics[int(np.argmax(static))]
     leads = _leads_by_kind(run, testsets, other)
     fit = run.findings["regression"].set_index(["model", "term"]).loc[(run.bert, "overlap")]
-    random = Stream.CLAIMS.generator(run.outline.seed, 1)
-    errors = random.standard_t(max(fit["relations"] - 4, 2), SAMPLES)
-    slope = fit["coefficient"] + fit["standard_error"] * np.append(0, errors)
-    outcome = verdict(
-        *(means[run.bert] - means[model] for model in run.statics),
-        leads["derivation"] - leads["inflection"],
-        SMALL_SLOPE - slope,
-        SMALL_SLOPE + slope,
-    )
+    variance, freedom = np.array([[fit["standard_error"] ** 2]]), max(fit["relations"] - 4, 2)
+    slope = Estimates(np.array([fit["coefficient"]]), variance, variance, freedom + 1)
+    room = slope.combined(np.array([[1], [-1]])).plus(SMALL_SLOPE)
+    margins = {
+        "BERT's least lead": narrowest(run.leads([run.bert], run.statics, testsets)),
+        "its lead on derivations minus that on inflections": narrowest(leads.differences([0], [1])),
+        f"what the slope lacks of ±{SMALL_SLOPE}": narrowest(room),
+    }
     noise, unmet = _in_sample(run, testsets, [run.bert, other])
     figure = (
-        f"BERT scores {means[run.bert][0]:.3f} and {other} {means[other][0]:.3f}; its lead is "
-        f"{leads['derivation'][0]:+.3f} on derivations and {leads['inflection'][0]:+.3f} on "
-        f"inflections.{noise} The slope of its cross-validated F1 on overlap is {slope[0]:+.2f}, "
-        f"with a standard error of {fit['standard_error']:.2f}.{run.stand_ins(testsets)}"
+        f"BERT scores {bert:.3f} and {other} {max(static):.3f}; the difference is "
+        f"{leads.values[0]:+.3f} on derivations and {leads.values[1]:+.3f} on inflections.{noise} "
+        f"The slope of its cross-validated F1 on overlap is {fit['coefficient']:+.2f}, with a "
+        f"standard error of {fit['standard_error']:.2f}.{run.stand_ins(testsets)}"
     )
-    return ClaimResult(outcome, figure, unmet)
+    return judged(margins, figure, unmet)
 
 
 @_claim(
     "That fastText beats BERT with probability 89.1 %; BERT against word2vec with 300 "
     "dimensions is open (47.9 % to 51.8 %).",
-    "The first probability reaches 80 %, and neither of the other two does. It fails if one "
-    "of those, or BERT's against fastText, reaches 95 %.",
+    "The first probability reaches 80 %, and neither of the other two does. It fails if the "
+    "first is at most 5 %, or one of the others reaches 95 %.",
 )
 def bayesian(run: Replication) -> ClaimResult:
     tuned, plain = run.static("fasttext", 768, 2), run.static("word2vec", 300)
     wins = run.win_probability(tuned, run.bert)
     between = run.win_probability(run.bert, plain), run.win_probability(plain, run.bert)
-    against = max(run.win_probability(run.bert, tuned), *between)
-    outcome = decided(holds=wins >= 0.8 > against, fails=against >= 0.95)
+    against = max(between)
+    outcome = decided(holds=wins >= 0.8 > against, fails=wins <= 0.05 or against >= 0.95)
     figure = "fastText wins with {:.1%}; BERT against word2vec stands {:.1%} to {:.1%}."
     return ClaimResult(outcome, figure.format(wins, *between), _small_corpus(run))
 
 
 @_claim(
     "The distances of synonyms spread much more widely in static spaces than in BERT's.",
-    "Every static model's deviation is at least 1.25 times BERT's.",
+    f"Every static model's deviation is at least {WIDER} times BERT's.",
 )
 def synonym_spread(run: Replication) -> ClaimResult:
-    random, ratios = Stream.CLAIMS.generator(run.outline.seed, 2), []
-    lists = run.findings["synonym_distances"].groupby("synonyms", sort=False)
+    lists, margins = run.findings["synonym_distances"].groupby("synonyms", sort=False), []
     for _, rows in lists:
-        distances = {m: column.to_numpy() for m, column in rows.groupby("model")["standardized"]}
-        count = len(distances[run.bert])
-        drawn = np.vstack([np.arange(count), random.integers(count, size=(SAMPLES, count))])
-        bert = np.maximum(distances[run.bert][drawn].std(axis=1), 1e-12)
-        ratios += [distances[model][drawn].std(axis=1) / bert for model in run.statics]
+        by_model = [rows[rows["model"] == model] for model in (run.bert, *run.statics)]
+        distances = np.array([of_model["standardized"] for of_model in by_model])
+        squares = np.square(distances - distances.mean(axis=1, keepdims=True))
+        variances = np.maximum(squares.mean(axis=1), 1e-24)
+        ratios = np.sqrt(variances[1:] / variances[0])
+        on_logarithm = (squares / variances[:, None] - 1) / (2 * squares.shape[1])
+        influence = ratios[:, None] * (on_logarithm[1:] - on_logarithm[0])
+        words = SharedWords(by_model[0][["word1", "word2"]].to_numpy().tolist())
+        margins.append(Estimates.of(ratios, influence, words).each.plus(-WIDER))
+    every = WIDER + np.concatenate([margin.values for margin in margins])
     figure = (
-        f"The static deviations are {min(r[0] for r in ratios):.2f} to "
-        f"{max(r[0] for r in ratios):.2f} times BERT's ({', '.join(lists.groups)})."
+        f"The static deviations are {every.min():.2f} to {every.max():.2f} times BERT's "
+        f"({', '.join(lists.groups)})."
     )
-    return ClaimResult(verdict(*(ratio - 1.25 for ratio in ratios)), figure, _small_corpus(run))
+    return judged({f"the least minus {WIDER}": narrowest(*margins)}, figure, _small_corpus(run))
 
 
 def claims(run: Replication) -> pd.DataFrame:

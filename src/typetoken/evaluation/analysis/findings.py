@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
-import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from typetoken.evaluation.scoring.evaluation import Evaluation, Score
-from typetoken.evaluation.scoring.resampling import interval
+from typetoken.evaluation.scoring.scorer import gap_between
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files.versioned_json import read_stored, write_stored
 
@@ -62,16 +60,15 @@ def scorable(evaluations: Evaluations) -> dict[str, Items]:
     }
 
 
-def bounds(samples: ArrayLike, prefix: str = "") -> Row:
-    low, high = interval(np.asarray(samples))
+def bounds(score: Score | None, prefix: str = "") -> Row:
+    low, high = (score.low, score.high) if score else (math.nan, math.nan)
     return {f"{prefix}low": low, f"{prefix}high": high}
 
 
-def gap(first: Score, second: Score, name: str = "difference", prefix: str = "") -> Row:
-    samples = np.subtract(first.bootstrap, second.bootstrap)
-    return {name: first.value - second.value} | bounds(samples, prefix)
+def gap(first: Score, second: Score) -> Row:
+    return dict(gap_between(first, second)._asdict())
 
 
 def described(score: Score) -> Row:
     named = {"metric": score.metric, "score": score.value}
-    return named | bounds(score.bootstrap) | {"items": score.items}
+    return named | bounds(score) | {"items": score.items}

@@ -80,8 +80,8 @@ def stacking(evaluations: findings.Evaluations) -> pd.DataFrame:
         {"testset": testset, "distilled": stack.distilled, "static": stack.static}
         | {"scaling": stack.scaling, "distilled_score": stack.parts[0].value}
         | {"static_score": stack.parts[1].value, "score": stack.score.value}
-        | findings.bounds(stack.score.bootstrap)
-        | findings.gap(stack.score, max(stack.parts, key=lambda part: part.value), "gain", "gain_")
+        | findings.bounds(stack.score)
+        | dict(zip(("gain", "gain_low", "gain_high"), stack.gain, strict=True))
         | {"distilled_share": stack.share}
         for testset, evaluation in evaluations.items()
         for stack in evaluation.stacks

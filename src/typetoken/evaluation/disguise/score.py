@@ -1,4 +1,4 @@
-"""Scoring models and cells on the same items as they are, in disguise, and without a corpus."""
+"""Scoring models and cells on the same items as they are, in disguise, at a mask and alone."""
 
 from collections import Counter
 from collections.abc import Container, Iterator, Mapping
@@ -7,19 +7,20 @@ from pathlib import Path
 import numpy as np
 
 from typetoken.core.outline import Outline
+from typetoken.core.vectors import Vectors
 from typetoken.corpus.disguise import Disguise
-from typetoken.evaluation.analysis.answer import CORPUS, overall_groups, overall_row
+from typetoken.embeddings.states.store import WordStates
+from typetoken.evaluation.analysis.answer import AT_A_MASK, CORPUS, overall_groups, overall_row
 from typetoken.evaluation.analysis.findings import Row, bounds
 from typetoken.evaluation.grid.score import AllCells, cell_scores
 from typetoken.evaluation.scoring.evaluation import Score
-from typetoken.evaluation.scoring.resampling import interval
-from typetoken.evaluation.scoring.scorer import Scoreboard
+from typetoken.evaluation.scoring.scorer import Scoreboard, gap_between, is_clear
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items, TestSets
 from typetoken.files.vectors import VectorFile
 from typetoken.files.versioned_json import read_stored, write_stored
 
-PLAIN, DISGUISED, NO_CORPUS = CONDITIONS = "score", "disguised", "no_corpus"
+PLAIN, DISGUISED, MASKED, NO_CORPUS = CONDITIONS = "score", "disguised", "masked", "no_corpus"
 LEAST_PAIRS = 5  # of a relation
 LEAST_KEPT = 0.5  # of its distance from chance, for a model to pass in disguise
 Scores = Mapping[tuple[str, str], Score]  # by model and condition
@@ -45,7 +46,7 @@ def _columns(scores: Scores, model: str, chance: float) -> Row:
     for condition in CONDITIONS:
         score = scores.get((model, condition))
         values[condition] = score.value if score else np.nan
-        ends |= bounds(score.bootstrap if score else [], f"{condition}_")
+        ends |= bounds(score, f"{condition}_")
     plain = scores[model, PLAIN]
     return values | ends | {"metric": plain.metric, "items": plain.items, "chance": chance}
 
@@ -54,10 +55,22 @@ def mean_rows(names: list[str], means: Scores, chance: float) -> Iterator[Row]:
     """A model fails if it surely loses in disguise, and keeps too little."""
     for model in dict.fromkeys(model for model, _ in means):
         plain, disguised = means[model, PLAIN], means[model, DISGUISED]
-        loses = interval(np.subtract(plain.bootstrap, disguised.bootstrap))[0] > 0
+        loses = is_clear(gap_between(plain, disguised).low, plain.items)
         fails = loses and disguised.value - chance < LEAST_KEPT * (plain.value - chance)
         columns = _columns(means, model, chance)
         yield {"model": model, "testsets": ", ".join(names)} | columns | {"fails": fails}
+
+
+def at_a_mask(index: Path) -> Vectors | None:
+    """Each word's mean state at its masks. None for an encoder that has no mask token.
+
+    Every dimension is standardized over the words, since all masks have much in common.
+    """
+    states = WordStates(index)
+    if not states.words:
+        return None
+    means = np.array([states(word)[0][:, -1].mean(axis=0) for word in states.words])
+    return Vectors(states.words, (means - means.mean(axis=0)) / np.maximum(means.std(axis=0), 1e-9))
 
 
 def score_disguised(
@@ -67,9 +80,11 @@ def score_disguised(
     indexes: dict[str, Path],
     disguised: dict[str, Path],
     alone: dict[str, Path],
+    masked: dict[str, Path],
     disguised_scores: Path,
     outline: Outline,
 ) -> None:
+    """`masked` has an index of states for each encoder."""
     exchange = Disguise.read(disguise)
     known, versions, words = set(exchange.spellings), {}, {}
     for name, path in vectors.items():
@@ -79,6 +94,11 @@ def score_disguised(
         versions[name, DISGUISED] = exchange.read_model(disguised[name], imported, known)
         if name in alone:
             versions[name, NO_CORPUS] = VectorFile(alone[name]).read(known)
+    encoders = {}  # of the models whose encoder has a mask token
+    for encoder, index in masked.items():
+        if (reading := at_a_mask(index)) is not None:
+            for name in (model.name for model in outline.models if model.encoder == encoder):
+                versions[name, MASKED], encoders[name] = reading, encoder
     known.intersection_update(*(version.words for version in versions.values()))
     testsets = covered({name: Items.read(path) for name, path in shared.items()}, known)
     board = Scoreboard.of(testsets, versions, outline.seed)
@@ -87,8 +107,10 @@ def score_disguised(
     for names in groups:
         means, chance = board.means(names), board.chance(names)
         tables["means"] += mean_rows(names, means, chance)
-        scored = {m: means[m, DISGUISED] for m in vectors if np.isfinite(means[m, DISGUISED].value)}
-        if scored:
+        rivals = {model: means[model, DISGUISED] for model in vectors}
+        rivals |= {AT_A_MASK.format(encoder): means[m, MASKED] for m, encoder in encoders.items()}
+        scored = {rival: score for rival, score in rivals.items() if np.isfinite(score.value)}
+        if scored.keys() & words.keys():
             row = overall_row(names, scored, words, outline, chance)
             tables["answers"].append({"question": CORPUS} | row)
     failing = {row["model"] for row in tables["means"][: len(vectors)] if row["fails"]}

@@ -10,11 +10,8 @@ from typetoken.core.progress import log
 from typetoken.embeddings.distil.distiller import Distiller
 from typetoken.embeddings.states.store import WordStates
 from typetoken.evaluation.grid.outcomes import CellsOf, cosine_outcomes, relation_outcomes
-from typetoken.evaluation.scoring.resampling import bootstrap_rows
 from typetoken.evaluation.testsets.items import Items
 from typetoken.files.arrow import write_table
-
-BOOTSTRAPS = 200  # of each cell's score, for the paper's claims
 
 
 def grid_outcomes(
@@ -52,10 +49,10 @@ def _lists(rows: np.ndarray) -> pa.ListArray:
     return pa.ListArray.from_arrays(bounds, rows.ravel())
 
 
-def score_grid(index_file: Path, shared: Path, scores: Path, extent: str, seed: int) -> None:
+def score_grid(index_file: Path, shared: Path, scores: Path, extent: str) -> None:
     """Write a row per cell. `score` is the paper's metric; the others are never in-sample."""
     grid, items = AllCells(index_file, extent), Items.read(shared)
-    cells, outcomes, samples = [], *np.empty((2, 0, 0), np.float32)
+    cells, outcomes, influence = [], *np.empty((2, 0, 0), np.float32)
     papers = fair = np.empty(0)
     if not items.why_unscored:
         cells, by_metric = grid.cells, grid.outcomes(items, scores.parent)
@@ -63,11 +60,13 @@ def score_grid(index_file: Path, shared: Path, scores: Path, extent: str, seed: 
         papers = fair = cell_scores(items, outcomes)
         if items.kind.cross_validated:
             papers = cell_scores(items, by_metric[items.kind.metric])
-        samples = bootstrap_rows(items, outcomes, seed, BOOTSTRAPS).astype(np.float32)
+        influence = np.empty(outcomes.shape, np.float32)
+        for of_cell, row in zip(influence, outcomes, strict=True):
+            of_cell[:] = items.kind.influence(row, items.gold)
         log.debug(f"read {grid.states.rows_read:,} pieces' states for {len(items.words):,} words")
     columns = {
         axis: pa.array([getattr(c, axis) for c in cells], pa.string()) for axis in Cell._fields
     }
     columns |= {"score": papers, "fair": fair, "outcomes": _lists(outcomes)}
-    columns["bootstrap"] = _lists(samples)
+    columns["influence"] = _lists(influence)  # for the paper's claims
     write_table(scores, "grid", columns, fitted=bool(items.kind.cross_validated))

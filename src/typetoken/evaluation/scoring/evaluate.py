@@ -14,7 +14,7 @@ from typetoken.core.progress import log
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.counts import read_counts
 from typetoken.evaluation.scoring.evaluation import Evaluation, Score, Stack
-from typetoken.evaluation.scoring.scorer import Scorer
+from typetoken.evaluation.scoring.scorer import Scorer, gap_between
 from typetoken.evaluation.testsets.items import FEW_ITEMS, Items
 from typetoken.files.arrow import read_facts, read_table
 from typetoken.files.spreadsheets import write_tsv
@@ -67,7 +67,7 @@ def evaluate(
         results[name] = scorer(common, model)
         results[name].known, results[name].words = len(covered.items), files[name].count
         if per_model:
-            results[name].own_scores = scorer(covered, model).scores
+            results[name].own_scores = [score.brief() for score in scorer(covered, model).scores]
         if name in unseen and common.kind.scored:
             results[name].unseen = _with_unseen(built, model, unseen[name], scorer)
     result = Evaluation(**asdict(common), models=results)
@@ -87,7 +87,8 @@ def _with_unseen(items: Items, known: Vectors, subwords: Path, scorer: Scorer) -
     every = Vectors(known.words + guessed.words, rows)
     new = items.where(lambda item: any(word in guessed.row for word in item.words))
     lists = {"all items": items, "items with an unseen word": new}
-    return {name: scorer.main_score(p, every) for name, p in lists.items() if not p.why_unscored}
+    scorable = {name: part for name, part in lists.items() if not part.why_unscored}
+    return {name: scorer.main_score(part, every).brief() for name, part in scorable.items()}
 
 
 def stack_partners(models: list[ModelInfo]) -> list[tuple[str, str]]:
@@ -104,10 +105,11 @@ def _stack(items: Items, models: dict[str, Vectors], scaling: str, scorer: Score
     parts = [_scaled(model, scaling) for model in models.values()]
     both = Vectors(parts[0].words, np.hstack([part.matrix for part in parts]))
     weights = [float(np.square(part.matrix).sum()) for part in parts]
+    score, *alone = (scorer.main_score(items, model) for model in (both, *parts))
     return Stack(
         distilled=distilled, static=static, scaling=scaling,
-        score=scorer.main_score(items, both),
-        parts=[scorer.main_score(items, part) for part in parts],
+        score=score.brief(), parts=[part.brief() for part in alone],
+        gain=gap_between(score, max(alone, key=lambda part: part.value)),
         share=weights[0] / (sum(weights) or 1),
     )  # fmt: skip
 

@@ -1,5 +1,7 @@
 """The stored result of scoring all models on one test set."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 from pydantic import BaseModel
@@ -20,8 +22,26 @@ class Score(BaseModel):
     metric: str
     value: float
     items: int
-    bootstrap: list[float] = []
+    least: int  # that the metric allows
+    low: float = np.nan  # with `high`, its 95 % interval
+    high: float = np.nan
+    # What it takes to set it against another score on the same items; see `SharedWords`.
+    groups: float = np.nan
+    influence: list[float] = []
+    shared_influence: list[float] = []
     bands: dict[str, "Score"] = {}  # by the frequency of an item's rarest word
+
+    def brief(self) -> "Score":
+        """To be stored where it is compared with no other."""
+        return self.model_copy(update={"influence": [], "shared_influence": []})
+
+
+class Gap(NamedTuple):
+    """A difference of two scores with its 95 % interval."""
+
+    difference: float
+    low: float
+    high: float
 
 
 class ModelResult(BaseModel):
@@ -46,10 +66,13 @@ class Stack(BaseModel):
     scaling: str
     score: Score
     parts: list[Score]  # of the two models, treated as in the stack
+    gain: Gap  # over the better of them
     share: float  # of the distilled model in the stack's squared lengths
 
 
 class Evaluation(Stored):
+    VERSION = 2
+
     task: str
     items: list[Item]
     total: int

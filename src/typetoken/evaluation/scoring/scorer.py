@@ -1,4 +1,4 @@
-"""Models' scores with their bootstrap samples, their means over test sets, and who leads."""
+"""Models' scores with their intervals, their means over test sets, and who leads."""
 
 import dataclasses
 from collections.abc import Hashable, Mapping, Sequence
@@ -8,19 +8,84 @@ import numpy as np
 
 from typetoken.core.streams import Stream
 from typetoken.core.vectors import Vectors
-from typetoken.evaluation.scoring.evaluation import BANDS, ModelResult, Score, band_of
-from typetoken.evaluation.scoring.resampling import (
-    BOOTSTRAPS,
-    bootstrap_scores,
-    samples_of_pairs,
-    simultaneous,
-    whole_score,
+from typetoken.evaluation.scoring.evaluation import BANDS, Gap, ModelResult, Score, band_of
+from typetoken.evaluation.scoring.uncertainty import (
+    Estimates,
+    SharedWords,
+    correlation_interval,
+    share_interval,
 )
+from typetoken.evaluation.tasks.task import Task
 from typetoken.evaluation.testsets.items import FEW_ITEMS, Items, TestSets
 
 Key = TypeVar("Key", bound=Hashable)
 
 LEAST_LEAD = 0.005  # a smaller one is printed as 0.00
+
+
+def whole_score(task: Task, outcomes: np.ndarray, gold: np.ndarray) -> float:
+    """With a row of `outcomes` per run of cross-validation, the mean of the runs' scores.
+
+    It takes the samples' scorer, which spares the import of scipy.stats.
+    """
+    every = np.arange(len(gold))[None]
+    return float(np.mean([task.sample_scorer(row, gold)(every) for row in np.atleast_2d(outcomes)]))
+
+
+def influence_on(task: Task, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
+    """Each item's influence on the `whole_score`."""
+    return np.asarray(np.mean([task.influence(r, gold) for r in np.atleast_2d(outcomes)], axis=0))
+
+
+def shared_words(testsets: Sequence[Items]) -> SharedWords:
+    """Of the items of all these test sets, each of which has the same weight in a mean."""
+    sizes = np.array([len(items.items) for items in testsets])
+    words = [item.words for items in testsets for item in items.items]
+    return SharedWords(words, np.repeat(1 / sizes / len(sizes), sizes))
+
+
+def estimates(scores: Sequence[Score]) -> Estimates:
+    """Of scores on the same items."""
+    influence = np.array([score.influence for score in scores])
+    shared = np.array([score.shared_influence for score in scores])
+    values = np.array([score.value for score in scores])
+    return Estimates(values, influence @ shared.T, influence @ influence.T, scores[0].groups)
+
+
+def _interval(score: Score, error: float, critical: float) -> list[float]:
+    if not np.isfinite(score.value):
+        return [np.nan, np.nan]
+    if score.least < 0:
+        return list(correlation_interval(score.value, error, critical, score.items).tolist())
+    return list(share_interval(score.value, error, critical, score.groups).tolist())
+
+
+def with_interval(
+    metric: str, value: float, influence: np.ndarray, words: SharedWords, least: int
+) -> Score:
+    score = Score(
+        metric=metric, value=value, items=len(influence), least=least, groups=words.groups,
+        influence=influence.tolist(), shared_influence=words.shared(influence).tolist(),
+    )  # fmt: skip
+    alone = estimates([score]).each
+    score.low, score.high = _interval(score, alone.errors[0], alone.critical())
+    return score
+
+
+def _gap(first: Score, second: Score, error: float, critical: float) -> Gap:
+    if first is second:
+        return Gap(0, 0, 0)
+    # Two models that agree on all these items might still differ on the next one.
+    reach = critical * float(np.hypot(error, 1 / first.items))
+    lead, most = first.value - second.value, 1 - first.least
+    low, high = np.clip([lead - reach, lead + reach], -most, most).tolist()
+    return Gap(lead, low, high)
+
+
+def gap_between(first: Score, second: Score) -> Gap:
+    """Of two scores on the same items."""
+    lead = estimates([first, second]).differences([0], [1])
+    return _gap(first, second, lead.errors[0], lead.critical())
 
 
 @dataclasses.dataclass(frozen=True)
@@ -58,11 +123,10 @@ class Scorer:
     def score(
         self, items: Items, metric: str, outcomes: np.ndarray, gold: np.ndarray | None = None
     ) -> Score:
-        """Score and bootstrap the outcomes. Part of a test set brings its part of the `gold`."""
-        gold = items.gold if gold is None else gold
-        value = whole_score(items.kind, outcomes, gold)
-        samples = bootstrap_scores(items.kind, outcomes, gold, self.seed, items.items)
-        return Score(metric=metric, value=value, items=len(gold), bootstrap=samples.tolist())
+        """Part of a test set brings its part of the `gold`."""
+        task, gold = items.kind, items.gold if gold is None else gold
+        value, influence = whole_score(task, outcomes, gold), influence_on(task, outcomes, gold)
+        return with_interval(metric, value, influence, shared_words([items]), task.least)
 
     def _noise(self, items: Items, size: int) -> float:
         """The paper's metric for random vectors of that size."""
@@ -78,17 +142,18 @@ class Scorer:
             inside = np.flatnonzero(item_bands == number)
             part = dataclasses.replace(items, items=[items.items[index] for index in inside])
             if not part.why_unscored:
-                bands[band] = self.score(part, metric, outcomes[..., inside], items.gold[inside])
+                score = self.score(part, metric, outcomes[..., inside], items.gold[inside])
+                bands[band] = score.brief()
         return bands
 
 
 class Scoreboard(Generic[Key]):
-    """Models' fair outcomes by test set, and their scores. These share their bootstraps."""
+    """Models' fair outcomes by test set, and their scores."""
 
     def __init__(
-        self, testsets: TestSets, outcomes: Mapping[Key, Mapping[str, np.ndarray]], seed: int
+        self, testsets: TestSets, outcomes: Mapping[Key, Mapping[str, np.ndarray]]
     ) -> None:
-        self.testsets, self._outcomes, self._seed = testsets, outcomes, seed
+        self.testsets, self._outcomes = testsets, outcomes
 
     @classmethod
     def of(cls, testsets: TestSets, models: Mapping[Key, Vectors], seed: int) -> "Scoreboard[Key]":
@@ -96,38 +161,27 @@ class Scoreboard(Generic[Key]):
             key: {name: items.outcomes(vectors, seed) for name, items in testsets.items()}
             for key, vectors in models.items()
         }
-        return cls(testsets, outcomes, seed)
+        return cls(testsets, outcomes)
 
     def chance(self, names: list[str]) -> float:
         testsets = [self.testsets[name] for name in names]
         return float(np.mean([items.kind.chance(items.items) for items in testsets]))
 
     def on(self, name: str) -> dict[Key, Score]:
-        items, scorer = self.testsets[name], Scorer(self._seed)
-        metric = items.kind.advised_by
-        return {key: scorer.score(items, metric, of[name]) for key, of in self._outcomes.items()}
+        return self.means([name])
 
     def means(self, names: list[str]) -> dict[Key, Score]:
         """Each model's mean score over these test sets."""
         testsets = {name: self.testsets[name] for name in names}
         metric = ", ".join(dict.fromkeys(items.kind.advised_by for items in testsets.values()))
-        size = sum(len(items.items) for items in testsets.values())
-        means, scorers = {}, []
+        words = shared_words(list(testsets.values()))
+        least = min(items.kind.least for items in testsets.values())
+        means = {}
         for key, outcomes in self._outcomes.items():
-            values = [whole_score(t.kind, outcomes[name], t.gold) for name, t in testsets.items()]
-            value = float(np.mean(values))
-            means[key] = Score(metric=metric, value=value, items=size, bootstrap=[0] * BOOTSTRAPS)
-            for index, (name, items) in enumerate(testsets.items()):
-                runs = np.atleast_2d(outcomes[name])
-                weight = 1 / len(runs) / len(names)
-                scorers += [
-                    (key, index, items.kind.sample_scorer(r, items.gold), weight) for r in runs
-                ]
-        samples = samples_of_pairs([(t.kind, t.items) for t in testsets.values()], self._seed)
-        for number, drawn in enumerate(samples):
-            for key, index, score, weight in scorers:
-                part = float(score(drawn[index])[0]) if drawn[index].size else np.nan
-                means[key].bootstrap[number] += weight * part
+            parts = [(t.kind, outcomes[name], t.gold) for name, t in testsets.items()]
+            value = float(np.mean([whole_score(*part) for part in parts]))
+            influence = np.concatenate([influence_on(*part) for part in parts]) / len(parts)
+            means[key] = with_interval(metric, value, influence, words, least)
         return means
 
 
@@ -139,24 +193,29 @@ def is_clear(low: float, items: int) -> bool:
 class Leaderboard:
     """Models ranked by score, with intervals that allow for picking the best afterwards.
 
-    The scores must be finite, and share their bootstrap samples.
+    The scores must be finite, and from the same items.
     """
 
     def __init__(self, scores: Mapping[str, Score]) -> None:
         self.scores = scores
         self.ranked = sorted(scores, key=lambda model: -scores[model].value)
         self.best = self.ranked[0]
-        values = np.array([scores[model].value for model in self.ranked])
-        samples = np.array([scores[model].bootstrap for model in self.ranked])
-        self.low, self.high = (float(ends[0]) for ends in simultaneous(values, samples))
-        leads = values[:, None] - values
-        ends = simultaneous(leads.ravel(), (samples[:, None] - samples).reshape(leads.size, -1))
-        self._lows, self._highs = (end.reshape(leads.shape) for end in ends)
+        joint = estimates([scores[model] for model in self.ranked])
+        self._score_errors, self._score_critical = joint.each.errors, joint.each.critical(True)
+        self.low, self.high = self.interval(self.best)
+        firsts, seconds = np.triu_indices(len(scores), 1)
+        leads = joint.differences(firsts, seconds)
+        self._errors = np.zeros((len(scores), len(scores)))
+        self._errors[firsts, seconds] = self._errors[seconds, firsts] = leads.errors
+        self._critical = leads.critical(at_once=True)
+
+    def interval(self, model: str) -> list[float]:
+        error = self._score_errors[self.ranked.index(model)]
+        return _interval(self.scores[model], error, self._score_critical)
 
     def gap(self, first: str, second: str) -> dict[str, float]:
-        pair = self.ranked.index(first), self.ranked.index(second)
-        lead = self.scores[first].value - self.scores[second].value
-        return {"difference": lead, "low": self._lows[pair], "high": self._highs[pair]}
+        error = self._errors[self.ranked.index(first), self.ranked.index(second)]
+        return _gap(self.scores[first], self.scores[second], error, self._critical)._asdict()
 
     def lead(self) -> dict[str, object]:
         """The best model's lead over the one that it is least sure to beat."""

@@ -25,9 +25,30 @@ def spearman(values: np.ndarray, ratings: np.ndarray) -> np.ndarray:
         return np.asarray((x * y).sum(axis=-1) / np.sqrt((x * x).sum(-1) * (y * y).sum(-1)))
 
 
+def spearman_influence(values: np.ndarray, ratings: np.ndarray) -> np.ndarray:
+    """The derivative of ρ by each item's weight, which also moves the other items' ranks."""
+    count = len(values)
+    x_levels, y_levels = (np.unique(side, return_inverse=True)[1] for side in (values, ratings))
+
+    def above(levels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """For each item, the weight of those that rank higher, and half that of its ties."""
+        sums = np.bincount(levels, weights) / count
+        return np.asarray((sums[::-1].cumsum()[::-1] - sums / 2)[levels])
+
+    x, y = (0.5 - above(levels, np.ones(count)) for levels in (x_levels, y_levels))
+    xx, yy, xy = x @ x / count, y @ y / count, x @ y / count
+    if min(xx, yy) < 1e-12 or not np.isfinite(values).all():
+        return np.full(count, np.nan)
+    product = x * y + above(x_levels, y) + above(y_levels, x)
+    lengths = (x * x + 2 * above(x_levels, x)) / xx + (y * y + 2 * above(y_levels, y)) / yy
+    change = (product - xy * lengths / 2) / np.sqrt(xx * yy)
+    return np.asarray((change - change.mean()) / count)
+
+
 class RatedPairs(Task):
     metrics = {"spearman": "Spearman's ρ"}
     columns = {"word1": FIRST, "word2": SECOND, "score": _SCORE}
+    least = -1
     label = "rating"
     rated = recommends = True
 
@@ -44,6 +65,9 @@ class RatedPairs(Task):
 
     def score(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
         return spearman(outcomes, gold)
+
+    def influence(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
+        return spearman_influence(outcomes, gold)
 
     def sample_scorer(self, outcomes: np.ndarray, gold: np.ndarray) -> SampleScorer:
         from typetoken.evaluation.scoring.kernels import spearman_of_samples

@@ -22,6 +22,21 @@ def f1_per_class(predicted: np.ndarray, true: np.ndarray) -> np.ndarray:
         return 2 * tally(true, (predicted == true).ravel()) / (tally(true) + tally(predicted))
 
 
+def f1_influence(predicted: np.ndarray, true: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """How far each pair moves the weighted sum of the classes' F1. Classes keep their sizes.
+
+    A pair is judged by the medians, and also moves those that the others are judged by. The
+    outcomes show only the first, so their variance counts twice.
+    """
+    predicted, sizes = predicted.astype(np.int64), np.bincount(true, minlength=len(weights))
+    right = predicted == true
+    named = np.maximum(sizes + np.bincount(predicted, minlength=len(weights)), 1)
+    f1 = 2 * np.bincount(true, right, len(weights)) / named
+    change = 2 * right * (weights / named)[true] - (weights * f1 / named)[predicted]
+    change -= np.bincount(true, change, len(weights))[true] / sizes[true]
+    return np.asarray(change * np.sqrt(2 * sizes / np.maximum(sizes - 1, 1))[true])
+
+
 def classify(
     offsets: np.ndarray, gold: np.ndarray, fit: np.ndarray, test: np.ndarray
 ) -> np.ndarray:
@@ -77,6 +92,10 @@ class Relation(Task):
 
     def score(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
         return np.asarray(np.nanmean(f1_per_class(outcomes, gold), axis=-1))
+
+    def influence(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
+        present = np.bincount(np.append(gold, outcomes).astype(np.int64)) > 0
+        return f1_influence(outcomes, gold, present / present.sum())
 
     def sample_scorer(self, outcomes: np.ndarray, gold: np.ndarray) -> SampleScorer:
         from typetoken.evaluation.scoring.kernels import macro_f1_of_samples

@@ -36,12 +36,13 @@ class Task(ABC):
     metrics: Mapping[str, str]  # each one's name in the tables and in words; the paper's first
     cross_validated = ""  # the fair metric, if the paper's tests on the items it was fitted to
     columns: Mapping[str, str]  # of a user's table, each with a pattern for its header
+    least = 0  # that a score can be; the most is 1
     label: str | None = None  # what the items' labels are, if they have any
     scored = True  # otherwise only its outcomes are kept
     in_grid = True  # by `from_cosines`, or by offsets if it has classes
     rated = False  # by people, on a scale
     recommends = False  # a model may be chosen on it
-    has_classes = False  # which samples keep in proportion, and which get a score each
+    has_classes = False  # which folds keep in proportion, and which get a score each
     ranks_vocabulary = False  # its answers compete with all words of the vectors that it is given
     open_ended = False  # the last column may repeat
     passes = 1  # over the items, in the grid
@@ -63,7 +64,7 @@ class Task(ABC):
         return np.array([item.label or 0 for item in items], np.float64)
 
     def pairs(self, item: Item) -> list[tuple[str, ...]]:
-        """The pairs of words that an item rests on. Items that share one are not independent."""
+        """The pairs of words that an item rests on."""
         return [tuple(sorted(item.words[:2]))]
 
     def chance(self, items: Sequence[Item]) -> float:
@@ -92,6 +93,10 @@ class Task(ABC):
     def score(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
         """By default the accuracy, for outcomes that give each item's credit."""
         return np.asarray(outcomes.mean(axis=-1, dtype=np.float64))
+
+    def influence(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
+        """How far each item moves the score of one row of outcomes. The sum is zero."""
+        return np.asarray((outcomes - outcomes.mean(dtype=np.float64)) / len(outcomes))
 
     def sample_scorer(self, outcomes: np.ndarray, gold: np.ndarray) -> SampleScorer:
         """Scores samples of the items as `score` would. A task may prepare a quicker way."""

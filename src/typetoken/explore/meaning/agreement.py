@@ -5,21 +5,20 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import comb
+from scipy.special import comb, stdtrit
 from scipy.stats.contingency import crosstab
 
-from typetoken.core.streams import Stream
-from typetoken.evaluation.scoring.resampling import bootstrap_scores, interval
-from typetoken.evaluation.tasks.rated import spearman
-from typetoken.evaluation.tasks.table import TASKS
+from typetoken.evaluation.scoring.scorer import with_interval
+from typetoken.evaluation.scoring.uncertainty import ERROR_RATE, SharedWords
+from typetoken.evaluation.tasks.rated import spearman, spearman_influence
 from typetoken.evaluation.testsets.items import MIN_ITEMS
 
 DOMINANT = 0.9  # a word has one sense if that many of its usages share it
-_RESAMPLES = 2000
+LEAST_INDEX = -0.5  # that an adjusted Rand index can be
 
 
 class Estimate(NamedTuple):
-    """A value with its 95 % bootstrap interval over words."""
+    """A value with its 95 % interval over words."""
 
     words: int
     value: float = np.nan
@@ -33,15 +32,23 @@ class SenseAgreement(NamedTuple):
     split: int  # those of them that were divided all the same
 
 
-def change_agreement(
-    scores: Mapping[str, float], rated: Mapping[str, float], seed: int
-) -> Estimate:
+def change_agreement(scores: Mapping[str, float], rated: Mapping[str, float]) -> Estimate:
     """Spearman's correlation over the words that both have."""
     if len(words := [word for word in scores if word in rated]) < MIN_ITEMS:
         return Estimate(len(words))
     values, gold = (np.array([by_word[word] for word in words]) for by_word in (scores, rated))
-    samples = bootstrap_scores(TASKS["similarity"], values, gold, seed)
-    return Estimate(len(words), float(spearman(values, gold)), *interval(samples))
+    value, influence = float(spearman(values, gold)), spearman_influence(values, gold)
+    score = with_interval("spearman", value, influence, SharedWords([[w] for w in words]), -1)
+    return Estimate(len(words), value, score.low, score.high)
+
+
+def mean_index(indexes: Sequence[float]) -> Estimate:
+    """The mean of some words' adjusted Rand indexes, with Student's interval."""
+    if (count := len(indexes)) < MIN_ITEMS:
+        return Estimate(count, float(np.mean(indexes)) if count else np.nan)
+    mean = float(np.mean(indexes))
+    reach = stdtrit(count - 1, 1 - ERROR_RATE / 2) * np.std(indexes, ddof=1) / np.sqrt(count)
+    return Estimate(count, mean, max(mean - reach, LEAST_INDEX), min(mean + reach, 1))
 
 
 def adjusted_rand(first: Sequence[Any], second: Sequence[Any]) -> float:
@@ -52,7 +59,7 @@ def adjusted_rand(first: Sequence[Any], second: Sequence[Any]) -> float:
 
 
 def sense_agreement(
-    words: Collection[str], clustered: Sequence[int], judged: Sequence[str | None], seed: int
+    words: Collection[str], clustered: Sequence[int], judged: Sequence[str | None]
 ) -> SenseAgreement:
     """Each argument has an entry for every usage. Those that people gave no sense are left out."""
     pairs, labels = defaultdict(list), defaultdict(set)
@@ -67,8 +74,4 @@ def sense_agreement(
             single.append(len(labels[word]) > 1)
         else:
             indexes.append(adjusted_rand(our_labels, their_labels))
-    several = Estimate(0)
-    if indexes:
-        drawn = Stream.BOOTSTRAP.generator(seed).choice(indexes, (_RESAMPLES, len(indexes)))
-        several = Estimate(len(indexes), float(np.mean(indexes)), *interval(drawn.mean(axis=1)))
-    return SenseAgreement(several, len(single), sum(single))
+    return SenseAgreement(mean_index(indexes), len(single), sum(single))

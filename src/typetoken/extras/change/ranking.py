@@ -157,9 +157,9 @@ class Ranking:
             | {"chance": chance, "chance_distance": edge}
         )
 
-    def agreement(self, ratings: Mapping[str, float], seed: int) -> Iterator[dict[str, object]]:
+    def agreement(self, ratings: Mapping[str, float]) -> Iterator[dict[str, object]]:
         for measure in ("score", "distance"):
             values = dict(zip(self.table["word"], self.table[measure], strict=True))
-            words, *estimate = change_agreement(values, ratings, seed)
+            words, *estimate = change_agreement(values, ratings)
             row = {"measure": measure, "words": words, "words_total": len(ratings)}
             yield row | dict(zip(("spearman", "low", "high"), estimate, strict=True))

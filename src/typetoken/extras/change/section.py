@@ -137,8 +137,8 @@ class ChangeSection:
         out.figure("top", caption, partial(figures.ranking, rows, list(self.rankings)))
         out.table("ranking", "Words by change", rows)
 
-    def agreement(self, ratings: Mapping[str, float], seed: int) -> None:
-        rows = self._of_each(lambda ranking: ranking.agreement(ratings, seed)) if ratings else []
+    def agreement(self, ratings: Mapping[str, float]) -> None:
+        rows = self._of_each(lambda ranking: ranking.agreement(ratings)) if ratings else []
         title = "Rank correlation with the ratings, with 95 % intervals"
         self.out.table("agreement", title, pd.DataFrame(rows))
 

@@ -66,7 +66,7 @@ def summarise(
         part = out.part(asked.options.name)
         report = ChangeSection(part, asked.options, comparison.groups, comparison.chosen, rankings)
         report.overview(used)
-        report.agreement({terms(word): rating for word, rating in asked.ratings.items()}, seed)
+        report.agreement({terms(word): rating for word, rating in asked.ratings.items()})
         report.missing(terms.each(asked.named))
         report.words(terms.each(asked.shown), comparison.senses(used[0]), kinds)
         report.controls()

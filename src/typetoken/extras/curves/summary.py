@@ -21,7 +21,7 @@ from typetoken.corpus.selections.variants import Variant
 from typetoken.embeddings.distil.variants import PassFiles, VariantVectors
 from typetoken.evaluation.analysis.findings import described
 from typetoken.evaluation.scoring.scorer import Leaderboard, Scorer
-from typetoken.evaluation.testsets.items import Items, words_of
+from typetoken.evaluation.testsets.items import FEW_ITEMS, Items, words_of
 from typetoken.files.vectors import read_vectors
 from typetoken.report.drawing import Drawn, legend_above, marks, panels
 from typetoken.report.figures import METRIC_NAMES
@@ -29,6 +29,7 @@ from typetoken.report.section import Section
 
 Models = Mapping[str, Vectors]
 OWN, FIXED = "covered at that size", "covered at all sizes"
+TOO_FEW = "too few items to tell"
 
 
 def by_size(
@@ -51,7 +52,11 @@ def by_size(
                 rising = sorted(by_model, key=lambda name: by_model[name].value)
                 best = {name in distilled: name for name in rising}
                 if len(best) == 2:
-                    pair = {"static": best[False], "distilled": best[True]}
+                    pair = {
+                        "static": best[False],
+                        "distilled": best[True],
+                        "items": len(part.items),
+                    }
                     leads.append(point | pair | Leaderboard(by_model).gap(best[False], best[True]))
     return pd.DataFrame(scores), pd.DataFrame(leads)
 
@@ -72,6 +77,8 @@ def crossings(leads: pd.DataFrame) -> pd.DataFrame:
     for (testset, scored_on), curve in leads.groupby(["testset", "scored_on"], sort=False):
         outcome, words = crossing(curve["words"].tolist(), curve["difference"].tolist())
         last = curve.iloc[-1]
+        if last["items"] < FEW_ITEMS:
+            outcome, words = TOO_FEW, math.nan
         rows.append(
             {"testset": testset, "scored_on": scored_on, "outcome": outcome, "at_words": words}
             | {"static_lead_smallest": curve["difference"].iloc[0]}
@@ -83,7 +90,7 @@ def crossings(leads: pd.DataFrame) -> pd.DataFrame:
 def crossing_in_words(row: Mapping[Any, Any]) -> str:
     """A row of `crossings` in words, which name a leader only if its interval does."""
     outcome = row["outcome"]
-    if not (row["low"] > 0 or row["high"] < 0):
+    if outcome != TOO_FEW and not (row["low"] > 0 or row["high"] < 0):
         outcome = "too close to call at the largest size"
     elif not math.isnan(words := row["at_words"]):
         outcome += f" at about {float(f'{words:.2g}'):,.0f} words"

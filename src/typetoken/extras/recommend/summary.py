@@ -53,7 +53,7 @@ class Gains:
                 | {"items_choosing": sum(chosen.values()) if name == MEAN else chosen.get(name, 0)}
                 | {"items_total": totals.get(name, sum(totals.values()))}
                 | {"baseline": baseline.value, self._label: score.value}
-                | bounds(score.bootstrap, f"{self._label}_")
+                | bounds(score, f"{self._label}_")
                 | gap(score, baseline)
             )
 

@@ -101,7 +101,7 @@ def _occurrences(study: Study, counts: Mapping[str, int]) -> Iterator[tuple[Pass
         further = sum(min(count, contexts) for word, count in added.items() if word not in counts)
         if encoder_pass.kind == "main":
             yield encoder_pass, listed
-        elif encoder_pass.kind == "disguised":
+        elif encoder_pass.kind in ("disguised", "masked"):
             yield encoder_pass, round(listed * disguised_share)
         elif extra := study.extras.get(encoder_pass.kind):
             yield encoder_pass, extra.occurrences(listed, further)
