@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import simulated
-from scipy.stats import binom
+from scipy.stats import binom, binomtest
 from simulated import blurred, evaluation, rated, truth
 
 from benchmarks import calibrate_scores as calibration
@@ -113,6 +113,16 @@ def test_intervals_stay_in_their_range_and_have_some_width_at_its_ends(task, lea
         alone = gap_between(by_model["m0"], by_model[rival])
         for lead, low, high in (alone, leaderboard.gap("m0", rival).values()):
             assert least - 1 <= low < lead <= high <= 1 - least
+
+
+def test_relations_of_one_pair_each_do_not_look_sure():
+    items = simulated.relations([f"w{n}" for n in range(24)], list("abcdefghijkl"), 1)
+    half = np.where(items.gold % 2, items.gold, 12)
+    first, second = (Scorer(1).score(items, "", outcomes) for outcomes in (half, items.gold))
+    wilson = binomtest(6, 12).proportion_ci(method="wilson")
+    assert first.high - first.low > wilson.high - wilson.low
+    lead = gap_between(second, first)
+    assert lead.high - lead.low > wilson.high - wilson.low
 
 
 def test_a_copy_of_a_test_set_neither_narrows_an_interval_nor_counts_as_another():

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib.colors import TwoSlopeNorm
+from matplotlib.colors import LinearSegmentedColormap, TwoSlopeNorm
 from matplotlib.figure import Figure
 from scipy.stats import gaussian_kde
 
@@ -35,6 +35,8 @@ MAX_RELATIONS = 120
 MAX_PAIRS = 12
 
 _CELLS = ("encoder", "vectorization", "pooling", "aggregation")
+# None of the legend's colours, which stand for conditions.
+_LAYER_COLOURS = LinearSegmentedColormap.from_list("layers", ["#e6c4ec", "#3b0a57"])
 _CELL_SCORE = "mean standardized score"
 
 
@@ -233,7 +235,7 @@ def _draw_disguised_cells(figure: Figure, panel: Any, encoder: str, rows: pd.Dat
     panel.scatter(mixed["score"], mixed["disguised"], s=7, color="grey", marker="x", linewidths=0.5)
     if len(single):
         x, y = single["score"], single["disguised"]
-        points = panel.scatter(x, y, s=6, c=layer.dropna(), cmap="viridis", linewidths=0)
+        points = panel.scatter(x, y, s=6, c=layer.dropna(), cmap=_LAYER_COLOURS, linewidths=0)
         figure.colorbar(points, ax=panel, label="layer (×: several)", pad=0.02, aspect=30)
     panel.set_title(f"the {len(rows):,} cells of {encoder}")
     panel.set(xlabel=CONDITIONS["score"], ylabel=CONDITIONS["disguised"])

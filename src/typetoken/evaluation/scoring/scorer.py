@@ -57,7 +57,7 @@ def _interval(score: Score, error: float, critical: float) -> list[float]:
         return [np.nan, np.nan]
     if score.least < 0:
         return list(correlation_interval(score.value, error, critical, score.items).tolist())
-    return list(share_interval(score.value, error, critical, score.groups).tolist())
+    return list(share_interval(score.value, error, critical, score.items, score.groups).tolist())
 
 
 def with_interval(

@@ -143,9 +143,11 @@ def correlation_interval(value: float, error: float, critical: float, items: int
     return np.array([min(low, value), max(high, value)])
 
 
-def share_interval(value: float, error: float, critical: float, groups: float) -> np.ndarray:
-    """Wilson's, for as many independent items as would give that error."""
+def share_interval(
+    value: float, error: float, critical: float, items: int, groups: float
+) -> np.ndarray:
+    """Wilson's, for as many independent items as would give that error, up to those there are."""
     spread = value * (1 - value)
-    pull = critical**2 / (spread / error**2 if min(spread, error) > 1e-9 else groups)
+    pull = critical**2 / (min(spread / error**2, items) if min(spread, error) > 1e-9 else groups)
     reach = np.sqrt(pull * max(spread, 0) + pull**2 / 4)
     return np.clip((value + pull / 2 + np.array([-reach, reach])) / (1 + pull), 0, 1)

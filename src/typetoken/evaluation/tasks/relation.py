@@ -34,6 +34,9 @@ def f1_influence(predicted: np.ndarray, true: np.ndarray, weights: np.ndarray) -
     f1 = 2 * np.bincount(true, right, len(weights)) / named
     change = 2 * right * (weights / named)[true] - (weights * f1 / named)[predicted]
     change -= np.bincount(true, change, len(weights))[true] / sizes[true]
+    # The only pair of a relation, as in a band of frequency, can vary only from the others.
+    usual = f1[sizes > 0].mean()
+    change = np.where(sizes[true] == 1, (weights * (f1 - usual))[true], change)
     return np.asarray(change * np.sqrt(2 * sizes / np.maximum(sizes - 1, 1))[true])
 
 
