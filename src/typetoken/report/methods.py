@@ -165,8 +165,9 @@ def _disguise(findings: Findings) -> Iterator[str]:
 def _comparison(findings: Findings, test: Mapping[str, Any]) -> Iterator[str]:
     if "comparisons_per_testset" in findings.tables:
         yield (
-            f"On each test set with {FEW_ITEMS} items, models were compared on {RUNS * FOLDS} "
-            f"shared folds with the Bayesian correlated t-test (rope {test['rope']})."
+            f"On each test set with at least {FEW_ITEMS} items, models were compared on "
+            f"{RUNS * FOLDS} shared folds with the Bayesian correlated t-test "
+            f"(rope {test['rope']})."
         )
     if "comparisons" in findings.tables:
         yield (
