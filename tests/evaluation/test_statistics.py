@@ -11,7 +11,7 @@ import simulated
 from scipy.stats import binom, binomtest
 from simulated import blurred, evaluation, rated, truth
 
-from benchmarks import calibrate_scores as calibration
+from benchmarks.calibration import scores as calibration
 from typetoken.core.vectors import Vectors, unit
 from typetoken.evaluation.analysis import scores
 from typetoken.evaluation.analysis.answer import answer, language_answers

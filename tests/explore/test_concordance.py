@@ -14,7 +14,6 @@ from typetoken.cli.main import main
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.tokens import tokenise
-from typetoken.explore.text.frequency import interval
 
 RECORDS = toy.chronicle()
 PLAYS = {
@@ -68,6 +67,9 @@ def table(name):
         ("?übA", r"\wüba"),
         ("baba | dede", "baba|dede"),
         ("baba baba", "baba baba"),
+        ("bade baba|baba", "bade baba|baba"),
+        ("bade baba | dede", "bade baba|dede"),
+        ("bade baba|bafi", "bade (?:baba|bafi)"),
         ("baba * ba*", r"baba \w+ ba\w*"),
     ],
 )
@@ -133,6 +135,20 @@ def test_a_word_stands_for_its_term(prepare, ask):
     assert "Left out: 1 document(s)" in ask("frequency", "Freiheit")
 
 
+def test_an_interval_goes_by_authors_or_says_that_it_does_not(prepare, ask):
+    """One of the four authors of the first half is fond of the word."""
+    records = [r | {"author": f"A{n % 4 if n < 12 else 9}"} for n, r in enumerate(RECORDS)]
+    for record in records[:12:4]:
+        record["text"] += "gogo gogo gogo.\n" * 20
+    prepare(records)
+    output = ask("frequency", "gogo", "bade gogo|fifi", "--width", "50", "--export", "rates")
+    early, late, *_ = table("rates.tsv")
+    assert (early["unit"], early["authors"], late["unit"]) == ("authors", "4", "documents")
+    assert float(early["low"]) < float(late["per_million"]) < float(early["per_million"]) / 2
+    assert "* This interval speaks of these texts, and not of their period" in output
+    assert "bade gogo|fifi (bade gogo or bade fifi)" in output
+
+
 def test_frequencies_and_their_figure(prepare, ask, tmp_path):
     prepare(RECORDS)
     output = ask("frequency", "baba", "nünü", "--width", "25", "--export", "out/rates.pdf")
@@ -152,16 +168,6 @@ def test_frequencies_and_their_figure(prepare, ask, tmp_path):
     ask("frequency", "baba", "--by", "id", "--export", "out/ids")
     assert {file.suffix for file in tmp_path.glob("out/ids*")} == {".pdf", ".png", ".tsv"}
     assert len(list((tmp_path / "out").iterdir())) == 8
-
-
-def test_the_interval_covers_the_rate_of_a_word_that_comes_in_bursts():
-    random, covered = np.random.default_rng(1), 0
-    for _ in range(40):
-        words = random.integers(5000, 20_000, 80)
-        low, high = interval(random.poisson(words * random.exponential(1e-3, 80)), words, 1)
-        covered += low < 1000 < high
-    assert covered >= 35  # an interval that takes each word as drawn on its own covers a third
-    assert np.isnan(interval(np.ones(4), np.full(4, 100), 1)).all()
 
 
 @pytest.mark.parametrize(

@@ -31,8 +31,8 @@ TRUTH[:20, 1] += 0.8  # so that vaguer vectors move these words
 def grouped_authors(groups):
     """Each has written one document of one stretch."""
     each = np.arange(len(groups))
-    stretches = Stretches(each, each, each, ["{}"] * len(groups))
-    return Groups(stretches, "", ["a", "b"][: groups.max() + 1], groups, "authors", each)
+    stretches = Stretches(each, each + 1, each, [f'{{"author": "{n}"}}' for n in each])
+    return Groups(stretches, "side", ["a", "b"][: groups.max() + 1], groups, "authors", each)
 
 
 def authors(sizes, seed, shift=0.0, shuffles=5):
@@ -47,7 +47,7 @@ def authors(sizes, seed, shift=0.0, shuffles=5):
 
     true, *shuffled = map(vectors, units.shuffles(shuffles, seed))
     halves = [vectors(np.where(units.half(draw, seed), groups, -1)) for draw in range(10)]
-    return Draws(["a", "b"], true, halves, list(sizes), shuffled, units.distinct_divisions)
+    return Draws(["a", "b"], true, halves, shuffled, units)
 
 
 @pytest.mark.parametrize("units", [4, 7, 40])
@@ -64,10 +64,18 @@ def test_halves_give_a_mean_the_interval_that_covers_it(units):
 def test_p_equals_scipys_test_of_one_against_the_shuffles():
     shuffled = np.random.default_rng(0).normal(size=(6, 3))
     shuffled[0, 1] = shuffled[:4, 2] = np.nan
-    p = against_chance(np.full(3, 1.5), shuffled, 1000)["p"]
+    p = against_chance(np.full(3, 1.5), shuffled)["p"]
     expected = [stats.ttest_ind([1.5], own).pvalue for own in (shuffled[:, 0], shuffled[1:, 1])]
     assert p == pytest.approx([*expected, np.nan], nan_ok=True)
-    assert against_chance(np.array([99.0]), shuffled[:, :1], 10)["p"] == [0.1]
+
+
+def test_four_authors_a_side_can_flag_one_word_of_many_and_three_none():
+    def q(side):
+        draws = authors((side, side), 0, shift=30, shuffles=34)
+        return measure_axis(draws, WORDS[20:31], POLES, []).differences.set_index("word")["q"]
+
+    assert q(3).isna().all()
+    assert q(4).min() >= 1 / 35
 
 
 @pytest.mark.parametrize("sizes", [(12, 12), (30, 5)])

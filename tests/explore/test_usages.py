@@ -21,8 +21,9 @@ from typetoken import InputError, Usage, find_senses, measure_change
 from typetoken.cli.main import main
 from typetoken.core.streams import permutations
 from typetoken.core.vectors import unit
+from typetoken.explore.contrast import Divisions, Pooled, contrast, variance_ratio
 from typetoken.explore.meaning.agreement import adjusted_rand, change_agreement, sense_agreement
-from typetoken.explore.meaning.change import Pooled, contrast, group_centres
+from typetoken.explore.meaning.change import group_centres
 from typetoken.explore.meaning.clusters import clusters
 from typetoken.explore.meaning.usage_graphs import read_usage_graphs
 from typetoken.explore.meaning.usages import EncodedUsages, UsageReader
@@ -102,12 +103,13 @@ def test_an_encoder_reads_the_lemma_in_modern_spelling():
 def test_the_contrast_equals_its_plain_definitions():
     rows, groups = unit(np.random.default_rng(0).normal(size=(12, 20))), np.repeat([0, 1], [5, 7])
     dealings = permutations(groups, 3, 1)
-    found = contrast(Pooled.of(rows, np.arange(12)), dealings)
+    found = contrast(Pooled.of(rows, np.arange(12)), Divisions.plain(dealings))
     for dealt, distance in zip(dealings, found.distance, strict=True):
         apart = rows[dealt == 0].mean(axis=0) - rows[dealt == 1].mean(axis=0)
         assert distance == pytest.approx(apart @ apart / 2)
     assert found.pairwise_distance == pytest.approx(cdist(rows[:5], rows[5:], "cosine").mean())
-    ratio = contrast(Pooled.of(rows[:, :1], np.arange(12)), np.arange(12)[None] // 6).ratio[0]
+    halves = Divisions.plain(np.arange(12)[None] // 6)
+    (ratio,) = variance_ratio(Pooled.of(rows[:, :1], np.arange(12)), halves)
     assert 10 * ratio == pytest.approx(f_oneway(rows[:6, 0], rows[6:, 0]).statistic)
 
 
@@ -122,13 +124,12 @@ def test_measure_change_gives_the_workflows_scores_if_each_usage_is_a_text(monke
     names = [f"w{word}" for word in range(12)]
     measured = measure_distilled(
         rows,
-        pd.DataFrame({"word": words, "group": groups, "stretch": np.tile(range(8), 12)}),
+        pd.DataFrame({"word": words, "group": groups, "unit": np.tile(range(8), 12)}),
         {},
         SimpleNamespace(words=names, donors={}),
-        SimpleNamespace(names=["early", "late"], units=np.arange(8)),
-        permutations(groups[:8], 999, 1),
+        Divisions.plain(permutations(groups[:8], 999, 1)),
     )
-    table = Ranking(measured, names, 0.05, 35).table
+    table = Ranking(measured, names, 0.05, True).table
     assert measure_change(usages) == pytest.approx(table.set_index("word")["score"].to_dict())
 
 
@@ -136,7 +137,7 @@ def test_a_groups_centre_is_its_style_however_often_it_has_each_word():
     random = np.random.default_rng(0)
     meanings, styles = random.normal(size=(12, 5)), random.normal(size=(2, 5))
     words, groups = random.integers(12, size=400), random.integers(2, size=400)
-    first, second = group_centres(meanings[words] + styles[groups], words, groups, 2)
+    first, second = group_centres(meanings[words] + styles[groups], words, groups, 0 * groups, 2)
     assert first - second == pytest.approx(styles[0] - styles[1])
 
 

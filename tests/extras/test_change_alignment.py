@@ -5,10 +5,12 @@ import pytest
 from scipy.stats import ortho_group
 from toy import shared
 
+from typetoken.config.extras import Comparison
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
+from typetoken.explore.significance import significance
 from typetoken.extras.change.measures import aligned, cosine_distances
-from typetoken.extras.change.ranking import at_true_rarity, significance
+from typetoken.extras.change.ranking import at_true_rarity, beyond_all_words
 from typetoken.extras.change.spec import read_ratings
 from typetoken.files.inputs import InputFile
 
@@ -36,7 +38,7 @@ def simulated(seed, shuffles=5, words=1000):
 
 
 def adjusted(distances, rarity):
-    return significance(distances * at_true_rarity(distances, rarity))
+    return significance(beyond_all_words(distances * at_true_rarity(distances, rarity)))
 
 
 def test_frequency_alone_raises_no_more_alarms_than_stated():
@@ -59,6 +61,14 @@ def test_true_changes_are_flagged_with_few_false_ones():
         false.append(flagged[:-30].sum() / flagged.sum())
     assert np.mean(found) > 0.9
     assert np.mean(false) <= 0.05
+
+
+def test_a_static_models_default_control_can_flag_one_word():
+    distances, rarity = simulated(0, Comparison().trained_shuffles)
+    distances[0, -1] *= 20
+    distances[6:11, :300] = np.nan
+    assert np.flatnonzero(adjusted(distances, rarity).q <= 0.05).tolist() == [999]
+    assert not (adjusted(distances[:6, 300:], rarity[:6, 300:]).q <= 0.05).any()
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,9 @@ import pytest
 from scipy.stats import binom
 
 from typetoken.core.streams import count_divisions, permutations
-from typetoken.core.vectors import Vectors, unit
-from typetoken.explore.meaning.change import Differences, Pooled
+from typetoken.core.vectors import unit
+from typetoken.explore.contrast import Divisions, Pooled
+from typetoken.explore.meaning.change import Differences
 from typetoken.extras.change.ranking import Measurement, Ranking
 
 WORDS, CHANGED, WIDTH, RATE = 60, 10, 16, 0.05
@@ -28,10 +29,9 @@ def ranked(side, seed, shuffles=200, share=0.0):
         habits = 0.3 * (styles + random.normal(size=styles.shape))[units]
         rows = np.where(moved[:, None], new, usual) + habits + random.normal(size=habits.shape)
         words.append(Pooled.of(unit(rows), units))
-    vectors = [Vectors([], np.empty((0, 0)))] * 2
-    labels = permutations(groups, shuffles, seed)
-    measured = Measurement.with_planted(Differences.of(words, labels), {}, labels, vectors)
-    return Ranking(measured, list(range(WORDS)), RATE, count_divisions(groups)).table
+    differences = Differences.of(words, Divisions.plain(permutations(groups, shuffles, seed)))
+    measured = Measurement(**vars(differences), vectors=[], vocabulary=[])
+    return Ranking(measured, list(range(WORDS)), RATE, count_divisions(groups) >= 1 / RATE).table
 
 
 @pytest.mark.parametrize("sizes", [(1, 1), (3, 3), (2, 4), (2, 2, 2), (1, 2, 2)])

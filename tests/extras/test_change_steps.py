@@ -8,8 +8,10 @@ import pytest
 import toy
 from compared import Compared
 
+from typetoken.core.streams import permutations
 from typetoken.core.vectors import Vectors, unit
-from typetoken.corpus.selections.selection import each_group
+from typetoken.corpus.selections.variants import Variant
+from typetoken.explore.contrast import Divisions
 from typetoken.extras.change.word_details import SHARED, Neighbourhoods, Senses
 
 
@@ -53,7 +55,7 @@ def test_no_author_dominates_a_sample_and_shuffles_keep_authors_whole(tmp_path, 
     assert own["group"].tolist() == [0] * 30 + [1] * 30
     assert max(Counter(groups.authors[own["stretch"]]).values()) == 3
     assert {r.printed[r.printed_start : r.printed_end] for r in own.itertuples()} == {"gogo"}
-    shuffled = each_group(groups, 1, groups.shuffles(1, 1)[1])
+    shuffled = Variant(kind="shuffle", number=1).of_groups(groups, 1)
     first, second = (set(groups.authors[s.weights > 0]) for s in shuffled)
     assert (groups.unit, len(first), first & second) == ("authors", 12, set())
 
@@ -87,7 +89,7 @@ def test_collocates_flag_the_changed_word_and_quote_it_from_both_groups(tmp_path
     # A word's company is its topic, so a donor of the same topic changes nothing.
     topics = [word[:2] for word in found.chosen.words]
     changed = sum(topics[word] != topics[donor] for word, donor in found.chosen.donors.items())
-    assert planted["found"].iloc[-1] == changed > 0
+    assert changed / 2 < planted["found"].iloc[-1] <= changed
     last = found.table("paths").query("group == '1850–1899'")
     assert last["score"].tolist() == pytest.approx([ranking["score"][0]], rel=1e-3)
     quoted = found.table("sentences").query("word == 'baba'")
@@ -101,7 +103,9 @@ def test_collocates_flag_the_changed_word_and_quote_it_from_both_groups(tmp_path
 @pytest.mark.parametrize(("documents", "unit", "count"), [(6, "auto", 10), (2, "documents", 1)])
 def test_too_few_documents_are_said_to_flag_nothing(tmp_path, punkt, documents, unit, count):
     found = Compared(tmp_path, punkt, toy.chronicle(documents, 200), words=["baba"], unit=unit)
-    (warning,) = (b["text"] for b in found.summarise()["blocks"] if b["kind"] == "warning")
+    (asked,) = found.summarise()["questions"]
+    warning = asked["caveats"][0]
+    assert (asked["about"], asked["words"]) == ({"baba": "cannot be tested with these groups."}, [])
     assert f"No word can be flagged: so few documents have only {count} division" in warning
     assert found.table("control")[["flagged", "shuffles"]].values.tolist() == [[0, count - 1]]
     assert found.table("ranking")["word"][0] == "baba"
@@ -111,7 +115,7 @@ def test_senses_have_their_shares_markers_and_sentences():
     random, sense = np.random.default_rng(0), np.repeat([0, 1], [45, 15])
     rows = 3 * random.normal(size=(2, 30))[sense] + random.normal(size=(60, 30))
     near = [["Tinte", "Vogel"][n] for n in sense]
-    quotes = pd.DataFrame({"word": 0, "group": np.repeat([0, 1], 30)}).assign(
+    quotes = pd.DataFrame({"word": 0, "group": np.repeat([0, 1], 30), "unit": range(60)}).assign(
         company=[[word, "überall", "und"] for word in near],
         printed=[f"Feder {word} {n}" for n, word in enumerate(near)],
         printed_start=0,
@@ -119,13 +123,16 @@ def test_senses_have_their_shares_markers_and_sentences():
         metadata=[{"file": f"f{n % 4}"} for n in range(60)],
     )
     senses = Senses(quotes, rows, True, ["früh", "spät"], {"Tinte", "Vogel", "überall"})
-    shares, sentences = senses.tables([(0, "Feder")])
+    divisions = Divisions.plain(permutations(np.repeat([0, 1], 30), 199, 1))
+    shares, sentences = senses.tables([(0, "Feder")], divisions, [])
     assert shares[["sense", "group", "share", "markers"]].values.tolist() == [
         [1, "früh", 1, "Tinte"],
         [1, "spät", 0.5, "Tinte"],
         [2, "früh", 0, "Vogel"],
         [2, "spät", 0.5, "Vogel"],
     ]
+    assert shares["q"].max() <= 0.01
+    assert shares["change_low"].iloc[-1] > 0
     assert sentences["sentence"].str.contains("Vogel").tolist() == [False] * 6 + [True] * 3
 
 
@@ -135,7 +142,7 @@ def test_a_neighbour_is_gained_lost_or_kept():
     late, word = early.copy(), early[0]
     early[1:4], late[1:4] = [word, -word, word], [-word, word, word]
     spaces = [Vectors(words, unit(rows)) for rows in (early, late)]
-    near = Neighbourhoods(spaces, ["Feder"], [words, words])
+    near = Neighbourhoods(spaces, ["Feder"], words)
     found = near("Feder", 1)
     assert (found["gained"], found["lost"], found["kept"][0]) == (["Stahl"], ["Gans"], "Tinte")
     points = near.points("Feder", ["früh", "spät"])

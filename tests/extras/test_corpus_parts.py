@@ -18,9 +18,9 @@ from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.sampling.sample import sampled
 from typetoken.corpus.sampling.variants import sample_variants
 from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.selection import Corpus, SelectedWords, Selection, each_group
+from typetoken.corpus.selections.selection import Corpus, SelectedWords, Selection
 from typetoken.corpus.selections.stretches import list_stretches
-from typetoken.corpus.selections.variants import Variant, true_groups
+from typetoken.corpus.selections.variants import Variant, true_and_shuffled, true_groups
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
@@ -67,7 +67,7 @@ def words_of(record):
 
 def grouped(corpus, conditions=(), width=None, by="year", unit="auto"):
     path = corpus.stretch_file.with_name("groups")
-    divide(corpus.stretch_file, path, by, list(conditions), width, unit, "change")
+    divide(corpus.stretch_file, path, by, list(conditions), width, unit, "auto", "change")
     return Groups.read(path, corpus.stretches)
 
 
@@ -126,8 +126,8 @@ def test_a_shuffle_moves_whole_documents_within_the_groups(corpus):
     assert (groups.names, groups.unit) == (["–1820", "1850, 186, 1891"], "documents")
     documents = corpus.stretches.document.tolist()
     dealt = (
-        sum(n * one.weights for n, one in enumerate(each_group(groups, 1, labels), 1)) - 1
-        for labels in groups.shuffles(1, 1)
+        sum(n * one.weights for n, one in enumerate(variant.of_groups(groups, 1), 1)) - 1
+        for variant in true_and_shuffled("periods", 1)
     )
     true, mixed = (sorted(set(zip(documents, own.tolist(), strict=True))) for own in dealt)
     assert [group for _, group in true] == [0, 0, 0, -1, -1, -1, 1, -1, 1, -1, -1, 1]

@@ -17,8 +17,9 @@ from compared import Compared
 from scipy.stats import fisher_exact
 from toy import Folder, shared
 
-from typetoken.core.streams import permutations
 from typetoken.corpus.terms.languages import FUNCTION_WORDS
+from typetoken.explore.contrast import Divisions
+from typetoken.explore.design import is_testable
 from typetoken.extras.change.collocates import measure_collocates
 from typetoken.extras.change.ranking import Ranking
 
@@ -85,9 +86,9 @@ def flagged(folder, punkt, records, shuffles, named=()):
     compared = Compared(folder, punkt, records, CLOSED, by="half", width=None, words=sorted(named))
     groups, words = compared.groups, list(compared.chosen.words)
     for count in shuffles:
-        dealt = permutations(groups.of_unit, count, 1)
-        measured = measure_collocates(compared.files.collocates, len(words), groups, dealt)
-        table = Ranking(measured, words, RATE, groups.distinct_divisions).table
+        dealt = Divisions.plain(groups.shuffles(count, 1))
+        measured = measure_collocates(compared.files.collocates, len(words), dealt)
+        table = Ranking(measured, words, RATE, is_testable(groups, RATE)).table
         yield set(table["word"][table["flagged"]])
 
 

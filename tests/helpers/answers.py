@@ -60,7 +60,7 @@ def since_0_3_0(study):
     for group in study.groups:
         yield f"neighbours in {group}", study.neighbours("baba", group=group)
         yield f"contexts in {group}", study.contexts("baba", 10, group=group)
-        for model in study.neighbours("baba", group=group):
+        for model in sorted({*study.models_by_group(), *study.neighbours("baba", group=group)}):
             yield f"vectors {model} in {group}", study.vectors(model, group)
             yield f"project {model} in {group}", study.project(WORDS, POLES, model, group)
             yield f"weat {model} in {group}", study.weat(TARGETS, POLES, model, group)

@@ -29,8 +29,8 @@ TEXT = TextSettings.model_validate({"language": "german"})
 class Compared:
     def __init__(self, folder, punkt, records, function_words=(), deduplicate=False, **keys):
         folder.mkdir(exist_ok=True)
-        own = Comparison(**{"by": "year", "width": 50} | keys)
-        self._asked = Asked(options=own, models=[COLLOCATES], shown=own.words, ratings={})
+        options = Comparison(**{"by": "year", "width": 50} | keys)
+        self._asked = Asked(options=options, models=[COLLOCATES], shown=options.words, ratings={})
         shard, self._folder = Shard(folder / "sentences", folder / "types"), folder
         self.shard = shard
         passages = (
@@ -44,13 +44,22 @@ class Compared:
             for name in ("stretches", "groups", "classes", "words", "quotes", "collocates")
         )
         list_stretches([shard.sentences], stretches)
-        divide(stretches, groups, own.by, own.groups, own.width, own.unit, "change")
+        divide(
+            stretches,
+            groups,
+            options.by,
+            options.groups,
+            options.width,
+            options.unit,
+            options.within,
+            "change",
+        )
         rows = [{"term": w, "class": FUNCTION, "left_out": False} for w in [".", *function_words]]
         write_table(classes, "classes", pd.DataFrame(rows).to_dict("list"))
         self._corpus = Corpus([shard], stretches, None, {"only": groups}, deduplicate)
         given = self._corpus, groups
-        choose_words(*given, classes, words, own.words, self._asked.choice, "", 1, Terms(TEXT))
-        quote_groups(*given, words, quotes, own.usual_contexts, own.named_contexts, 1, TEXT)
+        choose_words(*given, classes, words, options.words, self._asked.choice, "", 1, Terms(TEXT))
+        quote_groups(*given, words, quotes, options.usual_contexts, options.named_contexts, 1, TEXT)
         count_collocates(*given, words, collocates, 1)
         self.files = Files(
             words=words, quotes=quotes, collocates=collocates, trained={}, planted={}

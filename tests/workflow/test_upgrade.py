@@ -19,7 +19,13 @@ EACH_RELEASE = pytest.mark.parametrize("version", toy.RELEASES)
 # A release's kernels are compiled for this one study. Those of 0.2.0 are quicker interpreted.
 NUMBA = {"0.2.0": {"NUMBA_DISABLE_JIT": "1"}, "0.3.0": {}}
 # They show senses, which are found in the last layer, and 0.3.0 kept that only with terms.
-CHANGED_TABLES = {"change/senses.tsv", "change/sentences.tsv"}
+# Planted changes have other donors, and maps other neighbours.
+CHANGED_TABLES = re.compile(r"change/(senses|sentences|planted|map-.*)\.tsv")
+# The tests between groups, neighbours by group, and counts of authors, who are not known here.
+BY_DESIGN = re.compile(
+    r"(least_)?authors|p|q|flagged|deviations|chance|share.*_in_shuffles|shuffles_with_a_flag"
+    r"|neighbours|gained|lost|kept"
+)
 # The scores' intervals allow for shared words now, and these columns follow from them.
 SCORE_TABLES = ("tables/", "figures/", "curves/", "recommend/", "change/agreement")
 BY_INTERVAL = re.compile(r"(.*_)?(low|high)|closest|lead|clear|outcome|this_run|rule|verdict|here")
@@ -59,7 +65,7 @@ def upgraded(once, released, version):
 
 
 def differences(actual, expected, where=""):
-    """Numbers count as equal to four places, and a mapping may have gained keys."""
+    """Numbers count as equal to four digits, as in tables, and a mapping may have gained keys."""
     if isinstance(expected, dict):
         for key in expected:
             yield from differences(actual[key], expected[key], f"{where}/{key}")
@@ -70,7 +76,7 @@ def differences(actual, expected, where=""):
             yield from differences(*pair, f"{where}/{number}")
     elif actual != expected:
         try:
-            is_close = np.isclose(float(actual), float(expected), 1e-4, 1e-4, equal_nan=True)
+            is_close = np.isclose(float(actual), float(expected), 6e-4, 1e-4, equal_nan=True)
         except (TypeError, ValueError):
             is_close = False
         if not is_close:
@@ -79,12 +85,27 @@ def differences(actual, expected, where=""):
 
 def lasting(folder, name):
     """A table without the columns that an upgrade is meant to change."""
-    changes = BY_INTERVAL.fullmatch if name.startswith(SCORE_TABLES) else lambda column: False
+    changes = (BY_INTERVAL if name.startswith(SCORE_TABLES) else BY_DESIGN).fullmatch
     return [{key: row[key] for key in row if not changes(key)} for row in folder.table(name)]
 
 
 def clustered(senses):
     return sorted((c["sentence"], c["start"]) for sense in senses for c in sense["contexts"])
+
+
+def without_changed_defaults(then, today):
+    """Axes default to a model that tells about the corpus, and all groups have each neighbour."""
+    advised = "faithful" if "faithful" in today["models"] else "counts"
+    for question in ("project", "weat"):
+        del then[f"{question} None"]
+        assert today[f"{question} None"] == today[f"{question} {advised}"]
+    for question in [key for key in then if key.startswith("neighbours in")]:
+        before, now = then.pop(question), today[question]
+        assert before.keys() - now.keys() == {"toy-sum-median-median"}
+        for model, near in now.items():
+            shared = [other["word"] for other in before[model] if other["word"] != "nünü"]
+            assert [other["word"] for other in near][: len(shared)] == shared
+    return then
 
 
 def test_every_public_method_is_asked():
@@ -97,7 +118,7 @@ def test_a_folder_of_0_3_0_gives_the_answers_that_it_gave(released):
     folder = released("0.3.0")
     then, today = json.loads(folder.read("answers.json")), answers.answers(folder.path)
     assert today.keys() == then.keys()
-    assert list(differences(today, then)) == []
+    assert list(differences(today, without_changed_defaults(then, today))) == []
 
 
 def test_a_folder_of_0_2_0_gives_the_answers_that_it_gave_and_the_newer_ones(released):
@@ -105,7 +126,7 @@ def test_a_folder_of_0_2_0_gives_the_answers_that_it_gave_and_the_newer_ones(rel
     then, today = json.loads(folder.read("answers.json")), answers.answers(folder.path)
     # Since 0.3.0, senses are found in another way. They still divide the same occurrences.
     assert clustered(today["senses"]) == clustered(then.pop("senses"))
-    assert list(differences(today, then)) == []
+    assert list(differences(today, without_changed_defaults(then, today))) == []
 
     later = json.loads(released("0.3.0").read("answers.json"))
     from_the_corpus = ("senses", "groups", "term", "word_class", "count", "contexts")
@@ -120,7 +141,8 @@ def test_a_folder_of_0_2_0_answers_by_group_as_its_files_do(released):
     for number, group in enumerate(study.groups):
         peer = gensim_model(folder.path / f"work/extras/change/counts+0/{number}/vectors.bin")
         nearest = {n.word: n.cosine for n in study.neighbours("baba", group=group)["counts"]}
-        assert nearest == pytest.approx(dict(peer.most_similar("baba")), abs=1e-5)
+        shared = [pair for pair in peer.most_similar("baba", topn=11) if pair[0] != "nünü"]
+        assert nearest == pytest.approx(dict(shared[:10]), abs=1e-5)
         vectors = study.vectors("counts", group)
         assert np.array_equal(vectors.matrix, peer[vectors.words])
     # 0.2.0 had no axes by group, but trained the same counts on the same groups as 0.3.0.
@@ -191,16 +213,17 @@ def test_after_the_rerun_the_study_is_todays(upgraded, tmp_path):
 
 
 @pytest.mark.parametrize("version", ["0.3.0"])
-def test_the_rerun_changes_no_number(released, upgraded, version):
+def test_the_rerun_changes_no_number_but_tests_and_intervals(released, upgraded, version):
     """The corpus has no reprints, and no groups that differ only in case."""
     before = released(version)
     results = before.path / "results"
-    names = {str(path.relative_to(results)) for path in results.rglob("*.tsv")} - CHANGED_TABLES
+    tables = (str(path.relative_to(results)) for path in results.rglob("*.tsv"))
+    names = [name for name in tables if not CHANGED_TABLES.fullmatch(name)]
     faults = {
         name: list(differences(upgraded.table(name), lasting(before, name)))[:3]
         for name in names
         if not name.endswith(".tensor.tsv")  # the vectors below, without a header
     }
-    assert len(faults) > 60
+    assert len(faults) > 55
     assert {name: lines for name, lines in faults.items() if lines} == {}
     toy.assert_same_results(upgraded, before)

@@ -18,6 +18,7 @@ use rule _corpus_step as divide_corpus with:
             conditions=lambda w: comparisons[w.comparison].options.groups,
             width=lambda w: comparisons[w.comparison].options.width,
             unit=lambda w: comparisons[w.comparison].options.unit,
+            within=lambda w: comparisons[w.comparison].options.within,
             config_key=lambda w: comparisons[w.comparison].config_key,
         ),
 

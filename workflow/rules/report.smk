@@ -25,6 +25,7 @@ use rule _step as state_answer with:
         by_name(sections=inputs.of_extras(W.SECTION), folders=inputs.of_extras(W.EXTRA)),
         findings=W.FINDINGS,
         scored=W.TABLES,
+        doubts=W.DOUBTS,
     output:
         answer=W.ANSWER,
     localrule: True
@@ -52,6 +53,7 @@ use rule _step as word_pages with:
         arguments=values(
             terms={"text": settings.text_settings},
             quotes=any(extra.quotes for extra in study.extras_showing_words),
+            distilled=list(study.distilled),
             corpus={"deduplicate": settings.deduplicate},
             seed=settings.seed,
         ),
@@ -82,6 +84,7 @@ use rule _step as report with:
         by_name(word_pages=W.WORD_PAGES if study.extras_showing_words else None),
         findings=W.FINDINGS,
         scored=W.TABLES,
+        doubts=W.DOUBTS,
         figures=W.FIGURES,
         manifest=W.MANIFEST,
     output:

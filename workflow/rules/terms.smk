@@ -29,6 +29,15 @@ use rule _terms_step as list_terms with:
         table=W.TERMS_TABLE,
 
 
+use rule _terms_step as examine_words with:
+    input:
+        by_name(types=inputs.types_by_source),
+    output:
+        doubts=W.DOUBTS,
+    params:
+        arguments=values(language=settings.language),
+
+
 use rule _terms_step as classify_words with:
     input:
         by_name(shards=inputs.form_shards, terms=inputs.terms),

@@ -14,11 +14,12 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len, set_cell_size
 
 from typetoken.cli.arguments import LINES, LINES_PER_GROUP
-from typetoken.cli.terminal import show
+from typetoken.cli.terminal import show, wrapped
 from typetoken.config.base import Condition, Range
 from typetoken.core.errors import InputError
 from typetoken.core.progress import harmless, say
 from typetoken.corpus.prepared import Prepared
+from typetoken.corpus.selections.groups import MIN_AUTHORS
 from typetoken.explore.text.concordance import Line, concordance_lines, concordance_table
 from typetoken.explore.text.contexts import short_label, whole_words
 from typetoken.explore.text.search import Query, Search
@@ -74,6 +75,7 @@ def concordance(options: Namespace) -> None:
     count = None if options.all else options.count or (LINES_PER_GROUP if by else LINES)
     if not (groups := concordance_lines(search, query, count)):
         raise InputError(not_found(options.word, options))
+    show([query.heading] if query.heading != query.text else [])
     for group in groups:
         lines = group.sorted_by(options.sort)
         name = f"{group.name or f'No {by}'}: " if by else ""
@@ -123,7 +125,8 @@ def frequency(options: Namespace) -> None:
     if len(lacking) == len(frequencies.hits):
         raise InputError(" ".join(lacking))
     for word, groups in frequencies.by_group.groupby("word", sort=False):
-        show([word, *_frequency_table(groups, by), ""])
+        show([frequencies.headings[word], *_frequency_table(groups, by), ""])
+    show(line for note in _notes(frequencies) for line in wrapped(note))
     if frequencies.ungrouped:
         show([f"Left out: {frequencies.ungrouped:,} document(s) without a usable '{by}'."])
     for message in lacking:
@@ -131,6 +134,24 @@ def frequency(options: Namespace) -> None:
     if name:
         _export_frequencies(frequencies, name)
         show([f"Wrote {name}{', '.join(ENDINGS[:-1])} and {name.name}{ENDINGS[-1]}"])
+
+
+def _notes(frequencies: "Frequencies") -> Iterator[str]:
+    from typetoken.explore.design import largest_gap
+
+    search = frequencies.search
+    if any(_is_of_texts(unit, search.by) for unit in frequencies.by_group["unit"]):
+        wider = "period" if search.width else f"{search.by} in general"
+        yield (
+            f"* This interval speaks of these texts, and not of their {wider}, since fewer than "
+            f"{MIN_AUTHORS} of their authors are known. The config's 'author' names their field."
+        )
+    if gap := largest_gap(search.groups):
+        yield f"{gap.sentence} --where can hold the {gap.field} constant."
+
+
+def _is_of_texts(unit: str, by: str) -> bool:
+    return unit == "documents" and by.casefold() != "author"
 
 
 def _rate(rate: float) -> str:
@@ -143,6 +164,7 @@ def _frequency_table(groups: "pd.DataFrame", by: str) -> Iterator[str]:
     for row in groups.to_dict("records"):
         counts = (f"{row[name]:,}" for name in ("documents", "documents_with", "count"))
         span = "" if math.isnan(row["low"]) else f"{_rate(row['low'])} to {_rate(row['high'])}"
+        span += "*" if _is_of_texts(row["unit"], by) else ""
         top = f"{row['top_count']:{digits},} │{row['top_document']}" if row["count"] else ""
         rows.append([row["group"][:30], *counts, _rate(row["per_million"]), span, top])
     first, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))

@@ -8,6 +8,7 @@ corpus:
   # A folder, a file or a pattern: text, TEI, CoNLL-U, e-books and more, also in an archive.
   - path: TEXTS
     # metadata: books.csv # a table with a column 'file', if the texts do not carry their own
+    # author: president # the field that names the author, if it has another name
     # where: {year: {min: 1850, max: 1899}} # only some documents
 
 text:

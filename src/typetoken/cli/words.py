@@ -35,7 +35,9 @@ def neighbours(options: Namespace) -> None:
     show(["", f"'{word}' occurs {occurrences:,} time(s) in all. The numbers are cosines."])
     if any(other.share is not None for near in by_model.values() for other in near):
         show(["Per cent: the runs on resampled text in which the neighbour returns."])
-    if not results.whole_vocabulary and options.group is None:
+    if options.group is not None:
+        show(["Neighbours come from the words that all groups have. An encoder has too few there."])
+    elif not results.whole_vocabulary:
         show([OWN_WORDS])
     show(wrapped(results.caution(model for model, near in by_model.items() if near)))
 

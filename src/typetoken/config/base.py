@@ -10,7 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from typetoken.core.errors import suggestion
 
-Unit = Literal["auto", "documents", "stretches"]
+Unit = Literal["auto", "authors", "documents", "stretches"]
 
 
 def key(description: str, default: Any = ..., shown: str | None = None, **limits: Any) -> Any:

@@ -1,9 +1,10 @@
 """The keys of what can be switched on and off: the extras and the disguised scores."""
 
+import math
 from collections.abc import Callable
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field, TypeAdapter, model_validator
+from pydantic import BeforeValidator, Field, TypeAdapter, model_validator
 
 from typetoken.config.base import (
     CheckedCondition,
@@ -22,14 +23,29 @@ from typetoken.config.base import (
 )
 from typetoken.files.workspace import Workspace
 
-MAX_GROUPS = 20
+MAX_GROUPS, MAX_SHUFFLES = 20, 100
 # The few words that are asked about can afford the larger sample that a test needs for its power.
 CONTEXTS, NAMED_CONTEXTS = 50, 200
 COLLOCATES = "collocates"  # the model that a comparison brings with it
-ShuffledUnit = Literal["auto", "authors", "documents", "stretches"]
 
 RESAMPLES = 10
 WordsPair = Annotated[list[Words], Field(min_length=2, max_length=2)]
+
+
+def _as_within(value: Any) -> Any:
+    """Checked here, so that a slip gets one message and not one per possible type."""
+    if value is None or value is False:
+        return "none"
+    if isinstance(value, str) and value.strip():
+        return value.lower() if value.lower() in ("auto", "none", "year") else value
+    try:
+        return TypeAdapter(Annotated[dict[str, Count | None], Field(min_length=1)]).validate_python(
+            value
+        )
+    except ValueError:
+        raise ValueError(
+            f"write auto, none, a field, or a field with a width as in {{year: 25}}, not {value!r}."
+        ) from None
 
 
 class Extra(Keys):
@@ -94,8 +110,8 @@ class Evidence(Extra):
         "Word fields to draw as maps, each with a `name` and `words`.", []
     )
     resamples: Annotated[Whole, Field(le=100)] | None = key(
-        "Random halves of the documents, which give axes and associations their intervals: 0, or 3 "
-        "to 100. Each trains the static models on half of the text.",
+        "Random halves of the authors, or else of the documents, which give axes and associations "
+        "their intervals: 0, or 3 to 100. Each trains the static models on half of the text.",
         None,
         f"{RESAMPLES} if there are axes or associations",
     )
@@ -171,7 +187,11 @@ class Curves(Extra):
 class Stability(Extra):
     models: Texts = key("The models to make again.", [], "all but imported ones")
     runs: Annotated[Count, Field(ge=2, le=100)] = key("Runs of each kind, from 2 to 100.", 5)
-    unit: Unit = key("Resample `documents` or `stretches`.", "auto")
+    unit: Unit = key(
+        "Resample `authors`, `documents` or `stretches`. `auto` takes the first of which the "
+        "corpus has enough.",
+        "auto",
+    )
 
 
 class WordChoice(Keys):
@@ -204,12 +224,18 @@ class Comparison(WordChoice):
         max_length=MAX_GROUPS,
     )
     width: Count | None = key("Instead of groups: periods of that many years.", None)
-    unit: ShuffledUnit = key(
+    unit: Unit = key(
         "Shuffle `authors`, `documents` or `stretches`. `auto` takes the first of which the groups "
         "have enough.",
         "auto",
     )
-    words: Words = key("Words to compare as well, and to draw.", [])
+    within: Annotated[str | dict[str, int | None], BeforeValidator(_as_within)] = key(
+        "What to [hold constant](change.md#what-is-held-constant): a field such as `genre`, "
+        "periods such as `{year: 25}`, or `none`. `auto` pairs the parts of one text, and else "
+        "holds the year constant if groups that are not periods differ in time.",
+        "auto",
+    )
+    words: Words = key("Words to compare as well. The answer has a sentence on each.", [])
     ratings: str | None = key(
         "A table with the columns `word` and `change`, higher for more. DURel's and SURel's are "
         "read as published.",
@@ -220,10 +246,17 @@ class Comparison(WordChoice):
         None,
         f"{CONTEXTS}, and {NAMED_CONTEXTS} for your `words`",
     )
-    shuffles: Annotated[Count, Field(ge=4, le=100)] = key(
-        "Controls of the static models, from 4 to 100. Each trains them again.", 5
+    shuffles: Annotated[Count, Field(ge=4, le=MAX_SHUFFLES)] | None = key(
+        "Controls of the static models, from 4 to 100. Each trains them again. With fewer than the "
+        "default, no word can be flagged alone.",
+        None,
+        "1 divided by `error_rate`, so 20",
     )
     error_rate: Share = key("The share of flags that may be false.", 0.05)
+
+    @property
+    def trained_shuffles(self) -> int:
+        return self.shuffles or min(max(math.ceil(1 / self.error_rate), 4), MAX_SHUFFLES)
 
     @property
     def usual_contexts(self) -> int:

@@ -124,6 +124,12 @@ class Reading(Packing):
 
     format: str = key("One of the [formats](data.md#corpus-files): {formats}.", "auto")
     field: str | None = key("The field or column with the text.", None, "`content` or `text`")
+    author: str | None = key(
+        "The field that names a document's author, such as `president`. Tests and intervals keep "
+        "an author's texts together.",
+        None,
+        "`author`",
+    )
     wrapped: bool | None = key(
         "True if only an empty line ends a paragraph; false if every line end ends a sentence.",
         None,

@@ -21,9 +21,9 @@ class Stream(IntEnum):
     PERMUTED_TARGETS = 7
     FIRST_WEIGHTS = 8
     WINDOWS = 9
-    RESAMPLED_FREQUENCY = 20
     HALVED_TEXT = 30
     PLANTED_WORDS = 31
+    BALANCED_TEXT = 32
     NOISE = 41
     DISGUISE = 42
 
@@ -31,22 +31,32 @@ class Stream(IntEnum):
         return np.random.default_rng([seed, self.value, *repeat])
 
 
-def count_divisions(groups: np.ndarray) -> int:
+def count_divisions(groups: np.ndarray, strata: np.ndarray | None = None) -> int:
     """Including the true one. Groups that only exchange their names are the same division."""
-    sizes = np.bincount(groups).tolist()
-    repeats = [*sizes, *Counter(sizes).values()]
-    return math.factorial(len(groups)) // math.prod(map(math.factorial, repeats))
+    strata = np.zeros_like(groups) if strata is None else strata
+    sizes = np.zeros((strata.max() + 1, groups.max() + 1), int)
+    np.add.at(sizes, (strata, groups), 1)
+    repeats = [*sizes.ravel().tolist(), *Counter(map(tuple, sizes.T)).values()]
+    orders = math.prod(map(math.factorial, sizes.sum(axis=1).tolist()))
+    return orders // math.prod(map(math.factorial, repeats))
 
 
-def permutations(groups: np.ndarray, shuffles: int, seed: int) -> np.ndarray:
+def permutations(
+    groups: np.ndarray, shuffles: int, seed: int, strata: np.ndarray | None = None
+) -> np.ndarray:
     """Each unit's group: in row 0 the true one, then in up to `shuffles` other divisions.
 
-    No division comes twice, and asking for more leaves the first ones as they are.
+    Units exchange their groups only within their stratum. No division comes twice, and asking
+    for more leaves the first ones as they are.
     """
-    wanted, distinct = min(1 + shuffles, count_divisions(groups)), {_canonical(groups): groups}
-    attempts = itertools.count(1)
+    strata = np.zeros_like(groups) if strata is None else strata
+    wanted = min(1 + shuffles, count_divisions(groups, strata))
+    distinct, attempts = {_canonical(groups): groups}, itertools.count(1)
+    by_stratum = np.argsort(strata, kind="stable")
     while len(distinct) < wanted:
-        group_labels = Stream.SHUFFLED_GROUPS.generator(seed, next(attempts)).permutation(groups)
+        order = Stream.SHUFFLED_GROUPS.generator(seed, next(attempts)).permutation(len(groups))
+        group_labels = np.empty_like(groups)
+        group_labels[by_stratum] = groups[order[np.argsort(strata[order], kind="stable")]]
         distinct.setdefault(_canonical(group_labels), group_labels)
     return np.array(list(distinct.values()), np.int16)
 

@@ -62,8 +62,12 @@ def cosines(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return np.asarray(dot(a, b) / np.where(lengths > 0, lengths, 1))
 
 
+def shared_words(groups: Sequence[Vectors]) -> list[str]:
+    return [word for word in groups[0].words if all(word in g.row for g in groups)]
+
+
 def anchors_of(groups: Sequence[Vectors]) -> list[str]:
-    return [word for word in groups[0].words if all(word in g.row for g in groups)][:ANCHORS]
+    return shared_words(groups)[:ANCHORS]
 
 
 def centred(groups: Sequence[Vectors]) -> list[Vectors]:

@@ -1,6 +1,7 @@
 """A document: its lines of text, its metadata and year, and whether it meets a filter."""
 
 import fnmatch
+import functools
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -122,7 +123,12 @@ def _meets(value: object, condition: Condition) -> bool:
 
 def field_named(name: str, fields: Collection[str]) -> str | None:
     """The field of that name, in whichever case."""
-    return name if name in fields else next((f for f in fields if folded(f) == folded(name)), None)
+    return name if name in fields else _by_folded_name(tuple(fields)).get(folded(name))
+
+
+@functools.lru_cache(1000)
+def _by_folded_name(fields: tuple[str, ...]) -> dict[str, str]:
+    return {folded(field): field for field in reversed(fields)}
 
 
 def is_wanted(metadata: Metadata, where: Mapping[str, Condition]) -> bool:

@@ -15,9 +15,10 @@ from scipy import stats
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
 from typetoken.explore.associations import GenderControl, Sides, project, weat_effect
-from typetoken.explore.draws import Draws
+from typetoken.explore.design import is_testable
+from typetoken.explore.draws import ERROR_RATE, Draws
+from typetoken.explore.significance import corrected
 
-ERROR_RATE = 0.05
 MIN_DRAWS = 3
 
 MEAN, EFFECT, PLACEBO = "(mean)", "(effect)", "(placebo)"
@@ -49,28 +50,16 @@ def margins(halves: np.ndarray, units: int) -> np.ndarray:
     return stats.t.ppf(1 - ERROR_RATE / 2, freedom) * deviation * np.sqrt(taken / (units - taken))
 
 
-def against_chance(
-    differences: np.ndarray, shuffled: np.ndarray, divisions: int
-) -> dict[str, np.ndarray]:
+def against_chance(differences: np.ndarray, shuffled: np.ndarray) -> dict[str, np.ndarray]:
     """The range of differences that shuffled groups give, and the two-sided p of the true one.
 
-    That range need not lie round 0: a smaller group has vaguer vectors. No p is smaller than
-    one in the number of ways to divide the units.
+    That range need not lie round 0: a smaller group has vaguer vectors.
     """
     count, mean, deviation = _spread(shuffled)
     scale = np.maximum(deviation, 1e-9) * np.sqrt(1 + 1 / count)
     margin = stats.t.ppf(1 - ERROR_RATE / 2, count - 1) * scale
     p = 2 * stats.t.sf(abs(differences - mean) / scale, count - 1)
-    chance = {"chance_low": mean - margin, "chance_high": mean + margin}
-    return chance | {"p": np.maximum(p, 1 / divisions)}
-
-
-def corrected(p: np.ndarray) -> np.ndarray:
-    """Benjamini and Hochberg's q for each p. NaN stays NaN, and counts as no test."""
-    q, tested = np.full(len(p), np.nan), ~np.isnan(p)
-    if tested.any():
-        q[tested] = stats.false_discovery_control(p[tested])
-    return q
+    return {"chance_low": mean - margin, "chance_high": mean + margin, "p": p}
 
 
 @dataclass(frozen=True)
@@ -81,6 +70,9 @@ class Measured:
     differences: pd.DataFrame  # each group minus the first, after the control if there is one
     missing: list[str]  # the words that some group lacks, which all then go without
     control: GenderControl | None
+    caveats: list[str]  # on what the intervals and the tests speak of
+    model: str = ""
+    caution: str = ""  # if that model tells little about the corpus
 
 
 def after_control(values: pd.DataFrame) -> pd.DataFrame:
@@ -152,6 +144,7 @@ def _measured(
                 numbers[draw, group] = measure(prepare(drawn[draw][group]))
         return numbers
 
+    groups = draws.groups
     values = pd.DataFrame([(g, w) for g in draws.names for w in labels], columns=["group", "word"])
     kinds: dict[tuple[str, ...], Preparation] = {_PLAIN: lambda vectors: vectors}
     if control:
@@ -159,25 +152,30 @@ def _measured(
     for (value, low, high), prepare in kinds.items():
         true = np.array([measure(prepare(vectors)) for vectors in draws.true])
         halves, margin = in_draws(draws.halves, prepare), np.full(true.shape, np.nan)
-        for group, units in enumerate(draws.units):
+        for group, units in enumerate(groups.sizes(groups.units) if groups else ()):
             margin[group] = margins(halves[:, group], units)
         for column, numbers in {value: true, low: true - margin, high: true + margin}.items():
             values[column] = numbers.ravel().clip(-limit, limit)
     differences = _differences(draws, labels, true, in_draws(draws.shuffled, prepare))
     missing = [w for w in dict.fromkeys(w for side in lists for w in side) if not draws.knows(w)]
-    return Measured(values, differences, missing, control)
+    return Measured(values, differences, missing, control, draws.caveats)
 
 
 def _differences(
     draws: Draws, labels: list[str], true: np.ndarray, shuffled: np.ndarray
 ) -> pd.DataFrame:
-    """Tests each group against the first. All words share one correction, summary rows do not."""
+    """Tests each group against the first. All words share one correction, summary rows do not.
+
+    No p or q is smaller than one in the number of ways to divide the units.
+    """
     first, *others = draws.names
     tested = [(name, first, word) for name in others for word in labels]
     rows = pd.DataFrame(tested, columns=["group", "against", "word"])
     differences = (true[1:] - true[:1]).ravel()
     chance = (shuffled[:, 1:] - shuffled[:, :1]).reshape(len(shuffled), len(differences))
-    tests = against_chance(differences, chance, draws.divisions)
-    rows = rows.assign(difference=differences, **tests)
+    rows = rows.assign(difference=differences, **against_chance(differences, chance))
     family = rows["word"].where(rows["word"].isin([MEAN, EFFECT, PLACEBO, *THINGS]), "")
-    return rows.assign(q=rows.groupby(family)["p"].transform(lambda p: corrected(p.to_numpy())))
+    q = rows.groupby(family)["p"].transform(lambda p: corrected(p.to_numpy()))
+    groups = draws.groups
+    least = 1 / groups.distinct_divisions if groups and is_testable(groups, ERROR_RATE) else np.nan
+    return rows.assign(p=np.maximum(rows["p"], least), q=np.maximum(q, least))

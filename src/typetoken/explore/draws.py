@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import takewhile
 from pathlib import Path
 
@@ -9,8 +10,10 @@ from typetoken.core.vectors import Vectors, centred
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import Variant, halves, read_variant, true_and_shuffled
+from typetoken.explore.design import caveats, scope
 from typetoken.files.vectors import read_vectors
 
+ERROR_RATE = 0.05
 Folders = Mapping[str, Path]  # of one model, by the variants' names
 
 
@@ -21,9 +24,15 @@ class Draws:
     names: list[str]
     true: list[Vectors]
     halves: list[list[Vectors]] = field(default_factory=list)  # by draw and group
-    units: list[int] = field(default_factory=list)  # of each group, which a half was drawn from
     shuffled: list[list[Vectors]] = field(default_factory=list)
-    divisions: int = 1  # the ways to deal the units into such groups
+    groups: Groups | None = None  # that halves and shuffles were drawn from
+
+    @cached_property
+    def caveats(self) -> list[str]:
+        """On what the intervals and the tests speak of."""
+        if not self.groups:
+            return []
+        return caveats(self.groups, ERROR_RATE) if self.groups.field else list(scope(self.groups))
 
     def knows(self, word: str) -> bool:
         return all(word in vectors.row for vectors in self.true)
@@ -32,21 +41,19 @@ class Draws:
 def of_corpus(corpus: Corpus, vectors: Path, folders: Folders, words: Collection[str]) -> Draws:
     true = read_vectors(vectors, words)
     halved = [read_variant(folder, words) for folder in _made(folders, halves(None, len(folders)))]
-    if not halved:
-        return Draws([""], [true])
-    whole = corpus.groups(None)
-    return Draws([""], [true], halved, whole.sizes(whole.units))
+    return Draws([""], [true], halved, groups=corpus.groups(None) if halved else None)
 
 
 def of_groups(groups: Groups, comparison: str, folders: Folders, words: Collection[str]) -> Draws:
     def read(folder: Path) -> list[Vectors]:
         return [vectors.only(words) for vectors in centred(read_variant(folder))]
 
-    divisions = groups.distinct_divisions
-    divided = _made(folders, true_and_shuffled(comparison, len(folders)))[:divisions]
+    divided = _made(folders, true_and_shuffled(comparison, len(folders)))[
+        : groups.distinct_divisions
+    ]
     true, *shuffled = map(read, divided)
     halved = list(map(read, _made(folders, halves(comparison, len(folders)))))
-    return Draws(groups.names, true, halved, groups.sizes(groups.units), shuffled, divisions)
+    return Draws(groups.names, true, halved, shuffled, groups)
 
 
 def _made(folders: Folders, variants: list[Variant]) -> list[Path]:

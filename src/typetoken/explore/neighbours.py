@@ -9,6 +9,7 @@ import numpy as np
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour, nearest_in_blocks
 from typetoken.core.vectors import Vectors
 from typetoken.files.arrow import read_batches, read_table
+from typetoken.files.group_index import Group
 from typetoken.files.vectors import VectorFile
 
 BLOCK_VALUES = 1_000_000
@@ -26,7 +27,11 @@ def neighbour_candidates(counts: Path, shared_by: Iterable[Path | VectorFile] = 
         words += batch["word"][: MAX_CANDIDATES - len(words)].to_pylist()
         if len(words) == MAX_CANDIDATES:
             break
-    for file in shared_by:
+    return _known_to_all(words, shared_by)
+
+
+def _known_to_all(words: list[str], files: Iterable[Path | VectorFile]) -> list[str]:
+    for file in files:
         offsets = (VectorFile(file) if isinstance(file, Path) else file).offsets(words)
         words = list(compress(words, offsets >= 0))
     return words
@@ -53,6 +58,25 @@ def nearest_in_files(
 ) -> dict[str, dict[str, list[Neighbour]]]:
     """The neighbours by model and word."""
     return {name: nearest_in_file(VectorFile(path), words, among) for name, path in files.items()}
+
+
+def nearest_in_group(
+    group: Group,
+    groups: Iterable[Group],
+    distilled: Collection[str],
+    words: Collection[str],
+    among: list[str],
+    count: int = NEIGHBOURS,
+) -> dict[str, dict[str, list[Neighbour]]]:
+    """By model and word, among the words that all groups of its comparison have.
+
+    A distilled model has only the compared words there, which would be no true neighbours.
+    """
+    compared, by_model = [other for other in groups if other.comparison == group.comparison], {}
+    for model in (model for model in group.vectors if model not in distilled):
+        shared = _known_to_all(among, (other.vectors[model] for other in compared))
+        by_model[model] = nearest_in_file(VectorFile(group.vectors[model]), words, shared, count)
+    return by_model
 
 
 def read_shares(path: Path) -> dict[tuple[str, str, str], float]:

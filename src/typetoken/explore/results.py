@@ -1,8 +1,10 @@
 """A finished study, for notebooks and the command line."""
 
 import os
+import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import chdir
+from dataclasses import replace
 from difflib import get_close_matches
 from functools import cached_property, partial
 from pathlib import Path
@@ -16,7 +18,7 @@ from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.terms.table import WordClasses
 from typetoken.embeddings.encoders.families import Card
-from typetoken.evaluation.disguise.caution import caution, failing_models
+from typetoken.evaluation.disguise.caution import caution, failing_models, most_faithful
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.explore import associations
 from typetoken.explore.associations import Sides, Weat, nouns_for
@@ -92,14 +94,14 @@ class Results:
         group: str | None = None,
     ) -> dict[str, list[Neighbour]]:
         """By model. One that lacks the word has an empty list."""
-        word, by_model = self.term(word), {}
+        word, count = self.term(word), _checked(count)
         leaves_out = content_only or self._config.leave_out != LeaveOut()
         classes = self._files.classes if leaves_out else WordClasses(None)
         among = classes.wanted(self._candidates, content_only)
-        shares = self._shares if group is None else {}
-        for model, file in self._vector_files(group).items():
-            near = nearest_in_file(file(), [word], among, _checked(count)).get(word, [])
-            by_model[model] = [n._replace(share=shares.get((model, word, n.word))) for n in near]
+        if group is None:
+            by_model = {model: self._nearest(model, word, among, count) for model in self.models}
+        else:
+            by_model = self._compared.nearest(group, word, among, count)
         if any(by_model.values()):
             return by_model
         if group is not None and self.count(word):
@@ -153,14 +155,14 @@ class Results:
         self, words: Sequence[str], poles: Sides, model: str | None = None, group: str | None = None
     ) -> dict[str, float]:
         """From -1 at the first pole to 1 at the second. Words without a vector are left out."""
-        vectors = self.vectors(model, group)
+        vectors = self._warned_vectors(model, group)
         return associations.project(vectors, self._spelled([words])[0], self._spelled(poles))
 
     def weat(
         self, targets: Sides, attributes: Sides, model: str | None = None, group: str | None = None
     ) -> Weat:
         lists = self._spelled(targets), self._spelled(attributes)
-        return associations.weat(self.vectors(model, group), *lists, self._config.seed)
+        return associations.weat(self._warned_vectors(model, group), *lists, self._config.seed)
 
     def axis(
         self,
@@ -176,8 +178,8 @@ class Results:
         from typetoken.explore.axes import measure_axis  # pandas is slow to import
 
         (placed,), ends = self._spelled([words]), self._spelled(poles)
-        draws = self._draws([placed, *ends], model, by_group)
-        return measure_axis(draws, placed, ends, self._nouns)
+        measure = partial(measure_axis, words=placed, poles=ends, nouns=self._nouns)
+        return self._measured(measure, [placed, *ends], model, by_group)
 
     def association(
         self,
@@ -190,12 +192,51 @@ class Results:
         from typetoken.explore.axes import measure_association
 
         aims, ends = self._spelled(targets), self._spelled(attributes)
-        draws = self._draws([*aims, *ends], model, by_group)
-        return measure_association(draws, aims, ends, self._nouns)
+        measure = partial(measure_association, targets=aims, attributes=ends, nouns=self._nouns)
+        return self._measured(measure, [*aims, *ends], model, by_group)
 
     def models_by_group(self, comparison: bool | str = True) -> list[str]:
         """Those that `axis` and `association` can compare the groups with."""
         return self._compared.models(comparison)
+
+    def _nearest(self, model: str, word: str, among: list[str], count: int) -> list[Neighbour]:
+        near = nearest_in_file(self._files.vectors(model), [word], among, count).get(word, [])
+        return [other._replace(share=self._shares.get((model, word, other.word))) for other in near]
+
+    def _evidence(self, model: str | None, among: Collection[str], for_groups: bool) -> str:
+        """By default the model that tells most about these texts."""
+        tables = Workspace.TABLES
+        advised = most_faithful(self._files.locate(tables)) if self._files.has(tables) else None
+        usual = [name for name in ("faithful", advised, *self.models, *among) if name in among]
+        usual.sort(key=lambda name: bool(self.caution(name)))
+        return self._chosen(model or usual[0], among, for_groups)
+
+    def _warned_vectors(self, model: str | None, group: str | None) -> Vectors:
+        model = self._evidence(model, self._vector_files(group), group is not None)
+        if warning := self.caution(model):
+            warnings.warn(warning, stacklevel=3)
+        return self.vectors(model, group)
+
+    def _measured(
+        self,
+        measure: Callable[[Draws], "Measured"],
+        lists: Sides,
+        model: str | None,
+        by_group: bool | str,
+    ) -> "Measured":
+        words = list(dict.fromkeys(word for side in (*lists, *self._nouns) for word in side))
+        if not by_group:
+            model, files = self._evidence(model, self.models, False), self._files
+            corpus = Corpus([], files.locate(Workspace.STRETCHES))
+            draws = of_corpus(corpus, files.vectors(model).path, files.variants(model), words)
+        elif usable := self._compared.models(by_group):
+            model = self._evidence(model, usable, True)
+            draws = self._compared.draws(by_group, model, words)
+        else:
+            raise InputError(
+                "For a distilled model, name the axis or association under 'evidence'."
+            )
+        return replace(measure(draws), model=model, caution=self.caution(model))
 
     def _documents(self, where: Mapping[str, Any] | None, group: str | None) -> Documents:
         """Those of the group that meet the conditions."""
@@ -229,18 +270,6 @@ class Results:
 
     def _counted(self, term: str) -> int:
         return sum(read_counts(self._files.existing(Workspace.COUNTS), [term]).values())
-
-    def _draws(self, lists: Sides, model: str | None, by_group: bool | str) -> Draws:
-        words = list(dict.fromkeys(word for side in (*lists, *self._nouns) for word in side))
-        if not by_group:
-            model, files = self._chosen(model, self.models, False), self._files
-            corpus = Corpus([], files.locate(Workspace.STRETCHES))
-            return of_corpus(corpus, files.vectors(model).path, files.variants(model), words)
-        if not (usable := self._compared.models(by_group)):
-            raise InputError(
-                "For a distilled model, name the axis or association under 'evidence'."
-            )
-        return self._compared.draws(by_group, self._chosen(model, usable, True), words)
 
     @cached_property
     def _nouns(self) -> Sides:

@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from typetoken.config.load import stored_config
 from typetoken.core.errors import InputError, suggestion
+from typetoken.core.neighbours import Neighbour
 from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.stretches import Stretches
@@ -15,6 +16,7 @@ from typetoken.corpus.selections.variants import VECTORS, true_groups
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.explore.draws import Draws, of_groups
+from typetoken.explore.neighbours import nearest_in_group
 from typetoken.files import older_releases, records, retired
 from typetoken.files.group_index import INDEX, Group, find_group, read_groups
 from typetoken.files.vectors import VectorFile
@@ -120,6 +122,19 @@ class ComparedGroups:
 
     def find(self, name: str) -> Group:
         return find_group(self._exported, str(name))
+
+    def nearest(
+        self, name: str, word: str, among: list[str], count: int
+    ) -> dict[str, list[Neighbour]]:
+        """The word's neighbours in the group, by model."""
+        distilled = [model for encoder in self._files.config.encoders for model in encoder.models]
+        near = nearest_in_group(self.find(name), self._exported, distilled, [word], among, count)
+        if not near:
+            raise InputError(
+                "An encoder knows only the compared words of a group, so it has no neighbours "
+                "there. Add 'collocates' to the comparison's 'models'."
+            )
+        return {model: by_word.get(word, []) for model, by_word in near.items()}
 
     def documents(self, name: str) -> frozenset[str]:
         """The group's, as the shards describe them."""

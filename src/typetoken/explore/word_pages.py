@@ -12,7 +12,12 @@ from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus, SelectedWords, each_group
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import Terms, WordClasses, forms_by_term
-from typetoken.explore.neighbours import nearest_in_files, neighbour_candidates, read_shares
+from typetoken.explore.neighbours import (
+    nearest_in_files,
+    nearest_in_group,
+    neighbour_candidates,
+    read_shares,
+)
 from typetoken.explore.text.contexts import Context, Documents, find_contexts, varied
 from typetoken.files.group_index import read_groups
 from typetoken.files.versioned_json import write_stored
@@ -42,6 +47,7 @@ def write_word_pages(
     sections: list[Path],
     pages: Path,
     quotes: bool,
+    distilled: list[str],
     seed: int,
     terms: Terms,
     compared: Path | None = None,
@@ -54,11 +60,12 @@ def write_word_pages(
     among = WordClasses(classes).wanted(neighbour_candidates(counts, shared_by_all))
     near, total = nearest_in_files(vectors, full, among), corpus.words
     parts = [Part("whole corpus", None, total, read_counts(counts, [*full, *among]), near)]
-    for group in read_groups(compared) if compared else ():
+    groups = read_groups(compared) if compared else []
+    for group in groups:
         divided = corpus.groups(group.key)
         number = divided.names.index(group.name)
         in_group = SelectedWords(corpus, each_group(divided, seed)[number]).counts
-        near = nearest_in_files(group.vectors, full, among)
+        near = nearest_in_group(group, groups, distilled, full, among)
         documents = divided.described(number)
         parts.append(Part(group.label, documents, sum(in_group.values()), in_group, near))
     nearest = (by_word.values() for part in parts for by_word in part.neighbours.values())

@@ -18,6 +18,7 @@ class Workspace:
     SENTENCES = "work/shards/{shard}.sentences.arrow"
     TYPES = "work/shards/{shard}.counts.arrow"
     TALLY = "work/shards/{shard}.tally.json"
+    DOUBTS = "work/doubts.json"
     TERMS = "work/terms.arrow"
     TERM_SENTENCES = "work/shards/{shard}.terms.sentences.arrow"
     TERM_TYPES = "work/shards/{shard}.terms.counts.arrow"

@@ -345,7 +345,7 @@ class Estimates:
     def _groups(self, input: Any) -> Cost:
         """It holds the groups' counts, or every model's true groups and one shuffle's."""
         trained = sum(_sizes(input, "compared"))
-        runs = 1 + min(each.shuffles for each in self._study.config.change.each.values())
+        runs = 1 + min(each.trained_shuffles for each in self._study.config.change.each.values())
         held = trained / runs + 100 * sum(_sizes(input, "encoded"))
         cost = holding(self.text_bytes, held, 10 * trained)
         return replace(cost, megabytes=cost.megabytes + self._every_word().megabytes)

@@ -53,6 +53,15 @@ class Inputs:
     def bundle(self, name: str) -> Files:
         return {shard: self.shards[shard] for shard in self._study.corpus.bundles[name]}
 
+    @property
+    def types_by_source(self) -> Files:
+        sources = enumerate(self._study.corpus.sources, 1)
+        return {
+            str(number): each(W.TYPES, shard=source.shards)
+            for number, source in sources
+            if source.shards
+        }
+
     def raw_text(self, name: str) -> str | list[str]:
         shard = self._study.corpus.shards[name]
         if shard.portion is None:
@@ -214,7 +223,7 @@ class Inputs:
 
     def compared(self, name: str) -> Files:
         change = self._study.change
-        variants = true_and_shuffled(name, change.comparisons[name].options.shuffles)
+        variants = true_and_shuffled(name, change.comparisons[name].options.trained_shuffles)
         encoders = [encoder for encoder in change.encoders if name in change.read_by(encoder)]
         return {
             "words": W.COMPARED.format(comparison=name),

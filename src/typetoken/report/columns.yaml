@@ -9,7 +9,7 @@ columns:
   advised: The model to take. It is empty if the items are too few, or if its score could be luck.
   aggregation: How the vectors of a word's occurrences are made into one.
   association: The association, by its name in study.yaml.
-  authors: The number of authors.
+  authors: The number of known authors. It is empty if none is known.
   axis: The axis, by its name in study.yaml.
   chance: The score that guessing would give.
   clear: Whether the lead's interval lies above 0, with enough items behind it.
@@ -42,7 +42,9 @@ columns:
   p_first: The probability that the first model is better by a margin that matters.
   p_second: The probability that the second model is better by a margin that matters.
   p_tie: The probability that the two differ by less than that margin.
+  pairing: Which of the association's targets go with which attributes if its effect is positive.
   per_million: How often the word occurs in a million words.
+  poles: The first words of the pole at -1, and of that at 1.
   pooling: How the vectors of a word's pieces are made into one.
   q: The share of false findings to expect if all up to this one are accepted.
   rank: The place in the order, with 1 for the first.
@@ -350,7 +352,7 @@ tables:
       flagged: Whether q is within the error rate that the study allows.
       least_count: How often the word occurs in the group that has it least.
       least_documents: The documents that have it, in the group with the fewest of them.
-      least_authors: The authors who use it, in the group with the fewest of them.
+      least_authors: The known authors who use it, in the group with the fewest of them.
   change/words change/paths:
     about: Each word in each group, against the first group.
     columns:
@@ -361,7 +363,7 @@ tables:
       score: The size of the change since the first group, beyond chance.
       chance: The score up to which that change is within chance.
       documents: The group's documents that have the word.
-      neighbours: The word's nearest neighbours in the group.
+      neighbours: The word's nearest neighbours in the group, among the words that all groups have. An encoder has none.
       gained: Those of them that are far from it in the first group.
       lost: Its neighbours in the first group that are far from it here.
       kept: The words that are near it in both.
@@ -369,16 +371,33 @@ tables:
     about: Each word's senses in each group.
     columns:
       occurrences: How many of the word's sampled occurrences in the group have the sense.
-      share: Their share of the sample.
+      sampled: How many of the word's occurrences in the group were sampled.
+      share: The sense's share of them. If something is held constant, each group has the same mix of it.
+      change: The share minus that in the first group.
+      p: How often shuffled groups differ as much in the share.
+      flagged: Whether q is within the error rate that the study allows.
       markers: Words that often stand near the word in this sense.
+  change/frequencies:
+    about: How often each group has the words that the study names.
+    columns:
+      per_million: How often the word occurs in a million words. If something is held constant, each group has the same mix of it.
+      change: That rate minus the first group's.
+      p: How often shuffled groups differ as much in the rate.
+      flagged: Whether q is within the error rate that the study allows.
+  change/fields:
+    about: How the groups differ in the documents' other metadata.
+    columns:
+      field: A field that sorts the documents into a few kinds.
+      value: One of its values. Those of a field that may be private are only numbered, in alphabetical order.
+      share: The share of the group's words that have this value.
   change/sentences:
     about: Typical sentences of each word's senses in each group.
   change/planted:
     about: How many changes of a known size are found when they are planted in the corpus.
     columns:
-      share: The share of a word's occurrences in the last group that were replaced by another word's.
+      share: The share of a word's occurrences in the last group that were replaced by those of another word of its class.
       planted: The number of words that were given such a change.
-      found: How many of them are flagged.
+      found: How many of them are flagged, each as the only change.
   change/map-*:
     about: Words among their neighbours in the first and the last group.
     columns:
@@ -400,6 +419,8 @@ tables:
       share_low_p_in_shuffles: The share of their words with a p up to the error rate.
   change/groups:
     about: The size of each group.
+    columns:
+      compared_documents: Those that have a counterpart in another group, with what is held constant.
   change/texts:
     about: The documents of each group.
     columns:

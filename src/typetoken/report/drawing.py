@@ -68,8 +68,9 @@ def panels(
 
 
 def legend_above(figure: Figure, axes: Any, columns: int = 4) -> None:
-    """Put the axes' legend above the figure, with labels that start with _ too."""
-    drawn = (*axes.lines, *axes.patches, *axes.collections, *axes.containers)
+    """Put the legend of one or several axes above the figure, with labels that start with _ too."""
+    each = axes if isinstance(axes, list) else [axes]
+    drawn = [a for x in each for a in (*x.lines, *x.patches, *x.collections, *x.containers)]
     named = {a.get_label(): a for a in drawn if not _UNNAMED.fullmatch(a.get_label() or "")}
     legend = figure.legend(
         list(named.values()), ["label"] * len(named),

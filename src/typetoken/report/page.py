@@ -62,6 +62,7 @@ def _public_section(path: Path, study: PublicStudy) -> dict[str, Any]:
 def write_report(
     findings: Path,
     scored: Path,
+    doubts: Path,
     figures: Path,
     manifest: Path,
     sections: dict[str, Path],
@@ -87,6 +88,7 @@ def write_report(
     page = templates.get_template("report.html").render(
         outline=outline,
         answers=answers(extras, failing),
+        doubts=read_stored(doubts)["warnings"],
         manifest=study.manifest,
         two_answers=list(answer.two_answers(results)),
         kinds_of_model=answer.kinds_of_model(outline),

@@ -19,7 +19,7 @@ _PATHS = {
     "words", "phrases", "senses", "poles", "targets", "attributes", "gendered_nouns",
 }  # fmt: skip
 # Mappings whose keys are names from the user or from libraries.
-_FREE_KEYS = {"where", "groups", "merge", "options", "packages"}
+_FREE_KEYS = {"where", "groups", "within", "merge", "options", "packages"}
 _PLAIN = {
     # the manifest
     "typetoken", "written", "python", "platform", "config", "fingerprint", "types", "sentences",
@@ -40,7 +40,7 @@ _PLAIN = {
     # extras
     "run", "max_words", "recommend", "choose_on", "curves", "models", "sizes", "max_epochs",
     "stability", "runs", "unit", "change", "comparisons", "min_documents", "min_authors",
-    "content_only", "by", "shuffles", "error_rate", "evidence", "page_words", "axes",
+    "content_only", "by", "author", "shuffles", "error_rate", "evidence", "page_words", "axes",
     "associations", "fields", "resamples", "control_gender",
 }  # fmt: skip
 PUBLIC_KEYS = _URLS | _PATHS | _FREE_KEYS | _PLAIN

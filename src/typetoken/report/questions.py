@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from typetoken.evaluation.analysis.findings import NO_SCORE, Findings
 from typetoken.evaluation.disguise.caution import caution, failing_models
+from typetoken.files.versioned_json import read_stored
 from typetoken.report.answer import as_text
 from typetoken.report.section import read_section
 
@@ -52,12 +53,19 @@ def answers(sections: Iterable[Mapping[str, Any]], failing: Collection[str]) -> 
 
 
 def write_answer(
-    findings: Path, scored: Path, sections: dict[str, Path], folders: dict[str, Path], answer: Path
+    findings: Path,
+    scored: Path,
+    doubts: Path,
+    sections: dict[str, Path],
+    folders: dict[str, Path],
+    answer: Path,
 ) -> None:
     """Write answer.txt: the answers to the extras' questions, then those about the models."""
     asked = answers(map(read_section, sections.values()), failing_models(scored, *folders.values()))
     entries = [(entry.question, entry.paragraphs) for entry in asked]
     cards = [(question, [text]) for question, text in as_text(Findings.read(findings))]
     entries += cards or [(f"The models cannot be compared, since {NO_SCORE}.", [])]
+    if warnings := read_stored(doubts)["warnings"]:
+        entries.append(("Warning", warnings))
     lines = [line for head, texts in entries for line in (head, *map(_WRAPPER.fill, texts))]
     answer.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

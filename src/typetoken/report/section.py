@@ -55,7 +55,12 @@ class Section:
 
         `about` has a sentence for each word that the user named, which follows that word.
         """
-        asked = {"question": question, "answer": answer, "words": self.mention(words)}
+        question += f" ({self._prefix[:-1]})" if self._prefix else ""
+        asked: dict[str, Any] = {
+            "question": question,
+            "answer": answer,
+            "words": self.mention(words),
+        }
         asked |= {"about": {word: (about or {})[word] for word in self.mention(about or ())}}
         asked |= {"caveats": list(caveats), "models": list(models)}
         self._questions.append(asked | {"block": len(self._blocks)})

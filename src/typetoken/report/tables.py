@@ -51,6 +51,11 @@ def shown(value: Any, column: str) -> str:
     return f"{to_decimals(value, decimals, column):,.{decimals}f}"
 
 
+def stated(value: float, column: str) -> str:
+    """A p or q for a sentence, as "= 0.031" or "< 0.001"."""
+    return text if (text := shown(float(value), column)).startswith("<") else f"= {text}"
+
+
 def words_in(value: Any, column: str) -> list[str]:
     if not isinstance(value, str) or not value or value[0] + value[-1] == "()":  # as in "(mean)"
         return []

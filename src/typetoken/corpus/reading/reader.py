@@ -97,11 +97,15 @@ class CorpusReader:
                     self.tally.without_text.add(file)
 
     def _complete_metadata(self, file: InputFile, metadata: Metadata) -> None:
-        """Adds the document's row of the side table, and its year."""
+        """Adds the document's row of the side table, its author and its year."""
         if self._side:
             if (row := self._side.row_for(file, metadata)) is None:
                 self.tally.without_row.add(file)
             metadata |= row or {}
+        if (named := self._reading.author) and (author := field_named(named, metadata)):
+            metadata[field_named("author", metadata) or "author"] = metadata[author]
+        elif named:  # what the file calls its author is not what the user means
+            metadata.pop(field_named("author", metadata) or "author", None)
         dates = {key.casefold(): value for key, value in metadata.items()}
         if field := next((field for field in DATE_FIELDS if field in dates), None):
             if field != "year" and (year := year_in(dates[field])):
@@ -112,7 +116,7 @@ class CorpusReader:
 
     def _count_kept(self, file: InputFile, metadata: Metadata) -> None:
         self.tally.kept += 1
-        year = as_number(metadata.get("year", metadata.get("Year", "")))
+        year = as_number(metadata.get(field_named("year", metadata) or "year", ""))
         if year is not None and abs(year) < 10_000:
             self.tally.add_years(int(year))
         else:
@@ -151,7 +155,7 @@ class CorpusReader:
             )
         if where:
             log.info(f"'where' keeps {tally.kept:,} of {tally.documents:,} documents of {origin}")
-        for name in where:
+        for name in filter(None, (*where, self._reading.author)):
             if tally.documents and not field_named(name, tally.fields):
                 fields = ", ".join(sorted(tally.fields))
                 log.warning(f"warning: {origin} has no '{name}', only: {fields}.")

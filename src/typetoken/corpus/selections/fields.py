@@ -1,17 +1,29 @@
 """Sorting documents by a field of their metadata: by conditions, into periods, or by value."""
 
 import math
-from collections.abc import Sequence
+import re
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
 from typetoken.config.base import Condition, Range
 from typetoken.core.errors import InputError
-from typetoken.corpus.documents import Metadata, as_number, field_named, folded, is_wanted
+from typetoken.corpus.documents import (
+    DATE_FIELDS,
+    Metadata,
+    as_number,
+    field_named,
+    folded,
+    is_wanted,
+)
 
 WIDTHS = (1, 2, 5, 10, 20, 25, 50, 100, 200, 500)
 MOST_PERIODS = 12
-NO_AUTHOR = ("", "anonym", "anonymous", "anon.", "n. n.", "unbekannt", "unknown")
+_NO_AUTHOR = re.compile(
+    r"\W*(anon\w*|anónimo|unbekannt\w*|unknown|inconnu|onbekend|n\. ?n|o\. ?v|n/a|none|null|nan)?"
+    r"( (author|verfasser|autor))?\W*"
+)
+_PERIODS = re.compile(r"period|epoch|era$|centur|decade|jahr(hundert|zehnt)|time.?slot")
 _NAMES = ("file", "folder", "id", "title")  # a year in one of these does not make it a date
 
 Sorted = tuple[list[str], list[int]]  # the groups' names, and each document's group or -1
@@ -35,6 +47,18 @@ def width_for(documents: Sequence[Metadata], by: str) -> int | None:
         return None
     first, last = min(years), max(years)
     return next((w for w in WIDTHS if last // w - first // w < MOST_PERIODS), WIDTHS[-1])
+
+
+def is_time(documents: Sequence[Metadata], field: str) -> bool:
+    """Whether groups by that field are periods, by its name or by its values."""
+    name = folded(field)
+    return bool(name in DATE_FIELDS or _PERIODS.match(name) or width_for(documents, field))
+
+
+def numbered(keys: Iterable[Hashable]) -> np.ndarray:
+    """A number for each distinct key, in the order in which they first come."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], int)
 
 
 def by_value(documents: Sequence[Metadata], by: str) -> Sorted:
@@ -85,9 +109,7 @@ def _label(condition: Condition) -> str:
     return f"{condition:.10g}" if isinstance(condition, float) else str(condition).strip("*") or "*"
 
 
-def author_numbers(documents: Sequence[Metadata]) -> np.ndarray:
-    """A number for each document's author. An anonymous document gets a number to itself."""
-    names = (folded(value_of(document, "author")) for document in documents)
-    numbers: dict[str | int, int] = {}
-    keys = (index if name in NO_AUTHOR else name for index, name in enumerate(names))
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys])
+def author_of(document: Metadata) -> str:
+    """Empty if the author is not known."""
+    name = folded(value_of(document, "author"))
+    return "" if _NO_AUTHOR.fullmatch(name) else name

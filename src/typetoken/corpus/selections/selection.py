@@ -100,16 +100,17 @@ class Selection:
         return taken if self.weights is None else taken * self.weights[stretches]
 
 
-def each_group(
-    groups: Groups, seed: int, labels: np.ndarray | None = None, times: np.ndarray | None = None
-) -> list[Selection]:
-    """A selection for each group. `labels` puts each unit in a group, and `times` weighs it."""
-    of_stretch = groups.of_stretch
-    if labels is not None:
-        of_stretch = np.where(groups.units >= 0, labels[groups.units], -1)
-    weights = 1 if times is None else times[groups.units]
+def each_group(groups: Groups, seed: int) -> list[Selection]:
+    """A selection for each group, with all its text."""
+    masks = (groups.of_stretch == number for number in range(len(groups.names)))
+    return [Selection(seed, inside * 1, group=inside) for inside in masks]
+
+
+def as_compared(groups: Groups, seed: int, labels: np.ndarray, kept: np.ndarray) -> list[Selection]:
+    """A selection for each group. `labels` puts each unit in one; `kept` weighs each stretch."""
+    of_stretch = np.where(groups.units >= 0, labels[groups.units], -1)
     masks = (of_stretch == number for number in range(len(groups.names)))
-    return [Selection(seed, inside * weights, group=inside) for inside in masks]
+    return [Selection(seed, inside * kept, group=inside) for inside in masks]
 
 
 class SelectedWords:

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from typetoken.corpus.documents import Metadata
-from typetoken.corpus.selections.fields import author_numbers
+from typetoken.corpus.selections.fields import author_of, numbered
 from typetoken.corpus.shards import read_sentences
 from typetoken.files.arrow import read_table, table_writer
 
@@ -71,10 +71,21 @@ class Stretches:
     def fields(self) -> set[str]:
         return {field for document in self.metadata for field in document}
 
+    @cached_property
+    def has_author(self) -> np.ndarray:
+        """Whether each stretch's author is known."""
+        return np.array([bool(author_of(document)) for document in self.metadata])[self.document]
+
+    @cached_property
+    def _authors(self) -> np.ndarray:
+        """A document without a known author gets a number to itself."""
+        names = (author_of(document) or number for number, document in enumerate(self.metadata))
+        return numbered(names)[self.document]
+
     def numbers_of(self, unit: str) -> np.ndarray:
         """For each stretch, the number of its author, of its document, or of itself."""
         if unit == "authors":
-            return author_numbers(self.metadata)[self.document]
+            return self._authors
         return self.document if unit == "documents" else np.arange(len(self.words))
 
     def holding(self, sentences: np.ndarray) -> np.ndarray:

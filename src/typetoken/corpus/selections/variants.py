@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict
 from typetoken.config.base import Unit
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
-from typetoken.corpus.selections.selection import Corpus, Selection, each_group
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus, Selection, as_compared
 from typetoken.files.vectors import read_vectors
 
 # A variant's folder has a numbered subfolder for each of its selections, with these files.
@@ -64,14 +65,23 @@ class Variant(BaseModel):
             return [Selection(seed, share=share)] if share < 1 else []
         if self.kind == "seed":
             return [Selection(seed + number)]
-        groups = corpus.groups(self.comparison, self.unit)
+        return self.of_groups(corpus.groups(self.comparison, self.unit), seed)
+
+    def of_groups(self, groups: Groups, seed: int) -> list[Selection]:
+        """With strata, every group gets equally much text from each of them."""
+        number, labels = self.number or 0, groups.of_unit
+        if self.kind == "shuffle":
+            if number >= groups.distinct_divisions:
+                return []
+            labels = groups.shuffles(number, seed)[number]
+        kept = groups.balanced(labels, seed) * 1
         if self.kind == "resample":
-            return each_group(groups, seed + number, times=groups.resample(seed + number))
-        if self.kind == "half":  # a new seed, so that intervals also cover the chances of training
-            return each_group(groups, seed + 1 + number, times=groups.half(number, seed))
-        if number >= groups.distinct_divisions:
-            return []
-        return each_group(groups, seed, labels=groups.shuffles(number, seed)[number])
+            seed += number
+            kept *= groups.resample(seed)[groups.units]
+        elif self.kind == "half":
+            kept *= groups.half(number, seed)[groups.units]
+            seed += 1 + number  # so that intervals also cover the chances of training
+        return as_compared(groups, seed, labels, kept)
 
 
 def true_groups(comparison: str) -> Variant:

@@ -2,37 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from functools import reduce
 
 import numpy as np
+from scipy.linalg import solve_triangular
 
 from typetoken.core.vectors import unit
+from typetoken.corpus.documents import in_blocks
+from typetoken.explore.contrast import Divisions, Pooled, Regression, contrast, variance_ratio
 
 MIN_WORDS = 10  # the mean of fewer would be the words' own meaning, not their group's style
 PAIRWISE_POWER = 1.5  # best on DWUG DE; 2 is best on DWUG EN (benchmarks/change_measures.py)
+_ROWS_AT_ONCE = 2000
 
 
-class Pooled(NamedTuple):
-    """A word's occurrences by unit, such as a document. Units are what is shuffled."""
-
-    units: np.ndarray
-    weights: np.ndarray
-    means: np.ndarray
-
-    @classmethod
-    def of(cls, rows: np.ndarray, units: np.ndarray) -> Self:
-        distinct, inverse, sizes = np.unique(units, return_inverse=True, return_counts=True)
-        sums = np.add.reduceat(rows[np.argsort(inverse, kind="stable")], np.cumsum(sizes) - sizes)
-        return cls(distinct, sizes, sums / sizes[:, None].astype(rows.dtype))
-
-
-class Contrast(NamedTuple):
-    """For each division of the units, and NaN where it leaves a group without the word."""
-
-    distance: np.ndarray  # half the squared distance of the groups' means, over all pairs
-    from_first: np.ndarray  # the same for each group and the first
-    ratio: np.ndarray  # of the variation between the groups to that within them
-    pairwise_distance: float  # APD: the average cosine distance between the true groups' usages
+Planted = dict[float, dict[int, Pooled]]  # by the planted share and the word's index
 
 
 @dataclass(frozen=True)
@@ -43,18 +27,28 @@ class Differences:
     from_first: np.ndarray  # (divisions, groups, words)
     statistics: np.ndarray  # that the test goes by
     pairwise_distance: np.ndarray  # of each word; 1 for a model with one vector a group
+    planted: dict[float, dict[int, np.ndarray]]  # the statistics with each planted change
 
     @staticmethod
-    def of(words: Sequence[Pooled | None], divisions: np.ndarray) -> "Differences":
+    def of(
+        words: Sequence[Pooled | None], divisions: Divisions, planted: Planted | None = None
+    ) -> "Differences":
         """Contrasts each word in each division. A word given as None gets NaN."""
-        distances, statistics = np.full((2, len(divisions), len(words)), np.nan)
-        shape = len(divisions), divisions[0].max() + 1, len(words)
+        distances, statistics = np.full((2, len(divisions.labels), len(words)), np.nan)
+        shape = len(divisions.labels), divisions.groups, len(words)
         from_first, pairwise = np.full(shape, np.nan, np.float32), np.full(len(words), np.nan)
+        without_habits = Habits(words, len(divisions.strata))
         for n, word in enumerate(words):
             if word:
-                measures = contrast(word, divisions)
-                distances[:, n], from_first[..., n], statistics[:, n], pairwise[n] = measures
-        return Differences(distances, from_first, statistics, pairwise)
+                distances[:, n], from_first[..., n], pairwise[n] = contrast(word, divisions)
+                statistics[:, n] = variance_ratio(without_habits(n, word), divisions)
+        changed = {
+            share: {
+                n: variance_ratio(without_habits(n, word), divisions) for n, word in each.items()
+            }
+            for share, each in (planted or {}).items()
+        }
+        return Differences(distances, from_first, statistics, pairwise, changed)
 
     @property
     def scores(self) -> np.ndarray:
@@ -65,81 +59,92 @@ class Differences:
 class Occurrences:
     """An encoder's vectors, each minus its group's centre. Rows of zeros count as unreadable."""
 
-    def __init__(self, rows: np.ndarray, words: np.ndarray, groups: np.ndarray, count: int) -> None:
-        """`words` and `groups` have a number for each row, and there are `count` groups."""
+    def __init__(
+        self,
+        rows: np.ndarray,
+        words: np.ndarray,
+        groups: np.ndarray,
+        count: int,
+        strata: np.ndarray | None = None,
+    ) -> None:
+        """`words`, `groups` and `strata` have a number for each row. There are `count` groups."""
         self.known, self._words = rows.any(axis=1), words
-        self.centres = group_centres(rows[self.known], words[self.known], groups[self.known], count)
+        strata = np.zeros_like(groups) if strata is None else strata
+        known = self.known
+        self.centres = group_centres(rows[known], words[known], groups[known], strata[known], count)
         self.rows = unit(rows - self.centres[groups])
 
     def of_word(self, word: int) -> np.ndarray:
         """The numbers of its readable rows."""
         return np.flatnonzero(self.known & (self._words == word))
 
-    def measure(
-        self, words: Iterable[int], units: np.ndarray, divisions: np.ndarray
-    ) -> Differences:
-        """`units` has each row's unit, and `divisions` each unit's group, as for `contrast`."""
-        pooled = [
-            Pooled.of(self.rows[indices], units[indices]) if len(indices) else None
-            for indices in map(self.of_word, words)
-        ]
-        return Differences.of(pooled, divisions)
+    def pooled(self, word: int, units: np.ndarray) -> Pooled | None:
+        """`units` has each row's unit."""
+        indices = self.of_word(word)
+        return Pooled.of(self.rows[indices], units[indices]) if len(indices) else None
+
+
+class Habits:
+    """Takes out of a word how units differ anyway, without a look at their groups.
+
+    That is each unit's style, which the shuffles would have but the centred true groups not. It
+    also damps directions such as verse against prose. Those are learnt from every second word and
+    applied to the others, so that no change damps itself.
+    """
+
+    def __init__(self, words: Sequence[Pooled | None], units: int) -> None:
+        halves = [[word for word in words[first::2] if word] for first in (1, 0)]
+        self._factors = []
+        if min(map(len, halves)) >= MIN_WORDS / 2:
+            self._styles = _styles([*halves[0], *halves[1]], units)
+            self._factors = [_whitening(map(self._plain, half)) for half in halves]
+
+    def _plain(self, word: Pooled) -> Pooled:
+        return word._replace(means=word.means - self._styles[word.units])
+
+    def __call__(self, number: int, word: Pooled) -> Pooled:
+        if not self._factors:
+            return word
+        factor, rows = self._factors[number % 2], self._plain(word).means
+        return word._replace(
+            means=solve_triangular(factor, rows.T, lower=True, check_finite=False).T
+        )
+
+
+def _deviations(word: Pooled) -> np.ndarray:
+    return word.means - np.average(word.means, axis=0, weights=np.sqrt(word.weights))
+
+
+def _styles(words: Sequence[Pooled], units: int) -> np.ndarray:
+    """Each unit's mean deviation over the words, which is drawn towards 0 if it has few."""
+    sums, weights = np.zeros((units, words[0].means.shape[1])), np.full(units, float(MIN_WORDS))
+    for word in words:
+        sums[word.units] += _deviations(word) * np.sqrt(word.weights)[:, None]
+        weights[word.units] += np.sqrt(word.weights)
+    return sums / weights[:, None]
+
+
+def _whitening(words: Iterable[Pooled]) -> np.ndarray:
+    """The Cholesky factor of the covariance of the units within words."""
+    each = (_deviations(word) * word.weights[:, None] ** 0.25 for word in words)
+    blocks = map(np.vstack, in_blocks(each, _ROWS_AT_ONCE, len))
+    covariance = reduce(np.add, (rows.T @ rows for rows in blocks))
+    usual = covariance.diagonal().mean() or 1  # added to all, since few rows estimate it badly
+    return np.linalg.cholesky(covariance / usual + np.eye(len(covariance)))
 
 
 def group_centres(
-    rows: np.ndarray, words: np.ndarray, groups: np.ndarray, count: int
+    rows: np.ndarray, words: np.ndarray, groups: np.ndarray, strata: np.ndarray, count: int
 ) -> np.ndarray:
     """Each group's mean over words. Without it, a group's general style would count as change."""
-    centres = np.zeros((count, rows.shape[1]), rows.dtype)
-    having = [set(words[groups == group].tolist()) for group in range(count)]
-    if len(everywhere := set.intersection(*having)) >= MIN_WORDS:
-        for group, centre in enumerate(centres):
-            shared = (groups == group) & np.isin(words, list(everywhere))
-            centre[:] = Pooled.of(rows[shared], words[shared]).means.mean(axis=0)
-    return centres
-
-
-def _group_means(
-    rows: np.ndarray, weights: np.ndarray, labels: np.ndarray, count: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each group's weight and mean in each division, or NaN."""
-    inside = [(labels == group) * weights for group in range(count)]
-    totals = np.array([group_weights.sum(axis=1) for group_weights in inside])
-    totals[totals == 0] = np.nan
-    return totals, np.array([group_weights @ rows for group_weights in inside]) / totals[..., None]
-
-
-def _variance_ratio(
-    rows: np.ndarray, sizes: np.ndarray, labels: np.ndarray, count: int
-) -> np.ndarray:
-    """Variance between groups over that within, as in ANOVA if units and groups are of equal size.
-
-    A text's occurrences resemble each other, so they weigh by their root. Each division is set
-    against what its own units would give by chance, since a light group's mean strays further.
-    """
-    weights = np.sqrt(sizes.astype(np.float64))
-    rows = rows - np.average(rows, axis=0, weights=weights)
-    totals, means = _group_means(rows, weights, labels, count)
-    between = (totals * (means**2).sum(axis=2)).sum(axis=0)
-    pull = 1 / np.take_along_axis(totals.T, labels, axis=1) - 1 / weights.sum()
-    whole = pull @ (weights**2 * (rows**2).sum(axis=1)) * len(rows) / (count - 1)
-    return between / np.maximum(whole - between, 1e-6 * whole + 1e-12)
-
-
-def contrast(word: Pooled, divisions: np.ndarray) -> Contrast:
-    """Compares a word's group means. `divisions` has each unit's true group, then shuffled ones."""
-    rows, count = word.means.astype(np.float64), divisions[0].max() + 1
-    if len(rows) < rows.shape[1]:  # the same lengths and angles in fewer numbers
-        rows = np.asarray(np.linalg.qr(rows.T, mode="r")).T
-    labels = divisions[:, word.units]
-    means = _group_means(rows, word.weights.astype(np.float64), labels, count)[1]
-    cosines = means[:, 0] @ means[:, 0].T
-    return Contrast(
-        distance=means.var(axis=0, ddof=1).sum(axis=1),
-        from_first=((means - means[0]) ** 2).sum(axis=2).T / 2,
-        ratio=_variance_ratio(rows, word.weights, labels, count),
-        pairwise_distance=float(1 - cosines[np.triu_indices(count, 1)].mean()),
-    )
+    means, order = [], np.lexsort((strata, words))
+    for of_word in np.split(order, np.flatnonzero(np.diff(words[order])) + 1) if len(rows) else ():
+        design = np.ones(len(of_word)), groups[None, of_word], strata[of_word], count
+        if np.isfinite(word_means := Regression(rows[of_word], *design).true_means).all():
+            means.append(word_means)
+    if len(means) < MIN_WORDS:
+        return np.zeros((count, rows.shape[1]), rows.dtype)
+    return np.mean(means, axis=0).astype(rows.dtype)
 
 
 def by_chance(distances: np.ndarray) -> np.ndarray:

@@ -17,7 +17,9 @@ from typetoken.core.errors import InputError, suggestion
 from typetoken.core.progress import log
 from typetoken.core.streams import permutations
 from typetoken.corpus.normalise import Normaliser, as_printed
-from typetoken.explore.meaning.change import Occurrences
+from typetoken.corpus.selections.fields import numbered
+from typetoken.explore.contrast import Divisions
+from typetoken.explore.meaning.change import Differences, Occurrences
 from typetoken.explore.meaning.clusters import clusters
 
 REACH = 25  # words on each side, since a usage may come with its whole paragraph
@@ -122,22 +124,24 @@ class EncodedUsages:
     def change(self) -> dict[str, float]:
         if not self.usages:
             return {}
-        groups = _numbered(usage.group for usage in self.usages)
+        groups = numbered(usage.group for usage in self.usages)
         if not groups.any():
             raise InputError(
                 f"All usages are in the group {self.usages[0].group!r}. Give two or more."
             )
-        words = _numbered(usage.word for usage in self.usages)
+        words = numbered(usage.word for usage in self.usages)
         occurrences = Occurrences(self._states[:, 1], words, groups, groups.max() + 1)
         scores, units = {}, np.zeros(len(words), int)
         for word, indices in self._by_word():
             indices = indices[np.argsort(groups[indices], kind="stable")]
-            if not (labels := _numbered(groups[indices])).any():
+            if not (labels := numbered(groups[indices])).any():
                 log.warning(f"warning: '{word}' is left out, since only one group has it.")
                 continue
             units[indices] = range(len(indices))  # no document is known, so usages are shuffled
-            shuffles = permutations(labels, SHUFFLES, seed=1)
-            scores[word] = occurrences.measure([words[indices[0]]], units, shuffles).scores.item()
+            shuffles = Divisions.plain(permutations(labels, SHUFFLES, seed=1))
+            scores[word] = Differences.of(
+                [occurrences.pooled(words[indices[0]], units)], shuffles
+            ).scores.item()
         return scores
 
     def senses(self) -> list[int]:
@@ -146,11 +150,6 @@ class EncodedUsages:
             for label, members in enumerate(clusters(self._states[indices, 0])[0]):
                 labels[indices[members]] = label
         return labels.tolist()
-
-
-def _numbered(names: Iterable[Hashable]) -> np.ndarray:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(name, len(numbers)) for name in names])
 
 
 def measure_change(

@@ -7,24 +7,14 @@ import numpy as np
 import pandas as pd
 
 from typetoken.core.errors import InputError
-from typetoken.core.streams import Stream
-from typetoken.corpus.selections.fields import value_of
+from typetoken.corpus.selections.fields import numbered, value_of
+from typetoken.corpus.selections.groups import unit_to_draw
+from typetoken.explore.shares import interval
 from typetoken.explore.text.contexts import short_label, source_of
 from typetoken.explore.text.search import Query, Search
 
-MILLION, RESAMPLES = 1e6, 2000
-FEW_DOCUMENTS = 5  # resampling fewer says next to nothing
-
-
-def interval(hits: np.ndarray, words: np.ndarray, seed: int) -> tuple[float, float]:
-    """The rate's 95 % bootstrap interval. It draws whole documents, since words come in bursts."""
-    if len(words) < FEW_DOCUMENTS or not hits.any():
-        return np.nan, np.nan
-    random = Stream.RESAMPLED_FREQUENCY.generator(seed)
-    draws = (random.integers(len(words), size=len(words)) for _ in range(RESAMPLES))
-    rates = [hits[drawn].sum() / words[drawn].sum() for drawn in draws]
-    low, high = np.quantile(rates, [0.025, 0.975])
-    return MILLION * low, MILLION * high
+MILLION = 1e6
+FEW_DOCUMENTS = 5  # fewer say next to nothing about others
 
 
 class Frequencies:
@@ -40,6 +30,7 @@ class Frequencies:
                 np.add.at(self.hits[text], block.document[block.hits(query)[:, 0]], 1)
         documents = np.flatnonzero(self._words)
         groups = search.group_of[documents]
+        self.headings = {text: query.heading for text, query in by_text.items()}
         self.ungrouped = np.count_nonzero(groups < 0)
         self.members = {
             search.names[group]: documents[groups == group]
@@ -50,18 +41,27 @@ class Frequencies:
 
     @cached_property
     def by_group(self) -> pd.DataFrame:
-        rows = []
+        """An interval goes by authors if the group has enough, since each has pet words."""
+        groups, rows = self.search.groups, []
+        authors = dict(zip(groups.names, groups.known_authors, strict=True))
+        writer_of = np.zeros_like(self._words)
+        writer_of[groups.stretches.document] = groups.writers
         for query, counts in self.hits.items():
             for group, documents in self.members.items():
-                hits, words = counts[documents], self._words[documents]
-                low, high = interval(hits, words, self.search.prepared.seed)
+                hits, words, low, high = counts[documents], self._words[documents], np.nan, np.nan
+                unit = unit_to_draw(authors[group], len(documents), FEW_DOCUMENTS)
+                if has_interval := hits.any() and unit != "stretches":
+                    units = numbered(writer_of[documents] if unit == "authors" else documents)
+                    low, high = interval(np.bincount(units, hits), np.bincount(units, words))
                 top = short_label(self.search.metadata[documents[hits.argmax()]])
                 rows.append(
                     {"word": query, "group": group, "documents": len(documents)}
                     | {"words": words.sum(), "count": hits.sum()}
-                    | {"per_million": MILLION * hits.sum() / words.sum(), "low": low, "high": high}
+                    | {"per_million": MILLION * hits.sum() / words.sum()}
+                    | {"low": MILLION * low, "high": MILLION * high}
                     | {"documents_with": np.count_nonzero(hits), "top_count": hits.max()}
                     | {"top_document": top if hits.any() else ""}
+                    | {"authors": authors[group] or "", "unit": unit if has_interval else ""}
                 )
         return pd.DataFrame(rows)
 

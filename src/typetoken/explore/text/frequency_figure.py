@@ -14,6 +14,11 @@ from typetoken.report.drawing import COLOURS, Drawn, legend_above, panels
 MOST_GROUPS, MANY_DOCUMENTS = 40, 5000
 SHOWN_SHARE = 0.97  # of the documents; the rest would flatten all else, and stand at the edge
 _RATE, _GREY = "per million words", "#8c8c8c"
+_INTERVALS = {
+    "authors": {"fmt": "o", "label": "all, with 95 % interval by authors"},
+    "documents": {"fmt": "s", "label": "all, with 95 % interval for these texts"},
+    "": {"fmt": "o", "mfc": "white", "label": "all, too few for an interval"},
+}
 
 
 def _edge(groups: pd.DataFrame, documents: pd.DataFrame) -> float:
@@ -50,10 +55,12 @@ def _panel(
     )  # fmt: skip
     rate, style = groups["per_million"].to_numpy(), {"color": COLOURS[0], "clip_on": False}
     errors = np.maximum([rate - groups["low"], groups["high"] - rate], 0)
-    axes.errorbar(
-        *as_xy(middles, rate), **{"yerr" if width else "xerr": errors}, fmt="o", ms=4,
-        elinewidth=1.2, label="all together, with 95 % interval", **style,
-    )  # fmt: skip
+    for unit, mark in _INTERVALS.items():
+        if (drawn := (groups["unit"] == unit).to_numpy()).any():
+            axes.errorbar(
+                *as_xy(middles[drawn], rate[drawn]), ms=4, elinewidth=1.2, zorder=3,
+                **{"yerr" if width else "xerr": errors[:, drawn]}, **mark, **style,
+            )  # fmt: skip
     if width:
         gaps = np.flatnonzero(np.diff(middles) > width) + 1  # no line through empty periods
         axes.plot(np.insert(middles, gaps, np.nan), np.insert(rate, gaps, np.nan), lw=1.2, **style)
@@ -85,5 +92,5 @@ def frequency_figure(frequencies: Frequencies) -> Drawn:
         _panel(axes, frequencies, *(table[table["word"] == query] for table in (groups, documents)))
         axes.set_title(query, loc="left", style="italic")
     figure.align_ylabels()
-    legend_above(figure, each[0])
+    legend_above(figure, each, columns=3)
     return figure, groups

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial, reduce
-from itertools import compress
+from itertools import chain, compress, islice, product
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +49,20 @@ def is_one_term(text: str, terms: Terms) -> bool:
     return len(text.split()) < 2 and len(terms.words_in(text)) < 2
 
 
+def _phrases_in(text: str) -> list[list[str]]:
+    """Each as its slots. A bar parts words within one slot, and with spaces round it, phrases.
+
+    It parts phrases too where the slot would have a word twice, as in 'die Ehre|Ehre'.
+    """
+    phrases = []
+    for part in _PUNCTUATION.sub(" ", text).split(" | "):
+        slots = re.sub(r" ?\| ?", "|", part).split()
+        choices = (slot.casefold().split("|") for slot in slots)
+        is_twice = any(len(set(words)) < len(words) for words in choices)
+        phrases += [phrase.split() for phrase in part.split("|")] if is_twice else [slots]
+    return list(filter(None, phrases))
+
+
 class Query:
     """One word stands for its term. In a phrase and with a wildcard, case is ignored."""
 
@@ -66,9 +80,22 @@ class Query:
             listed = enumerate(terms.facts["phrases"].values())
             self.listed_phrases = [number for number, its_term in listed if its_term == term]
         else:
-            slots = re.sub(r" ?\| ?", "|", _PUNCTUATION.sub(" ", self.text)).split()
-            divided = [word for slot in slots for word in self._words(slot)]
-            self.runs = [slots] if divided in (slots, []) else [slots, divided]
+            self.runs = []
+            for slots in _phrases_in(self.text):
+                divided = [word for slot in slots for word in self._words(slot)]
+                self.runs += [slots] if divided in (slots, []) else [slots, divided]
+
+    @property
+    def heading(self) -> str:
+        """Its text, and how a bar inside a phrase was read."""
+        phrases = _phrases_in(self.text)
+        if "|" not in self.text or all(len(slots) == 1 for slots in phrases):
+            return self.text
+        choices = (product(*(slot.split("|") for slot in slots)) for slots in phrases)
+        each = [" ".join(words) for words in islice(chain(*choices), VALUES_NAMED + 1)]
+        return (
+            f"{self.text} ({' or '.join(each[:VALUES_NAMED])}{' …' if each[VALUES_NAMED:] else ''})"
+        )
 
     def _words(self, slot: str) -> list[str]:
         return [slot] if _SPECIAL.search(slot) else self._terms.words_in(slot)
@@ -246,13 +273,13 @@ class Search:
             wanted &= [document in among for document in stretches.described]
         self.metadata, self.by = stretches.metadata, by
         self.width = width or width_for(list(compress(self.metadata, wanted)), by)
-        groups = self._divide(where) if by else Groups.whole(stretches)
-        self.names = groups.names
-        self.group_of = np.where(wanted, groups.of_document, UNWANTED)  # each document
+        self.groups = self._divide(where) if by else Groups.whole(stretches, "documents")
+        self.names = self.groups.names
+        self.group_of = np.where(wanted, self.groups.of_document, UNWANTED)  # each document
 
     def _divide(self, where: Where) -> Groups:
         stretches, by = self._corpus.stretches, self.by
-        groups = Groups.divide(stretches, by, self.width, unit="documents", where=where)
+        groups = Groups.divide(stretches, by, self.width, where=where)
         if groups.names:
             return groups
         if self.width and field_named(by, stretches.fields):

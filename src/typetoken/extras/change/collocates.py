@@ -7,18 +7,20 @@ from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
 from typetoken.core.streams import Stream
-from typetoken.core.vectors import Vectors, unit
+from typetoken.core.vectors import Vectors, shared_words, unit
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.embeddings.static.ppmi import positive_pmi, truncated_svd
-from typetoken.explore.meaning.change import Differences, Pooled, group_centres
+from typetoken.explore.contrast import Divisions, Pooled
+from typetoken.explore.meaning.change import Differences, Planted, group_centres
 from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.planting import SHARES
-from typetoken.extras.change.ranking import Measurement, Planted
+from typetoken.extras.change.ranking import Measurement
 from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES, REACH, Tokens, grouped_tokens
 from typetoken.files.arrow import read_table, write_table
 from typetoken.files.vectors import read_vectors
@@ -31,12 +33,14 @@ COMPANY, UNITS, GROUP = "company.bin", "units.arrow", "group-{}.bin"
 
 def count_collocates(corpus: Corpus, groups: Path, words: Path, folder: Path, seed: int) -> None:
     chosen = ComparedWords.read(words)
-    divided = Groups.read(groups, corpus.stretches)
+    divided = Groups.read(groups, corpus.stretches).compared
     names = list(dict.fromkeys([*chosen.words, *chosen.context]))
     is_context, size = np.isin(names, chosen.context), len(names)
-    counts = [sparse.csr_array((size, size), dtype=np.float32) for _ in divided.names]
+    # A group's vectors come from its balanced text. The rest is counted last, for the company.
+    group_of = np.where(divided.balanced(divided.of_unit, seed), divided.of_stretch, -1)
+    counts = [sparse.csr_array((size, size), dtype=np.float32) for _ in (*divided.names, "rest")]
     for tokens in grouped_tokens(corpus, divided, names):
-        near, group = _company(tokens, is_context), divided.of_stretch[tokens.stretch]
+        near, group = _company(tokens, is_context), group_of[tokens.stretch]
         for number in np.unique(group):
             targets = np.flatnonzero((group == number) & (tokens.word >= 0))
             counts[number] += _summing(tokens.word[targets], targets, size, len(group)) @ near
@@ -44,7 +48,7 @@ def count_collocates(corpus: Corpus, groups: Path, words: Path, folder: Path, se
     folder.mkdir()
     Vectors(names, company).write(folder / COMPANY)
     needed = np.where(np.arange(size) < len(chosen.words), 1, MIN_COMPANY)
-    for number, counted in enumerate(counts):
+    for number, counted in enumerate(counts[:-1]):
         rows = np.flatnonzero(counted.sum(axis=1) >= needed)
         means = unit(counted[rows] @ company)
         centred = unit(means - means.sum(axis=0) / max(len(means), 1))
@@ -127,24 +131,28 @@ class _Pooling:
         write_table(path, "collocates", columns | {"count": self._sums[:, 0], "mean": means})
 
 
-def measure_collocates(
-    folder: Path, words: int, groups: Groups, divisions: np.ndarray
-) -> Measurement:
-    table, count = read_table(folder / UNITS, "collocates").to_pandas(), len(groups.names)
+def measure_collocates(folder: Path, words: int, divisions: Divisions) -> Measurement:
+    vectors = [read_vectors(folder / GROUP.format(number)) for number in range(divisions.groups)]
+    pooled = centred_units(read_table(folder / UNITS, "collocates").to_pandas(), divisions)
+    differences = Differences.of(list(map(pooled.pop(0).get, range(words))), divisions, pooled)
+    return Measurement(**vars(differences), vectors=vectors, vocabulary=shared_words(vectors))
+
+
+def centred_units(table: pd.DataFrame, divisions: Divisions) -> Planted:
+    """The rows of `UNITS` without their groups' centres. The share 0 has the words as they are."""
     pooled: Planted = {0: {}}
-    if len(table):
-        means, group = np.vstack(table["mean"]), groups.of_unit[table["unit"]]
-        plain = (table["share"] == 0).to_numpy()
-        centres = group_centres(means[plain], table["word"].to_numpy()[plain], group[plain], count)
-        means -= centres[group]
-        sources = min(len(groups.of_unit), count * MIN_SOURCES)
-        for (share, word), rows in table.groupby(["share", "word"]):
-            weights = np.minimum(rows["count"], max(rows["count"].sum() / sources, MIN_LIMIT))
-            by_unit = Pooled(rows["unit"].to_numpy(), weights.to_numpy(), means[rows.index])
-            pooled.setdefault(share, {})[word] = by_unit
-    vectors = [read_vectors(folder / GROUP.format(number)) for number in range(count)]
-    differences = Differences.of(list(map(pooled.pop(0).get, range(words))), divisions)
-    return Measurement.with_planted(differences, pooled, divisions, vectors)
+    if not len(table):
+        return pooled
+    means, (word, units) = np.vstack(table["mean"]), table[["word", "unit"]].to_numpy().T
+    group, strata, plain = divisions.labels[0][units], divisions.strata[units], table["share"] == 0
+    design = word[plain], group[plain], strata[plain], divisions.groups
+    means -= group_centres(means[plain], *design)[group]
+    sources = min(len(divisions.strata), divisions.groups * MIN_SOURCES)
+    for (share, number), rows in table.groupby(["share", "word"]).indices.items():
+        counts = table["count"].to_numpy()[rows]
+        weights = np.minimum(counts, max(counts.sum() / sources, MIN_LIMIT))
+        pooled.setdefault(share, {})[number] = Pooled(units[rows], weights, means[rows])
+    return pooled
 
 
 def company_rows(folder: Path, companies: Iterable[Iterable[str]]) -> np.ndarray:

@@ -27,7 +27,7 @@ class Asked(BaseModel):
 
 
 class Presence(BaseModel):
-    """How often, in how many documents and by how many authors each group has a word."""
+    """How often, in how many documents and by how many known authors each group has a word."""
 
     count: list[int]
     documents: list[int]
@@ -35,9 +35,12 @@ class Presence(BaseModel):
 
 
 class ComparedWords(Stored):
-    VERSION = 2
+    VERSION = 3
     totals: list[int]  # each group's words
     words: dict[str, Presence]
     context: list[str]  # the commonest content words, which describe the others
     donors: dict[int, int]  # by index: words with a planted change, and whose sentences they get
     named: list[str] = []  # the terms that the config asks for
+    too_rare: dict[str, list[int]] = {}  # those that it asks for in vain, with each group's count
+    unit_totals: list[int] = []  # each unit's words
+    unit_counts: dict[str, list[int]] = {}  # and its occurrences of each named word

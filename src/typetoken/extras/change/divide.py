@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from typetoken.config.base import Condition
-from typetoken.config.extras import MAX_GROUPS, ShuffledUnit
+from typetoken.config.base import Condition, Unit
+from typetoken.config.extras import MAX_GROUPS
 from typetoken.core.errors import InputError, located_at, suggestion
 from typetoken.core.progress import log
 from typetoken.corpus.documents import field_named
+from typetoken.corpus.selections.design import designed
 from typetoken.corpus.selections.fields import value_of
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.stretches import Stretches
@@ -18,20 +19,23 @@ def divide(
     by: str,
     conditions: list[Condition],
     width: int | None,
-    unit: ShuffledUnit,
+    unit: Unit,
+    within: str | dict[str, int | None],
     config_key: str,
 ) -> None:
     corpus = Stretches.read(stretches)
     with located_at(config_key):
-        for needed in (by, "author") if unit == "authors" else (by,):
+        constant = [within] if isinstance(within, str) else list(within)
+        fields = [by, *(field for field in constant if field not in ("auto", "none"))]
+        for needed in [*fields, "author"] if unit == "authors" else fields:
             if not field_named(needed, corpus.fields):
                 advice = suggestion(needed, corpus.fields)
                 raise InputError(f"no document has a '{needed}'. {advice}")
-        divided = Groups.divide(corpus, by, width, conditions, unit)
+        divided = Groups.divide(corpus, by, width, conditions)
         _check(divided)
     if outside := len(divided.members(-1)):
         log.info(f"{outside:,} of {len(corpus.metadata):,} documents are in no group")
-    divided.write(groups)
+    designed(divided, unit, within).write(groups)
 
 
 def _check(groups: Groups) -> None:

@@ -5,14 +5,16 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.transforms import offset_copy
 
-from typetoken.extras.change.ranking import CHANCE
+from typetoken.explore.significance import CHANCE
 from typetoken.extras.change.word_details import SHARED
-from typetoken.report.drawing import COLOURS, Drawn, legend_above, panels
+from typetoken.report.drawing import COLOURS, Drawn, legend_above, marks, panels
+from typetoken.report.tables import stated
 
 TOP = 20
-LABELLED_SHARE = 0.04  # a narrower bar has no room for its number
 GREY, FLAGGED, UNFLAGGED = "#d4d4d4", COLOURS[3], "#555555"
+_CHANCE = "does not stand out"
 _MARKS = {
     True: {"c": FLAGGED, "label": "flagged"},
     False: {"c": UNFLAGGED, "mfc": "white", "label": "not flagged"},
@@ -21,9 +23,17 @@ _MARKS = {
 
 def verdicts(ranking: pd.DataFrame) -> dict[str, str]:
     """Each word's rank and whether it is flagged, for the titles of one model's panels."""
-    unflagged = np.where(ranking["p"] > CHANCE, "within chance", "not flagged")
+    unflagged = np.select(
+        [ranking["p"].isna(), ranking["p"] > CHANCE], ["not tested", _CHANCE], "not flagged"
+    )
     rows = ranking.assign(verdict=np.where(ranking["flagged"], "flagged", unflagged))
     return {row.word: f"rank {row.rank}, {row.verdict}" for row in rows.itertuples()}
+
+
+def _below_all(rows: pd.DataFrame) -> float:
+    """Where the grey begins. Only large scores are tested, so all small ones lie on it."""
+    values = np.append(rows[["score", "chance"]].to_numpy(float), 0)
+    return float(np.nanmin(values) - 0.06 * (np.nanmax(values) - np.nanmin(values) or 1))
 
 
 def ranking(rows: pd.DataFrame, models: Sequence[str]) -> Drawn:
@@ -31,12 +41,13 @@ def ranking(rows: pd.DataFrame, models: Sequence[str]) -> Drawn:
     figure, axes = panels(len(models), 3, 0.8 + 0.15 * TOP)
     for panel, model in zip(axes, models, strict=True):
         top = rows[rows["model"] == model]
-        panel.barh(-top["rank"], top["chance"].clip(0), color=GREY, label="within chance")
+        least = _below_all(top)
+        panel.barh(-top["rank"], top["chance"] - least, left=least, color=GREY, label=_CHANCE)
         for flagged, mark in _MARKS.items():
             part = top[top["flagged"] == flagged]
             panel.plot(part["score"], -part["rank"], "o", ms=4, **mark)
         panel.set_yticks(-top["rank"], top["word"])
-        panel.set(title=model, xlabel="size of the change", xlim=(min(top["score"].min(), 0), None))
+        panel.set(title=model, xlabel="size of the change", xlim=(least, None))
         panel.locator_params(axis="x", nbins=5)
         panel.grid(axis="x")
     legend_above(figure, axes[0])
@@ -44,57 +55,76 @@ def ranking(rows: pd.DataFrame, models: Sequence[str]) -> Drawn:
 
 
 def paths(
-    rows: pd.DataFrame, words: Sequence[str], titles: Mapping[str, Mapping[str, str]]
+    rows: pd.DataFrame,
+    words: Sequence[str],
+    titles: Mapping[str, Mapping[str, str]],
+    are_periods: bool,
 ) -> Drawn:
     """A row for each word and a column for each model, which has one scale for all its words."""
     rows, names = rows[rows["word"].isin(words)], list(dict.fromkeys(rows["group"]))
     figure, axes = panels(len(words) * len(titles), len(titles), 1.15, 1, sharex=True, sharey="col")
     for panel, (word, model) in zip(axes, ((w, m) for w in words for m in titles), strict=True):
+        least = _below_all(rows[rows["model"] == model])
         path = rows[(rows["word"] == word) & (rows["model"] == model)]
         x, verdict = path["group"].map(names.index), titles[model].get(word, "no vector")
-        colour = FLAGGED if verdict.endswith(", flagged") else UNFLAGGED
-        panel.bar(x, path["chance"].clip(0), 0.5, color=GREY)
-        panel.plot(x, path["score"].clip(0), "o-", ms=3, lw=1, c=colour, clip_on=False)
+        mark = _MARKS[verdict.endswith(", flagged")] | {"ls": "-" if are_periods else ""}
+        panel.bar(x[1:], path["chance"][1:] - least, 0.5, least, color=GREY)
+        panel.plot(x, path["score"], marker="o", ms=3.5, lw=1, clip_on=False, **mark)
         panel.set_xticks(range(len(names)), [name[:20] for name in names], rotation=30, ha="right")
         panel.set_title(f"{model}\n{word}: {verdict}" if word == words[0] else f"{word}: {verdict}")
+        panel.set_xlim(-0.5, len(names) - 0.5)
         panel.grid(axis="y")
-    figure.supylabel("size of the change since the first group", fontsize=8)
+    figure.supylabel(f"size of the difference from {names[0][:30]}", fontsize=8)
     return figure, rows
 
 
-def senses(rows: pd.DataFrame, words: Sequence[str], titles: Mapping[str, str]) -> Drawn:
+def senses(rows: pd.DataFrame, words: Sequence[str]) -> Drawn:
+    """A panel for each word, with a mark for each sense in each group."""
     rows, names = rows[rows["word"].isin(words)], list(dict.fromkeys(rows["group"]))
     words = [word for word in words if word in set(rows["word"])]
-    y = range(len(names))
-    figure, axes = panels(len(words), 2, 1.35 + 0.16 * len(names), sharex=True)
+    most = rows["sense"].max()
+    height = 0.7 + 0.14 * most + len(names) * max(0.18, 0.09 * most)
+    figure, axes = panels(len(words), 2, height)
     for panel, word in zip(axes, words, strict=True):
-        shares, left = rows[rows["word"] == word], np.zeros(len(names))
-        for colour, (sense, part) in zip(COLOURS, shares.groupby("sense"), strict=False):
-            label = f"{sense}: {', '.join(part['markers'].iloc[0].split()[:4])}"[:50]
-            bars = panel.barh(y, part["share"], left=left, color=colour, label=label)
-            counts = part["occurrences"].astype(str).where(part["share"] >= LABELLED_SHARE, "")
-            panel.bar_label(bars, list(counts), label_type="center", c="w")
-            left += part["share"].to_numpy()
-        panel.set_yticks(y, [name[:20] for name in names])
-        panel.set(title=f"{word}: {titles.get(word, 'no vector')}", xlim=(0, 1), xticks=[])
-        panel.set_ylim(len(names) - 0.5, -0.5)
-        panel.spines["bottom"].set_visible(False)
-        panel.legend(loc="upper left", bbox_to_anchor=(0, 0), fontsize=7, borderaxespad=0)
+        by_sense = rows[rows["word"] == word].groupby("sense")
+        for number, (sense, mark) in enumerate(marks(by_sense.groups).items()):
+            part = by_sense.get_group(sense)
+            y = np.arange(len(names)) + (number - (len(by_sense) - 1) / 2) * 0.7 / len(by_sense)
+            label = f"{sense}: {', '.join(part['markers'].iloc[0].split()[:3])}".rstrip(": ")
+            label += "" if pd.isna(q := part["q"].iloc[0]) else f" (q {stated(q, 'q')})"
+            panel.hlines(y, part["low"], part["high"], color=mark["color"], lw=1)
+            panel.plot(part["share"], y, ls="", ms=3.5, label=label, clip_on=False, **mark)
+        sampled = (f"{name[:20]} ({n})" for name, n in zip(names, part["sampled"], strict=True))
+        panel.set_yticks(range(len(names)), list(sampled))
+        panel.set(title=f"{word}: {_of_shares(by_sense.obj)}", ylim=(len(names) - 0.5, -0.5))
+        panel.set_xticks(np.linspace(0, 1, 5), ["0", "25", "50", "75", "100 %"])
+        panel.grid(axis="x")
+        below = offset_copy(panel.transAxes, figure, y=-14, units="points")
+        anchor = {"bbox_to_anchor": (0, 0), "bbox_transform": below, "borderaxespad": 0}
+        panel.legend(loc="upper left", fontsize=7, **anchor)
     return figure, rows
+
+
+def _of_shares(rows: pd.DataFrame) -> str:
+    if rows["sense"].max() == 1:
+        return "one sense"
+    if rows["q"].isna().all():
+        return "shares not tested"
+    return "the shares differ" if rows["flagged"].any() else "no share is flagged"
 
 
 def maps(rows: pd.DataFrame, names: Sequence[str], titles: Mapping[str, str]) -> Drawn:
     """`chance` is the share of a word's arrow that shuffled groups can give it."""
     groups, ends = rows.groupby("word", sort=False), (names[0], names[-1])
     colours = {ends[0]: COLOURS[0], SHARED: COLOURS[6], ends[1]: COLOURS[2]}
-    labels = {end: f"only in {end[:30]}" for end in ends} | {SHARED: "in both"}
+    labels = {end: f"near it only in {end[:30]}" for end in ends} | {SHARED: "near it in both"}
     figure, axes = panels(len(groups), 2, 3.2, 0.6, sharex=True, sharey=True)
-    limits = rows[["x", "y"]].min().min() - 0.1, 1.05
+    limits = 1.4 * rows[["x", "y"]].min().min() - 0.42, 1.05  # with room for the labels
     for panel, (word, points) in zip(axes, groups, strict=True):
         itself, others = points[points["label"] == word], points[points["label"] != word]
         start, end = itself[["x", "y"]].to_numpy()[[0, -1]]
         reach = np.array([start, start + (end - start) * points["chance"].iloc[0]])
-        panel.plot(*reach.T, c=GREY, lw=7, solid_capstyle="butt", label="within chance")
+        panel.plot(*reach.T, c=GREY, lw=7, solid_capstyle="butt", label=_CHANCE)
         colour = FLAGGED if titles[word].endswith(", flagged") else UNFLAGGED
         arrow = {"arrowstyle": "->", "color": colour, "shrinkA": 0, "shrinkB": 0}
         panel.annotate("", end, start, arrowprops=arrow)

@@ -1,19 +1,19 @@
 """Measures change in the true and the shuffled groups, with a static model or with an encoder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy.linalg import orthogonal_procrustes
 
-from typetoken.core.vectors import Vectors, anchors_of, centred, unit
-from typetoken.corpus.selections.groups import Groups
+from typetoken.core.vectors import Vectors, anchors_of, centred, shared_words, unit
 from typetoken.corpus.selections.variants import COUNTS, read_variant, selection_folders
-from typetoken.explore.meaning.change import Occurrences, Pooled
+from typetoken.explore.contrast import Divisions, Pooled
+from typetoken.explore.meaning.change import Differences, Occurrences, Planted
 from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.planting import SHARES, exchanged
-from typetoken.extras.change.ranking import Measurement, Planted, at_true_rarity
+from typetoken.extras.change.ranking import Measurement, at_true_rarity
 from typetoken.files.arrow import read_table
 from typetoken.files.versioned_json import read_stored
 
@@ -38,25 +38,34 @@ def aligned(groups: Sequence[Vectors]) -> list[Vectors]:
     ]
 
 
-def _counts(folder: Path) -> list[dict[str, int]]:
-    """The occurrences behind each vector of each group."""
-    return [read_stored(group / COUNTS)["frequent"] for group in selection_folders(folder)]
+Trained = tuple[list[Vectors], Sequence[Mapping[str, int]]]  # each group's vectors and counts
 
 
-def measure_static(folders: Sequence[Path], words: Sequence[str], min_count: int) -> Measurement:
-    """The first folder has the true groups."""
-    true, runs = aligned(read_variant(folders[0])), list[tuple[np.ndarray, ...]]()
+def read_trained(folders: Iterable[Path]) -> Iterator[Trained]:
     for folder in folders:
-        apart = cosine_distances(aligned(read_variant(folder)) if runs else true, words)
+        counts = [read_stored(group / COUNTS)["frequent"] for group in selection_folders(folder)]
+        yield read_variant(folder), counts
+
+
+def measure_static(trained: Iterable[Trained], words: Sequence[str], min_count: int) -> Measurement:
+    """The true groups come first."""
+    runs: list[tuple[np.ndarray, ...]] = []
+    for vectors, counts in trained:
+        spaces = aligned(vectors)
+        if not runs:
+            true = spaces
+            shared = [
+                w for w in shared_words(true) if min(n.get(w, 0) for n in counts) >= min_count
+            ]
+        apart = cosine_distances(spaces, words)
         # A distance's noise grows with the mean of 1/n over the groups.
-        inverses = [[1 / counts.get(word, 1) for word in words] for counts in _counts(folder)]
+        inverses = [[1 / in_group.get(word, 1) for word in words] for in_group in counts]
         pairs = apart[np.triu_indices(len(apart), 1)]
         runs.append((pairs.mean(axis=0), apart[0], np.mean(inverses, axis=0)))
     distances, from_first, rarity = map(np.array, zip(*runs, strict=True))
     factors = at_true_rarity(distances, rarity)
-    frequent = [[w for w, n in counts.items() if n >= min_count] for counts in _counts(folders[0])]
     distances, from_first = distances * factors, from_first * factors[:, None]
-    return Measurement(distances, from_first, distances, np.ones(len(words)), true, frequent)
+    return Measurement(distances, from_first, distances, np.ones(len(words)), {}, true, shared)
 
 
 def measure_distilled(
@@ -64,13 +73,14 @@ def measure_distilled(
     quotes: pd.DataFrame,
     planted: dict[int, np.ndarray],
     chosen: ComparedWords,
-    groups: Groups,
-    divisions: np.ndarray,
+    divisions: Divisions,
 ) -> Measurement:
-    """`planted` has the vectors of the donors' quotes."""
-    names, units = list(chosen.words), groups.units[quotes["stretch"]]
-    word, group = quotes["word"].to_numpy(), quotes["group"].to_numpy()
-    occurrences = Occurrences(rows, word, group, len(groups.names))
+    """`quotes` have their `unit`, and `planted` has the vectors of the donors' ones.
+
+    Only the compared words have vectors, which are too few to be anyone's neighbours.
+    """
+    names, (word, group, units) = list(chosen.words), quotes[["word", "group", "unit"]].to_numpy().T
+    occurrences = Occurrences(rows, word, group, divisions.groups, divisions.strata[units])
     rows, centre = occurrences.rows, occurrences.centres[-1]
     changed: Planted = {share: {} for share in SHARES}
     for share, pooled in changed.items():
@@ -81,12 +91,13 @@ def measure_distilled(
                 added = unit(np.array([planted[quote] for quote in gained]) - centre)
                 pooled[n] = Pooled.of(np.vstack([rows[kept], added]), units[[*kept, *gained]])
     vectors = []
-    for number in range(len(groups.names)):
+    for number in range(divisions.groups):
         inside = occurrences.known & (group == number)
         having, _, means = Pooled.of(rows[inside], word[inside])
         vectors.append(Vectors([names[n] for n in having], unit(means)))
-    differences = occurrences.measure(range(len(names)), units, divisions)
-    return Measurement.with_planted(differences, changed, divisions, vectors)
+    plain = [occurrences.pooled(number, units) for number in range(len(names))]
+    differences = Differences.of(plain, divisions, changed)
+    return Measurement(**vars(differences), vectors=vectors, vocabulary=[])
 
 
 def read_planted(path: Path, cell: str) -> dict[int, np.ndarray]:

@@ -1,28 +1,63 @@
 """Changes of known size: in the last group, a word takes over some of another word's sentences."""
 
-import itertools
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
 from typetoken.core.streams import Stream
+from typetoken.core.vectors import unit
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.selection import Corpus
+from typetoken.extras.change.tokens import grouped_tokens
 
 SHARES = (0.1, 0.3, 0.5)  # of the word's occurrences in that group
 WORDS = 10
+FRAME_WORDS = 100
+AS_ALIKE = 0.05  # below the cosine of the frames that are most alike
 
 
-def choose_donors(counts: Mapping[str, int], named: Container[str], seed: int) -> dict[int, int]:
-    """Draws words by lot, and maps each to the next commoner one, by their indices.
+def frames_of(
+    corpus: Corpus, groups: Groups, words: Sequence[str], function_words: Sequence[str]
+) -> np.ndarray:
+    """For each word, which of the commonest function words stand right before and after it.
+
+    That tells its word class in any language, without a tagger. The rows have length 1.
+    """
+    listed = list(dict.fromkeys([*words, *function_words[:FRAME_WORDS]]))
+    column = np.append(pd.Index(function_words[:FRAME_WORDS]).get_indexer(listed), -1)
+    counts = np.zeros((len(words), 2, FRAME_WORDS + 2))  # and a sentence's edge, and other words
+    for tokens in grouped_tokens(corpus, groups, listed):
+        targets = np.flatnonzero((tokens.word >= 0) & (tokens.word < len(words)))
+        for side, step in enumerate((-1, 1)):
+            beside = (targets + step).clip(0, len(tokens.word) - 1)
+            inside = (tokens.sentence[beside] == tokens.sentence[targets]) & (beside != targets)
+            columns = np.where(inside, column[tokens.word[beside]], FRAME_WORDS)
+            np.add.at(counts[:, side], (tokens.word[targets], columns), 1)
+    return unit(np.sqrt(counts[..., :-1]).reshape(len(words), -1))
+
+
+def choose_donors(
+    counts: Mapping[str, int], frames: np.ndarray, named: Container[str], seed: int
+) -> dict[int, int]:
+    """Draws words by lot, and maps each to a donor of its word class, by their indices.
 
     Named words may have a larger sample than a donor can fill, so others are preferred.
     """
-    order, words = np.argsort(list(counts.values()), kind="stable").tolist(), list(counts)
-    if len(others := [index for index in order if words[index] not in named]) >= WORDS:
-        order = others
-    pairs = list(itertools.pairwise(order))[::2]
-    drawn = Stream.PLANTED_WORDS.generator(seed).permutation(len(pairs))[:WORDS]
-    return dict(pairs[n] for n in sorted(drawn))
+    random, sizes = Stream.PLANTED_WORDS.generator(seed), np.array(list(counts.values()))
+    is_capital = np.array([word[:1].isupper() for word in counts])
+    if (usable := np.array([word not in named for word in counts])).sum() < WORDS:
+        usable[:] = True
+    donors: dict[int, int] = {}
+    for word in random.permutation(np.flatnonzero(usable)).tolist():
+        others = (np.arange(len(sizes)) != word) & (is_capital == is_capital[word])
+        likeness = np.where(others, frames @ frames[word], -1)
+        fit = others & usable & (likeness >= likeness.max() - AS_ALIKE)
+        fit &= sizes >= max(SHARES) * sizes[word]
+        fit[list(donors.values())] = False
+        if fit.any() and len(donors) < WORDS:
+            donors[word] = int(random.choice(np.flatnonzero(fit)))
+    return dict(sorted(donors.items()))
 
 
 def exchanged(

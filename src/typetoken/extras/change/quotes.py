@@ -22,7 +22,7 @@ from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES, REACH, grouped_tokens
 from typetoken.files.arrow import read_table, write_table
 
-_ORDER = ["word", "group", "short", "key", "start", "stretch"]
+_ORDER = ["word", "group", "surplus", "short", "key", "start", "stretch"]
 _TEXTS = ["printed", "printed_start", "printed_end", "read", "read_start", "read_end", "company"]
 _COLUMNS = ("text", "hash", "words", "starts", "printed", "lengths", "edits")
 
@@ -32,10 +32,11 @@ def draw_sample(
 ) -> pd.DataFrame:
     """The occurrences with the lowest keys, as for distilling, but only so many from one source.
 
-    `contexts` has a number for each word. Short sentences come last.
-    A source is an author or a document, whichever is shuffled.
+    `contexts` has a number for each word. Short sentences come last, and after them
+    those from text that is a surplus of their group in its stratum.
     """
-    sources = groups.documents if groups.unit == "stretches" else groups.units
+    groups, sources = groups.compared, groups.sources
+    is_surplus = ~groups.balanced(groups.of_unit, seed)
     limits = np.ceil(contexts[:, None] / np.minimum(groups.sizes(sources), MIN_SOURCES))
     limit, kept = np.maximum(limits, MIN_LIMIT), pd.DataFrame()
     for tokens in grouped_tokens(corpus, groups, words):
@@ -43,6 +44,7 @@ def draw_sample(
         candidates["key"] = candidates["hash"].to_numpy() * np.uint64(key_factor(seed))
         candidates["group"] = groups.of_stretch[candidates["stretch"]]
         candidates["source"] = sources[candidates["stretch"]]
+        candidates["surplus"] = is_surplus[candidates["stretch"]]
         kept = pd.concat([kept, candidates] if len(kept) else [candidates]).sort_values(_ORDER)
         kept = kept.drop_duplicates(["word", "group", "key", "start"])
         from_source = kept.groupby(["word", "source"]).cumcount()

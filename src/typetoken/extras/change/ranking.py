@@ -4,31 +4,19 @@ Arrays have a row per run, the true one first, and a column per word. NaN is whe
 """
 
 import warnings
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import NamedTuple, Self
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from typetoken.core.vectors import Vectors
-from typetoken.explore.axes import corrected
 from typetoken.explore.meaning.agreement import change_agreement
-from typetoken.explore.meaning.change import Differences, Pooled, by_chance, size_of_change
+from typetoken.explore.meaning.change import Differences, by_chance, size_of_change
+from typetoken.explore.significance import Verdict, significance
 
-# A few shuffles tell little about one word's variance, so that of all words counts as this many.
-PRIOR_SHUFFLES = 8
-CHANCE = 0.05  # the p at which figures draw the edge of chance
-MIN_CONTROLS = 2
 CONTROLS_CHECKED = 20  # for false alarms
-Planted = dict[float, dict[int, Pooled]]  # by the planted share and the word's index
-
-
-class Verdict(NamedTuple):
-    deviations: np.ndarray
-    p: np.ndarray
-    q: np.ndarray
-    to_chance: np.ndarray  # the factor that would bring the word's statistic to p = CHANCE
+SHARED_QUANTILE = 0.25  # of the words; a higher one would hide changes where many words have one
 
 
 def at_true_rarity(distances: np.ndarray, rarity: np.ndarray) -> np.ndarray:
@@ -40,65 +28,36 @@ def at_true_rarity(distances: np.ndarray, rarity: np.ndarray) -> np.ndarray:
     return np.exp(centred @ logs[known] / max(centred @ centred, 1e-9) * (x[0] - x))
 
 
-def significance(statistics: np.ndarray) -> Verdict:
-    """Tests each word's true statistic against its shuffles, with a null pooled over all words."""
-    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # all NaN
-        logs = np.log(np.maximum(statistics, 1e-9))
-        # What all words share is no word's change.
-        logs -= np.nanmedian(logs, axis=1, keepdims=True)
-        count = np.isfinite(logs[1:]).sum(axis=0).astype(float)
-        count[count < MIN_CONTROLS] = np.nan
-        offsets = logs - np.nanmean(logs[1:], axis=0)
-        run, controls = offsets[0], offsets[1:]
-        squares = np.nansum(controls**2, axis=0)
-        usual = max(squares.sum() / max(np.nansum(count - 1), 1), 1e-18)
-
-    def spread(squares: np.ndarray, count: np.ndarray) -> np.ndarray:
-        variance = (squares + PRIOR_SHUFFLES * usual) / (count - 1 + PRIOR_SHUFFLES)
-        return np.sqrt(variance * (1 + 1 / count))
-
-    deviations = run / spread(squares, count)
-    apart = controls * count / (count - 1)  # from the mean of the other controls
-    chance = np.ravel(apart / spread(np.maximum(squares - controls * apart, 0), count - 1))
-    chance, known = np.sort(chance[np.isfinite(chance)]), np.isfinite(deviations)
-    reached = len(chance) - np.searchsorted(chance, deviations)
-    p = np.where(known, (1 + reached) / (1 + len(chance)), np.nan)
-    edge = chance[-max(int(CHANCE * (1 + len(chance))), 1)] if len(chance) else np.nan
-    return Verdict(
-        deviations, p, corrected(p), np.exp((edge - deviations) * spread(squares, count))
-    )
+def beyond_all_words(statistics: np.ndarray) -> np.ndarray:
+    """Their logarithms, without what all words of a run share."""
+    logs = np.log(np.maximum(statistics, 1e-9))
+    ranks = SHARED_QUANTILE * np.isfinite(logs).sum(axis=1, keepdims=True)
+    return logs - np.take_along_axis(np.sort(logs, axis=1), ranks.astype(int), axis=1)
 
 
 @dataclass(frozen=True)
 class Measurement(Differences):
     vectors: list[Vectors]  # of each true group, in one space and of length 1
-    frequent: list[list[str]]  # the words of each that may be neighbours
-    # The statistics with each planted change, as in `Planted`.
-    planted: dict[float, dict[int, np.ndarray]] = field(default_factory=dict)
-
-    @classmethod
-    def with_planted(
-        cls, plain: Differences, planted: Planted, divisions: np.ndarray, vectors: list[Vectors]
-    ) -> Self:
-        statistics = {}
-        for share, words in planted.items():
-            by_word = Differences.of(list(words.values()), divisions).statistics.T
-            statistics[share] = dict(zip(words, by_word, strict=True))
-        frequent = [group.words for group in vectors]
-        return cls(**vars(plain), vectors=vectors, frequent=frequent, planted=statistics)
+    vocabulary: list[str]  # the words that all of them know well enough to be neighbours
 
 
 class Ranking:
     def __init__(
-        self, measured: Measurement, words: list[str], error_rate: float, divisions: int
+        self,
+        measured: Measurement,
+        words: list[str],
+        error_rate: float,
+        can_flag: bool,
+        named: Collection[str] = (),
     ) -> None:
-        """`divisions` is how many distinct ones the groups' units allow."""
+        """Unless the design `can_flag` a word, there is no p or q."""
         self.measured, self._words, self._rate = measured, words, error_rate
-        self.can_flag = divisions >= 1 / error_rate  # or the true one is too often the most extreme
+        self.can_flag, self._named = can_flag, np.isin(words, list(named))
         self.shuffles = len(measured.distances) - 1
-        verdict = significance(measured.statistics)
+        self._values = beyond_all_words(measured.statistics)
+        verdict = self._test(self._values)
         distance, control = measured.distances[0], by_chance(measured.distances)
-        edge = distance * verdict.to_chance
+        edge = distance * np.exp(verdict.to_chance)
         with np.errstate(divide="ignore", invalid="ignore"):
             self._reach = edge / control
         table = pd.DataFrame(
@@ -113,14 +72,26 @@ class Ranking:
     def _size(self, beyond_chance: np.ndarray) -> np.ndarray:
         return size_of_change(beyond_chance, self.measured.pairwise_distance)
 
+    def _test(self, values: np.ndarray) -> Verdict:
+        verdict = significance(values, self._named)
+        untested = np.full(len(self._words), np.nan)
+        return verdict if self.can_flag else verdict._replace(p=untested, q=untested)
+
     def _flags(self, verdict: Verdict) -> np.ndarray:
-        return (verdict.q <= self._rate) & self.can_flag
+        return verdict.q <= self._rate
+
+    @property
+    def all_words_differ(self) -> bool:
+        """Whether the true groups lie further apart in the typical word than shuffled ones do."""
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # all NaN
+            typical = np.nanmedian(self.measured.statistics, axis=1)
+        return self.can_flag and bool(np.mean(~(typical < typical[0])) <= self._rate)
 
     def control(self) -> dict[str, object]:
         """Counts the flags, and those that each control gets against the other controls."""
-        controls = self.measured.statistics[1:]
+        controls = self._values[1:]
         runs = range(min(CONTROLS_CHECKED, len(controls)))
-        alarms = [significance(np.roll(controls, -run, axis=0)) for run in runs]
+        alarms = [self._test(np.roll(controls, -run, axis=0)) for run in runs]
         tested = max(sum(np.isfinite(alarm.p).sum() for alarm in alarms), 1)
         return {
             "words": len(self.table),
@@ -133,15 +104,18 @@ class Ranking:
             "share_low_p_in_shuffles": sum((a.p <= self._rate).sum() for a in alarms) / tested,
         }
 
+    def flags_if(self, word: int, changed: np.ndarray) -> bool:
+        """Whether the word of that index would be flagged if its statistics were those."""
+        statistics = self.measured.statistics.copy()
+        statistics[:, word] = changed
+        return bool(self._flags(self._test(beyond_all_words(statistics)))[word])
+
     def power(self) -> Iterator[dict[str, object]]:
-        """How many planted changes are flagged. Words that are flagged anyway do not count."""
+        """How many planted changes are flagged, each alone. Words with a flag do not count."""
         flagged = set(self.table.index[self.table["flagged"]])
         for share, changed in self.measured.planted.items():
-            statistics = self.measured.statistics.copy()
-            for word, planted in changed.items():
-                statistics[:, word] = planted
-            detected = self._flags(significance(statistics))[sorted(changed.keys() - flagged)]
-            yield {"share": share, "planted": len(detected), "found": int(detected.sum())}
+            detected = [self.flags_if(word, changed[word]) for word in changed.keys() - flagged]
+            yield {"share": share, "planted": len(detected), "found": sum(detected)}
 
     def path(self, group: int) -> pd.DataFrame:
         """Each word's distance from where it is in the first group, beside the controls'."""

@@ -1,25 +1,38 @@
-"""One comparison's part of the report: its sentences, tables and figures."""
+"""One comparison's part of the report: its tables and figures, and where its answer stands."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
+import numpy as np
 import pandas as pd
 
-from typetoken.config.extras import COLLOCATES, Comparison
-from typetoken.core.errors import listing
+from typetoken.config.extras import Comparison
 from typetoken.core.outline import ModelInfo
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.terms.table import WordClasses
+from typetoken.explore import shares
+from typetoken.explore.contrast import Divisions
+from typetoken.explore.design import is_testable, other_fields
 from typetoken.extras.change import figures
+from typetoken.extras.change.answer import Answer
 from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.ranking import Ranking
 from typetoken.extras.change.word_details import Neighbourhoods, Senses
 from typetoken.report.section import Section
 from typetoken.report.tables import stacked
 
-MAX_WORDS_DRAWN, TOP_WORDS_DRAWN, WORDS_NAMED = 24, 6, 10
-_SENSES = "Each word's senses with their sampled occurrences, and the words that mark them."
+MAX_WORDS_DRAWN, TOP_WORDS_DRAWN = 24, 6
+_TOP = (
+    "The largest differences, on a scale of each model's own. Grey is where a word falls in 19 of "
+    "20 cases if it differs only by chance and by what all words share. Among many words some "
+    "leave it by chance, so go by the flags."
+)
+_SENSES = (
+    "Each sense's share of a word's sampled sentences, with 95 % intervals, and the words that "
+    "mark it. The test is that of the shares, not of the word's mean."
+)
+_PATHS = "How far each group lies from the first. A point on grey does not stand out."
 _WORDS = [
     "word", "model", "group", "distance", "control", "control_low", "control_high", "count",
     "per_million", "neighbours", "gained", "lost", "kept", "documents", "authors",
@@ -28,171 +41,138 @@ _WORDS = [
 Row = dict[str, object]
 
 
-def introduction(groups: Groups, rate: float) -> str:
-    return (
-        f"The corpus is divided by {groups.field}, and words are ranked by the size of their "
-        "change. Any two samples of text differ, so each word is set against a control, in which "
-        f"the {groups.unit} are shuffled between the groups. A word is flagged if it stands out "
-        f"from the other words further than chance explains; about {rate * 100:g} % of the flags "
-        "may be false. A flag can mean another topic, genre or spelling as well as another sense, "
-        "so read the sentences."
-    )
-
-
-def caveat(groups: Groups, rate: float, can_flag: bool) -> str | None:
-    if not can_flag:
-        count = groups.distinct_divisions
-        return (
-            f"No word can be flagged: so few {groups.unit} have only {count} division(s), "
-            f"and an error rate of {rate:g} needs {1 / rate:.0f}. The ranking still describes "
-            "these texts. Add texts, or set 'unit: stretches' to test how these very texts differ."
-        )
-    if groups.unit == "stretches":
-        return (
-            "Stretches of about 1,000 words are shuffled, not whole documents. The flags therefore "
-            "tell how these very texts differ, not how their periods or authors do."
-        )
-    return None
-
-
-def answer(model: str, flagged: int, words: int, power: Sequence[Row]) -> str:
-    tried = [
-        f"{row['found']} of {row['planted']} with a new sense in {row['share']:.0%} of a group"
-        for row in power
-        if row["model"] == model and row["planted"]
-    ]
-    planted = f" Of words with a planted change, it flags {listing(tried)}." if tried else ""
-    return f"By {model}, {flagged:,} of {words:,} words are flagged.{planted} These changed most:"
-
-
-def methods(
-    options: Comparison, groups: Groups, shuffles: Sequence[tuple[ModelInfo, int]], words: int
-) -> str:
-    def measure(model: ModelInfo) -> str:
-        if model.distilled:
-            more = f", or {options.named_contexts} for a word that the study names"
-            sampled = f"the means of up to {options.usual_contexts} occurrences a group"
-            return sampled if options.named_contexts == options.usual_contexts else sampled + more
-        if model.algorithm == COLLOCATES:
-            return "the mean PPMI-SVD vectors of the words round all occurrences"
-        return "a model for each group, aligned by orthogonal Procrustes"
-
-    sizes = zip(groups.names, groups.sizes(groups.documents), strict=True)
-    parts = listing([f"{name} ({n:,} document{'' if n == 1 else 's'})" for name, n in sizes])
-    kind = "content words" if options.content_only else "words"
-    used = "; ".join(f"{m.name}, by {measure(m)} ({n:,} shuffles)" for m, n in shuffles)
-    return (
-        (f"For the comparison '{options.name}', we" if options.name else "We")
-        + f" divided the corpus by {groups.field} into {parts}. We compared {words:,} words: those "
-        f"named and the commonest {kind} that each group has at "
-        f"least {options.min_count} times, in {options.min_documents} documents and from "
-        f"{options.min_authors} authors (or in half of a smaller group's). The models were {used}. "
-        f"Words were ranked by their distance beyond that in groups of shuffled {groups.unit}, and "
-        f"flagged at a false discovery rate of {options.error_rate:g} (Benjamini and Hochberg)."
-    )
-
-
 @dataclass
 class ChangeSection:
-    """Each public method adds a part to the report."""
-
     out: Section
     options: Comparison
     groups: Groups
+    divisions: Divisions
     chosen: ComparedWords
     rankings: Mapping[str, Ranking]  # the first leads
+    named: Sequence[str]  # the terms of the config's `words`
 
-    def _of_each(self, rows_of: Callable[[Ranking], Iterable[Row]]) -> list[Row]:
+    def __post_init__(self) -> None:
+        tables = (ranking.table for ranking in self.rankings.values())
+        ranked = list(dict.fromkeys(word for table in tables for word in table["word"]))
+        drawn = [word for word in self.named if word in ranked][:MAX_WORDS_DRAWN]
+        self._drawn = drawn or ranked[:TOP_WORDS_DRAWN]
+        self._order = list(dict.fromkeys([*self._drawn, *ranked]))
+
+    def write(
+        self,
+        models: Sequence[ModelInfo],
+        senses: Senses,
+        classes: WordClasses,
+        ratings: Mapping[str, float],
+    ) -> None:
+        out, index = self.out, {word: number for number, word in enumerate(self.chosen.words)}
+        listed = [(index[word], word) for word in self._order]
+        by_sense, sentences = senses.tables(listed, self.divisions, self.chosen.named)
+        by_sense = self._with_flags(by_sense if senses.divide else by_sense[:0])
+        frequencies, planted = self._frequencies(), self._of_each(Ranking.power)
+        design = self.options, self.groups, self.chosen, self.rankings
+        answer = Answer(*design, frequencies, by_sense, planted)
+        about = {word: answer.about(word) for word in self.named}
+        question, caveats = answer.question(self.named), list(answer.caveats())
+        out.asks(question, *answer.overall(), about=about, caveats=caveats)
+        out.say(answer.introduction())
+        out.data("methods", answer.methods(models))
+        self._groups()
+        self._ranking()
+        rows = self._of_each(lambda ranking: ranking.agreement(ratings) if ratings else [])
+        out.table("agreement", "Rank correlation with the ratings, with 95 % intervals", rows)
+        if unrated := [word for word in self.chosen.too_rare if word not in self.named]:
+            out.say("These rated words are too rare in a group to be compared:", unrated)
+        out.table("frequencies", "How often each group has the named words", frequencies)
+        if not senses.divide:
+            out.say("Senses need an encoder among the models, so all sentences count as one sense.")
+        elif set(self._drawn) & set(by_sense["word"]):  # or else the encoder can read none of them
+            out.figure("senses", _SENSES, partial(figures.senses, by_sense, self._drawn))
+        out.table("senses", "Each word's senses in each group", by_sense)
+        out.table("sentences", "Typical sentences of each sense in each group", sentences, shown=40)
+        self._words(classes)
+        title = (
+            "How many planted changes are found, by the share of a group's occurrences they take"
+        )
+        out.table("planted", title, planted)
+        rows = self._of_each(lambda ranking: [ranking.control() | {"unit": self.groups.unit}])
+        out.table(
+            "control",
+            "What is flagged in the true groups, and in shuffled ones taken for true",
+            rows,
+        )
+
+    def _of_each(self, rows_of: Callable[[Ranking], Iterable[Row]]) -> pd.DataFrame:
         """The rows of all rankings, each with its model."""
-        return [{"model": m} | row for m in self.rankings for row in rows_of(self.rankings[m])]
+        each = self.rankings.items()
+        return pd.DataFrame({"model": m} | row for m, ranking in each for row in rows_of(ranking))
 
-    @cached_property
-    def _power(self) -> list[Row]:
-        return self._of_each(Ranking.power)
+    def _with_flags(self, rows: pd.DataFrame) -> pd.DataFrame:
+        if not is_testable(self.groups, self.options.error_rate):
+            rows = rows.assign(p=np.nan, q=np.nan)
+        rows.insert(list(rows).index("q") + 1, "flagged", rows["q"] <= self.options.error_rate)
+        return rows
 
-    def _ranked(self) -> pd.DataFrame:
+    def _groups(self) -> None:
+        groups = self.groups
+        sizes = {"group": groups.names, "documents": groups.sizes(groups.documents)}
+        sizes |= {"words": self.chosen.totals, "authors": [n or None for n in groups.known_authors]}
+        if groups.strata is not None:
+            sizes["compared_documents"] = groups.sizes(groups.compared.documents)
+        self.out.table("groups", "The groups", pd.DataFrame(sizes, dtype=object))
+        self.out.table("fields", "How else the groups differ", other_fields(groups))
+
+    def _ranking(self) -> None:
         rows = stacked({name: ranking.table for name, ranking in self.rankings.items()})
         presences = [self.chosen.words[word] for word in rows["word"]]
         rows.insert(list(rows).index("chance"), "least_count", [min(p.count) for p in presences])
         rows["least_documents"] = [min(presence.documents) for presence in presences]
-        rows["least_authors"] = [min(presence.authors) for presence in presences]
-        return rows.sort_values("rank", kind="stable")
+        known = all(self.groups.known_authors)
+        rows["least_authors"] = [min(p.authors) if known else None for p in presences]
+        rows = rows.sort_values("rank", kind="stable")
+        self.out.figure("top", _TOP, partial(figures.ranking, rows, list(self.rankings)))
+        self.out.table("ranking", "Words by change", rows)
 
-    def overview(self, models: Sequence[ModelInfo]) -> None:
-        out, groups, rate = self.out, self.groups, self.options.error_rate
-        first = self.rankings[models[0].name].table
-        headline = answer(models[0].name, first["flagged"].sum(), len(first), self._power)
-        question = f"Which words differ between {listing(groups.names)}?"
-        out.asks(question, headline, first["word"][:WORDS_NAMED])
-        out.say(introduction(groups, rate))
-        if warning := caveat(groups, rate, self.rankings[models[0].name].can_flag):
-            out.warn(warning)
-        shuffles = [(model, self.rankings[model.name].shuffles) for model in models]
-        out.data("methods", methods(self.options, groups, shuffles, len(self.chosen.words)))
-        sizes = {"group": groups.names, "documents": groups.sizes(groups.documents)}
-        sizes |= {"words": self.chosen.totals, "authors": groups.sizes(groups.authors)}
-        out.table("groups", "The groups", pd.DataFrame(sizes))
-        rows = self._ranked()
-        caption = "The words that changed most. Each model has a scale of its own."
-        out.figure("top", caption, partial(figures.ranking, rows, list(self.rankings)))
-        out.table("ranking", "Words by change", rows)
+    def _frequencies(self) -> pd.DataFrame:
+        totals = np.array(self.chosen.unit_totals)
+        counted = {
+            word: shares.Counted(np.array(self.chosen.unit_counts[word]), totals)
+            for word in self.named
+            if word in self.chosen.unit_counts
+        }
+        if not counted:
+            return pd.DataFrame()
+        rates = {
+            word: 1e6 * shares.by_group(each, self.divisions) for word, each in counted.items()
+        }
+        rows = stacked(rates, "word").rename(columns={"share": "per_million"})
+        rows.insert(1, "group", self.groups.names * len(counted))
+        p, q = shares.tested(list(counted.values()), self.divisions)
+        repeats = len(self.groups.names)
+        return self._with_flags(rows.assign(p=p.repeat(repeats), q=q.repeat(repeats)))
 
-    def agreement(self, ratings: Mapping[str, float]) -> None:
-        rows = self._of_each(lambda ranking: ranking.agreement(ratings)) if ratings else []
-        title = "Rank correlation with the ratings, with 95 % intervals"
-        self.out.table("agreement", title, pd.DataFrame(rows))
-
-    def missing(self, named: Sequence[str]) -> None:
-        if missing := [word for word in named if word not in self.chosen.words]:
-            self.out.say(
-                f"These words have under {self.options.min_count} occurrences in a group, too few "
-                "to compare. Their pages and 'typetoken concordance' show the sentences there are:",
-                missing,
-            )
-
-    def controls(self) -> None:
-        title = (
-            "How many planted changes are found, by the share of a group's occurrences they take"
-        )
-        self.out.table("planted", title, pd.DataFrame(self._power))
-        rows = self._of_each(lambda ranking: [ranking.control() | {"unit": self.groups.unit}])
-        title = "What is flagged in the true groups, and in shuffled ones taken for true"
-        self.out.table("control", title, pd.DataFrame(rows))
-
-    def words(self, named: Sequence[str], senses: Senses, classes: WordClasses) -> None:
-        out, names = self.out, self.groups.names
-        tables = {model: ranking.table for model, ranking in self.rankings.items()}
-        ranked = list(dict.fromkeys(word for table in tables.values() for word in table["word"]))
-        drawn = [word for word in named if word in ranked][:MAX_WORDS_DRAWN]
-        drawn = drawn or ranked[:TOP_WORDS_DRAWN]
-        order = {word: number for number, word in enumerate(dict.fromkeys([*drawn, *ranked]))}
-        verdicts = {model: figures.verdicts(table) for model, table in tables.items()}
-        index = {word: number for number, word in enumerate(self.chosen.words)}
-        shares, sentences = senses.tables((index[word], word) for word in order)
-        if senses.divide:
-            leading = next(iter(verdicts.values()))
-            if set(drawn) & set(shares["word"]):  # or else the encoder can read none of them
-                out.figure("senses", _SENSES, partial(figures.senses, shares, drawn, leading))
-            out.table("senses", "Each word's senses in each group", shares)
-        else:
-            out.say("Senses need an encoder among the models, so all sentences count as one sense.")
-        out.table("sentences", "Typical sentences of each sense in each group", sentences, shown=40)
-        near, content_only = {}, self.options.content_only
+    def _words(self, classes: WordClasses) -> None:
+        out, names, near = self.out, self.groups.names, {}
+        verdicts = {model: figures.verdicts(r.table) for model, r in self.rankings.items()}
         for model, ranking in self.rankings.items():
-            among = [classes.wanted(words, content_only) for words in ranking.measured.frequent]
-            near[model] = Neighbourhoods(ranking.measured.vectors, list(index), among)
+            among = classes.wanted(ranking.measured.vocabulary, self.options.content_only)
+            near[model] = Neighbourhoods(ranking.measured.vectors, list(self.chosen.words), among)
         rows = pd.concat(
             self._in_group(model, near[model], n) for model in near for n in range(len(names))
         )
+        order = {word: number for number, word in enumerate(self._order)}
         rows = rows.sort_values("word", kind="stable", key=lambda words: words.map(order))
-        caption = "Each word's path. A point inside a grey bar is within chance."
-        out.figure("paths", caption, partial(figures.paths, rows[_WORDS], drawn, verdicts))
-        for model, neighbourhoods in near.items():
+        draw = partial(figures.paths, rows[_WORDS], self._drawn, verdicts, self.groups.are_periods)
+        out.figure("paths", _PATHS, draw)
+        for model in (model for model in near if self.rankings[model].measured.vocabulary):
             last = rows[(rows["model"] == model) & (rows["group"] == names[-1])].set_index("word")
             chance = last["chance_distance"] / last["distance"]
-            if mapped := [word for word in drawn if word in verdicts[model]]:
-                points = [neighbourhoods.points(w, names).assign(chance=chance[w]) for w in mapped]
-                caption = f"By {model}: each word's way from the first group to the last."
+            if mapped := [word for word in self._drawn if word in verdicts[model]]:
+                points = [near[model].points(w, names).assign(chance=chance[w]) for w in mapped]
+                caption = (
+                    f"By {model}: each word among its neighbours in {names[0]} and {names[-1]}. "
+                    "Neighbours come from the words that all groups have, and have no test."
+                )
                 draw = partial(figures.maps, pd.concat(points), names, verdicts[model])
                 out.figure(f"map-{model}", caption, draw)
         out.table("words", "Each word in each group, with its neighbours", rows[_WORDS])
@@ -202,6 +182,9 @@ class ChangeSection:
             {kind: counts[number] for kind, counts in presence}
             | {kind: " ".join(others) for kind, others in near(word, number).items()}
             for word, presence in self.chosen.words.items()
+        )
+        facts["authors"] = (
+            facts["authors"].astype(object) if self.groups.known_authors[number] else None
         )
         facts["per_million"] = 1e6 * facts["count"] / self.chosen.totals[number]
         path = self.rankings[model].path(number)

@@ -75,7 +75,7 @@ class ChangeSpec(Spec):
         self.comparisons = {name: self._asked(options) for name, options in each.items()}
         for name, asked in self.comparisons.items():
             for model in self.trained_in(name):
-                variants = true_and_shuffled(name, asked.options.shuffles)
+                variants = true_and_shuffled(name, asked.options.trained_shuffles)
                 self.variants.setdefault(model, []).extend(variants)
 
     def trained_in(self, comparison: str) -> list[str]:

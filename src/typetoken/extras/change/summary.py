@@ -15,9 +15,16 @@ from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import true_groups
 from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.embeddings.distil.variants import PassFiles, StoredSample
+from typetoken.explore.contrast import Divisions
+from typetoken.explore.design import is_testable
 from typetoken.extras.change.collocates import company_rows, measure_collocates
 from typetoken.extras.change.comparison import Asked, ComparedWords
-from typetoken.extras.change.measures import measure_distilled, measure_static, read_planted
+from typetoken.extras.change.measures import (
+    measure_distilled,
+    measure_static,
+    read_planted,
+    read_trained,
+)
 from typetoken.extras.change.ranking import Measurement, Ranking
 from typetoken.extras.change.section import ChangeSection
 from typetoken.extras.change.word_details import Senses
@@ -26,8 +33,6 @@ from typetoken.files.group_index import Group, write_groups
 from typetoken.files.workspace import Workspace
 from typetoken.report.section import Section
 from typetoken.report.tables import write_frame
-
-FREE_SHUFFLES = 999  # of a model that needs no training for them
 
 
 class Files(BaseModel):
@@ -52,7 +57,7 @@ def summarise(
     seed: int,
     terms: Terms,
 ) -> None:
-    out = Section("change", "Periods or authors", folder)
+    out = Section("change", "The groups compared", folder)
     stored = {encoder: StoredSample(files) for encoder, files in encoded.items()}
     kinds = WordClasses(classes)
     # The kind that agrees best with people comes first.
@@ -64,12 +69,10 @@ def summarise(
         rankings = comparison.rankings([model for model in models if model.name in asked.models])
         used = [model for model in models if model.name in rankings]
         part = out.part(asked.options.name)
-        report = ChangeSection(part, asked.options, comparison.groups, comparison.chosen, rankings)
-        report.overview(used)
-        report.agreement({terms(word): rating for word, rating in asked.ratings.items()})
-        report.missing(terms.each(asked.named))
-        report.words(terms.each(asked.shown), comparison.senses(used[0]), kinds)
-        report.controls()
+        design = asked.options, comparison.groups, comparison.divisions, comparison.chosen
+        report = ChangeSection(part, *design, rankings, terms.each(asked.shown))
+        ratings = {terms(word): rating for word, rating in asked.ratings.items()}
+        report.write(used, comparison.senses(used[0]), kinds, ratings)
         index += comparison.export(folder, rankings)
     write_groups(folder, index)
     out.write(section)
@@ -87,15 +90,17 @@ class _Comparison:
     def __post_init__(self) -> None:
         self.groups, texts = self.corpus.groups(self.key), self.corpus.stretches
         self.chosen = ComparedWords.read(self.files.words)
-        self._divisions = self.groups.shuffles(FREE_SHUFFLES, self.seed)
+        self.divisions = Divisions.of(self.groups, self.seed)
         self._quotes: pd.DataFrame = read_table(self.files.quotes, "quotes").to_pandas()
+        self._quotes["unit"] = self.groups.units[self._quotes["stretch"]]
         documents = texts.document[self._quotes["stretch"]]
         self._quotes["metadata"] = [texts.metadata[document] for document in documents]
 
     def rankings(self, models: list[ModelInfo]) -> dict[str, Ranking]:
         words, rate, rankings = list(self.chosen.words), self.asked.options.error_rate, {}
+        can_flag = is_testable(self.groups, rate)
         for model in models:
-            ranking = Ranking(self._measure(model), words, rate, self.groups.distinct_divisions)
+            ranking = Ranking(self._measure(model), words, rate, can_flag, self.chosen.named)
             if len(ranking.table):
                 rankings[model.name] = ranking
             elif model.algorithm != COLLOCATES or len(models) == 1:
@@ -106,15 +111,15 @@ class _Comparison:
         return rankings
 
     def _measure(self, model: ModelInfo) -> Measurement:
-        files, groups, chosen, divisions = self.files, self.groups, self.chosen, self._divisions
+        files, chosen, divisions = self.files, self.chosen, self.divisions
         if model.distilled:
             encoder, cell = str(model.encoder), str(model.cell)
             rows, planted = self._rows(encoder, cell), read_planted(files.planted[encoder], cell)
-            return measure_distilled(rows, self._quotes, planted, chosen, groups, divisions)
+            return measure_distilled(rows, self._quotes, planted, chosen, divisions)
         if model.name in files.trained:
-            runs = list(files.trained[model.name].values())[: len(divisions)]
+            runs = read_trained(list(files.trained[model.name].values())[: len(divisions.labels)])
             return measure_static(runs, list(chosen.words), self.asked.options.min_count)
-        return measure_collocates(files.collocates, len(chosen.words), groups, divisions)
+        return measure_collocates(files.collocates, len(chosen.words), divisions)
 
     def _rows(self, encoder: str, cell: str) -> np.ndarray:
         """A vector for each quote, or zeros.

@@ -10,7 +10,9 @@ import pandas as pd
 
 from typetoken.core.neighbours import NEIGHBOURS, nearest
 from typetoken.core.vectors import Vectors, unit
+from typetoken.explore.contrast import Divisions
 from typetoken.explore.meaning.clusters import clusters
+from typetoken.explore.shares import Counted, by_group, tested
 from typetoken.explore.text.contexts import Context, varied
 
 WIDER = 3 * NEIGHBOURS  # one that only slips a few places is not lost
@@ -21,12 +23,13 @@ MARKERS, TYPICAL = 6, 3
 
 class Neighbourhoods:
     def __init__(
-        self, vectors: Sequence[Vectors], words: Sequence[str], among: Sequence[Sequence[str]]
+        self, vectors: Sequence[Vectors], words: Sequence[str], among: Sequence[str]
     ) -> None:
+        """All groups must have the words `among`, or one would lose a neighbour that it lacks."""
         self._vectors = vectors
         self._near = []
-        for space, others in zip(vectors, among, strict=True):
-            near = nearest(space, words, others, WIDER)
+        for space in vectors:
+            near = nearest(space, words, among, WIDER)
             self._near.append({word: [other.word for other in near[word]] for word in near})
 
     def __call__(self, word: str, group: int) -> dict[str, list[str]]:
@@ -71,34 +74,54 @@ class Senses:
         names: Sequence[str],
         content: Collection[str],
     ) -> None:
-        """`rows` are the quotes' vectors, and each quote has its document's `metadata`."""
+        """`rows` are the quotes' vectors, and each quote has its `unit` and `metadata`."""
         self._rows, self.divide, self._names = unit(rows), divide, names
         self._by_word = (quotes[rows.any(axis=1)] if divide else quotes).groupby("word").groups
         self._company = [set(words).intersection(content) for words in quotes["company"]]
         self._usual = self._counted(range(len(quotes)))
-        self._group = quotes["group"].to_numpy()
+        self._group, self._unit = quotes["group"].to_numpy(), quotes["unit"].to_numpy()
         printed = quotes[["printed", "printed_start", "printed_end", "metadata"]]
         self._contexts = [Context(*quote) for quote in printed.itertuples(index=False)]
 
-    def tables(self, words: Iterable[tuple[int, str]]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def tables(
+        self, words: Iterable[tuple[int, str]], divisions: Divisions, named: Collection[str]
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The senses' shares and their sentences, for words given with their indices."""
-        shares, sentences = [], []
+        tables, sentences, counted, is_named = [], [], [], []
         for index, word in words:
-            if not len(quotes := np.array(self._by_word.get(index, []))):
-                continue
-            senses = [quotes]
-            if self.divide:
-                senses = [quotes[members] for members in clusters(self._rows[quotes])[0]]
-            for sense, members in enumerate(senses, 1):
-                markers = " ".join(self._markers(members, np.setdiff1d(quotes, members)))
+            quotes = np.array(self._by_word.get(index, []))
+            for sense, members in enumerate(self._senses_among(quotes), 1):
+                row = {"word": word, "sense": sense}
                 for number, name in enumerate(self._names):
-                    inside = members[self._group[members] == number]
-                    share = len(inside) / max((self._group[quotes] == number).sum(), 1)
-                    row = {"word": word, "sense": sense, "group": name}
-                    sizes = {"occurrences": len(inside), "share": share}
-                    shares.append(row | sizes | {"markers": markers})
-                    sentences += [row | quote for quote in self._typical(inside)]
-        return pd.DataFrame(shares), pd.DataFrame(sentences)
+                    typical = self._typical(members[self._group[members] == number])
+                    sentences += [row | {"group": name} | quote for quote in typical]
+                counted.append(self._by_unit(members, quotes, len(divisions.strata)))
+                is_named.append(word in named)
+                markers = " ".join(self._markers(members, np.setdiff1d(quotes, members)))
+                sizes = {"occurrences": self._by_group(members), "sampled": self._by_group(quotes)}
+                table = pd.DataFrame(row | {"group": self._names} | sizes)
+                shares = by_group(counted[-1], divisions)
+                if len(members) == len(quotes):  # the only sense has no share to be unsure of
+                    shares = shares.assign(**dict.fromkeys(shares.columns.drop("share"), np.nan))
+                tables.append(table.join(shares).assign(markers=markers))
+        if not tables:
+            return pd.DataFrame(columns=["word", "markers", "p", "q"]), pd.DataFrame()
+        rows = pd.concat(tables, ignore_index=True)
+        p, q = np.repeat(tested(counted, divisions, np.array(is_named)), len(self._names), axis=1)
+        markers = rows.pop("markers")
+        return rows.assign(p=p, q=q, markers=markers), pd.DataFrame(sentences)
+
+    def _senses_among(self, quotes: np.ndarray) -> list[np.ndarray]:
+        if not len(quotes):
+            return []
+        return [quotes[m] for m in clusters(self._rows[quotes])[0]] if self.divide else [quotes]
+
+    def _by_group(self, quotes: np.ndarray) -> np.ndarray:
+        return np.bincount(self._group[quotes], minlength=len(self._names))
+
+    def _by_unit(self, members: np.ndarray, quotes: np.ndarray, units: int) -> Counted:
+        hits, totals = (np.bincount(self._unit[q], minlength=units) for q in (members, quotes))
+        return Counted(hits, totals)
 
     def _counted(self, quotes: Iterable[int]) -> Counter[str]:
         return Counter(word for quote in quotes for word in self._company[quote])

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 
@@ -16,7 +16,6 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.explore.associations import weat
 from typetoken.explore.axes import (
     EFFECT,
-    ERROR_RATE,
     MEAN,
     PLACEBO,
     THINGS,
@@ -25,10 +24,11 @@ from typetoken.explore.axes import (
     measure_association,
     measure_axis,
 )
-from typetoken.explore.draws import Draws
+from typetoken.explore.design import held_constant
+from typetoken.explore.draws import ERROR_RATE, Draws
 from typetoken.extras.evidence import figures
 from typetoken.report.section import Section
-from typetoken.report.tables import shown, stacked
+from typetoken.report.tables import stacked, stated
 
 GROUPS_NAMED = 3
 _CONTROL = (
@@ -50,8 +50,7 @@ def _verdict(subject: str, rows: pd.DataFrame) -> str:
     parts = []
     for model, q in rows.groupby("model", sort=False)["q"].min().items():
         verdict = "beyond chance" if q <= ERROR_RATE else "within chance"
-        chance = shown(q, "q") if q < 0.001 else f"= {q:.3f}"
-        tested = f"{verdict} by {model} (q {chance})"
+        tested = f"{verdict} by {model} (q {stated(q, 'q')})"
         parts.append(f"not testable by {model}" if pd.isna(q) else tested)
     return f"The difference in {subject} is {listing(parts)}."
 
@@ -69,17 +68,22 @@ def axis_by_group(differences: pd.DataFrame) -> tuple[str, list[str]]:
     text += _placebo(differences)
     if words.empty:
         return " ".join(text), []
+    by_model = dict(list(words.groupby("model", sort=False)))
+    reaches = [
+        f"{(rows['chance_high'] - rows['chance_low']).median() / 2:#.2g} with {model}"
+        for model, rows in by_model.items()
+    ]
+    text.append(
+        f"Chance alone can move a typical word by {listing(reaches)}, so smaller differences go "
+        "unseen."
+    )
+    if not (flagged := list(dict.fromkeys(_beyond_chance(words).sort_values("q")["word"]))):
+        return " ".join([*text, "No single word differs beyond chance."]), []
     counts = [
         f"{_beyond_chance(rows)['word'].nunique()} of {rows['word'].nunique()} by {model}"
-        for model, rows in words.groupby("model", sort=False)
+        for model, rows in by_model.items()
     ]
-    reach = (words["chance_high"] - words["chance_low"]).median() / 2
-    text.append(
-        f"Chance alone can move a typical word by {reach:.2f}, so smaller differences go unseen."
-    )
-    flagged = list(dict.fromkeys(_beyond_chance(words).sort_values("q")["word"]))
-    text.append(f"Single words beyond chance: {listing(counts)}{', namely' if flagged else '.'}")
-    return " ".join(text), flagged
+    return " ".join([*text, f"Single words beyond chance: {listing(counts)}, namely"]), flagged
 
 
 def association_by_group(differences: pd.DataFrame) -> str:
@@ -87,20 +91,24 @@ def association_by_group(differences: pd.DataFrame) -> str:
     return " ".join([effect, *_placebo(differences)])
 
 
-def axis_in_corpus(values: pd.DataFrame, poles: Sequence[str]) -> tuple[str, list[str]]:
-    model = values["model"].iloc[0]
-    is_word = ~values["word"].isin([MEAN, *THINGS])
-    positions = after_control(values[is_word & (values["model"] == model)])
-    ends = positions.sort_values("value")["word"].iloc[[0, -1]]
-    return f"By {model}, the farthest towards {poles[0]} and towards {poles[1]} are:", list(ends)
+def _with_interval(row: Any) -> str:
+    return f"{row.value:z.2f}" + (
+        "" if pd.isna(row.low) else f" ({row.low:z.2f} to {row.high:z.2f})"
+    )
+
+
+def axis_in_corpus(values: pd.DataFrame, poles: Sequence[str]) -> str:
+    is_word, said = ~values["word"].isin([MEAN, *THINGS]), []
+    for model, rows in after_control(values[is_word]).groupby("model", sort=False):
+        ends = rows.sort_values("value").iloc[[0, -1]].drop_duplicates("word").itertuples()
+        span = " to ".join(f"{row.word.replace('_', ' ')} at {_with_interval(row)}" for row in ends)
+        said.append(f"By {model}, {'they run from' if len(rows) > 1 else 'there is'} {span}.")
+    return " ".join([f"The scale runs from -1 at {poles[0]} to 1 at {poles[1]}.", *said])
 
 
 def association_in_corpus(values: pd.DataFrame) -> str:
-    parts = [
-        f"{row.value:.2f} by {row.model}"
-        + ("" if pd.isna(row.low) else f" ({row.low:.2f} to {row.high:.2f})")
-        for row in after_control(values[values["word"] == EFFECT]).itertuples()
-    ]
+    effects = after_control(values[values["word"] == EFFECT]).itertuples()
+    parts = [f"{_with_interval(row)} by {row.model}" for row in effects]
     return f"On a scale from about -2 to 2, the effect is {listing(parts)}."
 
 
@@ -123,10 +131,17 @@ class _Result:
         self.differences = stacked({model: each.differences for model, each in by_model.items()})
         self.controlled = any(each.control for each in by_model.values())
 
-
-def _tables(results: Mapping[str, _Result], key: str) -> tuple[pd.DataFrame, pd.DataFrame]:
-    values = stacked({name: result.values for name, result in results.items()}, key)
-    return values, stacked({name: result.differences for name, result in results.items()}, key)
+    def notes(self, name: str, wants_control: bool) -> Iterator[str]:
+        """On the words that a model lacks."""
+        lacking = defaultdict(list)
+        for model, measured in self.by_model.items():
+            if measured.missing:
+                lacking[", ".join(measured.missing).replace("_", " ")].append(model)
+        for words, models in lacking.items():
+            yield f"Left out of {name} by {listing(models)}, for want of a vector: {words}."
+        plain = [model for model, measured in self.by_model.items() if not measured.control]
+        if plain and wants_control:
+            yield f"In {name}, too few nouns have a vector to control {listing(plain)} for gender."
 
 
 def _meaning(entry: Axis | Association) -> str:
@@ -141,6 +156,27 @@ def _pairing(test: Association) -> str:
     return f"words like {first} with {one}, and words like {second} with {other}"
 
 
+def _described(entry: Axis | Association, rows: pd.DataFrame) -> pd.DataFrame:
+    """With the name of the axis or association in front, and with what it means."""
+    if isinstance(entry, Axis):
+        about = {"axis": entry.name, "poles": " → ".join(map(_some_of, entry.poles))}
+    else:
+        about = {"association": entry.name, "pairing": _pairing(entry)}
+    return rows.assign(**about)[[*about, *rows]]
+
+
+def _values(results: Sequence[tuple[Entry, _Result]]) -> pd.DataFrame:
+    return pd.concat([_described(entry, r.values) for entry, r in results], ignore_index=True)
+
+
+def _differences(results: Sequence[tuple[Entry, _Result]]) -> pd.DataFrame:
+    return pd.concat([_described(entry, r.differences) for entry, r in results], ignore_index=True)
+
+
+def _some_of(words: list[str] | str) -> str:
+    return ", ".join(words[:2]) + (" …" if words[2:] else "")
+
+
 def _with_placebo(values: pd.DataFrame) -> pd.DataFrame:
     """An association's two rows as one."""
     keys = ["association", "model", "group"]
@@ -152,17 +188,23 @@ def _with_placebo(values: pd.DataFrame) -> pd.DataFrame:
     return effect.merge(beside, "left", keys) if len(placebo) else effect
 
 
-def methods(options: Evidence, by_group: bool) -> str:
+def methods(options: Evidence, whole: Groups, compared: Sequence[Groups]) -> str:
     """For the report's paragraph."""
+    designs = [
+        f"{g.unit} within {held_constant(g)}" if g.within and not g.apart else g.unit
+        for g in compared
+    ]
+    shuffled = " or ".join(dict.fromkeys(designs))
     said = {
         "A word's position on an axis is its cosine with the direction between the poles' "
         "means.": options.axes,
         "Associations are WEAT effects (Caliskan et al. 2017).": options.associations,
         "Where enough nouns for things had a vector, the direction from masculine to feminine "
         "ones was first removed, with further such nouns as a placebo.": options.gendered_nouns,
-        f"Their intervals are from {options.halves} random halves of the text.": options.halves,
-        "Differences between groups were tested against shuffled groups by Student's t, and "
-        "corrected by Benjamini and Hochberg.": by_group,
+        f"Their intervals are from {options.halves} random halves of the {whole.unit}"
+        f"{', and in a group of its units' if compared else ''}.": options.halves,
+        f"Differences between groups were tested against shuffled {shuffled} "
+        "by Student's t, and corrected by Benjamini and Hochberg.": compared,
     }
     return " ".join(sentence for sentence, applies in said.items() if applies)
 
@@ -176,7 +218,7 @@ class AxesSection:
     draws: Mapping[str, Draws]  # by model
 
     def _measured(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, _Result]]:
-        """Leaves out those that no model can measure."""
+        """Of those that no model can measure, it only says so."""
         nouns = self.options.gendered_nouns or []
         for entry in entries:
             by_model = {}
@@ -189,53 +231,67 @@ class AxesSection:
                         by_model[model] = measure_association(draws, *sides, nouns)
             if by_model:
                 yield entry, _Result(by_model)
+            elif self.draws:
+                where = (
+                    "by group" if any(next(iter(self.draws.values())).names) else "in the corpus"
+                )
+                answer = "Nothing, since no model has vectors for enough of its words."
+                self.out.asks(f"What does “{entry.name}” show {where}?", answer)
 
-    def _notes(self, name: str, result: _Result) -> None:
-        out, lacking = self.out, defaultdict(list)
-        for model, measured in result.by_model.items():
-            if measured.missing:
-                lacking[tuple(measured.missing)].append(model)
-        for words, models in lacking.items():
-            out.say(f"Left out of {name} by {listing(models)}, for want of a vector:", words)
-        plain = [model for model, measured in result.by_model.items() if not measured.control]
-        if plain and self.options.gendered_nouns:
-            named = listing(plain)
-            out.warn(f"In {name}, too few nouns have a vector to control {named} for gender.")
+    def _notes(self, entry: Axis | Association, result: _Result) -> list[str]:
+        return list(result.notes(entry.name, bool(self.options.gendered_nouns)))
+
+    def _ask(
+        self,
+        entry: Axis | Association,
+        result: _Result,
+        question: str,
+        answer: str,
+        words: Iterable[str] = (),
+    ) -> None:
+        caveats = dict.fromkeys(text for each in result.by_model.values() for text in each.caveats)
+        notes = self._notes(entry, result)
+        self.out.asks(question, answer, words, result.by_model, caveats=[*caveats, *notes])
 
     def by_group(self, groups: Groups) -> None:
         out, names = self.out, groups.names
-        named = listing(names) if len(names) <= GROUPS_NAMED else f"the {len(names)} groups"
-        axes, tests = {}, {}
-        for axis, result in self._measured(self.options.axes):
+        named = listing(names)
+        if len(names) > GROUPS_NAMED:
+            named = f"the {len(names)} groups by {groups.field}"
+        axes = list(self._measured(self.options.axes))
+        tests = list(self._measured(self.options.associations))
+        self._explain_control(axes + tests)
+        for axis, result in axes:
             between = " and ".join(side[0] for side in axis.poles)
-            question = f"Do {named} place the words differently between {between}?"
-            out.asks(question, *axis_by_group(result.differences), result.by_model)
+            question = f"Do {named} place the words of “{axis.name}” differently between {between}?"
+            self._ask(axis, result, question, *axis_by_group(result.differences))
             self._draw_groups("axis", axis, result, groups.unit)
-            axes[axis.name] = result
         if axes:
-            values, differences = _tables(axes, "axis")
-            positions = values.rename(columns={"value": "position"})
+            positions = _values(axes).rename(columns={"value": "position"})
             out.table("axes_by_group", "Positions by group", positions)
-            out.table("axis_differences", "Differences between groups in each axis", differences)
-        for test, result in self._measured(self.options.associations):
+            title = "Differences between groups in each axis"
+            out.table("axis_differences", title, _differences(axes))
+        for test, result in tests:
             question = f"Do {named} differ in how they link {_pairing(test)}?"
-            answer = association_by_group(result.differences)
-            out.asks(question, answer, models=result.by_model)
+            self._ask(test, result, question, association_by_group(result.differences))
             self._draw_groups("association", test, result, groups.unit)
-            tests[test.name] = result
         if tests:
-            values, differences = _tables(tests, "association")
-            out.table("associations_by_group", "Associations by group", _with_placebo(values))
-            rows = differences.rename(columns={"word": "measure"})
+            out.table(
+                "associations_by_group", "Associations by group", _with_placebo(_values(tests))
+            )
+            rows = _differences(tests).rename(columns={"word": "measure"})
             title = "Differences between groups in each association"
             out.table("association_differences", title, rows)
-        if any(result.controlled for result in (*axes.values(), *tests.values())):
-            out.say(_CONTROL)
+
+    def _explain_control(self, results: Sequence[tuple[Any, _Result]]) -> None:
+        if any(result.controlled for _, result in results):
+            self.out.say(_CONTROL)
 
     def _draw_groups(self, kind: str, entry: Entry, result: _Result, unit: str) -> None:
         self.out.heading(f"The {kind} “{entry.name}” by group")
         self.out.rests_on(result.by_model)
-        self._notes(entry.name, result)
+        for note in self._notes(entry, result):
+            self.out.warn(note)
         draw = partial(figures.by_group, result.values, _meaning(entry))
         caption = f"The value in each group.{self._intervals(f'its {unit}')}"
         self.out.figure(f"{kind}-{entry.name}", caption, draw)
@@ -247,46 +303,50 @@ class AxesSection:
         )
 
     def _intervals(self, halved: str) -> str:
-        said = f" The lines are 95 % intervals from random halves of {halved}."
-        return said if self.options.halves else ""
+        said = (
+            f" The lines are 95 % intervals from random halves of {halved}. A pale, hollow mark is "
+            "too rare in those to have one, and so the least sure."
+        )
+        return said if self.options.halves else " There are no intervals, since 'resamples' is 0."
 
-    def in_corpus(self, seed: int, asks: bool) -> None:
+    def in_corpus(self, whole: Groups, seed: int, asks: bool) -> None:
         """`asks` is false where the questions by group open the report."""
-        out, lines = self.out, self._intervals("the text")
-        out.heading("Axes and associations in the whole corpus")
+        out, lines = self.out, self._intervals(f"the {whole.unit}")
         axes = list(self._measured(self.options.axes))
         tests = list(self._measured(self.options.associations))
-        results = [(entry.name, result) for entry, result in axes + tests]
-        for name, result in results:
-            self._notes(name, result)
-        out.rests_on(m for m in self.draws if any(m in result.by_model for _, result in results))
-        if asks and any(result.controlled for _, result in results):
-            out.say(_CONTROL)
+        self._explain_control(axes + tests if asks else [])
         for axis, result in axes if asks else ():
-            ends, model = [side[0] for side in axis.poles], next(iter(result.by_model))
-            question = f"Where do the words lie between {' and '.join(ends)}?"
-            out.asks(question, *axis_in_corpus(result.values, ends), [model])
+            ends = [side[0] for side in axis.poles]
+            question = f"Where do the words of “{axis.name}” lie between {' and '.join(ends)}?"
+            self._ask(axis, result, question, axis_in_corpus(result.values, ends))
         if axes:
-            values = stacked({axis.name: result.values for axis, result in axes}, "axis")
-            meanings = {axis.name: _meaning(axis) for axis, _ in axes}
-            draw = partial(figures.in_corpus, values, "axis", meanings)
-            out.figure("axes", f"Each word's cosine with the axis between the poles.{lines}", draw)
-            values = values.drop(columns="group").rename(columns={"value": "position"})
+            caption = f"Each word's cosine with the axis between the poles.{lines}"
+            self._draw_corpus("axes", "axis", axes, caption)
+            values = _values(axes).drop(columns="group").rename(columns={"value": "position"})
             is_mean = values["word"].isin([MEAN, *THINGS])
             out.table("axes", "Words on the axes", values[~is_mean])
             out.table("axis_means", "The mean of the words, and of the placebo", values[is_mean])
         for test, result in tests if asks else ():
-            answer = association_in_corpus(result.values)
-            out.asks(f"Does the corpus link {_pairing(test)}?", answer, models=result.by_model)
+            question = f"Does the corpus link {_pairing(test)}?"
+            self._ask(test, result, question, association_in_corpus(result.values))
         if tests:
-            values = stacked({test.name: result.values for test, result in tests}, "association")
-            meanings = {test.name: _meaning(test) for test, _ in tests}
-            draw = partial(figures.in_corpus, values, "association", meanings)
-            out.figure("associations", f"Each association's effect (WEAT).{lines}", draw)
+            caption = f"Each association's effect (WEAT).{lines}"
+            self._draw_corpus("associations", "association", tests, caption)
             tested = pd.DataFrame(row for pair in tests for row in self._weat_tests(*pair, seed))
-            table = tested.merge(_with_placebo(values).drop(columns=["group", "effect"]))
+            table = tested.merge(_with_placebo(_values(tests)).drop(columns=["group", "effect"]))
             title = "Do the first targets go with the first attributes? (WEAT, one-sided)"
             out.table("associations", title, table)
+
+    def _draw_corpus(
+        self, name: str, key: str, results: Sequence[tuple[Entry, _Result]], caption: str
+    ) -> None:
+        """Under a heading, so that its notes cannot be taken for those of the figure before."""
+        self.out.heading(f"{name.capitalize()} in the whole corpus")
+        self.out.rests_on(dict.fromkeys(m for _, result in results for m in result.by_model))
+        for note in (note for entry, result in results for note in self._notes(entry, result)):
+            self.out.warn(note)
+        meanings = {entry.name: _meaning(entry) for entry, _ in results}
+        self.out.figure(name, caption, partial(figures.in_corpus, _values(results), key, meanings))
 
     def _weat_tests(self, test: Association, result: _Result, seed: int) -> Iterator[Row]:
         sides = test.targets, test.attributes

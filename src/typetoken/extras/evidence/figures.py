@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from typetoken.explore.axes import ERROR_RATE, with_placebo_before
+from typetoken.explore.axes import with_placebo_before
+from typetoken.explore.draws import ERROR_RATE
 from typetoken.report.drawing import COLOURS, WIDTH, Drawn, legend_above, marks, panels
 
 MAX_WORDS = 60
@@ -27,6 +28,7 @@ def _rows_of(panel: Any, labels: list[str]) -> None:
     others = [row for row, label in enumerate(labels) if label.startswith("(")]
     if 0 < len(others) < len(labels):
         panel.axhline(others[0] - 0.5, color="grey", linewidth=0.5)
+    panel.locator_params(axis="x", nbins=5)
     panel.grid()
 
 
@@ -42,7 +44,9 @@ def _draw_values(
         values = rows[rows[marked] == name].set_index("word").reindex(labels)
         y = np.arange(len(labels)) + shift
         panel.hlines(y, values["low"], values["high"], color=mark["color"], linewidth=0.9)
-        panel.plot(values["value"], y, ls="", ms=3.5, label=name, **mark)
+        lacks = values["low"].isna() & rows["low"].notna().any()
+        panel.plot(values["value"][~lacks], y[~lacks], ls="", ms=3.5, label=name, **mark)
+        panel.plot(values["value"][lacks], y[lacks], ls="", ms=3.5, mfc="none", alpha=0.45, **mark)
     _rows_of(panel, labels)
 
 
@@ -85,8 +89,8 @@ def differences(rows: pd.DataFrame, meaning: str) -> Drawn:
         panel.hlines(y, *ends, color="#cccccc", linewidth=5, label="95 % of shuffled groups")
         beyond = values["q"] <= ERROR_RATE
         for chosen, name, mark in [
-            (~beyond, f"q > {ERROR_RATE:g}", {"marker": "o", "color": "#444444", "mfc": "white"}),
-            (beyond, f"q ≤ {ERROR_RATE:g}", {"marker": "D", "color": COLOURS[3]}),
+            (~beyond, "not flagged", {"marker": "o", "color": "#444444", "mfc": "white"}),
+            (beyond, f"flagged: q ≤ {ERROR_RATE:g}", {"marker": "D", "color": COLOURS[3]}),
         ]:
             panel.plot(values["difference"][chosen], y[chosen], ls="", ms=4, label=name, **mark)
         _rows_of(panel, labels)

@@ -70,8 +70,10 @@ def summarise(
             model: of_corpus(corpus, path, folders.get(model, {}), measured)
             for model, path in vectors.items()
         }
-        AxesSection(out, options, draws).in_corpus(seed, asks=not titles)
-        out.data("methods", methods(options, bool(titles)))
+        AxesSection(out, options, draws).in_corpus(
+            whole := corpus.groups(None), seed, asks=not titles
+        )
+        out.data("methods", methods(options, whole, list(map(corpus.groups, titles))))
     spaces = {"": {model: {"": path} for model, path in vectors.items()}}
     for group in read_groups(compared) if compared else ():
         for model in (model for model in vectors if model in group.vectors):
@@ -126,11 +128,8 @@ def _fields(out: Section, options: Evidence, spaces: dict[str, dict[str, dict[st
             if not points:
                 continue
             rows = stacked(points)
-            if not ending:
-                question = f"How are the words of “{field.name}” related?"
-                out.asks(question, f"A map shows {rows['word'].nunique()} of them.")
+            out.figure(f"field-{field.name}{ending}", _MAP, partial(draw_maps, rows))
             out.rests_on(points)
             everywhere = set.intersection(*(set(table["word"]) for table in points.values()))
             if missing := [word for word in field.words if word not in everywhere]:
-                out.say("Missing from a map, for want of a vector:", missing)
-            out.figure(f"field-{field.name}{ending}", _MAP, partial(draw_maps, rows))
+                out.say("Missing from the map above, for want of a vector:", missing)

@@ -18,6 +18,7 @@ from typetoken.corpus.selections.variants import Variant
 from typetoken.corpus.terms.table import WordClasses
 from typetoken.embeddings.distil.variants import PassFiles, VariantVectors
 from typetoken.evaluation.testsets.items import Items
+from typetoken.explore.design import scope
 from typetoken.explore.neighbours import neighbour_candidates
 from typetoken.files.arrow import write_table
 from typetoken.files.vectors import read_vectors
@@ -88,10 +89,10 @@ def summarise(
     write_table(shares, "shares", neighbours.to_dict("list"))
     items = {name: Items.read(path) for name, path in shared.items()}
     out = Section("stability", "Stability", folder)
-    unit = corpus.groups(None, variants[-1].unit).unit
+    drawn = corpus.groups(None, variants[-1].unit)
     out.say(
         f"Each model was made again with {kinds['seed']} other seeds, and on {kinds['resample']} "
-        f"resamples of the corpus's {unit} with those seeds."
+        f"resamples of the corpus's {drawn.unit} with those seeds. {' '.join(scope(drawn))}".strip()
     )
     _report(out, pd.DataFrame(_scores(items, kept, seed)), neighbours)
     out.write(section)
@@ -110,7 +111,7 @@ def _scores(testsets: dict[str, Items], runs: Runs, seed: int) -> Iterator[dict[
             continue
         for (model, kind), repeated in runs.items():
             values = [items.scored(run, seed) for run in repeated]
-            low, high = next_run_interval(values)
+            low, high = np.clip(next_run_interval(values), items.kind.least, 1)
             yield (
                 {"testset": testset, "metric": items.kind.advised_by, "model": model}
                 | {"varied": kind, "items": len(items.items)}

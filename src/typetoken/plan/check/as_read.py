@@ -2,25 +2,18 @@
 
 import itertools
 import textwrap
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-import numpy as np
-import simplemma
-
 from typetoken.config.schema import CorpusSource
 from typetoken.corpus.documents import field_named
+from typetoken.corpus.reading.odd_words import odd_words, sampled_words
 from typetoken.corpus.reading.tally import Count, Tally
 from typetoken.corpus.shards import read_sentences
-from typetoken.corpus.terms.languages import CODES
-from typetoken.files.arrow import read_table
 from typetoken.files.workspace import Workspace
 from typetoken.plan.corpus import CorpusPlan
 
-SHARDS_EXAMINED, WORDS_EXAMINED, FEW_WORDS = 20, 2000, 50
-LONG_WORD, LONG_SHARE = 30, 0.002
-KNOWN_SHARE, MARKUP_SHARE = 0.7, 0.01
+MARKUP_SHARE = 0.01
 FIELDS_SHOWN = 15
 
 
@@ -37,10 +30,10 @@ def as_read(corpus: CorpusPlan, language: str) -> Iterator[str]:
             tally.left_out.add(path)
         for shard in shards:
             tally.merge(Tally.read(Path(Workspace.TALLY.format(shard=shard))))
-        total, sample = _words(shards)
+        total, sample = sampled_words([Path(Workspace.TYPES.format(shard=name)) for name in shards])
         member = f" ({source.member})" if source.member else ""
         yield from ("", f"Read from {_shown(getattr(source, source.origins[0]) + member, 200)}:")
-        faults = itertools.chain(_faults(tally, source), _odd_words(sample, language))
+        faults = itertools.chain(_faults(tally, source), odd_words(sample, language))
         for line in (*_facts(tally, total, shards), *(f"warning: {fault}" for fault in faults)):
             yield f"  {_shown(line, 600)}"
 
@@ -79,22 +72,6 @@ def _first_sentence(shards: Sequence[str]) -> str:
     return str(next((text for text in early if len(text.split()) >= 5), early[0]))
 
 
-def _words(shards: Sequence[str]) -> tuple[int, Counter[str]]:
-    """The number of words, and a sample that is evenly spread over the running text."""
-    total, sample = 0, Counter[str]()
-    step = len(shards) // SHARDS_EXAMINED + 1
-    for number, shard in enumerate(shards):
-        path = Path(Workspace.TYPES.format(shard=shard))
-        ends = np.cumsum(read_table(path, "counts", ["count"])["count"].to_numpy())
-        size = int(ends[-1]) if len(ends) else 0
-        total += size
-        if size and number % step == 0:
-            positions = np.linspace(0, size - 1, min(size, WORDS_EXAMINED)).astype(np.int64)
-            words = read_table(path, "counts", ["word"])["word"]
-            sample.update(words.take(np.searchsorted(ends, positions, "right")).to_pylist())
-    return total, sample
-
-
 def _faults(tally: Tally, source: CorpusSource) -> Iterator[str]:
     if tally.documents and not tally.kept:
         yield f"'where' keeps no document. {_values(tally.fields, list(source.where))}"
@@ -117,25 +94,3 @@ def _values(fields: Mapping[str, Count], names: Sequence[str]) -> str:
         f"'{name}' has values such as: {fields[field]}" if field else f"None has '{name}'."
         for name, field in spelled.items()
     )
-
-
-def _odd_words(sample: Counter[str], language: str) -> Iterator[str]:
-    letters = Counter({word: count for word, count in sample.items() if word.isalpha()})
-    long = Counter({word: count for word, count in letters.items() if len(word) > LONG_WORD})
-    if long.total() > LONG_SHARE * letters.total():
-        yield (
-            f"{long.total() / letters.total():.1%} of the words have over {LONG_WORD} letters, "
-            f"such as {_shown(next(iter(long)), 60)}. Spaces may be missing."
-        )
-    if letters.total() < FEW_WORDS:
-        return
-    code = CODES[language]
-    unknown = Counter(
-        {word: n for word, n in letters.items() if not simplemma.is_known(word, code)}
-    )
-    if (share := 1 - unknown.total() / letters.total()) < KNOWN_SHARE:
-        examples = ", ".join(_shown(word, 30) for word, _ in unknown.most_common(5))
-        yield (
-            f"only {share:.0%} of the words are known in {language.title()}; unknown are "
-            f"{examples}. Check 'language', 'encoding' and 'format'."
-        )

@@ -1,12 +1,12 @@
 """What a study will cover, compare and cost, once its corpus and its test sets are read."""
 
 import shutil
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from typetoken.core.progress import duration, size
 from typetoken.corpus.counts import read_counts
-from typetoken.corpus.documents import field_named
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus, SelectedWords, each_group
 from typetoken.corpus.shards import Shard
@@ -15,6 +15,7 @@ from typetoken.embeddings.encoders.families import Card
 from typetoken.embeddings.states.plan import store_for
 from typetoken.evaluation.testsets.items import FEW_ITEMS, Items
 from typetoken.evaluation.testsets.tables import read_word_list
+from typetoken.explore.design import caveats
 from typetoken.files.arrow import read_facts
 from typetoken.files.inputs import InputFile
 from typetoken.files.workspace import Workspace
@@ -161,12 +162,14 @@ def group_sizes(study: Study, terms: Terms, listed: Sequence[str]) -> Iterator[s
             counts.append([in_group.get(word, 0) for word in words])
             totals.append(sum(in_group.values()))
         sizes = {"documents": groups.sizes(groups.documents)}
-        if field_named("author", corpus.stretches.fields):
-            sizes["authors"] = groups.sizes(groups.authors)
+        if any(groups.known_authors):
+            sizes["authors"] = groups.known_authors
         name = f"'{asked.options.name}'" if asked.options.name else "change"
         yield from ("", f"The groups of {name}, by {groups.field}:")
         by_word = dict(zip(words, zip(*counts, strict=True), strict=True))
         yield from _table(groups.names, sizes | {"words": totals}, by_word, asked.options.min_count)
+        for caveat in caveats(groups, asked.options.error_rate):
+            yield from textwrap.wrap(caveat, 96, initial_indent="  ", subsequent_indent="  ")
 
 
 def _table(

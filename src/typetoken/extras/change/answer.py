@@ -1,0 +1,207 @@
+"""A comparison's answer and its methods, in plain words."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from typetoken.config.extras import COLLOCATES, Comparison
+from typetoken.core.errors import listing
+from typetoken.core.outline import ModelInfo
+from typetoken.corpus.selections.groups import Groups
+from typetoken.explore.design import caveats, held_constant, is_testable
+from typetoken.explore.significance import CHANCE
+from typetoken.extras.change.comparison import ComparedWords
+from typetoken.extras.change.ranking import Ranking
+from typetoken.report.tables import stated
+
+WORDS_LISTED, WORDS_IN_QUESTION, MARKERS_NAMED = 10, 3, 3
+TYPICAL_SHARE = 0.3  # the planted change that the answer quotes
+
+
+@dataclass
+class Answer:
+    options: Comparison
+    groups: Groups
+    chosen: ComparedWords
+    rankings: Mapping[str, Ranking]  # the first leads
+    frequencies: pd.DataFrame  # these three are the tables of their names
+    senses: pd.DataFrame
+    planted: pd.DataFrame
+
+    def __post_init__(self) -> None:
+        self._model, leading = next(iter(self.rankings.items()))
+        self._ranking = leading.table.set_index("word")
+        self._all_differ = leading.all_words_differ
+        self._is_testable = is_testable(self.groups, self.options.error_rate)
+
+    def question(self, named: Sequence[str]) -> str:
+        names = self.groups.names
+        if not 0 < len(named) <= WORDS_IN_QUESTION:
+            return f"Which words differ between {listing(names)}?"
+        words = listing([word.replace("_", " ") for word in named])
+        if self.groups.are_periods:
+            return f"What became of {words} between {names[0]} and {names[-1]}?"
+        return f"Does the use of {words} differ between {listing(names)}?"
+
+    def about(self, word: str) -> str:
+        """The rest of a sentence that starts with a named word."""
+        if counts := self.chosen.too_rare.get(word):
+            if not any(counts):
+                return "does not occur in these groups."
+            group = self.groups.names[counts.index(min(counts))]
+            needed = f"and each group needs {self.options.min_count}"
+            times = {0: "not at all", 1: "once"}.get(min(counts), f"{min(counts)} times")
+            return f"is too rare to compare: in {group} it occurs {times}, {needed}."
+        if not self._is_testable:
+            return "cannot be tested with these groups."
+        return f"{'; '.join([self._use(word), *self._sense(word), *self._frequency(word)])}."
+
+    def _use(self, word: str) -> str:
+        if word not in self._ranking.index or pd.isna((row := self._ranking.loc[word])["q"]):
+            return f"cannot be compared by {self._model}, which does not have it in every group"
+        basis = f"q {stated(row['q'], 'q')} by {self._model}"
+        if others := [name for name, flags in self._others.items() if word in flags]:
+            basis += f"{', and' if row['flagged'] else ', though'} {listing(others)} "
+            basis += f"flag{'s' if len(others) == 1 else ''} it{' too' if row['flagged'] else ''}"
+        if row["flagged"]:
+            does = "changed in its use" if self.groups.are_periods else "is used differently"
+            rank = f"rank {row['rank']:,} of {len(self._ranking):,} by size"
+            return f"{does} beyond chance ({basis}; {rank})"
+        if self._all_differ and row["p"] > CHANCE:
+            does = "changed" if self.groups.are_periods else "differs"
+            return f"{does} in its use no more than words in general do here ({basis})"
+        if row["p"] <= CHANCE:
+            return f"may differ in its use, but chance cannot be ruled out ({basis})"
+        kind = "change" if self.groups.are_periods else "difference"
+        return f"shows no {kind} in its use beyond chance ({basis})"
+
+    def _sense(self, word: str) -> Iterator[str]:
+        """On the flagged sense that gains most."""
+        rows = self.senses[(self.senses["word"] == word) & self.senses["flagged"]]
+        if len(rows):
+            sense = rows[rows["sense"] == rows.loc[rows["change"].idxmax(), "sense"]]
+            markers = ", ".join(sense["markers"].iloc[0].split()[:MARKERS_NAMED])
+            which = f"sense {sense['sense'].iloc[0]}" + (
+                f" (typical words: {markers})" if markers else ""
+            )
+            shares = self._extremes(
+                sense.set_index("group")["share"] + 1e-9, "{:.0%}"
+            )  # 0.5 % is 1 %
+            yield f"the share of its {which} {shares} (q {stated(sense['q'].iloc[0], 'q')})"
+
+    def _frequency(self, word: str) -> Iterator[str]:
+        rows = self.frequencies[self.frequencies["word"] == word].set_index("group")
+        rates, q = rows["per_million"], rows["q"].iloc[0]
+        if rows["flagged"].any():
+            shown = self._extremes(rates, "{:,.0f}" if rates.max() >= 10 else "{:.1f}")
+            yield f"its frequency per million words {shown} (q {stated(q, 'q')})"
+        elif pd.notna(q):
+            yield f"its frequency differs no more than chance allows (q {stated(q, 'q')})"
+
+    def _extremes(self, values: pd.Series, form: str) -> str:
+        """The highest and the lowest group, in their order."""
+        first, last = (g for g in values.index if g in (values.idxmin(), values.idxmax()))
+        a, b = (f"{form.format(values[group])} in {group}" for group in (first, last))
+        if not self.groups.are_periods:
+            return f"is {a} and {b}"
+        return f"{'rises' if values[first] < values[last] else 'falls'} from {a} to {b}"
+
+    @property
+    def _others(self) -> dict[str, list[str]]:
+        """The words that the other models flag."""
+        tables = {name: r.table for name, r in self.rankings.items() if name != self._model}
+        return {name: list(table["word"][table["flagged"]]) for name, table in tables.items()}
+
+    def overall(self) -> tuple[str, list[str]]:
+        """The text, and the flagged words that end it."""
+        if not self._is_testable:
+            return "These groups allow no test, so no word is said to differ.", []
+        flagged, count = list(self._ranking.index[self._ranking["flagged"]]), len(self._ranking)
+        others = [f"{name} flags {len(words):,}" for name, words in self._others.items() if words]
+        beside = f" ({listing(others)})" if others else ""
+        some = f"{len(flagged):,}" if flagged else "none"
+        verb = "differ" if flagged[1:] else "differs"
+        general = "Words in general are used differently in these groups. "
+        if self._all_differ:
+            verb = "stand out" if flagged[1:] else "stands out"
+        said = f"{general if self._all_differ else ''}By {self._model}, {some} of the {count:,} "
+        said += f"compared words {verb} beyond chance{beside}"
+        ending = ", and these most:" if flagged[WORDS_LISTED:] else ":" if flagged else "."
+        return said + ending, flagged[:WORDS_LISTED]
+
+    def caveats(self) -> Iterator[str]:
+        rate = self.options.error_rate
+        yield from caveats(self.groups, rate)
+        if not self._is_testable:
+            return
+        if few := [name for name, r in self.rankings.items() if r.shuffles < 1 / rate]:
+            yield (
+                f"With {self.rankings[few[0]].shuffles} shuffles, {listing(few)} cannot flag a "
+                "word that is the only one to differ. Remove 'shuffles' from the config."
+            )
+        for row in self.planted.to_dict("records"):
+            is_typical = (row["model"], row["share"]) == (self._model, TYPICAL_SHARE)
+            if is_typical and row["found"] < row["planted"]:
+                yield (
+                    f"A word without a flag may still differ. Of {row['planted']} words that were "
+                    f"given another sense in {TYPICAL_SHARE:.0%} of a group's sentences as a "
+                    f"trial, {self._model} flags {row['found'] or 'none'}."
+                )
+
+    def introduction(self) -> str:
+        inside = f" within {held}" if (held := held_constant(self.groups)) else ""
+        return (
+            f"The corpus is divided by {self.groups.field}. Any two samples of text differ, so "
+            f"each word is set against a control, in which the {self.groups.unit} are shuffled "
+            f"between the groups{inside}. A word is flagged if it stands out from the other words "
+            "further than chance explains. Its q is the share of false flags that one would have "
+            "to accept to flag it, "
+            f"and up to {self.options.error_rate:g} is accepted. A flag can mean "
+            "another topic, genre or spelling as well as another sense, so read the sentences."
+        )
+
+    def methods(self, models: Sequence[ModelInfo]) -> str:
+        options, groups = self.options, self.groups
+        parts = []
+        for name, documents, authors in zip(
+            groups.names, groups.sizes(groups.documents), groups.known_authors, strict=True
+        ):
+            by = f" by {authors:,} known author{'' if authors == 1 else 's'}" if authors else ""
+            parts.append(f"{name} ({documents:,} document{'' if documents == 1 else 's'}{by})")
+        used = "; ".join(
+            f"{m.name}, by {self._measure(m)} ({self.rankings[m.name].shuffles:,} shuffles)"
+            for m in models
+        )
+        spread = f" and from {options.min_authors} authors" if any(groups.known_authors) else ""
+        inside = f", measured and shuffled within {held}" if (held := held_constant(groups)) else ""
+        text = [
+            (f"For the comparison '{options.name}', we" if options.name else "We")
+            + f" divided the corpus by {groups.field} into {listing(parts)}.",
+            f"We compared {len(self.chosen.words):,} words: "
+            f"{'those named and ' if self.chosen.named else ''}the commonest "
+            f"{'content words' if options.content_only else 'words'} that each group has at least "
+            f"{options.min_count} times, in {options.min_documents} documents{spread} (or in half "
+            f"of a smaller group's). The models were {used}.",
+            f"Words were ranked by their distance beyond that in groups of shuffled "
+            f"{groups.unit}{inside}.",
+        ]
+        if self._is_testable:
+            weighted = ", with half of it for the named words" if self.chosen.named else ""
+            text.append(
+                f"They were flagged at a false discovery rate of {options.error_rate:g} (Benjamini "
+                f"and Hochberg{weighted})."
+            )
+            tables = {"the senses' shares": self.senses, "the frequencies": self.frequencies}
+            if also := [name for name, rows in tables.items() if len(rows)]:
+                text.append(f"The same shuffles tested {listing(also)}.")
+        return " ".join(text)
+
+    def _measure(self, model: ModelInfo) -> str:
+        usual, named = self.options.usual_contexts, self.options.named_contexts
+        if model.distilled:
+            more = f", or {named} for a named word" if self.chosen.named and named != usual else ""
+            return f"the means of up to {usual} occurrences a group{more}"
+        if model.algorithm == COLLOCATES:
+            return "the mean PPMI-SVD vectors of the words round all occurrences"
+        return "a model for each group, aligned by orthogonal Procrustes"
