@@ -9,13 +9,8 @@ import pandas as pd
 from benchmarks.usage_states import choose_on_halves, encoded_sets
 from typetoken.core.streams import permutations
 from typetoken.core.vectors import unit
-from typetoken.explore.meaning.change import (
-    Pooled,
-    by_chance,
-    contrast,
-    group_centres,
-    size_of_change,
-)
+from typetoken.explore.contrast import Divisions, Pooled, contrast
+from typetoken.explore.meaning.change import by_chance, group_centres, size_of_change
 from typetoken.explore.meaning.usage_graphs import UsageGraphs
 from typetoken.explore.meaning.usages import SHUFFLES
 
@@ -25,7 +20,9 @@ POWERS = (0, 0.5, 1, 1.5, 2, 3)
 
 def _distances(rows: np.ndarray, dealt: np.ndarray) -> Iterator[tuple[str, float]]:
     first, second = unit(Pooled.of(rows, dealt[0]).means)
-    distance, _, _, pairwise_distance = contrast(Pooled.of(rows, np.arange(len(rows))), dealt)
+    distance, _, pairwise_distance = contrast(
+        Pooled.of(rows, np.arange(len(rows))), Divisions.plain(dealt)
+    )
     yield "cosine of the means", 1 - first @ second
     yield "average pairwise distance", pairwise_distance
     for power in POWERS:
@@ -44,7 +41,7 @@ def measured(graphs: UsageGraphs, states: np.ndarray) -> pd.DataFrame:
     values: dict[str, list[float]] = {}
     for layers, centred in itertools.product(LAYERS, (True, False)):
         rows = states[known, LAYERS[layers]].sum(axis=1)
-        rows = unit(rows - centred * group_centres(rows, words, groups, 2)[groups])
+        rows = unit(rows - centred * group_centres(rows, words, groups, 0 * groups, 2)[groups])
         for number, labels in enumerate(dealt):
             for name, value in _distances(rows[words == number], labels):
                 way = f"layers {layers}, {'centred' if centred else 'plain'}, {name}"

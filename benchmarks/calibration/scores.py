@@ -1,13 +1,10 @@
 """Whether the scores' intervals cover, and how often a lead is "clear" between equal models.
 
-    python -m benchmarks.calibrate_scores FOLDER_OF_THE_DEFAULT_STUDY
-
 A model is a study's word2vec with an error for each word. Two models err equally, and a third
 less. The truth is the mean over all draws. Beside each figure stands that of a bootstrap over
 pairs, which version 0.3.0 had.
 """
 
-import argparse
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -263,13 +260,8 @@ def rows(draws: int, study: Path, seed: int = 1) -> Iterator[Row]:
     yield from agreements(20, draws, np.random.default_rng(seed))
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("study", type=Path)
-    parser.add_argument("--draws", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    print(*Row._fields, sep="\t")
-    for row in rows(options.draws, options.study, options.seed):
-        cells = (f"{c:.2f}" if isinstance(c, float) else "" if c is None else c for c in row)
-        print(*cells, sep="\t", flush=True)
+def table(draws: int, study: Path, seed: int) -> Iterator[str]:
+    yield from ("", f"| {' | '.join(Row._fields)} |", "|---" * len(Row._fields) + "|")
+    for row in rows(draws, study, seed):
+        cells = (f"{c:.2f}" if isinstance(c, float) else "" if c is None else str(c) for c in row)
+        yield f"| {' | '.join(cells)} |"
