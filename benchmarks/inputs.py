@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from typetoken.config.load import read_config
-from typetoken.config.schema import CorpusSource, Reading, TextSettings
+from typetoken.config.sources import CorpusSource, Reading
+from typetoken.config.text import TextSettings
 from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.reading.reader import CorpusReader

@@ -15,7 +15,8 @@ from xml.sax.saxutils import escape, quoteattr
 
 from benchmarks import inputs
 from benchmarks.harness import apart, race, require, row
-from typetoken.config.schema import Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.corpus.tokens.tokenise import tokenise
 from typetoken.files.arrow import read_facts, read_table

@@ -10,7 +10,7 @@ import numpy as np
 
 from benchmarks import inputs
 from benchmarks.harness import race, require, row
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.shards import Shard, read_sentences, read_types
 from typetoken.corpus.terms.apply import apply_terms

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
-from typetoken.config import extras, schema
+from typetoken.config import extras, schema, sources, text
 from typetoken.config.algorithms import ALGORITHMS
 from typetoken.corpus.formats.table import FORMATS
 from typetoken.evaluation.tasks.table import TASKS
@@ -21,17 +21,17 @@ NAMES = {
     "{formats}": listed(FORMATS),
     "{tasks}": listed(name for name, task in TASKS.items() if task.scored),
     "{algorithms}": listed(ALGORITHMS),
-    "{languages}": ", ".join(get_args(schema.Language)),
+    "{languages}": ", ".join(get_args(text.Language)),
     "{options}": "; ".join(
         f"for {n}, {listed(algorithm.options)}" for n, algorithm in ALGORITHMS.items()
     ),
 }
 GROUPS: dict[str, Any] = {
     "Top level": schema.Config,
-    "Sources": schema.Source,
-    "Corpus entries": schema.CorpusSource,
-    "Text options": schema.TextOptions,
-    "Words to leave out": schema.LeaveOut,
+    "Sources": sources.Source,
+    "Corpus entries": sources.CorpusSource,
+    "Text options": text.TextOptions,
+    "Words to leave out": text.LeaveOut,
     "Test sets": schema.TestSet,
     "Static models": schema.StaticModel,
     "Encoders": schema.Encoder,
@@ -54,13 +54,13 @@ def shown(default: Any) -> str:
 def lines() -> Iterator[str]:
     for title, group in GROUPS.items():
         yield from ("", f"## {title}", "")
-        inherited = group is not schema.Source and issubclass(group, schema.Source)
+        inherited = group is not sources.Source and issubclass(group, sources.Source)
         if inherited:
             yield from ("These keys come beside those of a [source](#sources).", "")
         yield from ("| key | default | meaning |", "|---|---|---|")
         for name, field in group.model_fields.items():
             if (meaning := field.description) and not (
-                inherited and name in schema.Source.model_fields
+                inherited and name in sources.Source.model_fields
             ):
                 for placeholder, names in NAMES.items():
                     meaning = meaning.replace(placeholder, names)

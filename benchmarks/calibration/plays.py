@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from typetoken.config.schema import Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.core.cells import state_names
 from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.corpus.reading.reader import CorpusReader

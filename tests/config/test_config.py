@@ -12,7 +12,7 @@ from packaging.specifiers import SpecifierSet
 from snakemake_executor_plugin_slurm.utils import set_gres_string
 from toy import ROOT
 
-from typetoken.config import base, extras, schema
+from typetoken.config import base, schema, sources
 from typetoken.config.load import read_config, validate
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import is_wanted
@@ -68,7 +68,7 @@ def test_slips_are_named(change, message):
 def test_the_manual_has_every_key_as_the_schema_describes_it():
     manual = write_key_reference.PAGE.read_text()
     assert manual == write_key_reference.page(), "run scripts/write_key_reference.py"
-    defined = [value for module in (schema, extras) for value in vars(module).values()]
+    defined = [value for module in modules for value in vars(module).values()]
     groups = [
         value for value in defined if isinstance(value, type) and issubclass(value, base.Keys)
     ]
@@ -121,7 +121,7 @@ def from_yaml(tmp_path, text):
 )
 def test_conditions_mean_what_was_typed(tmp_path, where, kept, dropped):
     (source,) = from_yaml(tmp_path, f"corpus:\n- path: a\n  where: {where}").corpus
-    handed = schema.Reading(**source.model_dump(mode="json", include={"where"})).where
+    handed = sources.Reading(**source.model_dump(mode="json", include={"where"})).where
     assert (is_wanted(kept, handed), is_wanted(dropped, handed)) == (True, False)
 
 

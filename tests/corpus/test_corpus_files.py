@@ -19,7 +19,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toy import shared
 
-from typetoken.config.schema import Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.files import text
 from typetoken.files.inputs import InputFile

@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 from as_read import documents, sentences_with_metadata, texts, written
 
-from typetoken.config.schema import CorpusSource, TextSettings
+from typetoken.config.sources import CorpusSource
+from typetoken.config.text import TextSettings
 from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.corpus.documents import year_in
 from typetoken.corpus.shards import Shard

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from typetoken.config.extras import Comparison
-from typetoken.config.schema import Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.core.streams import count_divisions, permutations
 from typetoken.corpus.reading.reader import CorpusReader
 from typetoken.corpus.selections.design import designed

@@ -8,7 +8,8 @@ import openpyxl
 import pytest
 from backports import zstd
 
-from typetoken.config.schema import Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.corpus.reading.reader import CorpusReader
 from typetoken.files.inputs import InputFile

@@ -4,7 +4,8 @@ import pytest
 from as_read import read_passages, sentences_with_metadata
 from toy import shared
 
-from typetoken.config.schema import Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard

@@ -8,7 +8,8 @@ from as_read import documents, passages, texts, written
 from hypothesis import given
 from hypothesis import strategies as st
 
-from typetoken.config.schema import Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.corpus.reading.reader import read_portion, split
 from typetoken.files import xml

@@ -8,7 +8,8 @@ from nltk.tokenize import NLTKWordTokenizer
 from nltk.tokenize.punkt import PunktSentenceTokenizer, load_punkt_params
 from toy import shared
 
-from typetoken.config.schema import Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.reading.reader import read_portion, split
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters

@@ -10,7 +10,8 @@ from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import StandardScaler, normalize
 
-from typetoken.config.schema import Derived, StaticModel, TextSettings
+from typetoken.config.schema import Derived, StaticModel
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.terms.table import Terms

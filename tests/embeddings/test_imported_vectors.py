@@ -11,7 +11,8 @@ import toy
 from gensim.models import KeyedVectors
 from gensim.models.fasttext import load_facebook_vectors
 
-from typetoken.config.schema import StaticModel, TextSettings
+from typetoken.config.schema import StaticModel
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.embeddings.static.pretrained import import_vectors
 from typetoken.plan.study import imported_files

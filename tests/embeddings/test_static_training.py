@@ -5,7 +5,8 @@ import toy
 from gensim.models import KeyedVectors, Word2Vec
 from gensim.models.fasttext import load_facebook_vectors
 
-from typetoken.config.schema import StaticModel, TextSettings
+from typetoken.config.schema import StaticModel
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
 from typetoken.corpus import counts as duplicates

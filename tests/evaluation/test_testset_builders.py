@@ -4,7 +4,7 @@ import formats
 import pytest
 from toy import ROOT, shared
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.corpus.terms.table import Terms
 from typetoken.evaluation.testsets.build import BUILDERS, build

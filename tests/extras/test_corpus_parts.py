@@ -9,7 +9,7 @@ import toy
 from scipy import stats
 
 from typetoken.config.base import Range
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.hashing import key_factor
 from typetoken.corpus.counts import merge_counts

@@ -10,7 +10,8 @@ from toy import shared
 
 from typetoken.config.base import Range
 from typetoken.config.extras import WordChoice
-from typetoken.config.schema import LeaveOut, Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import LeaveOut, TextSettings
 from typetoken.corpus.reading.reader import CorpusReader
 from typetoken.corpus.selections.design import designed
 from typetoken.corpus.selections.groups import Groups

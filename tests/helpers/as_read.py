@@ -3,7 +3,8 @@
 import json
 import re
 
-from typetoken.config.schema import Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.reading.reader import CorpusReader
 from typetoken.corpus.shards import read_sentences

@@ -5,7 +5,7 @@ import json
 import pandas as pd
 
 from typetoken.config.extras import COLLOCATES, Comparison
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus

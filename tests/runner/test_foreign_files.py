@@ -15,7 +15,8 @@ import pytest
 import toy
 
 from typetoken.cli.main import main
-from typetoken.config.schema import Source, TextSettings
+from typetoken.config.sources import Source
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.corpus.prepared import Prepared
 from typetoken.embeddings.encoders.gpus import claim_gpu

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from typetoken.config.schema import CorpusSource, Source
+from typetoken.config.sources import CorpusSource, Source
 from typetoken.core.errors import InputError
 from typetoken.plan.corpus import CorpusPlan
 from typetoken.sources.locate import Locator

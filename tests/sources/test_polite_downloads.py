@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from typetoken.config.schema import Source
+from typetoken.config.sources import Source
 from typetoken.core.errors import InputError
 from typetoken.sources.fetch import fetch
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from toy import ROOT
 
-from typetoken.config.schema import Source
+from typetoken.config.sources import Source
 from typetoken.core.errors import InputError
 from typetoken.evaluation.testsets.catalogue import read_catalogue
 from typetoken.sources.fetch import fetch

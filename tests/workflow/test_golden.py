@@ -13,7 +13,9 @@ import toy
 from safetensors.numpy import load_file, save_file
 from termed import Termed
 
-from typetoken.config.schema import Reading, StaticModel, TextSettings
+from typetoken.config.schema import StaticModel
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.core.cells import state_names
 from typetoken.corpus.counts import merge_counts
 from typetoken.corpus.sampling.sample import sampled

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 
 # Soft hyphens, byte-order marks and word joiners vanish; control characters separate words.
 _CONTROLS = dict.fromkeys((*range(9), *range(11, 32), 127), " ")

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from pydantic import BaseModel
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.corpus.shards import Shard
 from typetoken.files import records

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.core.neighbours import Neighbour
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus, SelectedWords, each_group

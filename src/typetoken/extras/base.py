@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from typetoken.config.schema import Config, Encoder, Source
+from typetoken.config.schema import Config, Encoder
+from typetoken.config.sources import Source
 from typetoken.core.errors import InputError, suggestion
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.selections.variants import Variant

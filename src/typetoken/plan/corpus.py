@@ -12,7 +12,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from typetoken.config.schema import MAX_SHARDS, CorpusSource, Reading, Source
+from typetoken.config.sources import MAX_SHARDS, CorpusSource, Reading, Source
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.hashing import fingerprint, seeded_rank
 from typetoken.corpus.formats.table import FORMATS

@@ -6,7 +6,8 @@ from pkgutil import resolve_name
 from typing import cast
 
 from typetoken.config.algorithms import algorithm_of, checked_options
-from typetoken.config.schema import Config, Encoder, Source, StaticModel
+from typetoken.config.schema import Config, Encoder, StaticModel
+from typetoken.config.sources import Source
 from typetoken.core.errors import InputError, located_at
 from typetoken.core.outline import ModelInfo, Outline
 from typetoken.embeddings.encoders.families import FAMILIES, family_in

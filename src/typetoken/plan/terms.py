@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from typetoken.config.schema import Config, Source
+from typetoken.config.schema import Config
+from typetoken.config.sources import Source
 from typetoken.core.errors import InputError
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.reading.user_tables import read_merges

@@ -4,7 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from typetoken.config.schema import Config, Source, TestSet
+from typetoken.config.schema import Config, TestSet
+from typetoken.config.sources import Source
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.outline import TestSetInfo
 from typetoken.evaluation.tasks.table import TASKS

@@ -22,7 +22,7 @@ from huggingface_hub.hf_api import RepoFile
 from huggingface_hub.utils import build_hf_headers
 
 from typetoken import __version__
-from typetoken.config.schema import Source
+from typetoken.config.sources import Source
 from typetoken.core.errors import InputError
 from typetoken.core.hashing import file_sha256
 from typetoken.core.progress import Progress, log

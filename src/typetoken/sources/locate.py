@@ -9,7 +9,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, Literal
 from urllib.parse import unquote, urlparse
 
-from typetoken.config.schema import Source
+from typetoken.config.sources import Source
 from typetoken.core.errors import InputError
 from typetoken.core.hashing import fingerprint
 from typetoken.files import older_releases

@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
-from typetoken.config.schema import Reading
+from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document, Metadata, Tag, Tagged, tagged
 from typetoken.corpus.formats.spacing import Spacing

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from typetoken.config.schema import Reading
+from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document, Metadata, plain_fields
 from typetoken.corpus.formats.plain import without_licence

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable, Iterator
 
-from typetoken.config.schema import Reading
+from typetoken.config.sources import Reading
 from typetoken.corpus.documents import Document, Metadata
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from typetoken.config.schema import Reading
+from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document
 from typetoken.corpus.formats import annotated, html, plain, records, tei, word_processors

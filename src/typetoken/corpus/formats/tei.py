@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from typetoken.config.schema import Reading
+from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document, Metadata, in_blocks
 from typetoken.corpus.formats.tei_header import header_metadata, text_of, year_of

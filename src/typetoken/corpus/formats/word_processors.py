@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from typetoken.config.schema import Reading
+from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document
 from typetoken.files.inputs import InputFile

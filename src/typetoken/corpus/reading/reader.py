@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from typetoken.config.schema import Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.core.progress import log
 from typetoken.corpus.documents import (
     DATE_FIELDS,

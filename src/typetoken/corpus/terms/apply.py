@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.corpus import shards
 from typetoken.corpus.terms.table import Terms, rows_of
 from typetoken.files.arrow import read_facts, table_writer, write_table

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.progress import Progress
 from typetoken.corpus.normalise import lower_case

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from typetoken.config.schema import LeaveOut
+from typetoken.config.text import LeaveOut
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.languages import FUNCTION_WORDS, TITLES
 from typetoken.corpus.terms.lemmas import german_tag, lemmas_of, seen_german_tag

@@ -10,7 +10,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.shards import GIVEN, Shards
 from typetoken.corpus.terms import spelling_rules as rules

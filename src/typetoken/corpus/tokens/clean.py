@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.corpus.normalise import APOSTROPHES, HYPHENS, with_plain_signs
 
 # None is also a word. Single letters count in every language.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.corpus.tokens.clean import Abbreviations
 from typetoken.files.inputs import InputFile
 

@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from typetoken.config.schema import Reading, TextSettings
+from typetoken.config.sources import Reading
+from typetoken.config.text import TextSettings
 from typetoken.core.progress import Progress
 from typetoken.corpus.documents import Passage, Tag, in_blocks
 from typetoken.corpus.normalise import Normaliser, as_printed

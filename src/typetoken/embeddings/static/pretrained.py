@@ -14,7 +14,7 @@ from typing import Any
 import msgpack
 import numpy as np
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.progress import log
 from typetoken.core.vectors import write_vectors

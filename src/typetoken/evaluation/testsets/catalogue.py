@@ -4,7 +4,7 @@ from pathlib import Path
 
 from typetoken.config.base import Keys
 from typetoken.config.load import read_config
-from typetoken.config.schema import Source
+from typetoken.config.sources import Source
 
 
 class Entry(Keys):

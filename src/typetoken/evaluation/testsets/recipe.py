@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from typetoken.config.schema import Packing
+from typetoken.config.sources import Packing
 from typetoken.core.errors import InputError
 from typetoken.files.inputs import InputFile
 from typetoken.sources.local import without_aliases

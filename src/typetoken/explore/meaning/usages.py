@@ -11,7 +11,7 @@ from typing import get_args
 import numpy as np
 import regex
 
-from typetoken.config.schema import Language, TextSettings
+from typetoken.config.text import Language, TextSettings
 from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.progress import log

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.corpus.documents import Metadata
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.sampling.sample import sampled

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from typetoken.config.schema import TextSettings
+from typetoken.config.text import TextSettings
 from typetoken.core.hashing import key_factor
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.sampling.variants import write_joint_sample

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from typetoken.config.schema import CorpusSource
+from typetoken.config.sources import CorpusSource
 from typetoken.corpus.documents import field_named
 from typetoken.corpus.reading.odd_words import odd_words, sampled_words
 from typetoken.corpus.reading.tally import Count, Tally
