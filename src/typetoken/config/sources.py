@@ -1,7 +1,7 @@
 """The keys that say where a file comes from, and how a corpus file is read."""
 
 import codecs
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -84,6 +84,10 @@ class Reading(Packing):
 
     format: str = key("One of the [formats](data.md#corpus-files): {formats}.", "auto")
     field: str | None = key("The field or column with the text.", None, "`content` or `text`")
+    sheet: str | None = key("The sheet of a workbook.", None, "the only one that has the columns")
+    documents: Literal["texts", "speakers"] = key(
+        "With `speakers`, each speaker in a TEI play or debate is a document.", "texts"
+    )
     author: str | None = key(
         "The field that names a document's author, such as `president`. Tests and intervals keep "
         "an author's texts together.",

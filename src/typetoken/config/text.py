@@ -16,8 +16,8 @@ from typetoken.config.base import (
 
 Language = Literal[
     "czech", "danish", "dutch", "english", "estonian", "finnish", "french", "german", "greek",
-    "italian", "malayalam", "norwegian", "polish", "portuguese", "russian", "slovene", "spanish",
-    "swedish", "turkish",
+    "italian", "latin", "malayalam", "norwegian", "polish", "portuguese", "russian", "slovene",
+    "spanish", "swedish", "turkish",
 ]  # fmt: skip
 
 

@@ -29,7 +29,7 @@ _PLAIN = {
     "corpus", "member", "encoding", "hf", "files", "revision", "pypi", "sha256", "format", "field",
     "wrapped", "skip", "shards", "language", "deduplicate", "text", "tokens", "spelling", "lemmas",
     "historical", "dehyphenate", "lowercase", "abbreviations", "leave_out", "function_words",
-    "names",
+    "names", "sheet", "documents",
     # models
     "seed", "name", "static", "algorithm", "engine", "architecture", "dim", "window", "min_count",
     "epochs", "buckets", "threads", "unseen", "encoders", "allow_pickle", "contexts", "precision",

@@ -3,8 +3,8 @@
 CODES = {
     "czech": "cs", "danish": "da", "dutch": "nl", "english": "en", "estonian": "et",
     "finnish": "fi", "french": "fr", "german": "de", "greek": "el", "italian": "it",
-    "malayalam": "ml", "norwegian": "nb", "polish": "pl", "portuguese": "pt", "russian": "ru",
-    "slovene": "sl", "spanish": "es", "swedish": "sv", "turkish": "tr",
+    "latin": "la", "malayalam": "ml", "norwegian": "nb", "polish": "pl", "portuguese": "pt",
+    "russian": "ru", "slovene": "sl", "spanish": "es", "swedish": "sv", "turkish": "tr",
 }  # fmt: skip
 
 _GERMAN_STEMS = "ein kein mein dein sein ihr unser unsr euer eur dies jen jed manch solch welch all"
