@@ -68,6 +68,7 @@ def test_slips_are_named(change, message):
 def test_the_manual_has_every_key_as_the_schema_describes_it():
     manual = write_key_reference.PAGE.read_text()
     assert manual == write_key_reference.page(), "run scripts/write_key_reference.py"
+    modules = (schema, sources, text_keys, extras)
     defined = [value for module in modules for value in vars(module).values()]
     groups = [
         value for value in defined if isinstance(value, type) and issubclass(value, base.Keys)
