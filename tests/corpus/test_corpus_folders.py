@@ -167,6 +167,7 @@ def test_check_shows_each_source(tokenised):
         "Read from b.csv:",
         "  files: 1 csv",
         "  documents: 1, from 1850",
+        "  years from: the field 'year' (1)",
         "  words: 1",
         "  first sentence: Ja",
         "  metadata, year: 1850",

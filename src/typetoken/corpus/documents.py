@@ -16,12 +16,16 @@ _YEAR = re.compile(
 )
 _COMPACT = re.compile(r"(1\d{3}|20\d\d)(?:0\d|1[0-2])[0-3]\d")
 _CORRECTED = re.compile(r"\[\s*(?:i\.\s?e\.|d\.\s?h\.|recte|vielmehr)\s*(\d{4})")
-DATE_FIELDS = ("year", "jahr", "date", "datum", "publication year", "reference-year")
+_GROUPED = re.compile(r"[12][.,'’\s]\d{3}")  # as a spreadsheet shows a number
+YEAR_FIELDS = ("year", "jahr", "année", "annee", "año", "anno", "jaar")
+DATE_FIELDS = (*YEAR_FIELDS, "date", "datum", "publication year", "reference-year")
+LAST_YEAR = 2100  # a higher number is a spreadsheet's count of days, a shelf mark or a 9999
 
 T = TypeVar("T")
 Metadata = dict[str, Any]
 MAX_VALUE_CHARACTERS = 1000  # a longer field is a text, not a fact about one
 _YEARS = re.compile(r"(\d{4}) ?[-–] ?(\d{4})")
+_INVISIBLE = dict.fromkeys([0x98, 0x9C, 0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
 _TRUTH = {True: ("true", "yes", "on", "*"), False: ("false", "no", "off", "*")}
 
 
@@ -29,7 +33,17 @@ def year_in(date: object) -> int | None:
     """Of a span, the first: 1850 for `ca. 1850`, `[1850?]`, `1850/51` and `2.3.1850`."""
     text = str(date).strip()
     match = _COMPACT.fullmatch(text) or _CORRECTED.search(text) or _YEAR.search(text)
-    return int(match[1]) if match else None
+    return int(match[1]) if match and 0 < int(match[1]) <= LAST_YEAR else None
+
+
+def year_in_field(name: str, value: object) -> int | None:
+    """Only a field for years may hold a bare number such as 800 or -44."""
+    if _GROUPED.fullmatch(text := str(value).strip()):
+        return year_in(text[0] + text[2:])
+    if folded(name) in YEAR_FIELDS and re.fullmatch(r"-?\d{1,4}([.,]0+)?", text):
+        year = int(float(text.replace(",", ".")))
+        return year if year and year <= LAST_YEAR else None
+    return year_in(text)
 
 
 class Tag(NamedTuple):
@@ -57,6 +71,7 @@ class Document(NamedTuple):
     metadata: Metadata
     lines: Iterable[str]  # an empty one ends a paragraph
     names: Sequence[str] = ()  # of its characters, as a cast list gives them
+    dated_by: str = ""  # where its year or date stood, if not in a field: "the METS file"
 
 
 class Passage(NamedTuple):
@@ -92,7 +107,11 @@ def plain_fields(record: Mapping[str, Any], text_field: str) -> Metadata:
 
 
 def folded(value: object) -> str:
-    return unicodedata.normalize("NFC", str(value)).strip().casefold()
+    """For comparing: without case, and without the odd spaces of values pasted from the web."""
+    text = str(value)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return " ".join(text.split()).casefold()
 
 
 def as_number(value: object) -> float | None:

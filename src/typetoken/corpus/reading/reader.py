@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -25,7 +26,7 @@ from typetoken.corpus.documents import (
     field_named,
     in_blocks,
     is_wanted,
-    year_in,
+    year_in_field,
 )
 from typetoken.corpus.formats.table import FORMATS, Format, format_of
 from typetoken.corpus.normalise import as_printed
@@ -48,6 +49,22 @@ TALLY = "tally.json"  # in the folder of a split file
 @functools.lru_cache(200_000)
 def _tag_as_printed(tag: Tag) -> Tag:
     return Tag(as_printed(tag.form).strip(), as_printed(tag.lemma), tag.pos)
+
+
+class _Date(NamedTuple):
+    field: str
+    value: object
+    origin: str
+
+
+def _dates(fields: Metadata, origin: str = "", suffix: str = "") -> list[_Date]:
+    """The fields that may date a document, the most telling first."""
+    names = filter(None, (field_named(name, fields) for name in DATE_FIELDS))
+    return [
+        _Date(name, fields[name], origin or f"the field '{name}'{suffix}")
+        for name in names
+        if fields[name] not in (None, "")
+    ]
 
 
 class CorpusReader:
@@ -88,38 +105,49 @@ class CorpusReader:
         self.tally.formats[name] += 1
         for document in kind.documents(file, self._reading):
             metadata = location | document.metadata | {"file": file.name}
-            self._complete_metadata(file, metadata)
+            dated_by = self._complete_metadata(file, metadata, document.dated_by)
             self.tally.documents += 1
             if is_wanted(metadata, self._reading.where):
-                self._count_kept(file, metadata)
+                self._count_kept(file, metadata, dated_by)
                 before = self.tally.passages
                 yield from self._document_passages(document, kind, json.dumps(metadata))
                 if self.tally.passages == before:
                     self.tally.without_text.add(file)
 
-    def _complete_metadata(self, file: InputFile, metadata: Metadata) -> None:
-        """Adds the document's row of the side table, its author and its year."""
-        if self._side:
-            if (row := self._side.row_for(file, metadata)) is None:
-                self.tally.without_row.add(file)
-            metadata |= row or {}
+    def _complete_metadata(self, file: InputFile, metadata: Metadata, dated_by: str) -> str:
+        """Adds the side table's row, the author and the year. Returns where the year came from."""
+        row = self._side.row_for(file, metadata) if self._side else {}
+        if row is None:
+            self.tally.without_row.add(file)
+        dates = [*_dates(row or {}, "", " of the 'metadata' table"), *_dates(metadata, dated_by)]
+        metadata |= row or {}
         if (named := self._reading.author) and (author := field_named(named, metadata)):
             metadata[field_named("author", metadata) or "author"] = metadata[author]
         elif named:  # what the file calls its author is not what the user means
             metadata.pop(field_named("author", metadata) or "author", None)
-        dates = {key.casefold(): value for key, value in metadata.items()}
-        if field := next((field for field in DATE_FIELDS if field in dates), None):
-            if field != "year" and (year := year_in(dates[field])):
-                metadata["year"] = year
-            elif as_number(dates[field]) is None:
-                self.tally.bad_years.add(f"'{dates[field]}' for {file}")
+        dated_by = self._set_year(file, metadata, dates)
         self.tally.add_fields(metadata)
+        return dated_by
 
-    def _count_kept(self, file: InputFile, metadata: Metadata) -> None:
+    def _set_year(self, file: InputFile, metadata: Metadata, dates: Sequence[_Date]) -> str:
+        """From the first of the dates that gives one. Returns that date's origin."""
+        field = field_named("year", metadata) or "year"
+        for date in dates:
+            if year := year_in_field(date.field, date.value):
+                if as_number(metadata.get(field)) != year:
+                    metadata[field] = year
+                return date.origin
+        if dates:
+            self.tally.bad_years.add(f"'{dates[0].value}' for {file}")
+        if as_number(metadata.get(field)) is not None:  # it would pass for a year
+            del metadata[field]
+        return ""
+
+    def _count_kept(self, file: InputFile, metadata: Metadata, dated_by: str) -> None:
         self.tally.kept += 1
-        year = as_number(metadata.get(field_named("year", metadata) or "year", ""))
-        if year is not None and abs(year) < 10_000:
-            self.tally.add_years(int(year))
+        if dated_by:
+            self.tally.add_years(int(as_number(metadata[field_named("year", metadata) or ""]) or 0))
+            self.tally.dated_by[dated_by] += 1
         else:
             self.tally.without_year.add(file)
 

@@ -47,6 +47,7 @@ class Tally(BaseModel):
     passages: int = 0
     wrapped: int = 0
     years: tuple[int, int] | None = None  # the first and last of the documents that are kept
+    dated_by: Counter[str] = Counter()  # how many of them have their year from each place
     fields: dict[str, Count] = {}
     left_out: Count = Count()
     without_row: Count = Count()
@@ -69,6 +70,7 @@ class Tally(BaseModel):
 
     def merge(self, other: "Tally") -> None:
         self.formats += other.formats
+        self.dated_by += other.dated_by
         self.add_years(*other.years or ())
         for name, count in other.fields.items():
             self.fields.setdefault(name, Count()).merge(count)

@@ -53,6 +53,8 @@ def _facts(tally: Tally, words: int, shards: Sequence[str]) -> Iterator[str]:
     kept = f"{tally.kept:,} of " if tally.kept != tally.documents else ""
     years = f", from {' to '.join(map(str, dict.fromkeys(tally.years)))}" if tally.years else ""
     yield f"documents: {kept}{tally.documents:,}{years}"
+    if origins := [f"{origin} ({count:,})" for origin, count in tally.dated_by.most_common()]:
+        yield f"years from: {'; '.join(origins)}"
     yield f"words: {words:,}"
     if first := _first_sentence(shards):
         yield f"first sentence: {textwrap.shorten(first, 160, placeholder=' …')}"
