@@ -12,7 +12,8 @@ from packaging.specifiers import SpecifierSet
 from snakemake_executor_plugin_slurm.utils import set_gres_string
 from toy import ROOT
 
-from typetoken.config import base, schema, sources
+from typetoken.config import base, extras, schema, sources
+from typetoken.config import text as text_keys
 from typetoken.config.load import read_config, validate
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import is_wanted

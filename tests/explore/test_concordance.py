@@ -86,7 +86,8 @@ def test_every_occurrence_is_exported(prepare, ask, query, pattern):
     rows, texts = table("lines.tsv"), {own["id"]: " ".join(own["text"].split()) for own in RECORDS}
     assert [(row["id"], row["sentence"], row["match"]) for row in rows] == expected
     assert all(row["left"] + row["match"] + row["right"] in texts[row["id"]] for row in rows)
-    assert output.startswith(f"{len(expected):,} occurrence(s) in {len({e[0] for e in expected})} ")
+    total = next(line for line in output.splitlines() if "occurrence(s)" in line)
+    assert total.startswith(f"{len(expected):,} occurrence(s) in {len({e[0] for e in expected})} ")
     assert rows[0]["title"] == f"'{toy.HOSTILE}"
     assert "\x1b" not in output
 

@@ -77,7 +77,7 @@ def plays(extras, punkt, tmp_path_factory):
     write_comparisons(path)
     write_word_pages(
         Corpus([corpus.shard], count_file=path / "counts"), path / "counts", {}, [],
-        [path / "change.json"], path / "pages.json", True, 1, corpus.term_of,
+        [path / "change.json"], path / "pages.json", True, [], 1, corpus.term_of,
     )  # fmt: skip
     given = {
         "findings": extras.path / Workspace.FINDINGS,
