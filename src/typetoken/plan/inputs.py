@@ -55,9 +55,16 @@ class Inputs:
 
     @property
     def types_by_source(self) -> Files:
+        return self._by_source(W.TYPES)
+
+    @property
+    def tallies_by_source(self) -> Files:
+        return self._by_source(W.TALLY)
+
+    def _by_source(self, pattern: str) -> Files:
         sources = enumerate(self._study.corpus.sources, 1)
         return {
-            str(number): each(W.TYPES, shard=source.shards)
+            str(number): each(pattern, shard=source.shards)
             for number, source in sources
             if source.shards
         }
