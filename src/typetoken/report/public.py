@@ -78,7 +78,7 @@ class PublicStudy:
         """The config, with the commit that each encoder from the hub was read at."""
         config, encoders = self.manifest["config"], []
         for encoder in config["encoders"]:
-            revision = self.manifest["encoders"][encoder["name"]]["revision"]
+            revision = self.manifest["encoders"].get(encoder["name"], {}).get("revision", "")
             is_commit = re.fullmatch("[0-9a-f]{40}", revision)  # a local folder's hash is shorter
             encoders.append(encoder | {"revision": revision} if is_commit else encoder)
         return {**config, "encoders": encoders}
