@@ -31,6 +31,10 @@ def sentences_of(corpus):
         ("german", "Geht’s, hab' ich's heil'ge 3,5 km?", "Geht 's hab ich 's heil'ge 3,5 km"),
         ("german", "Obst- und Wein⸗Bau—so _nicht_", "Obst und Wein-Bau so nicht"),
         ("english", "I can’t. It's John's.", "I ca n't // It 's John 's"),
+        ("english", "’Tis she'd lov’d th'earth's twill", "'T is she 'd lov'd th' earth 's twill"),
+        ("german", "Bürger*innen, ein:e Ärzt:in", "Bürger*innen ein e Ärzt:in"),
+        ("german", "Schüler_innen, Leser/-in, außen/innen", "Schüler_innen Leser/-in außen innen"),
+        ("latin", "Cn. Pompeius venit. M. Cato abiit.", "Cn. Pompeius venit // M. Cato abiit"),
         ("dutch", "auto’s", "auto's"),
         ("french", "Qu’il l'aime aujourd’hui", "Qu' il l' aime aujourd'hui"),
         ("italian", "dell’acqua", "dell' acqua"),
@@ -81,6 +85,28 @@ def test_lower_case_follows_the_language(tmp_path, punkt, language, text, expect
 def test_the_wild_cases(tmp_path, punkt, file, language, expected):
     lines = shared(f"cases/wild/{file}").read_text(encoding="utf-8").splitlines()
     assert expected in sentences_of(Termed(tmp_path, punkt, lines, language))
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "word"),
+    [
+        ("german", "Schilf\u200cinsel und Schilf\u200binsel", "Schilfinsel"),
+        ("dutch", "tĳd en tijd", "tijd"),
+        ("russian", "доро\u0301га и дорога", "дорога"),
+        ("malayalam", "അവന്\u200d അവന്\u200d", "അവന്\u200d"),
+    ],
+)
+def test_a_word_counts_once_whatever_its_shape(tmp_path, punkt, language, text, word):
+    corpus = Termed(tmp_path, punkt, [text], language)
+    assert corpus.counts[word] == 2
+    assert {corpus.term_of(context.form) for context in corpus.contexts(word)[word]} == {word}
+
+
+def test_a_gender_mark_is_no_gap_in_a_search_or_a_phrase(tmp_path, punkt):
+    text = "Lehrer:innen und Schüler_innen haben Vertrauen in Lehrer."
+    corpus = Termed(tmp_path, punkt, [text], phrases=["Vertrauen in"])
+    for search in ("Lehrer:innen", "Schüler_innen", "Vertrauen_in"):
+        assert (corpus.phrase(search)[1], corpus.counts[corpus.term_of(search)]) == (1, 1)
 
 
 BITS = [

@@ -6,16 +6,20 @@ from bisect import bisect_right
 
 from typetoken.config.text import TextSettings
 
-# Soft hyphens, byte-order marks and word joiners vanish; control characters separate words.
+# Soft hyphens and other signs without width vanish; control characters separate words.
 _CONTROLS = dict.fromkeys((*range(9), *range(11, 32), 127), " ")
 _SURROGATES = dict.fromkeys(range(0xD800, 0xE000), "\ufffd")
-_INVISIBLE = {0xAD: "", 0xFEFF: "", 0x2060: ""} | _CONTROLS | _SURROGATES
-_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_WITHOUT_WIDTH = dict.fromkeys((0xAD, 0xFEFF, 0x2060, 0x200B, 0x200E, 0x200F), "")
+_INVISIBLE = _WITHOUT_WIDTH | _CONTROLS | _SURROGATES
+# In Latin, Greek and Cyrillic these only steer ligatures. In other scripts they belong to words.
+_JOINERS = re.compile("(?<=[\x00-\u058f\u1e00-\u1fff])[\u200c\u200d]+")
+_STRESS_MARKS = re.compile("(?<=[аеёиоуыэюя])\u0301", re.IGNORECASE)
+_LIGATURES = {ord(sign): unicodedata.normalize("NFKC", sign) for sign in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"}
 _HISTORICAL = _LIGATURES | {ord("ſ"): "s", ord("ꝛ"): "r", 0x364: "\u0308"}
 APOSTROPHES, HYPHENS = "’ʼ‘´`", "‐‑⸗"
 _ONE_SIGN_EACH = str.maketrans(dict.fromkeys(APOSTROPHES, "'") | dict.fromkeys(HYPHENS, "-"))
 _TURKISH = {ord("I"): "ı", ord("İ"): "i"}
-_MAY_CHANGE_LENGTH = re.compile("(?s).[\u0300-\u036f]+|[\ufb00-\ufb06İ]")
+_MAY_CHANGE_LENGTH = re.compile("(?s).[\u0300-\u036f]+|[\ufb00-\ufb06Ĳĳİ]")
 
 
 def _any_of(table: dict[int, str]) -> re.Pattern[str]:
@@ -29,6 +33,8 @@ def as_printed(text: str) -> str:
     """The text in NFC, without invisible characters."""
     if _HAS_INVISIBLE(text):  # rare, and much quicker than translating everything
         text = text.translate(_INVISIBLE)
+    if "\u200c" in text or "\u200d" in text:
+        text = _JOINERS.sub("", text)
     return unicodedata.normalize("NFC", text)
 
 
@@ -51,7 +57,7 @@ class Normaliser:
 
     def plain(self, printed: str) -> str:
         """The text that is tokenised, and that encoders read."""
-        text = printed
+        text = _STRESS_MARKS.sub("", printed) if "\u0301" in printed else printed
         if self._options.historical and _HAS_HISTORICAL(text):
             text = text.translate(_HISTORICAL)
         if self._options.lowercase:

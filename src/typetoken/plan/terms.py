@@ -32,6 +32,9 @@ class TermsPlan:
     def _words(self, given: list[str] | str, key: str) -> list[str]:
         return read_word_list(self._file(given, key)) if isinstance(given, str) else given
 
+    def _words_in(self, key: str) -> list[str]:
+        return words_in(key.replace("_", " "), self._text)
+
     def _merged(self) -> dict[str, str]:
         """Each form's term. A term counts as itself."""
         given = self._text.merge
@@ -52,13 +55,11 @@ class TermsPlan:
         phrases = {}
         for phrase in self._words(self._text.phrases, "text, phrases"):
             key = as_key(self._normalise(phrase))
-            if len(words := words_in(key, self._text)) < 2 or re.search(r"[,;:!?]", key):
+            if len(words := self._words_in(key)) < 2 or re.search(r"[,;:!?]", key):
                 raise InputError(
                     f"config, text, phrases: '{phrase}' is no phrase. Give two or more words, "
                     "without punctuation."
                 )
             phrases["_".join(words)] = self.merged.get(key, key)
         several = {form: term for form, term in self.merged.items() if "_" in form}
-        return phrases | {
-            "_".join(words_in(form, self._text)): term for form, term in several.items()
-        }
+        return phrases | {"_".join(self._words_in(form)): term for form, term in several.items()}

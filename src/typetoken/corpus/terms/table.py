@@ -40,7 +40,7 @@ class Terms:
         if len(word.replace("_", " ").split()) < 2:
             return self._term_of_word(word)
         term = self._terms.get(as_key(word))
-        return term or self._phrases.get(self.key(self.words_in(word)), word)
+        return term or self._phrases.get(self.key(self.words_in(word.replace("_", " "))), word)
 
     def words_in(self, phrase: str) -> list[str]:
         return words_in(self.normalise(phrase), self.text)

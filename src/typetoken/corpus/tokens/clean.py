@@ -25,6 +25,7 @@ _COMMON = {
     "swedish": "bl ca dr dvs hr jfr kl nr",
     "polish": "dr np ok prof tzn tzw ul zob",
     "czech": "dr např prof str tj tzv",
+    "latin": "ap app cap cf cn coss imp kal lib mam sept ser sp ss ti tib",
     "russian": "гг напр проф см стр ул",
 }
 # These keep their stop too, but often stand last in a sentence.
@@ -33,16 +34,21 @@ _CLOSING = {"etc", "usw", "usf", "ff", "enz", "ecc", "osv"}
 _LETTER = r"[\p{L}\p{N}--ʼ]"
 _RUN = rf"{_LETTER}[\p{{L}}\p{{M}}\p{{N}}\u200c\u200d--ʼ]*"
 _JOINT = rf"[-{HYPHENS}]|(?<!\d)['{APOSTROPHES}]|(?<=\d)[.,:](?=\d)"
-_WORDS = regex.compile(
-    rf"(?:\p{{L}}\.)+\p{{L}}(?=\.)|{_RUN}(?:(?:{_JOINT}){_RUN})*", regex.VERSION1
-).finditer
+# As in German Bürger*innen and Lehrer:in.
+_GENDER_MARK = r"(?<=\p{L}{3})(?:[*:_·]|/-)(?=[iI]nnen|[iI]n(?!\w))"
+# After other words, 'd is an old ending, as in lov'd.
+_BEFORE_D = (
+    "i|you|ye|he|she|it|we|they|who|that|there|what|where|when|why|how"
+    "|(?:some|any|every|no)(?:one|body|thing)"
+)
 # Where a word falls into two. Elsewhere an apostrophe is part of the word, as in Dutch auto's.
 _CUTS = {
     "german": r"(?='s$)",
-    "english": r"(?=n't$|'(?:s|d|m|re|ve|ll)$)",
+    "english": rf"(?=n't$|'(?:s|m|re|ve|ll)$)|(?<=^(?:{_BEFORE_D}))(?='d$)|(?<=^'t|^th')",
     "french": r"(?<=(?:^|-)(?:[cdjlmnst]|(?:jus|lors|puis|quoi)?qu)')",
     "italian": r"(?<=')",
 }
+_TIS = rf"(?<!\w)['{APOSTROPHES}](?i:t(?:is|was|were|will|would))(?!\w)"
 
 
 class Abbreviations:
@@ -67,11 +73,15 @@ class Abbreviations:
 class CleanTokens:
     def __init__(self, text: TextSettings) -> None:
         self._abbreviations = Abbreviations(text)
+        joint = f"{_JOINT}|{_GENDER_MARK}" if text.language == "german" else _JOINT
+        word = rf"(?:\p{{L}}\.)+\p{{L}}(?=\.)|{_RUN}(?:(?:{joint}){_RUN})*"
+        word = f"{_TIS}|{word}" if text.language == "english" else word
+        self._words = regex.compile(word, regex.VERSION1).finditer
         self._cut = regex.compile(_CUTS.get(text.language, "(?!)"), regex.IGNORECASE).split
 
     def __call__(self, chunk: str, first: bool, last: bool) -> Iterator[tuple[int, str]]:
         """The words in a run of text between spaces, with their offsets."""
-        for match in _WORDS(chunk):
+        for match in self._words(chunk):
             word, start, end = with_plain_signs(match[0]), match.start(), match.end()
             if chunk[end : end + 1] == "." and chunk[end + 1 : end + 2] != ".":
                 word += "." if self._abbreviations.keeps_stop(word, last) else ""

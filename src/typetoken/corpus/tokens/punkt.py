@@ -21,6 +21,8 @@ _PLAIN_END = re.compile(rf"[»«“\"(]?([^\W\d_]{{2,}})([.?!])(?: \S|[{re.escap
 
 def read_parameters(wheel: Path, language: str) -> PunktParameters:
     """Punkt's tables. The wheel has them as Python literals, which are parsed and never run."""
+    if language == "latin":  # it has none, so only the listed abbreviations serve
+        return PunktParameters()
     with InputFile(wheel, f"punkt/data/{language}.py").open() as stream:
         module = ast.parse(stream.read())
     parameters = PunktParameters()

@@ -33,9 +33,10 @@ Row = dict[str, Any]
 
 def source_of(metadata: Metadata) -> str:
     """A document's author, title and year, and where it lies."""
-    named = [str(metadata[key]) for key in ("author", "title", "year") if metadata.get(key)]
+    facts = (value_of(metadata, key) for key in ("author", "title", "year", "speaker"))
+    named = list(filter(None, facts))
     path = "/".join(str(metadata[key]) for key in ("folder", "file") if metadata.get(key))
-    location = f"{path}, {metadata['id']}" if "id" in metadata else path
+    location = f"{path}, {name}" if (name := value_of(metadata, "id")) else path
     return f"{', '.join(named)} ({location})" if named else location
 
 

@@ -25,7 +25,8 @@ from typetoken.corpus.terms.table import Terms, rows_of
 from typetoken.explore.text.contexts import Documents
 
 _SPECIAL = re.compile(r"[*?|]")
-_PUNCTUATION = re.compile(r"(?<!\d)[,;:!]|[,;:!](?!\d)")  # but not that in 4,5
+# But not that in 4,5 or in Lehrer:innen.
+_PUNCTUATION = re.compile(r"(?!:[iI]n(?:nen|\b))(?:(?<!\d)[,;:!]|[,;:!](?!\d))")
 _AS_LIKE = str.maketrans({"*": "%", "?": "_", "%": r"\%", "_": r"\_", "\\": r"\\"})
 
 VALUES_NAMED = 8
