@@ -179,3 +179,36 @@ def test_other_fields_are_shown_but_private_values_are_not():
 def test_a_slip_in_within_gets_one_message(value):
     with pytest.raises(ValueError, match=r"1 validation error(.|\n)*a field with a width"):
         Comparison(within=value)
+
+
+def casts(plays, roles=6, side=lambda play, role: "FM"[role % 2], **facts):
+    return [
+        {"spoken_in": f"P{play}", "side": side(play, role)}
+        | {name: value(play) for name, value in facts.items()}
+        for play in range(plays)
+        for role in range(roles)
+    ]
+
+
+@pytest.mark.parametrize("plays", [1, 3])
+def test_speakers_change_sides_only_inside_their_play(plays):
+    groups = design(casts(plays, roles=8))
+    by_play = groups.shuffles(30, 1)[:, groups.units[::2]].reshape(-1, plays, 8)
+    assert (groups.unit, len(by_play)) == ("documents", 31)
+    assert (by_play.sum(axis=2) == 4).all()
+
+
+def test_the_speakers_of_a_playwright_change_sides_together():
+    groups = design(casts(16, author=lambda play: f"A{play // 2}"))
+    assert (groups.unit, groups.distinct_divisions) == ("authors", 2**7)
+
+
+def test_plays_with_both_groups_are_compared_however_few_they_are():
+    groups = design(casts(10, side=lambda play, role: "FM"[play > 2 or role % 2]))
+    assert groups.sizes(groups.units) == [9, 9]
+    assert "leaves out 70% of the words" in said(groups)
+
+
+def test_a_label_of_whole_plays_moves_all_their_speakers():
+    groups = design(casts(8, side=lambda play, role: "ab"[play % 2]))
+    assert (groups.unit, groups.sizes(groups.units)) == ("documents", [4, 4])

@@ -7,6 +7,7 @@ import pytest
 from as_read import documents, passages, texts, written
 from hypothesis import given
 from hypothesis import strategies as st
+from toy import shared
 
 from typetoken.config.sources import Reading
 from typetoken.config.text import TextSettings
@@ -174,3 +175,69 @@ def test_a_transcript_counts_unless_a_reading_text_follows(tmp_path):
 def test_works_inside_a_work(tmp_path):
     path = written(tmp_path / "a.xml", f"<TEI><teiHeader/>{tei('Ja')}{tei('So')}</TEI>")
     assert texts(path) == ["Ja", "So"]
+
+
+MEETINGS = [
+    ('Haus<pb break="yes"/>und<cb break="yes"/>Hof', ["Haus und Hof"]),
+    ("Ende.<pb/>Anfang am<cb/>See", ["Ende. Anfang am See"]),
+    ("ja<pause/>nein<vocal><desc>lacht</desc></vocal>so<kinesic>nickt</kinesic>", ["ja nein so"]),
+    ('ja<milestone unit="section"/>so Ka<milestone unit="page"/>ter', ["ja so Kater"]),
+    ('Ka<milestone unit="section" break="no"/>ter', ["Kater"]),
+    ("<seg>der</seg><seg>Kater</seg> <seg>S</seg>onne", ["der Kater Sonne"]),
+    ('<seg type="syll">Ka</seg><seg type="syll">ter</seg>', ["Kater"]),
+    ("<w><seg>Ka</seg><seg>ter</seg></w>", ["Kater"]),
+    ("der <restore><del>alte</del></restore> <del>graue</del> Kater", ["der alte Kater"]),
+    ("der <del>ganz <restore>alte</restore></del> Kater", ["der alte Kater"]),
+    ("<restore><subst><del>alt</del><add>neu</add></subst></restore>e", ["alte"]),
+    ('Ja <delSpan spanTo="#e"/>weg <hi>fort<anchor xml:id="e"/></hi> so', ["Ja so"]),
+    ('Ja<delSpan spanTo="#e"/>x</p><p>y</p><p>z<anchor xml:id="e"/>So', ["Ja", "So"]),
+    ('Ja<delSpan to="e"/>x</p><p id="e">y</p><p>So', ["Ja", "So"]),
+    ('Haus<ref target="#n">1</ref> und Hof.<ref>a</ref>Da <ref>[2]</ref>', ["Haus und Hof. Da"]),
+    ("Kapitel <ref>3</ref> im <ref>Anhang</ref>", ["Kapitel 3 im Anhang"]),
+    ("<choice><expan/><abbr>Sept</abbr></choice> <choice><sic>x</sic><corr/></choice>", ["Sept"]),
+    ("<l>Frei¬</l> <l>heit, Herr-</l><l>Gott</l>", ["Freiheit, Herr- Gott"]),
+    ('Frei<pc force="weak">-</pc><lb/>heit, Nord<pc>-</pc>See', ["Freiheit, Nord-See"]),
+]
+
+
+@pytest.mark.parametrize("block", [7, 1 << 18])
+@pytest.mark.parametrize(("body", "expected"), MEETINGS)
+def test_breaks_revisions_and_signs_of_notes(file, monkeypatch, block, body, expected):
+    monkeypatch.setattr(xml, "BLOCK_BYTES", block)
+    assert texts(file(f"<p>{body}</p>")) == expected
+
+
+def test_a_deletion_without_an_end_loses_nothing(file, caplog):
+    assert texts(file('<p>Ja <delSpan spanTo="#e"/>so</p><p>da</p>')) == ["Ja so", "da"]
+    assert "a delSpan ends at 'e'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("speech", "expected"),
+    [
+        ("<sp><p>Er</p><stage>x</stage><pb/><p>geht.</p><p>So</p></sp>", "Er geht.|So"),
+        ("<sp><lg><l>Er hob</l></lg><stage>x</stage><lg><l>Sie</l></lg></sp>", "Er hob Sie"),
+        ("<sp><p>Er hob</p><stage>x</stage></sp><sp><p>die Hand</p></sp>", "Er hob|die Hand"),
+        ("<sp><l>Lala</l><p>So</p><l>Lili</l></sp>", "Lala|So|Lili"),
+        ("<u><seg>Punkt</seg><seg>Das</seg><vocal/><seg>Haus</seg></u>", "Punkt|Das Haus"),
+        ("<u><seg>wir</seg> <seg>hier</seg></u><u>am <seg>See</seg></u>", "wir hier|am See"),
+    ],
+)  # fmt: skip
+def test_a_sentence_runs_on_across_what_is_left_out_of_a_speech(file, speech, expected):
+    assert texts(file(speech), skip=["stage"]) == expected.split("|")
+
+
+@pytest.mark.parametrize(
+    ("path", "expected"),
+    [
+        ("tei-empty-expansion/a.xml", "Am 3. Septbr kam der Bote an."),
+        (
+            "stage-direction-cuts-sentence/a.xml",
+            "Er hob die Laterne ganz langsam bis an das Fenster.",
+        ),
+        ("hyphens-in-ocr-markup/c.xml", "Die Stadt schützt die Freiheit ihrer Bürger seit langem."),
+        ("hyphens-in-ocr-markup/d.xml", "Die Stadt schützt die Freiheit ihrer Bürger seit langem."),
+    ],
+)  # fmt: skip
+def test_files_that_were_misread(path, expected):
+    assert texts(shared(f"cases/misread/{path}"), skip=["stage"]) == [expected]

@@ -86,7 +86,9 @@ class Reading(Packing):
     field: str | None = key("The field or column with the text.", None, "`content` or `text`")
     sheet: str | None = key("The sheet of a workbook.", None, "the only one that has the columns")
     documents: Literal["texts", "speakers"] = key(
-        "With `speakers`, each speaker in a TEI play or debate is a document.", "texts"
+        "With `speakers`, each [speaker](documents.md#speakers) in a TEI play or debate is a "
+        "document.",
+        "texts",
     )
     author: str | None = key(
         "The field that names a document's author, such as `president`. Tests and intervals keep "
@@ -118,7 +120,8 @@ class Reading(Packing):
 
 class CorpusSource(Source, Reading):
     metadata: str | None = key(
-        "A table with a column `file`, `filename` or `id`, whose other columns describe the texts.",
+        "A table with a column `file`, `filename` or `id`, whose other columns describe the texts. "
+        "For speakers, it may be a TEI file that lists them.",
         None,
     )
 

@@ -19,6 +19,7 @@ _CORRECTED = re.compile(r"\[\s*(?:i\.\s?e\.|d\.\s?h\.|recte|vielmehr)\s*(\d{4})"
 _GROUPED = re.compile(r"[12][.,'’\s]\d{3}")  # as a spreadsheet shows a number
 YEAR_FIELDS = ("year", "jahr", "année", "annee", "año", "anno", "jaar")
 DATE_FIELDS = (*YEAR_FIELDS, "date", "datum", "publication year", "reference-year")
+PLAY_FIELD = "spoken_in"  # which only the speakers of a play have, and share
 LAST_YEAR = 2100  # a higher number is a spreadsheet's count of days, a shelf mark or a 9999
 
 T = TypeVar("T")
@@ -72,6 +73,7 @@ class Document(NamedTuple):
     lines: Iterable[str]  # an empty one ends a paragraph
     names: Sequence[str] = ()  # of its characters, as a cast list gives them
     dated_by: str = ""  # where its year or date stood, if not in a field: "the METS file"
+    skipped: Collection[str] | None = None  # elements that it left out, once its lines are read
 
 
 class Passage(NamedTuple):

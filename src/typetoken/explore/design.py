@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from typetoken.core.errors import listing
-from typetoken.corpus.documents import folded
+from typetoken.corpus.documents import PLAY_FIELD, folded
 from typetoken.corpus.selections.design import NOTABLE_GAP
 from typetoken.corpus.selections.fields import by_period, by_value, is_time, width_for
 from typetoken.corpus.selections.groups import Groups
@@ -18,7 +18,7 @@ from typetoken.corpus.selections.strata import TEXT
 MOST_VALUES = 12  # a field with more names things, and does not sort them
 NOTABLE_SHARE = 0.1  # of the words
 NOT_GIVEN = "(not given)"
-_NAMES = ("file", "folder", "archive", "id", "title", "author")
+_NAMES = ("file", "folder", "archive", "id", "title", "author", "speaker", "speaker_id", PLAY_FIELD)
 # Reports are passed on. Of any other field, which may be private, they name no value.
 _DESCRIPTIVE = re.compile(
     r"genre|gattung|(^|.[_ ]?)(gender|sex|type|kind)$|^(party|language|year)$"

@@ -5,32 +5,39 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from typetoken.core.progress import log
-from typetoken.corpus.documents import Tag, tagged
+from typetoken.corpus.documents import Tag
 from typetoken.corpus.formats.spacing import Spacing
-from typetoken.corpus.formats.tei_header import text_of
-from typetoken.corpus.reading.paragraphs import HYPHEN, LETTER, rejoined
+from typetoken.corpus.formats.tei_cast import Cast, Turn
+from typetoken.corpus.formats.tei_header import id_of, text_of
+from typetoken.corpus.formats.tei_marks import (
+    CLOSES,
+    GAP,
+    JOIN,
+    LINE,
+    LOST_LETTERS,
+    NOTE,
+    OPENS,
+    PAGE,
+    TOKEN,
+    VERSE,
+    Token,
+    printed,
+    with_tokens,
+)
+from typetoken.corpus.formats.tei_years import TextDates
+from typetoken.corpus.reading.paragraphs import HYPHEN
 from typetoken.files.xml import GrowingTree, local_name
-
-# Marks that XML itself cannot hold.
-LINE, JOIN, PAGE, TOKEN, OPENS, CLOSES, NOTE, GAP, LOST_LETTERS = map(chr, (*range(1, 9), 14))
-_MARK = re.compile(f"[{LINE}{JOIN}{PAGE}{OPENS}{CLOSES}{NOTE}{GAP}{LOST_LETTERS}]")
-_MEETING = re.compile(rf"{CLOSES}{NOTE}*{OPENS}")
-_AT_NOTE = re.compile(rf"(?<=([^\s{LINE}{PAGE}{JOIN}{NOTE}])){NOTE}++(?=(\w))")
-_BREAKS = f"[ {LINE}{PAGE}{JOIN}]"
-_UNBROKEN = re.compile(rf"{HYPHEN}?(?<!{_BREAKS})[ {LINE}{PAGE}]*{JOIN}{_BREAKS}*")
-_HYPHENATED = re.compile(rf"(?<={LETTER})({HYPHEN}) ?[{LINE}{PAGE}][ {LINE}{PAGE}]*+(?=(.{{1,8}}))")
-_GAP_IN_WORD = re.compile(rf"(?<={LETTER}){GAP}(?=[a-zß-ÿſ])")
-_DAMAGED = re.compile(rf"(?<!{LETTER}){LETTER}*+(?:{LOST_LETTERS}{LETTER}*+)+")
-OMISSION = "[…]"
 
 MAX_PIECES = 200_000  # of a paragraph, which is cut at the next word or line after this many
 
 # Not the work's running text: apparatus, page furniture, labels, and what the editor struck out.
+_SOUNDS = {"pause", "vocal", "kinesic", "incident", "shift"}
 _SKIPPED = {
-    "teiHeader", "note", "fw", "figure", "formula", "titlePage", "del", "rdg", "desc", "surplus",
-    "index", "metamark", "listApp", "listWit", "wit", "witDetail", "listPerson", "listPlace",
-    "listOrg", "interpGrp", "spanGrp", "linkGrp", "fs", "binaryObject", "am",
+    "teiHeader", "note", "fw", "figure", "formula", "rdg", "desc", "surplus", "index", "metamark",
+    "listApp", "listWit", "wit", "witDetail", "listPlace", "listOrg", "interpGrp", "spanGrp",
+    "linkGrp", "fs", "binaryObject", "am", *_SOUNDS,
 }  # fmt: skip
+_ONLY_FACTS = ("speaker", "castList", "listPerson", "titlePage")  # never text, so never skipped
 _SKIPPED_DIVISIONS = {
     "notes", "titlepage", "contents", "tableofcontents", "toc", "imprint", "imprimatur", "index",
     "advertisement", "publishersadvertisement", "errata", "apparatus",
@@ -47,115 +54,110 @@ _SPACED = {"l", "space", "s", "addrLine", "address"}
 _NAMING = {
     "name", "persName", "forename", "surname", "roleName", "addName", "nameLink", "genName",
     "placeName", "settlement", "country", "orgName", "rs", "date", "time", "measure", "title",
-    "author", "bibl", "q", "quote", "said", "foreign", "term",
+    "author", "bibl", "q", "quote", "said", "foreign", "term", "seg",
 }  # fmt: skip
 _EDGES = (
     dict.fromkeys(_SPACED, (" ", " "))
     | dict.fromkeys(_NAMING, (OPENS, CLOSES))
-    | {"line": (LINE, LINE)}
+    | {"line": (LINE, LINE), "l": (" ", VERSE)}
 )
 _PREFERRED = ("corr", "reg", "expan", "lem")
 _IN_WORD = re.compile("(?<!no)hyphen|inword", re.IGNORECASE)
+_PART_OF_WORD = re.compile("syl|morph|char|letter", re.IGNORECASE)
+_PAGES = re.compile("page|col|fol|leaf", re.IGNORECASE)
+_NOTE_SIGN = re.compile(r"[\[(]?(?:\d{1,4}|[a-z]|[*†‡]+)[\])]?")
+_BETWEEN_PARAGRAPHS = ("", "pb", "cb", "lb", "note", "fw", "anchor")
 _PARTS = {"I": "right", "M": "both", "F": "left"}
 
 
-class Token(NamedTuple):
-    tag: Tag
-    join: str  # the sides on which it has no space
+class Line(NamedTuple):
+    text: str
+    turn: Turn | None
 
 
-def _at_note(match: re.Match[str]) -> str:
-    """A note may stand inside a word, or be all that parts two."""
-    return " " if match[1] in ".,;:!?" or (match[1].islower() and match[2].isupper()) else ""
+class _Deletion(NamedTuple):
+    """What had been read when a `delSpan` began."""
 
-
-def printed(text: str) -> str:
-    text = " ".join(text.split())
-    if not _MARK.search(text):
-        return text
-    text = _MEETING.sub(" ", text).replace(OPENS, "").replace(CLOSES, "")
-    if NOTE in text:
-        text = _AT_NOTE.sub(_at_note, text).replace(NOTE, "")
-    text = " ".join(text.split())
-    if JOIN in text:
-        text = _UNBROKEN.sub("", text)
-    text = _HYPHENATED.sub(lambda match: rejoined(match[1], match[2]), text).replace(PAGE, "")
-    if GAP in text or LOST_LETTERS in text:  # the remains of a word would count as words
-        text = _DAMAGED.sub(OMISSION, _GAP_IN_WORD.sub(LOST_LETTERS, text))
-    return " ".join(_MARK.sub(" ", text).split())
-
-
-def with_tokens(text: str, tokens: list[Token], spacing: Spacing) -> str:
-    """Puts the tokens at their marks. Space between two of them is only the file's layout."""
-    first, *between = printed(text).split(TOKEN)
-    spaces = spacing.before([token.tag.form for token in tokens])
-    parts = [first]
-    for following, (token, after) in enumerate(zip(tokens, between, strict=True), 1):
-        if following < len(tokens) and after in ("", " "):
-            joined = token.join in ("right", "both") or tokens[following].join in ("left", "both")
-            after = "" if joined else spaces[following]
-        parts += (token.tag.form, after)
-    return tagged("".join(parts), (token.tag for token in tokens))
+    end: str
+    turn: Turn | None
+    lines: int
+    pieces: list[str]
+    tokens: list[Token]
+    lengths: tuple[int, int]
 
 
 class RunningText:
-    def __init__(self, tree: GrowingTree, skip: Collection[str]) -> None:
+    def __init__(self, tree: GrowingTree, skip: Collection[str], cast: Cast) -> None:
         self._tree, self._skipped = tree, {*_SKIPPED, *skip}
         self._divisions = _SKIPPED_DIVISIONS
         self._pieces: list[str] = []
         self._tokens: list[Token] = []
-        self._lines: list[str] = []
-        self._spacing, self._in_word = Spacing(), False
-        self.roles: list[str] = []
-        self.speakers: dict[str, None] = {}
+        self._lines: list[Line] = []
+        self._spacing, self._in_word, self._is_restored = Spacing(), False, False
+        self._turn: Turn | None = None
+        self._deletion: _Deletion | None = None
+        self.skipped: set[str] = set()  # the elements that were met and left out
+        self.dates = TextDates()
         # These are read as a whole.
         self._readers = {
-            "w": self._token, "pc": self._token, "lb": self._break, "pb": self._break,
-            "cb": self._break, "choice": self._choice, "app": self._apparatus, "gap": self._gap,
-            "g": self._glyph, "speaker": self._speaker, "castList": self._cast,
+            "w": self._token, "pc": self._token, "choice": self._choice, "app": self._apparatus,
+            "gap": self._gap, "g": self._glyph, "sp": self._speech, "u": self._speech,
+            "speaker": cast.add_label, "castList": cast.add, "listPerson": cast.add,
+            "titlePage": self.dates.add, "interp": self.dates.add, "ref": self._reference,
+            "del": self._deleted, "restore": self._restored, "delSpan": self._begin_deletion,
             "include": self._inclusion,
-        }  # fmt: skip
+        } | dict.fromkeys(("lb", "pb", "cb", "gb", "milestone"), self._break)  # fmt: skip
 
     def leave_out_commentary(self) -> None:
         self._divisions = _SKIPPED_DIVISIONS | _EDITORS_DIVISIONS
 
-    def lines(self, element: Any) -> Iterator[str]:
+    def lines(self, element: Any) -> Iterator[Line]:
         yield from self._stream(element)
         self._end_line()
+        if self._deletion:
+            log.warning(
+                f"warning: {self._tree.file}: a delSpan ends at '{self._deletion.end}', which does "
+                "not follow in the text. Its words are kept."
+            )
+            self._deletion = None
         yield from self._take_lines()
 
-    def _take_lines(self) -> list[str]:
+    def _take_lines(self) -> list[Line]:
+        if self._deletion:
+            return []
         lines, self._lines = self._lines, []
         return lines
 
-    def _stream(self, element: Any) -> Iterator[str]:
+    def _stream(self, element: Any) -> Iterator[Line]:
         name = local_name(element)
-        if self._leaves_out(element, name):
-            return
         if name in self._readers or self._tree.is_whole(element):
             self._read(self._tree.whole(element))
-            if len(self._pieces) > MAX_PIECES and (name == "w" or self._pieces[-1] == " "):
+            if len(self._pieces) > MAX_PIECES and name in ("w", *_SPACED):
                 self._end_line()
         else:
-            self._edge(name, 0)
-            for part in self._tree.contents(element):
-                if isinstance(part, str):
-                    self._pieces.append(part)
-                else:
-                    yield from self._stream(part)
-            self._edge(name, 1)
+            if not self._leaves_out(element, name):
+                self._edge(element, name, 0)
+                for part in self._tree.contents(element):
+                    if isinstance(part, str):
+                        self._pieces.append(part)
+                    else:
+                        yield from self._stream(part)
+                self._edge(element, name, 1)
+            self._end_deletion_at(element)
         yield from self._take_lines()
 
     def _read(self, element: Any) -> None:
         name = local_name(element)
         if self._leaves_out(element, name):
-            return
-        if name in self._readers:
+            pass
+        elif name in self._readers:
             self._readers[name](element)
         else:
-            self._edge(name, 0)
+            self._edge(element, name, 0)
             self._read_contents(element)
-            self._edge(name, 1)
+            self._edge(element, name, 1)
+        if self._deletion:
+            self._end_deletion_at(element)
 
     def _read_contents(self, element: Any) -> None:
         if text := element.text:
@@ -167,35 +169,80 @@ class RunningText:
 
     def _leaves_out(self, element: Any, name: str) -> bool:
         """Whether the element is skipped. If so, a space or a mark is put in its stead."""
-        if name in _DIVISIONS and name not in self._skipped:
+        if name in self._skipped:
+            self.skipped.add(name)
+            if name in _ONLY_FACTS:
+                return False
+        elif name in _DIVISIONS:
             if re.sub("[^a-z]", "", element.get("type", "").lower()) not in self._divisions:
                 return False
-        elif name and (name not in self._skipped or name in ("speaker", "castList")):
+        elif name:
             return False
-        if name in _BLOCKS or name in _SPACED:
+        if name in _BLOCKS or name in _SPACED or name in _SOUNDS:
             self._pieces.append(" ")
         elif name in ("note", "figure"):
             self._pieces.append(NOTE)
         return True
 
-    def _edge(self, name: str, side: int) -> None:
+    def _edge(self, element: Any, name: str, side: int) -> None:
         if name in _BLOCKS and not self._in_word:
-            self._end_line()
-            self._spacing.end_paragraph()
+            self._end_paragraph()
         elif name == "s" and side and self._tokens and not self._in_word:
             self._end_line()
+        elif name == "seg" and (self._in_word or _PART_OF_WORD.match(element.get("type", ""))):
+            pass
         elif name in _EDGES:
             self._pieces.append(_EDGES[name][side])
 
+    def _end_paragraph(self) -> None:
+        self._end_line()
+        self._spacing.end_paragraph()
+
     def _end_line(self) -> None:
-        text = "".join(self._pieces)
-        line = with_tokens(text, self._tokens, self._spacing) if self._tokens else printed(text)
+        text, tokens = "".join(self._pieces), self._tokens
         self._pieces, self._tokens = [], []
-        if line:
-            self._lines += (line, "")
+        if text.isspace() or not text:
+            return
+        if line := with_tokens(text, tokens, self._spacing) if tokens else printed(text):
+            self._lines.append(Line(line, self._turn))
+
+    @property
+    def _last_sign(self) -> str:
+        return self._pieces[-1][-1:] if self._pieces else " "
+
+    def _speech(self, speech: Any) -> None:
+        """Its paragraphs run on across a stage direction or a heckle that is left out."""
+        self._end_paragraph()
+        outer, self._turn = self._turn, Turn.of(speech)
+        paragraphs = ("p", "lg", "ab", "seg") if self._turn.element == "u" else ("p", "lg", "ab")
+        self._pieces.append(speech.text or "")
+        after_paragraph = runs_on = False
+        for part in speech:
+            name = local_name(part)
+            is_paragraph = name in paragraphs and name not in self._skipped
+            if name == "seg" and is_paragraph:  # amid other text, it is a phrase
+                is_paragraph = not f"{speech.text or ''}{part.tail or ''}".strip()
+                runs_on |= text_of(part)[:1].islower()
+            if name in self._skipped and (name == "stage" or name in _SOUNDS):
+                runs_on = True
+            elif name not in _BETWEEN_PARAGRAPHS:
+                if (is_paragraph or after_paragraph) and not runs_on:
+                    self._end_paragraph()
+                after_paragraph, runs_on = is_paragraph, False
+            if is_paragraph:
+                self._pieces.append(" ")
+                self._read_contents(part)
+                self._pieces.append(" ")
+                self._end_deletion_at(part)
+            else:
+                self._read(part)
+            self._pieces.append(part.tail or "")
+        self._end_paragraph()
+        self._turn = outer
 
     def _token(self, element: Any) -> None:
-        if self._in_word:  # a part of a contraction
+        is_hyphen = self._last_sign.isalpha() and re.fullmatch(HYPHEN, element.text or "")
+        if self._in_word or is_hyphen:  # a part of a contraction, or of a word without a tag
             self._read_contents(element)
             return
         if len(element):
@@ -216,11 +263,66 @@ class RunningText:
         style = " ".join(element.get(key, "") for key in ("rend", "rendition", "type"))
         if element.get("break") == "no" or _IN_WORD.search(style):
             self._pieces.append(JOIN)
+            return
+        name = local_name(element)
+        is_page = _PAGES.match(element.get("unit", "")) if name == "milestone" else name != "lb"
+        self._pieces.append(PAGE if is_page and element.get("break") != "yes" else LINE)
+
+    def _reference(self, element: Any) -> None:
+        """A footnote's sign is no text, but the number in 'chapter 3' is."""
+        sign = text_of(element)
+        stands_out = not sign.isalnum() or self._last_sign not in " \n\t(["
+        if _NOTE_SIGN.fullmatch(sign) and (stands_out or "note" in element.get("type", "").lower()):
+            self._pieces.append(NOTE)
         else:
-            self._pieces.append(LINE if local_name(element) == "lb" else PAGE)
+            self._read_contents(element)
+
+    def _deleted(self, element: Any) -> None:
+        if self._is_restored:
+            self._is_restored = False  # what was deleted before that stays so
+            self._read_contents(element)
+            self._is_restored = True
+        else:
+            for restored in element.iterfind("{*}restore"):
+                self._read(restored)
+
+    def _restored(self, element: Any) -> None:
+        """It undoes a deletion, or a whole substitution."""
+        for added in element.findall("{*}subst/{*}add"):
+            added.clear(keep_tail=True)
+        before, self._is_restored = self._is_restored, True
+        self._read_contents(element)
+        self._is_restored = before
+
+    def _begin_deletion(self, element: Any) -> None:
+        end = (element.get("spanTo") or element.get("to", "")).lstrip("#")
+        if end and not self._deletion and not self._in_word:
+            lengths = len(self._pieces), len(self._tokens)
+            self._deletion = _Deletion(
+                end, self._turn, len(self._lines), self._pieces, self._tokens, lengths
+            )
+
+    def _end_deletion_at(self, element: Any) -> None:
+        """Takes back what was read since. Until then, the end may be missing."""
+        if (since := self._deletion) and not self._in_word and id_of(element) == since.end:
+            spans_lines = self._pieces is not since.pieces
+            del self._lines[since.lines :]
+            del since.pieces[since.lengths[0] :], since.tokens[since.lengths[1] :]
+            self._pieces, self._tokens, self._deletion = since.pieces, since.tokens, None
+            if spans_lines:
+                turn, self._turn = self._turn, since.turn
+                self._end_line()
+                self._turn = turn
 
     def _choice(self, element: Any) -> None:
-        options = [child for child in element if local_name(child) not in self._skipped]
+        self.skipped |= self._skipped.intersection(map(local_name, element))
+        options = [
+            child
+            for child in element
+            if local_name(child) not in self._skipped
+            # An empty correction strikes a word, but an empty expansion was never filled in.
+            and (local_name(child) != "expan" or text_of(child))
+        ]
         preferred = (option for option in options if local_name(option) in _PREFERRED)
         if options:
             self._read(next(preferred, options[0]))
@@ -243,20 +345,8 @@ class RunningText:
         else:
             self._read_contents(element)
 
-    def _speaker(self, element: Any) -> None:
-        self.speakers[_label(element)] = None
-
-    def _cast(self, element: Any) -> None:
-        for item in element.iter("{*}castItem"):
-            self.roles += map(_label, item.findall(".//{*}role") or [item])
-
     def _inclusion(self, element: Any) -> None:
         log.warning(
             f"warning: {self._tree.file}, line {element.sourceline}: '{element.get('href')}' is "
             "included here, and is read only if the corpus names it too."
         )
-
-
-def _label(element: Any) -> str:
-    words = element.findall(".//{*}w")
-    return " ".join(map(text_of, words)) if words else text_of(element)

@@ -7,6 +7,8 @@ from pathlib import Path
 import numpy as np
 import simplemma
 
+from typetoken.core.progress import harmless
+from typetoken.corpus.reading.tally import Tally
 from typetoken.corpus.terms.languages import CODES
 from typetoken.files.arrow import read_table
 from typetoken.files.versioned_json import write_stored
@@ -14,6 +16,7 @@ from typetoken.files.versioned_json import write_stored
 SHARDS_EXAMINED, WORDS_EXAMINED, FEW_WORDS = 20, 2000, 50
 LONG_WORD, LONG_SHARE = 30, 0.002
 KNOWN_SHARE = 0.7
+FilesBySource = dict[str, dict[str, Path]]  # by source, counted from 1, and by shard
 
 
 def sampled_words(types: Sequence[Path]) -> tuple[int, Counter[str]]:
@@ -53,11 +56,17 @@ def odd_words(sample: Counter[str], language: str) -> Iterator[str]:
         )
 
 
-def examine_words(types: dict[str, dict[str, Path]], doubts: Path, language: str) -> None:
-    """Stores the warnings for the answer. `types` are by source, counted from 1, and by shard."""
+def examine_words(
+    types: FilesBySource, doubts: Path, language: str, tallies: FilesBySource | None = None
+) -> None:
+    """Stores the warnings of `check`, which the answer and the report repeat."""
     said = []
     for source, files in types.items():
         where = "the corpus" if len(types) == 1 else f"source {source} of the corpus"
         faults = odd_words(sampled_words(list(files.values()))[1], language)
         said += [f"The texts may have been misread: in {where}, {fault}" for fault in faults]
-    write_stored(doubts, {"warnings": said})
+        tally = Tally.read(*(tallies or {}).get(source, {}).values())
+        if notes := list(tally.faults(with_examples=False)):
+            said += [f"In {where}: {note}" for note in notes]
+            said[-1] += " `typetoken check` says more."
+    write_stored(doubts, {"warnings": [harmless(warning) for warning in said]})

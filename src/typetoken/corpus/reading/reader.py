@@ -29,6 +29,7 @@ from typetoken.corpus.documents import (
     year_in_field,
 )
 from typetoken.corpus.formats.table import FORMATS, Format, format_of
+from typetoken.corpus.formats.tei import TEI_SUFFIXES, read_cast, tei_documents
 from typetoken.corpus.normalise import as_printed
 from typetoken.corpus.reading.paragraphs import LINES_EXAMINED, looks_wrapped, passages
 from typetoken.corpus.reading.tally import Tally
@@ -70,21 +71,20 @@ def _dates(fields: Metadata, origin: str = "", suffix: str = "") -> list[_Date]:
 class CorpusReader:
     """Reads the files of one source, and keeps a tally of what it finds."""
 
-    def __init__(
-        self, reading: Reading, text: TextSettings, side_table: Path | None = None
-    ) -> None:
+    def __init__(self, reading: Reading, text: TextSettings, *side_files: Path | None) -> None:
+        """`side_files` are a table of metadata, and TEI lists of persons and parties."""
         # `<stage>` and `tei:stage` mean `stage`.
         skip = [name.strip("</> ").rpartition(":")[2] for name in reading.skip]
         self._reading = reading.model_copy(update={"skip": skip})
-        self._text, self.tally = text, Tally()
-        self._side = (
-            SideTable(InputFile(side_table, language=text.language)) if side_table else None
-        )
+        self._text, self.tally = text, Tally(filtered_by=list(reading.where))
+        side = [InputFile(path, language=text.language) for path in side_files if path]
+        self._cast = read_cast(file for file in side if file.suffix in TEI_SUFFIXES)
+        self._side = next((SideTable(f) for f in side if f.suffix not in TEI_SUFFIXES), None)
 
     def passages(self, files: Sequence[Path], folders: Sequence[str] = ()) -> Iterator[Passage]:
         """`folders` has, for each file, what tells it from others of its name."""
-        with self.tally.collecting_warnings():
-            for path, folder in zip(files, folders or [""] * len(files), strict=True):
+        for path, folder in zip(files, folders or [""] * len(files), strict=True):
+            with self.tally.collecting_warnings(path):
                 for file in self._members(path):
                     yield from self._file_passages(file, folder)
         others = f" and {len(files) - 1:,} more files" if files[1:] else ""
@@ -103,7 +103,9 @@ class CorpusReader:
         kind = FORMATS[name]
         location = _location_fields(file, folder)
         self.tally.formats[name] += 1
-        for document in kind.documents(file, self._reading):
+        with_cast = functools.partial(tei_documents, cast=self._cast)
+        lacks_speakers = self._reading.documents == "speakers" and name != "tei"
+        for document in (with_cast if name == "tei" else kind.documents)(file, self._reading):
             metadata = location | document.metadata | {"file": file.name}
             dated_by = self._complete_metadata(file, metadata, document.dated_by)
             self.tally.documents += 1
@@ -113,10 +115,17 @@ class CorpusReader:
                 yield from self._document_passages(document, kind, json.dumps(metadata))
                 if self.tally.passages == before:
                     self.tally.without_text.add(file)
+                for element in self._reading.skip:
+                    is_met = document.skipped is None or element in document.skipped
+                    self.tally.skipped[element] = self.tally.skipped.get(element, False) or is_met
+            lacks_speakers &= not field_named("speaker", metadata)
+        if lacks_speakers:
+            log.warning(f"warning: {file} is not TEI, so it is not divided among speakers.")
 
     def _complete_metadata(self, file: InputFile, metadata: Metadata, dated_by: str) -> str:
         """Adds the side table's row, the author and the year. Returns where the year came from."""
         row = self._side.row_for(file, metadata) if self._side else {}
+        self.tally.with_table += bool(self._side)
         if row is None:
             self.tally.without_row.add(file)
         dates = [*_dates(row or {}, "", " of the 'metadata' table"), *_dates(metadata, dated_by)]
@@ -188,7 +197,7 @@ class CorpusReader:
             if tally.documents and not field_named(name, tally.fields):
                 fields = ", ".join(sorted(tally.fields))
                 log.warning(f"warning: {origin} has no '{name}', only: {fields}.")
-        for fault in tally.faults_of_metadata():
+        for fault in (*tally.faults_of_metadata(), *tally.faults_of_skip()):
             log.warning(f"warning: {fault}")
 
 

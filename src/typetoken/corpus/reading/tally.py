@@ -10,9 +10,12 @@ from typing import Self
 from pydantic import BaseModel
 
 from typetoken.core.progress import log
+from typetoken.corpus.documents import field_named
 from typetoken.files.versioned_json import read_stored, write_stored
+from typetoken.files.workspace import Workspace
 
 EXAMPLES, MAX_FIELDS = 3, 100
+MARKUP_SHARE = 0.01
 
 
 class Count(BaseModel):
@@ -33,6 +36,10 @@ class Count(BaseModel):
     def __str__(self) -> str:
         return ", ".join(self.examples) + (", …" if self.number > len(self.examples) else "")
 
+    def told(self, what: str, with_examples: bool) -> Iterator[str]:
+        if self.number:
+            yield f"{self.number:,} {what}" + (f": {self}." if with_examples else ".")
+
     def _keep(self, example: object) -> None:
         if len(self.examples) < EXAMPLES:
             text = str(example).encode(errors="backslashreplace").decode()
@@ -46,6 +53,9 @@ class Tally(BaseModel):
     kept: int = 0
     passages: int = 0
     wrapped: int = 0
+    with_table: int = 0
+    filtered_by: list[str] = []
+    skipped: dict[str, bool] = {}  # whether each element under 'skip' was met
     years: tuple[int, int] | None = None  # the first and last of the documents that are kept
     dated_by: Counter[str] = Counter()  # how many of them have their year from each place
     fields: dict[str, Count] = {}
@@ -72,6 +82,9 @@ class Tally(BaseModel):
         self.formats += other.formats
         self.dated_by += other.dated_by
         self.add_years(*other.years or ())
+        self.filtered_by = self.filtered_by or other.filtered_by
+        for name, is_met in other.skipped.items():
+            self.skipped[name] = self.skipped.get(name, False) or is_met
         for name, count in other.fields.items():
             self.fields.setdefault(name, Count()).merge(count)
         for name, value in other:
@@ -80,22 +93,44 @@ class Tally(BaseModel):
             elif isinstance(value, int):
                 setattr(self, name, getattr(self, name) + value)
 
-    def faults_of_metadata(self) -> Iterator[str]:
-        if self.without_row.number:
-            yield (
-                f"{self.without_row.number:,} document(s) have no row in the 'metadata' table: "
-                f"{self.without_row}."
-            )
-        if self.bad_years.number:
-            yield f"{self.bad_years.number:,} date(s) give no year: {self.bad_years}."
+    def faults(self, with_examples: bool = True) -> Iterator[str]:
+        """Examples are paths and values of fields, which a report does not pass on."""
+        if self.documents and not self.kept:
+            values = map(self._values_of, self.filtered_by if with_examples else ())
+            yield " ".join(["'where' keeps no document.", *values])
+        yield from self.faults_of_metadata(with_examples)
+        if self.years or "tei" in self.formats or self.with_table:
+            yield from self.without_year.told("document(s) have no year", with_examples)
+        yield from self.without_text.told("document(s) have no text", with_examples)
+        yield from self.faults_of_skip()
+        if self.markup.number > MARKUP_SHARE * self.passages:
+            yield f"the text holds tags such as {self.markup.examples[0]}. Remove them."
+        yield from self.warnings.examples
+        if self.warnings.number > len(self.warnings.examples):
+            yield f"the logs in {Workspace.LOGS}/ have all {self.warnings.number:,} such notes."
+
+    def faults_of_metadata(self, with_examples: bool = True) -> Iterator[str]:
+        no_row = "document(s) have no row in the 'metadata' table"
+        yield from self.without_row.told(no_row, with_examples)
+        yield from self.bad_years.told("date(s) give no year", with_examples)
+
+    def faults_of_skip(self) -> Iterator[str]:
+        if unmet := [f"'{name}'" for name, is_met in self.skipped.items() if not is_met]:
+            yield f"'skip' names {', '.join(unmet)}, which no text has. Check the spelling."
+
+    def _values_of(self, name: str) -> str:
+        if field := field_named(name, self.fields):
+            return f"'{name}' has values such as: {self.fields[field]}"
+        return f"None has '{name}'."
 
     @contextmanager
-    def collecting_warnings(self) -> Iterator[None]:
-        """Keeps what the readers warn of, which a finished study would not show again."""
+    def collecting_warnings(self, path: Path) -> Iterator[None]:
+        """Keeps what the readers warn of, for `check` and the report, without the file's folder."""
 
         def collect(record: logging.LogRecord) -> bool:
             if record.levelno >= logging.WARNING:
-                self.warnings.add(record.getMessage().removeprefix("warning: "))
+                message = record.getMessage().removeprefix("warning: ")
+                self.warnings.add(message.replace(str(path), path.name))
             return True
 
         log.addFilter(collect)
@@ -108,5 +143,9 @@ class Tally(BaseModel):
         write_stored(path, {"tally": self.model_dump(mode="json")})
 
     @classmethod
-    def read(cls, path: Path) -> Self:
-        return cls(**read_stored(path)["tally"])
+    def read(cls, *paths: Path) -> Self:
+        """The sum of the stored tallies."""
+        whole = cls()
+        for path in paths:
+            whole.merge(cls(**read_stored(path)["tally"]))
+        return whole

@@ -47,7 +47,8 @@ def designed(groups: Groups, unit: str = "auto", within: Within | str = "auto") 
 def _in_units(groups: Groups, unit: str, strata: np.ndarray | None, within: Within) -> Groups:
     """`strata` has each document's."""
     texts, labels = groups.stretches, groups.of_stretch
-    sources = texts.numbers_of(unit)
+    # Only inside their play do speakers change sides one by one.
+    sources = texts.document if TEXT in within and unit == "documents" else texts.numbers_of(unit)
     if strata is None:
         return replace(groups, unit=unit, units=numbered_by_group(labels, sources, MAX_UNITS))
     strata = of_sources(strata[texts.document], sources, texts.words * (labels >= 0))
@@ -104,7 +105,8 @@ def _differ_in_time(groups: Groups, years: np.ndarray) -> bool:
 
 def _years_of_sources(groups: Groups, years: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each stretch's author or document, never in bundles, and each one's mean year."""
-    sources = groups.compared.writers if groups.unit == "authors" else groups.compared.documents
+    kind = "authors" if groups.unit == "authors" else "documents"
+    sources = numbered_by_group(groups.compared.of_stretch, groups.stretches.numbers_of(kind))
     years = years[groups.stretches.document]
     words = groups.stretches.words * np.isfinite(years)
     sums = np.bincount(sources + 1, np.nan_to_num(years) * words)[1:]

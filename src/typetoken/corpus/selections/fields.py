@@ -10,6 +10,7 @@ from typetoken.config.base import Condition, Range
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import (
     DATE_FIELDS,
+    PLAY_FIELD,
     Metadata,
     as_number,
     field_named,
@@ -107,6 +108,13 @@ def _label(condition: Condition) -> str:
         ends = condition.min, condition.max
         return "–".join("" if end is None else _label(end) for end in ends)
     return f"{condition:.10g}" if isinstance(condition, float) else str(condition).strip("*") or "*"
+
+
+def play_of(document: Metadata) -> tuple[str, ...] | None:
+    """What the speakers of one play share. Any other document is a text of its own."""
+    if PLAY_FIELD not in document:
+        return None
+    return tuple(value_of(document, field) for field in (PLAY_FIELD, "file", "folder", "archive"))
 
 
 def author_of(document: Metadata) -> str:

@@ -41,7 +41,7 @@ class Groups:
         documents = len(stretches.described)
         if unit == "auto":
             authors = np.unique(stretches.numbers_of("authors")[stretches.has_author])
-            unit = unit_to_draw(len(authors), documents)
+            unit = unit_to_draw(len(authors), len(np.unique(stretches.texts)))
         return cls(stretches, "", [""], np.zeros(documents, int), unit, stretches.numbers_of(unit))
 
     @classmethod

@@ -13,6 +13,7 @@ from typetoken.corpus.selections.fields import (
     by_value,
     number_in,
     numbered,
+    play_of,
     value_of,
 )
 
@@ -36,8 +37,16 @@ def by_fields(documents: Sequence[Metadata], within: Within) -> np.ndarray:
 
 
 def by_text(documents: Sequence[Metadata], groups: np.ndarray) -> np.ndarray | None:
-    """Each document's text, if most documents are parts of a text that several groups share."""
+    """Each document's text, if most documents are parts of a text that several groups share.
+
+    Speakers are kept with their play however few plays have several groups.
+    """
     inside, texts = np.flatnonzero(groups >= 0).tolist(), np.zeros(len(groups), int)
+    plays = [play_of(documents[n]) for n in inside]
+    if sum(map(bool, plays)) > len(plays) / 2:
+        texts[inside] = numbered(play or n for n, play in enumerate(plays))
+        if np.unique([texts[inside], groups[inside]], axis=1).shape[1] > texts.max() + 1:
+            return texts
     for named in _ways_to_name_a_text([documents[n] for n in inside], groups[inside]):
         groups_of_text = np.bincount(np.unique([named, groups[inside]], axis=1)[0])
         if named.any() and np.mean(groups_of_text[named] > 1) > 0.5:

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from typetoken.corpus.documents import Metadata
-from typetoken.corpus.selections.fields import author_of, numbered
+from typetoken.corpus.selections.fields import author_of, numbered, play_of
 from typetoken.corpus.shards import read_sentences
 from typetoken.files.arrow import read_table, table_writer
 
@@ -77,16 +77,21 @@ class Stretches:
         return np.array([bool(author_of(document)) for document in self.metadata])[self.document]
 
     @cached_property
+    def texts(self) -> np.ndarray:
+        """A number for each document, which the speakers of one play share."""
+        return numbered(play_of(document) or n for n, document in enumerate(self.metadata))
+
+    @cached_property
     def _authors(self) -> np.ndarray:
-        """A document without a known author gets a number to itself."""
-        names = (author_of(document) or number for number, document in enumerate(self.metadata))
+        """A text without a known author gets a number to itself."""
+        names = (author_of(d) or text for d, text in zip(self.metadata, self.texts, strict=True))
         return numbered(names)[self.document]
 
     def numbers_of(self, unit: str) -> np.ndarray:
-        """For each stretch, the number of its author, of its document, or of itself."""
+        """For each stretch, the number of its author, of its text, or of itself."""
         if unit == "authors":
             return self._authors
-        return self.document if unit == "documents" else np.arange(len(self.words))
+        return self.texts[self.document] if unit == "documents" else np.arange(len(self.words))
 
     def holding(self, sentences: np.ndarray) -> np.ndarray:
         """The stretch of each sentence, given by its position in the corpus."""

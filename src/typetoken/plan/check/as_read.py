@@ -2,18 +2,15 @@
 
 import itertools
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from typetoken.config.sources import CorpusSource
-from typetoken.corpus.documents import field_named
 from typetoken.corpus.reading.odd_words import odd_words, sampled_words
-from typetoken.corpus.reading.tally import Count, Tally
+from typetoken.corpus.reading.tally import Tally
 from typetoken.corpus.shards import read_sentences
 from typetoken.files.workspace import Workspace
 from typetoken.plan.corpus import CorpusPlan
 
-MARKUP_SHARE = 0.01
 FIELDS_SHOWN = 15
 
 
@@ -25,15 +22,13 @@ def is_read(corpus: CorpusPlan) -> bool:
 def as_read(corpus: CorpusPlan, language: str) -> Iterator[str]:
     for planned in corpus.sources:
         source, shards = planned.source, planned.shards
-        tally = Tally()
+        tally = Tally.read(*(Path(Workspace.TALLY.format(shard=shard)) for shard in shards))
         for path in planned.left_out:
             tally.left_out.add(path)
-        for shard in shards:
-            tally.merge(Tally.read(Path(Workspace.TALLY.format(shard=shard))))
         total, sample = sampled_words([Path(Workspace.TYPES.format(shard=name)) for name in shards])
         member = f" ({source.member})" if source.member else ""
         yield from ("", f"Read from {_shown(getattr(source, source.origins[0]) + member, 200)}:")
-        faults = itertools.chain(_faults(tally, source), odd_words(sample, language))
+        faults = itertools.chain(tally.faults(), odd_words(sample, language))
         for line in (*_facts(tally, total, shards), *(f"warning: {fault}" for fault in faults)):
             yield f"  {_shown(line, 600)}"
 
@@ -72,27 +67,3 @@ def _first_sentence(shards: Sequence[str]) -> str:
     batches = (batch for path in paths for batch in read_sentences(path, ["text"]) if len(batch))
     early = next((batch["text"][:30].to_pylist() for batch in batches), [""])
     return str(next((text for text in early if len(text.split()) >= 5), early[0]))
-
-
-def _faults(tally: Tally, source: CorpusSource) -> Iterator[str]:
-    if tally.documents and not tally.kept:
-        yield f"'where' keeps no document. {_values(tally.fields, list(source.where))}"
-    yield from tally.faults_of_metadata()
-    undated = tally.without_year
-    if undated.number and (tally.years or "tei" in tally.formats or source.metadata):
-        yield f"{undated.number:,} document(s) have no year: {undated}."
-    if tally.without_text.number:
-        yield f"{tally.without_text.number:,} document(s) have no text: {tally.without_text}."
-    if tally.markup.number > MARKUP_SHARE * tally.passages:
-        yield f"the text holds tags such as {tally.markup.examples[0]}. Remove them."
-    yield from tally.warnings.examples
-    if tally.warnings.number > len(tally.warnings.examples):
-        yield f"the logs in {Workspace.LOGS}/ have all {tally.warnings.number:,} such notes."
-
-
-def _values(fields: Mapping[str, Count], names: Sequence[str]) -> str:
-    spelled = {name: field_named(name, fields) for name in names}
-    return " ".join(
-        f"'{name}' has values such as: {fields[field]}" if field else f"None has '{name}'."
-        for name, field in spelled.items()
-    )
