@@ -17,6 +17,7 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.stretches import Stretches
 from typetoken.corpus.selections.variants import true_and_shuffled
 from typetoken.explore.design import caveats, is_testable, other_fields
+from typetoken.explore.paired_rates import paired_rates
 
 
 def corpus(documents):
@@ -212,3 +213,18 @@ def test_plays_with_both_groups_are_compared_however_few_they_are():
 def test_a_label_of_whole_plays_moves_all_their_speakers():
     groups = design(casts(8, side=lambda play, role: "ab"[play % 2]))
     assert (groups.unit, groups.sizes(groups.units)) == ("documents", [4, 4])
+
+
+def test_frequencies_are_compared_within_the_play():
+    """Every second playwright loves the word, and gives women more to say."""
+    documents = casts(12, roles=2, author=lambda play: f"A{play}")
+    loves, is_female = np.arange(24) // 2 % 2 == 0, np.arange(24) % 2 == 0
+    words = np.where(loves == is_female, 9000, 1000)
+    groups = Groups.divide(corpus(documents), "side")
+    by_author = words * np.where(loves, 10, 1) // 1000
+    by_sex = by_author + words * is_female * 2 // 1000
+    assert by_author[is_female].sum() > 4 * by_author[~is_female].sum()
+    same, differing = paired_rates(groups, {"a": by_author, "b": by_sex}, words)
+    assert "5,500 in F and 5,500 in M per million words. That is within chance" in same
+    assert "7,500 in F and 5,500 in M per million words. That is more than chance" in differing
+    assert not list(paired_rates(Groups.divide(groups.stretches, "author"), {"a": by_sex}, words))
