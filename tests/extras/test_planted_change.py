@@ -30,6 +30,8 @@ Tochter Blut Stadt Brief Weg Feuer Stimme Arm Sonne Wein Tisch Geist Luft Sache"
 MADE_UP_NOUNS = [topic + ending for topic in toy.SYLLABLES for ending in ("ra", "re", "ri")]
 RATE = 0.05
 CLOSED = [form for word in FUNCTION_WORDS["german"] for form in (word, word.title())]
+# Planting changes the company of a topic's other words too, unless its nouns count as no company.
+CLOSED += MADE_UP_NOUNS
 
 
 def short_form(*values):
@@ -37,7 +39,6 @@ def short_form(*values):
 
 
 def made_up_play(seed):
-    """Its nouns are rare, so that planting hardly changes the company of the other words."""
     draw, lines = random.Random(seed), toy.sentences(60, seed).splitlines()
     for number in range(0, len(lines), 2):
         ((topic, _),) = Counter(word[:2] for word in lines[number].split()).most_common(1)
@@ -136,6 +137,7 @@ def planted_study(once, with_punkt, kind):
             folder.write("pairs.tsv", toy.ratings(40, 3))
             pairs = {"name": "pairs", "task": "relatedness", "path": "pairs.tsv"}
             folder.configure(testsets=[pairs], encoders=[], change=change | {"models": [model]})
+            folder.configure(leave_out={"words": MADE_UP_NOUNS})
         folder.run("results/change")
 
     folder = Folder(once(f"planted-{kind}", run))

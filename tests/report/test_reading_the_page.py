@@ -82,6 +82,7 @@ def plays(extras, punkt, tmp_path_factory):
     given = {
         "findings": extras.path / Workspace.FINDINGS,
         "scored": extras.path / Workspace.TABLES,
+        "doubts": extras.path / Workspace.DOUBTS,
         "sections": {"change": path / "change.json"},
         "folders": {"change": path / "change"},
     }
@@ -184,8 +185,8 @@ def test_enter_on_a_form_opens_the_page_that_lists_it(plays, screen):
 def test_a_words_page_has_its_verdicts_first_and_names_each_comparison(plays, screen):
     screen.goto(f"{plays.as_uri()}#word=Ehre")
     assert texts(screen, "#word h2") == [
-        f"Which words differ between {EARLY} and {LATE}?",
-        "Which words differ by genre?",
+        f"Which words differ between {EARLY} and {LATE}? (periods)",
+        "Which words differ by genre? (genres)",
         "Senses by group in the comparison “periods”",
         "Forms that count as it",
         "Words by genre in the comparison “genres”",

@@ -39,8 +39,9 @@ def focused(page):
 
 
 def test_it_opens_with_what_was_asked_and_has_no_empty_section(page):
-    assert page.locator("h1").inner_text().startswith("Do ")
-    assert "place the words differently between baba and deba?" in page.title()
+    question = page.locator("h1").inner_text()
+    assert re.match("What became of baba |Do .* differently between baba and deba", question)
+    assert page.title().startswith(question)
     sections = page.locator("#report section").all()
     assert sections[0].locator("h2").inner_text() == "Words"
     assert all(section.locator("table, figure, .advice").count() for section in sections)
