@@ -32,6 +32,7 @@ testsets:
 
   schm280:
     title: Schm280 without duplicate pairs, case restored
+    usual: true
     task: relatedness
     builder: schm280
     counts_as: schm280
@@ -54,6 +55,7 @@ testsets:
 
   gur350:
     title: Gur350, single words only
+    usual: true
     task: relatedness
     sources:
       source: {<<: *hyperhyper, member: hyperhyper/evaluation_datasets/de/ws/gur350.tsv}
@@ -72,6 +74,7 @@ testsets:
 
   simlex999:
     title: German SimLex-999 without duplicate pairs
+    usual: true
     task: similarity
     aliases: [simlex]
     counts_as: simlex
@@ -132,6 +135,7 @@ testsets:
 
   simlex-choice-derived:
     title: word choice derived from SimLex's most similar pairs
+    usual: true
     task: choice
     builder: rated-choice
     counts_as: toefl
@@ -236,10 +240,11 @@ testsets:
     licence: *hyperhyper-licence
     citation: *koeper
 
-  # English. Most are published in lower case, so they suit text: {lowercase: true}.
+  # English. Most are published in lower case, so names in them need text: {lowercase: true}.
 
   en-men:
     title: MEN
+    usual: true
     language: english
     task: relatedness
     sources:
@@ -249,6 +254,7 @@ testsets:
 
   en-ws353-relatedness:
     title: the relatedness part of WordSim-353
+    usual: true
     language: english
     task: relatedness
     sources:
@@ -258,6 +264,7 @@ testsets:
 
   en-ws353-similarity:
     title: the similarity part of WordSim-353
+    usual: true
     language: english
     task: similarity
     sources:
@@ -315,3 +322,55 @@ testsets:
       source: {<<: *hyperhyper, member: hyperhyper/evaluation_datasets/en/analogy/msr.tsv}
     licence: *hyperhyper-licence
     citation: Mikolov, Yih and Zweig (2013), Linguistic Regularities in Continuous Space Word Representations
+
+  # Multi-SimLex, as Concepticon republishes it: one table for all of its languages
+
+  en-multisimlex: &multisimlex
+    title: Multi-SimLex
+    language: english
+    task: similarity
+    builder: multisimlex
+    sources:
+      source:
+        url: https://raw.githubusercontent.com/concepticon/concepticon-data/ab17200ebf9278bf8d7f1b1d6db5ec7e4892ca81/concepticondata/conceptlists/Vulic-2020-2244.tsv
+        sha256: 7242422d7dae0dfe49e1079a7ecc0c907ede635c8b2d815feac2a5730556bafd
+    licence: CC BY 4.0, as Concepticon's repository
+    citation: Vulić et al. (2020), Multi-SimLex; in the table of List et al., Concepticon
+
+  es-multisimlex: {<<: *multisimlex, language: spanish, usual: true}
+  et-multisimlex: {<<: *multisimlex, language: estonian, usual: true}
+  fi-multisimlex: {<<: *multisimlex, language: finnish, usual: true}
+  fr-multisimlex: {<<: *multisimlex, language: french, usual: true}
+  pl-multisimlex: {<<: *multisimlex, language: polish, usual: true}
+  ru-multisimlex: {<<: *multisimlex, language: russian, usual: true}
+
+  # Italian and Swedish
+
+  it-simlex999:
+    title: Italian SimLex-999
+    usual: true
+    language: italian
+    task: similarity
+    sources:
+      source:
+        url: https://raw.githubusercontent.com/nmrksic/eval-multilingual-simlex/357851b264ca5c031c707a4f2b0acd9344aa287e/evaluation/simlex-italian.txt
+        sha256: 29f283f71e94a7aee47d060371a6ee7859d26aea99eb93d4a57af1fa5cfa2080
+    licence: none stated
+    citation: *leviant
+
+  sv-supersim-similarity: &supersim
+    title: SuperSim's similarity ratings without duplicate pairs
+    usual: true
+    language: swedish
+    task: similarity
+    sources:
+      source: {<<: *hyperhyper, member: hyperhyper/evaluation_datasets/sv/ws/supersim_similarity.tsv}
+    licence: CC BY 4.0
+    citation: Hengchen and Tahmasebi (2021), SuperSim
+
+  sv-supersim-relatedness:
+    <<: *supersim
+    title: SuperSim's relatedness ratings without duplicate pairs
+    task: relatedness
+    sources:
+      source: {<<: *hyperhyper, member: hyperhyper/evaluation_datasets/sv/ws/supersim_relatedness.tsv}

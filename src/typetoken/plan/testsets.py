@@ -54,20 +54,25 @@ class TestSetPlan:
         self._catalogue, self._word_lists = read_catalogue(catalogue)
         self._locator, self._language = locator, config.language
         self._has_lemmas = bool(config.text.lemmas)
+        # How often a word must occur for all models to know it. Imported ones set no limit.
+        limits = [model.min_count for model in config.static if model.algorithm]
+        self._covered_from = max(limits, default=1 if config.encoders else 0)
         self.planned: dict[str, PlannedTestSet] = {}
         self.skipped: dict[str, str] = {}
         for testset in config.testsets:
             self._add(testset, testset.name, synonyms=False)
         self.scored = list(self.planned)
         self.tasks = {name: TASKS[planned.info.task] for name, planned in self.planned.items()}
+        if config.synonyms and not config.testsets:
+            raise InputError("config, synonyms: they are analysed with the scores. Add a test set.")
         for listed in config.synonyms:
             twin = next((t for t in config.testsets if t.name == listed.name), listed)
             source = listed if listed.origins else twin
-            limits = listed.model_dump(include={"sample", "min_count"})
-            self._add(source.model_copy(update=limits), f"{listed.name}+synonyms", synonyms=True)
+            sizes = listed.model_dump(include={"sample", "min_count"})
+            self._add(source.model_copy(update=sizes), f"{listed.name}+synonyms", synonyms=True)
         self.synonyms = [name for name in self.planned if name not in self.scored]
         self.thesaurus = self._thesaurus(config.thesaurus) if config.thesaurus else None
-        if not self.scored:
+        if config.testsets and not self.scored:
             reasons = (f"config, testsets, {name}: {why}" for name, why in self.skipped.items())
             raise InputError("\n".join(reasons))
 
@@ -86,12 +91,15 @@ class TestSetPlan:
                 self.skipped[name] = f"no '{key}' is given. It must name {what}."
                 return
         located = {role: self._locate(sources[role], entry, config_key) for role in sources}
+        min_count = testset.min_count or (SYNONYM_MIN_COUNT if synonyms else entry.min_count)
+        if sample := testset.sample or (None if synonyms else entry.sample):
+            min_count = max(min_count or 0, self._covered_from) or None
         recipe = Recipe(
             builder=entry.builder,
             task="synonyms" if synonyms else entry.task,
             files=list(map(_file, sources, sources.values())),
-            min_count=testset.min_count or (SYNONYM_MIN_COUNT if synonyms else entry.min_count),
-            sample=testset.sample or (None if synonyms else entry.sample),
+            min_count=min_count,
+            sample=sample,
             min_pairs=entry.min_pairs,
         )
         self.planned[name] = PlannedTestSet(_info(testset, entry), recipe, located)

@@ -28,6 +28,7 @@ SAME_SOURCE = 0.95  # independent sets of synonyms never agree this well
 BUILDERS: dict[str, Callable[[Ingredients], list[Item]]] = {
     "table": meaning.table,
     "men": meaning.men,
+    "multisimlex": meaning.multisimlex,
     "schm280": meaning.schm280,
     "toefl": meaning.toefl,
     "duden": meaning.duden_questions,
@@ -113,10 +114,16 @@ def build(recipe: Recipe, given: Ingredients, terms: Terms) -> Items:
         items = [item for item in items if vocabulary.issuperset(item.words)]
     if recipe.min_count:
         items = [item for item in items if all(word in given.counts for word in item.words)]
+    if recipe.sample:  # or items that are left out below would use it up
+        items = [item for item in _without_phrases(items) if item not in collapsed]
     items = _sampled(items, recipe, given.seed)
-    single = [item for item in items if all(len(word.split()) == 1 for word in item.words)]
+    single = _without_phrases(items)
     usable = [item for item in single if item not in collapsed]
     return Items(recipe.task, usable, len(items), len(items) - len(single))
+
+
+def _without_phrases(items: list[Item]) -> list[Item]:
+    return [item for item in items if all(len(word.split()) == 1 for word in item.words)]
 
 
 def _sampled(items: list[Item], recipe: Recipe, seed: int) -> list[Item]:

@@ -20,6 +20,7 @@ class Entry(Keys):
     takes_folder: bool = False
     aliases: list[str] = []
     counts_as: str | None = None  # the paper's test set that this is, or stands in for
+    usual: bool = False  # `init` lists it for its language
     stand_in: bool = False
     own: bool = False
     min_count: int | None = None

@@ -52,6 +52,35 @@ def men(given: Ingredients) -> list[Item]:
     return items
 
 
+def multisimlex(given: Ingredients) -> list[Item]:
+    """Concepticon's table has a concept a row, which lists its pairs with their words and scores.
+
+    Any other table is read as one of pairs.
+    """
+    rows, language = read_rows(given.source), given.source.language.upper()
+    names = ("SIMLEX_IDS", language, f"{language}_IN_SOURCE", f"{language}_SCORE")
+    if not rows or not set(names) <= set(rows[0].cells):
+        return table(given)
+    columns = [rows[0].cells.index(name) for name in names]
+    pairs: dict[str, dict[str, tuple[str, float]]] = defaultdict(dict)
+    for line, cells in rows[1:]:
+        places, concept, rated, scores = (cells[c] if c < len(cells) else "" for c in columns)
+        if not rated:  # the language has no translation
+            continue
+        # Spaces part the words, but also those of a phrase. The concept names each wording once.
+        first, _, others = concept.removesuffix(")").partition(" (")
+        wordings = {concept, first.strip(), *map(str.strip, others.split("/"))} - {""}
+        words = re.findall("|".join(map(re.escape, sorted(wordings, key=len)[::-1])), rated)
+        with located_at(f"{given.source}, line {line}"):
+            if not len(places.split()) == len(words) == len(scores.split()):
+                raise InputError("its pairs, words and scores differ in number. Get it again.")
+            for place, word, score in zip(places.split(), words, scores.split(), strict=True):
+                pair, _, position = place.partition(":")
+                pairs[pair][position] = word, parse_number(score)
+    whole = (pair for pair in pairs.values() if pair.keys() == {"1", "2"})
+    return [Item((pair["1"][0], pair["2"][0]), pair["1"][1]) for pair in whole]
+
+
 def schm280(given: Ingredients) -> list[Item]:
     lines = _entries(given)
     if lines and re.fullmatch(r"\w+-\w+\t\S+", lines[0][1]):
