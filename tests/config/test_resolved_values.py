@@ -69,7 +69,6 @@ def test_a_config_and_each_part_come_back_from_json():
     ("path", "expected"),
     [
         ("config.yaml", ("fast", "auto")),
-        ("src/typetoken/cli/starter.yaml", ("fast", "auto")),
         ("studies/open.yaml", ("fast", "auto")),
         ("studies/paper.yaml", ("library", 5)),
     ],

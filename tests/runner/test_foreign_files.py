@@ -113,7 +113,7 @@ WRITERS = [
     lambda: Session(None).hand_over(),
     lambda: save_state(Path("work/saved/job"), {"rows": np.zeros(1)}),
     lambda: Locator().locate(Source(hf="some/data", files=["a.txt"]), "corpus"),
-    lambda: main(["init", os.path.dirname(__file__), "--slurm"]),
+    lambda: main(["init", os.path.dirname(__file__), "--slurm", "--language=english"]),
 ]
 
 

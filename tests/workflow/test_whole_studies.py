@@ -158,7 +158,7 @@ def test_two_runs_in_one_folder_do_not_mix(fresh):
 
 def test_init_and_check(fresh):
     (fresh.path / "study.yaml").rename(fresh.path / "toy.yaml")
-    assert "for 2 file(s)" in fresh.typetoken("init", "texts").output
+    assert "for 2 file(s)" in fresh.typetoken("init", "texts", "--language=german").output
     assert "is left as it is" in fresh.typetoken("init", ok=False).output
     assert fresh.config["corpus"][0]["path"] == "texts"
     assert "build_testset" in fresh.typetoken("run", "--dry-run").output

@@ -2,8 +2,10 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
 from pathlib import Path
+from typing import get_args
 
 from typetoken import __version__
+from typetoken.config.text import Language
 from typetoken.runner.launch import STUDY
 
 # By the module and function that carry them out.
@@ -71,6 +73,10 @@ def _study_options(
     init.add_argument(
         "texts", nargs="?", default="texts", help="a folder or pattern (default: texts)"
     )
+    init.add_argument(
+        "--language", type=str.lower, choices=get_args(Language), metavar="LANGUAGE",
+        help="one of %(choices)s (default: that of the texts)",
+    )  # fmt: skip
     init.add_argument("--configfile", type=Path, default=Path(STUDY), help=f"default: {STUDY}")
     init.add_argument("--slurm", action="store_true", help="also copy the SLURM profile to slurm/")
     for parser in (check, run):

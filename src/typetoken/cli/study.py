@@ -3,7 +3,6 @@
 Each imports its own machinery, so that a run with nothing to do ends at once.
 """
 
-import json
 import os
 import shutil
 from argparse import Namespace
@@ -20,6 +19,7 @@ from typetoken.runner.launch import ROOT, configs_in, lock, snakemake_arguments
 
 
 def init(options: Namespace) -> None:
+    from typetoken.cli.starter import language_of, starter_config
     from typetoken.sources.local import find_texts
 
     options.directory.mkdir(parents=True, exist_ok=True)
@@ -32,14 +32,18 @@ def init(options: Namespace) -> None:
             f"The study would lie inside '{texts}' and read its own results as text. "
             "Run this beside that folder, or give a pattern such as '*.txt'."
         )
-    quoted = json.dumps(texts, ensure_ascii=False)
-    template = Path(__file__).with_name("starter.yaml").read_text(encoding="utf-8")
+    if not (language := options.language):
+        language, share = language_of(files)
+        print(
+            f"The texts seem to be {language.title()}, as {share:.0%} of a sample is. "
+            "If not, remove the config and name the language with --language."
+        )
     with atomic(config) as draft:
-        draft.write_text(template.replace("TEXTS", quoted), encoding="utf-8")
+        draft.write_text(starter_config(texts, language), encoding="utf-8")
     if options.slurm and not os.path.lexists("slurm"):
         with atomic(Path("slurm")) as draft:
             shutil.copytree(ROOT / "profiles/slurm", draft)
-    print(f"Wrote {config} for {len(files):,} file(s). Next: typetoken check")
+    print(f"Wrote {config} for {len(files):,} file(s) in {language.title()}. Next: typetoken check")
 
 
 def for_snakemake(options: Namespace, rest: list[str]) -> list[str]:
