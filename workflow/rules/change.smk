@@ -111,7 +111,7 @@ use rule _step as summarise_change with:
     params:
         arguments=values(
             terms={"text": settings.text_settings},
-            models=outline.named(study.change.models),
+            models=study.described(study.change.models),
             comparisons=comparisons,
             seed=settings.seed,
             corpus={"deduplicate": settings.deduplicate},

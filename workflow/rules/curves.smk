@@ -14,7 +14,7 @@ use rule _step as summarise_curves with:
         section=W.SECTION.format(extra="curves"),
     params:
         arguments=values(
-            models=outline.named(curves.models),
+            models=study.described(curves.models),
             variants=curves.shares,
             static=[study.trained[name] for name in curves.trained],
             seed=settings.seed,

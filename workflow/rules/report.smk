@@ -23,8 +23,7 @@ use rule _step as analyse with:
 use rule _step as state_answer with:
     input:
         by_name(sections=inputs.of_extras(W.SECTION), folders=inputs.of_extras(W.EXTRA)),
-        findings=W.FINDINGS,
-        scored=W.TABLES,
+        by_name(**inputs.contest),
         doubts=W.DOUBTS,
     output:
         answer=W.ANSWER,
@@ -62,7 +61,7 @@ use rule _step as word_pages with:
 use rule _step as manifest with:
     input:
         by_name(shards=inputs.shards, cards=each(W.CARD, encoder=study.encoders)),
-        by_name(summaries=lambda w: inputs.of_passes("main", W.SUMMARY)),
+        by_name(summaries=lambda w: inputs.summaries()),
         counts=W.COUNTS,
         results=[path for path in study.results if path not in (W.MANIFEST, W.REPORT)],
     output:
@@ -82,10 +81,8 @@ use rule _step as report with:
     input:
         by_name(sections=inputs.of_extras(W.SECTION), folders=inputs.of_extras(W.EXTRA)),
         by_name(word_pages=W.WORD_PAGES if study.extras_showing_words else None),
-        findings=W.FINDINGS,
-        scored=W.TABLES,
+        by_name(**inputs.contest, figures=W.FIGURES if inputs.contest else None),
         doubts=W.DOUBTS,
-        figures=W.FIGURES,
         manifest=W.MANIFEST,
     output:
         report=W.REPORT,

@@ -20,6 +20,6 @@ use rule _step as summarise_stability with:
     params:
         arguments=values(
             seed=settings.seed,
-            models=outline.named(stability.models),
+            models=study.described(stability.models),
             variants=stability.runs,
         ),

@@ -54,6 +54,17 @@ def read_config(path: Path) -> dict[str, Any]:
     return values
 
 
+def with_defaults(given: Mapping[str, Any], defaults: Mapping[str, Any]) -> dict[str, Any]:
+    """The default study's test sets and encoder suit only its language, and its models are there
+    to be scored. A study in another language, or without test sets, does not get them."""
+    unfit = set()
+    if given.get("language", defaults["language"]) != defaults["language"]:
+        unfit |= {"testsets", "encoders"}
+    if not given.get("testsets", "testsets" not in unfit):
+        unfit |= {"static", "encoders"}
+    return {key: value for key, value in defaults.items() if key not in unfit} | dict(given)
+
+
 class _StoredConfig(Config):
     """The config of a finished run. Until 0.3.0, a model could have a reserved name."""
 

@@ -54,7 +54,11 @@ class TestSet(Source):
         "Keep the items within this word list; `paper` is the paper's.", None
     )
     min_count: Count | None = key("Keep the items whose words occur this often.", None)
-    sample: Count | None = key("A seeded sample of this many items, or pairs per relation.", None)
+    sample: Count | None = key(
+        "A seeded sample of this many items, or pairs per relation, from those that the corpus "
+        "covers.",
+        None,
+    )
 
 
 class StaticModel(Keys):
@@ -237,7 +241,9 @@ class Config(Extras):
     deduplicate: bool = key(
         "Count and train on a repeated sentence once. Encoders always see it once.", False
     )
-    testsets: TestSets = key("A list of [test sets](#test-sets).", min_length=1)
+    testsets: TestSets = key(
+        "A list of [test sets](#test-sets). Without any, the models are not scored.", []
+    )
     synonyms: TestSets = key(
         "Lists for the synonym spread: `openthesaurus`, `germanet` or `duden`. Without a path, "
         "one takes that of the test set with its name.",
@@ -276,7 +282,25 @@ class Config(Extras):
     )
 
     @property
+    def has_words(self) -> bool:
+        """Whether anything names words to distil from the whole corpus."""
+        asked = self.evidence
+        named = asked.run and (asked.senses or asked.axes or asked.associations or asked.fields)
+        return bool(self.testsets or self.words or self.vocabulary.run or named)
+
+    @property
+    def distilled_encoders(self) -> list[Encoder]:
+        return self.encoders if self.has_words else []
+
+    @property
     def models(self) -> list[str]:
+        """Those with vectors of the whole corpus."""
+        distilled = [model for encoder in self.distilled_encoders for model in encoder.models]
+        return [model.name for model in self.static] + distilled
+
+    @property
+    def listed_models(self) -> list[str]:
+        """With those that only a comparison of groups may use."""
         distilled = [model for encoder in self.encoders for model in encoder.models]
         return [model.name for model in self.static] + distilled
 
@@ -310,9 +334,13 @@ class Config(Extras):
     def _consistent(self) -> Self:
         if self.text.spelling == "modern" and self.language != "german":
             raise ValueError("'spelling: modern' is for German. List old spellings under 'merge'.")
-        if not self.models:
-            raise ValueError("there is no model. List one under 'static' or 'encoders'.")
-        check_distinct("models", self.exported + [encoder.name for encoder in self.encoders])
+        if self.testsets and not self.models:
+            raise ValueError(
+                "there is no model to score. List one under 'static' or 'encoders', or write "
+                "'testsets: []'."
+            )
+        others = [model.name for model in self.derived] + [e.name for e in self.encoders]
+        check_distinct("models", self.listed_models + others)
         check_distinct("test sets", (testset.name for testset in self.testsets))
         check_distinct("synonym lists", (synonyms.name for synonyms in self.synonyms))
         return self
@@ -333,6 +361,11 @@ class Config(Extras):
         for model in self.derived:
             location = f"derived, {model.name}"
             for name in filter(None, [*model.of, model.start]):
+                if name not in known and name in self.listed_models:
+                    raise ValueError(
+                        f"{location}: '{name}' has no words to distil. Add 'vocabulary: true', "
+                        "'words' or a test set."
+                    )
                 if name not in known:
                     raise ValueError(
                         f"{location}: no model '{name}' comes before it. {suggestion(name, known)}"

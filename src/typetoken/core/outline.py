@@ -47,9 +47,6 @@ class Outline(BaseModel):
     test_words_only: list[str] = []  # the models that have no vectors for the corpus's other words
     per_model: bool = False
 
-    def named(self, names: list[str]) -> list[ModelInfo]:
-        return [model for model in self.models if model.name in names]
-
     @property
     def baseline(self) -> str:
         """The paper's best cell, else the first distilled model, else the first."""

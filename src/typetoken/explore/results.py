@@ -10,6 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from typetoken.config.schema import Encoder
 from typetoken.config.text import LeaveOut
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from typetoken.explore.meaning.senses import SenseFinder
 
 MAX_COUNT = 10_000
+NO_VECTORS = "No model has vectors of the whole corpus. List one under 'static', and run again."
 
 
 class Results:
@@ -95,6 +97,8 @@ class Results:
     ) -> dict[str, list[Neighbour]]:
         """By model. One that lacks the word has an empty list."""
         word, count = self.term(word), _checked(count)
+        if group is None and not self.models:
+            raise InputError(NO_VECTORS)
         leaves_out = content_only or self._config.leave_out != LeaveOut()
         classes = self._files.classes if leaves_out else WordClasses(None)
         among = classes.wanted(self._candidates, content_only)
@@ -134,19 +138,19 @@ class Results:
         self, word: str, count: int = SENSE_CONTEXTS, encoder: str | None = None
     ) -> list[Sense]:
         """Encodes `count` occurrences and clusters them. The commonest sense comes first."""
-        if not (devices := {e.name: e.device for e in self._config.encoders}):
+        if not (listed := {e.name: e for e in self._config.encoders}):
             raise InputError("Senses need an encoder, and this study has none. List one.")
-        if (encoder := encoder or next(iter(devices))) not in devices:
-            advice = suggestion(encoder, devices)
+        if (encoder := encoder or next(iter(listed))) not in listed:
+            advice = suggestion(encoder, listed)
             raise InputError(f"The study has no encoder '{encoder}'. {advice}")
         contexts = self.contexts(word, count)
         if encoder not in self._finders:
             from typetoken.explore.meaning.senses import SenseFinder  # torch is slow to import
 
-            card = Card.read(self._files.existing(Workspace.CARD.format(encoder=encoder)))
-            device = "cpu" if devices[encoder] == "cpu" else "auto"  # this machine may lack its GPU
+            keys = listed[encoder]
+            device = "cpu" if keys.device == "cpu" else "auto"  # this machine may lack its GPU
             with chdir(self.folder):
-                self._finders[encoder] = SenseFinder(card, device)
+                self._finders[encoder] = SenseFinder(self._card(keys), device)
         if not (senses := self._finders[encoder](contexts)):
             raise InputError(f"'{word}' has signs that {encoder} does not know.")
         return senses
@@ -199,12 +203,24 @@ class Results:
         """Those that `axis` and `association` can compare the groups with."""
         return self._compared.models(comparison)
 
+    def _card(self, encoder: Encoder) -> Card:
+        """An encoder that the study did not use is fetched now."""
+        if encoder.name in self._files.encoders:
+            return Card.read(self._files.existing(Workspace.CARD.format(encoder=encoder.name)))
+        from typetoken.embeddings.encoders.fetch import fetched
+
+        folder = Path(encoder.model).expanduser()
+        model, content = (str(folder), "local") if folder.is_dir() else (encoder.model, "")
+        return fetched(model, encoder.revision, content, encoder.allow_pickle)
+
     def _nearest(self, model: str, word: str, among: list[str], count: int) -> list[Neighbour]:
         near = nearest_in_file(self._files.vectors(model), [word], among, count).get(word, [])
         return [other._replace(share=self._shares.get((model, word, other.word))) for other in near]
 
     def _evidence(self, model: str | None, among: Collection[str], for_groups: bool) -> str:
         """By default the model that tells most about these texts."""
+        if not among:
+            raise InputError(NO_VECTORS)
         tables = Workspace.TABLES
         advised = most_faithful(self._files.locate(tables)) if self._files.has(tables) else None
         usual = [name for name in ("faithful", advised, *self.models, *among) if name in among]
@@ -234,6 +250,7 @@ class Results:
             draws = self._compared.draws(by_group, model, words)
         else:
             raise InputError(
+                "The comparison has no static model. "
                 "For a distilled model, name the axis or association under 'evidence'."
             )
         return replace(measure(draws), model=model, caution=self.caution(model))
@@ -288,6 +305,8 @@ class Results:
         return {model: partial(VectorFile, path) for model, path in paths.items()}
 
     def _chosen(self, model: str | None, among: Collection[str], for_groups: bool) -> str:
+        if not among:
+            raise InputError(NO_VECTORS)
         if model and model not in among:
             scope = " for groups" if for_groups else ""
             raise InputError(f"The study has no model '{model}'{scope}. {suggestion(model, among)}")

@@ -36,6 +36,7 @@ class StudyFiles:
         self._recipes = {
             job["output"]: job.get("recipe", older_releases.UNPROVEN) for job in facts["jobs"]
         }
+        self.encoders = list(facts.get("encoders", ()))  # those that were fetched
         self._shard_files = facts.get("shards") or older_releases.shard_files(self._recipes)
 
     def has(self, output: str) -> bool:

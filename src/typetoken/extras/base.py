@@ -39,7 +39,8 @@ class Spec:
         self.normalise = Normaliser(config.text_settings)
         self.on = bool(self.config.extras[name].run)
         imported = {model.name for model in self.config.static if model.path}
-        usable = [m for m in self.config.models if not (self.remakes_models and m in imported)]
+        models = config.listed_models if name == "change" else config.models  # it has its own words
+        usable = [m for m in models if not (self.remakes_models and m in imported)]
         wanted = self.wanted(usable)
         for model in wanted:
             if model not in usable:

@@ -13,7 +13,7 @@ MIN_COUNT = 5  # where no static model sets one
 
 class DisguisePlan:
     def __init__(self, config: Config, tasks: Mapping[str, Task], recommending: list[str]) -> None:
-        self.on, most = bool(config.faithfulness.run), config.faithfulness.items
+        self.on, most = bool(config.faithfulness.run and tasks), config.faithfulness.items
         self.bounds = {name: most if task.rated else -(-most // 3) for name, task in tasks.items()}
         self.bounds |= dict.fromkeys(recommending, max(most, ITEMS_TO_RECOMMEND))
         self.min_count = max((m.min_count for m in config.static if m.algorithm), default=MIN_COUNT)

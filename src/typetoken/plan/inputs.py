@@ -29,6 +29,7 @@ class Inputs:
         self._study, self._checkpoints, config = study, checkpoints, study.config
         self.terms = {"table": W.TERMS} if config.text_settings.has_terms else {}
         self.classes = W.CLASSES if study.terms.leaves_out else None
+        self.contest = {"findings": W.FINDINGS, "scored": W.TABLES} if config.testsets else {}
         self.form_shards = self._shards(W.SENTENCES, W.TYPES)
         self.shards = self.form_shards
         if self.terms:
@@ -95,10 +96,21 @@ class Inputs:
 
     def checked_cards(self, wildcards: Any) -> list[str]:
         """Each encoder's cells are checked as soon as it is fetched, before any long job."""
-        for name in self._study.encoders:
+        passes = self._first_passes()
+        for name, encoder_pass in passes.items():
             self._checkpoints.fetch_encoder.get(encoder=name)
-            self._study.passes[name].check_cells()
-        return [self._study.passes[name].card for name in self._study.encoders]
+            encoder_pass.check_cells()
+        return [encoder_pass.card for encoder_pass in passes.values()]
+
+    def _first_passes(self) -> dict[str, Pass]:
+        """By encoder: its pass over the test words, or else another."""
+        first: dict[str, Pass] = {}
+        for encoder_pass in self._study.passes.values():
+            first.setdefault(encoder_pass.encoder.name, encoder_pass)
+        return first
+
+    def summaries(self) -> Files:
+        return {name: self._of_pass(one, W.SUMMARY) for name, one in self._first_passes().items()}
 
     def word_list(self) -> str:
         return W.WORDS.format(word_list=_key_of(self._checkpoints.list_words))

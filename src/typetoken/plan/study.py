@@ -94,7 +94,8 @@ class Study:
         self.named_words = sorted({w for extra in self.extras.values() for w in extra.named_words})
         whole = [name for extra in self.extras_on for name in extra.testsets]
         self.disguise = DisguisePlan(config, self.testsets.tasks, whole)
-        self.encoders = {encoder.name: encoder for encoder in config.encoders}
+        # Only these are fetched.
+        self.encoders = {each.encoder.name: each.encoder for each in self.passes.values()}
         self.forward_versions = {name: family.forward_version for name, family in FAMILIES.items()}
         self.distilled = {model.name: model for model in self.outline.models if model.distilled}
         self.derived = {model.name: model for model in config.derived}
@@ -106,7 +107,7 @@ class Study:
         self.word_lists: list[Located] = []
         for path in config.words:
             self.word_lists += locator.locate(Source(path=path), "config, words")
-        self.encoder_sources = {e.name: _encoder_source(e, locator) for e in config.encoders}
+        self.encoder_sources = {n: _encoder_source(e, locator) for n, e in self.encoders.items()}
         self.option_files = {n: option_files(model, locator) for n, model in self.trained.items()}
         self.imported = {m.name: imported_files(m, locator) for m in config.static if m.path}
         self.downloads, self.sha256 = locator.downloads, locator.sha256
@@ -127,15 +128,15 @@ class Study:
 
     @cached_property
     def passes(self) -> Passes:
-        passes = [Pass(encoder, "main") for encoder in self.config.encoders]
+        encoders = {encoder.name: encoder for encoder in self.config.encoders}
+        passes = [Pass(encoder, "main") for encoder in self.config.distilled_encoders]
         for extra in self.extras_on:
             kind = cast(Kind, extra.name)
-            passes += [Pass(self.encoders[name], kind) for name in extra.encoders_with_pass]
+            passes += [Pass(encoders[name], kind) for name in extra.encoders_with_pass]
         return Passes({each.name: each for each in (*passes, *self.disguise.passes)})
 
-    @cached_property
-    def outline(self) -> Outline:
-        config, planned = self.config, self.testsets.planned
+    def described(self, models: list[str]) -> list[ModelInfo]:
+        config = self.config
         static = [
             ModelInfo(name=model.name, algorithm="imported", unseen=model.unseen)
             if model.path
@@ -156,18 +157,26 @@ class Study:
             for encoder in config.encoders
             for name, cell in zip(encoder.models, encoder.cells, strict=True)
         ]
-        narrow = [] if config.vocabulary.run else [model.name for model in distilled]
+        return [model for model in static + distilled if model.name in models]
+
+    @cached_property
+    def outline(self) -> Outline:
+        config, planned = self.config, self.testsets.planned
+        models = self.described(config.models)
+        narrow = [model.name for model in models if model.distilled and not config.vocabulary.run]
         for model in config.derived:
             if set(narrow) & set(model.of):
                 narrow.append(model.name)
         return Outline(
             seed=config.seed,
-            models=static + distilled,
+            models=models,
             derived=[ModelInfo(name=model.name, algorithm="derived") for model in config.derived],
             testsets=[planned[name].info for name in self.testsets.scored],
             synonyms=[planned[name].info for name in self.testsets.synonyms],
             skipped=self.testsets.skipped,
-            grids=[encoder.name for encoder in config.encoders if config.grid != "none"],
+            grids=[
+                encoder.name for encoder in config.encoders if config.grid != "none" and planned
+            ],
             test_words_only=narrow,
             per_model=config.items == "per-model",
         )
@@ -181,9 +190,7 @@ class Study:
             *([Workspace.GRID_SCORES] if outline.grids and outline.grid_testsets else []),
             *([Workspace.TERMS_TABLE] if self.config.text_settings.has_terms else []),
             Workspace.CLASSES_TABLE,
-            Workspace.SCORES,
-            Workspace.TABLES,
-            Workspace.FIGURES,
+            *([Workspace.SCORES, Workspace.TABLES, Workspace.FIGURES] if outline.testsets else []),
             Workspace.ANSWER,
             Workspace.MANIFEST,
             Workspace.REPORT,

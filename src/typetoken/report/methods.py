@@ -185,9 +185,11 @@ def paragraph(manifest: Mapping[str, Any], outline: Outline, findings: Findings)
     tokenised = f"with sentences split by Punkt ({release('nltk')}) and punctuation removed"
     if config["text"]["tokens"] == "nltk":
         tokenised = f"after tokenising with {release('nltk')} and removing punctuation"
+    opening = f"We followed Ehrmanntraut et al. (2021) using typetoken {manifest['typetoken']}"
+    if not outline.testsets:
+        opening = f"We used typetoken {manifest['typetoken']} (after Ehrmanntraut et al. 2021)"
     text = [
-        f"We followed Ehrmanntraut et al. (2021) using typetoken {manifest['typetoken']} with seed "
-        f"{config['seed']}. The corpus is {_corpus_name(config['corpus'])} "
+        f"{opening} with seed {config['seed']}. The corpus is {_corpus_name(config['corpus'])} "
         f"({_counted(corpus['files'], 'file')}, fingerprint {corpus['fingerprint']}). "
         f"It has {corpus['words']:,} words in "
         f"{corpus['sentences']:,} sentences ({config['language'].capitalize()}), {tokenised}."
@@ -207,14 +209,18 @@ def paragraph(manifest: Mapping[str, Any], outline: Outline, findings: Findings)
         text.append("Listed forms or phrases counted as single terms (see terms.tsv).")
     text += [_static_method(model, corpus["words"], release) for model in config["static"]]
     for encoder in config["encoders"]:
-        facts = manifest["encoders"][encoder["name"]]
+        if not (facts := manifest["encoders"].get(encoder["name"])):  # nothing used it
+            continue
         libraries = ", ".join(map(release, FAMILIES[facts["reader"]].libraries))
+        of_corpus = any(model.encoder == encoder["name"] for model in outline.models)
+        sample = f" from up to {encoder['contexts']} occurrences per word" if of_corpus else ""
         text.append(
             f"From {facts['model']} (revision {facts['revision']}; {libraries}, "
-            f"{facts['precision']}) we distilled type vectors from up to "
-            f"{encoder['contexts']} occurrences per word, as {listing(encoder['cells'])} "
+            f"{facts['precision']}) we distilled type vectors{sample}, "
+            f"as {listing(encoder['cells'])} "
             "(vectorization, pooling, aggregation)."
         )
     text += [_derived_method(model, config.get("thesaurus")) for model in config["derived"]]
-    text += [*_scoring(findings, outline), *_grids(findings), *_disguise(findings)]
+    if outline.testsets:
+        text += [*_scoring(findings, outline), *_grids(findings), *_disguise(findings)]
     return " ".join([*text, *_comparison(findings, config["comparison"])])

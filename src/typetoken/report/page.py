@@ -16,7 +16,7 @@ from typetoken.files.versioned_json import read_stored
 from typetoken.report import answer, methods
 from typetoken.report.columns import column_meanings
 from typetoken.report.public import PublicStudy
-from typetoken.report.questions import answers
+from typetoken.report.questions import NO_QUESTION, WHAT_TO_ASK, answers
 from typetoken.report.section import read_section
 from typetoken.report.tables import QUOTING, shown, words_in
 from typetoken.report.word_data import word_data
@@ -60,19 +60,20 @@ def _public_section(path: Path, study: PublicStudy) -> dict[str, Any]:
 
 
 def write_report(
-    findings: Path,
-    scored: Path,
     doubts: Path,
-    figures: Path,
     manifest: Path,
     sections: dict[str, Path],
     folders: dict[str, Path],
     report: Path,
     outline: Outline,
+    findings: Path | None = None,
+    scored: Path | None = None,
+    figures: Path | None = None,
     word_pages: Path | None = None,
 ) -> None:
     """Render report.html. `sections` and `folders` are by extra; `scored` is results/tables."""
-    results, study = Findings.read(findings), PublicStudy(read_stored(manifest))
+    results = Findings.read(findings) if findings else Findings()
+    study = PublicStudy(read_stored(manifest))
     script = "\n".join((ASSETS / name).read_text(encoding="utf-8") for name in SCRIPTS)
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
@@ -82,12 +83,14 @@ def write_report(
         _public_section(section, study) | {"images": _images(folders[extra])}
         for extra, section in sections.items()
     ]
-    failing = failing_models(scored, *folders.values())
+    failing = failing_models(scored, *folders.values()) if scored else []
     words, quotations = word_data(word_pages, study, extras, failing) if word_pages else ({}, {})
     citations = dict.fromkeys(testset.citation for testset in outline.testsets if testset.citation)
     page = templates.get_template("report.html").render(
         outline=outline,
         answers=answers(extras, failing),
+        no_question=NO_QUESTION,
+        what_to_ask=WHAT_TO_ASK,
         doubts=read_stored(doubts)["warnings"],
         manifest=study.manifest,
         two_answers=list(answer.two_answers(results)),
@@ -100,7 +103,7 @@ def write_report(
         references=[*methods.references(results.tables), *citations],
         tables={name: table.to_dict("records") for name, table in results.tables.items()},
         omitted=results.omitted,
-        images=_images(figures),
+        images=_images(figures) if figures else {},
         extras=[extra for extra in extras if extra["blocks"]],
         grids=grid_data(results["cells"]) if "cells" in results.tables else [],
         words=words,

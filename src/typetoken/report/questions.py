@@ -11,6 +11,11 @@ from typetoken.files.versioned_json import read_stored
 from typetoken.report.answer import as_text
 from typetoken.report.section import read_section
 
+NO_QUESTION = "This study asks no question yet."
+WHAT_TO_ASK = (
+    "The corpus is read, and 'typetoken concordance' and 'typetoken frequency' search it. Add "
+    "'change' to the config to compare periods or authors, or 'testsets' to score models."
+)
 _WRAPPER = textwrap.TextWrapper(96, "  ", "  ", break_on_hyphens=False)
 
 
@@ -53,18 +58,22 @@ def answers(sections: Iterable[Mapping[str, Any]], failing: Collection[str]) -> 
 
 
 def write_answer(
-    findings: Path,
-    scored: Path,
     doubts: Path,
     sections: dict[str, Path],
     folders: dict[str, Path],
     answer: Path,
+    findings: Path | None = None,
+    scored: Path | None = None,
 ) -> None:
     """Write answer.txt: the answers to the extras' questions, then those about the models."""
-    asked = answers(map(read_section, sections.values()), failing_models(scored, *folders.values()))
+    failing = failing_models(scored, *folders.values()) if scored else []
+    asked = answers(map(read_section, sections.values()), failing)
     entries = [(entry.question, entry.paragraphs) for entry in asked]
-    cards = [(question, [text]) for question, text in as_text(Findings.read(findings))]
-    entries += cards or [(f"The models cannot be compared, since {NO_SCORE}.", [])]
+    if findings:
+        cards = [(question, [text]) for question, text in as_text(Findings.read(findings))]
+        entries += cards or [(f"The models cannot be compared, since {NO_SCORE}.", [])]
+    elif not entries:
+        entries.append((NO_QUESTION, [WHAT_TO_ASK]))
     if warnings := read_stored(doubts)["warnings"]:
         entries.append(("Warning", warnings))
     lines = [line for head, texts in entries for line in (head, *map(_WRAPPER.fill, texts))]

@@ -30,7 +30,7 @@ from snakemake.settings.types import DeploymentMethod
 from snakemake.utils import update_config
 from snakemake_interface_logger_plugins.registry import LoggerPluginRegistry
 
-from typetoken.config.load import read_config
+from typetoken.config.load import read_config, with_defaults
 from typetoken.core.errors import InputError
 from typetoken.core.progress import harmless_text
 from typetoken.files.atomic import claim
@@ -133,7 +133,7 @@ def open_session(workflow: Any, root: Path) -> Session:
             options = command_line(sys.argv[1:])
             for path in _written_by_snakemake(options):
                 claim(path)
-            config = _merged([root / "config.yaml", *files], overrides)
+            config = with_defaults(_merged(files, overrides), read_config(root / "config.yaml"))
             session = Session.plan(config, [relative(str(f)) for f in files], root, options.targets)
         else:
             session = Session.take_over(Path(overrides[_PLANNED]))

@@ -6,6 +6,8 @@ from typetoken.extras.base import Spec
 
 class CurvesSpec(Spec):
     def prepare(self) -> None:
+        if self.on and not self.tasks:
+            self.refuse("it draws scores, so it needs a test set. Add one.")
         curves = self.config.curves
         self.shares = [
             Variant(kind="share", size=size, max_epochs=curves.max_epochs)

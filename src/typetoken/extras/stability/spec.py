@@ -9,8 +9,10 @@ class StabilitySpec(Spec):
     has_pass = remakes_models = shows_words = True
 
     def prepare(self) -> None:
+        if self.on and not self.config.has_words:
+            self.refuse("it follows the test words and yours. Add a test set or 'words'.")
         if self.on and not self.models:
-            self.refuse("imported vectors cannot be made again. Add a model.")
+            self.refuse("it needs a model that is not imported, to make it again. Add one.")
         numbers, unit = range(1, self.config.stability.runs + 1), self.config.stability.unit
         self.runs = [Variant(kind="seed", number=number) for number in numbers]
         self.runs += [Variant(kind="resample", number=number, unit=unit) for number in numbers]

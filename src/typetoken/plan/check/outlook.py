@@ -64,19 +64,19 @@ def expected(
         for name in study.outline.grids:
             part = costs.grid(word_uses / testsets, study.encoders[name].contexts)
             add(f"the grid of {name}", [part] * testsets)
-    add("scores, figures and all else", others)
+    add("scores, figures and all else" if study.config.testsets else "all else", others)
     add("in all", list(jobs.values()), 1)
     return jobs, disk
 
 
 def _scoring(study: Study, word_uses: int) -> list[Cost]:
-    config, testsets = study.config, max(len(study.testsets.planned), 1)
-    models, uses = len(config.models), word_uses / testsets
+    config, testsets = study.config, len(study.testsets.planned)
+    models, uses = len(config.models), word_uses / max(testsets, 1)
     summarising = sum(len(extra.models) for extra in study.extras_on)
     return [
         *[costs.indexing(0)] * models,
         *[costs.searching(uses, 0), costs.evaluation(uses, models)] * testsets,
-        costs.comparison(models, config.comparison.engine),
+        *([costs.comparison(models, config.comparison.engine)] if testsets else []),
         *[costs.SMALL] * (len(STAGES[REPORTING]) + 2 * summarising),
     ]
 
@@ -126,7 +126,13 @@ def outlook(study: Study) -> Iterator[str]:
     least = max((model.min_count for model in study.trained.values()), default=1)
     known = {word for word, count in counts.items() if count >= least}
     yield ""
-    yield f"Coverage, counting words that occur at least {least} time(s):"
+    if built:
+        yield f"Coverage, counting words that occur at least {least} time(s):"
+    else:
+        yield "The study has no test set, so it scores no model."
+    for encoder in config.encoders:
+        if encoder.name not in study.encoders:
+            yield f"Nothing uses the encoder {encoder.name}, so it is neither fetched nor run."
     word_uses = 0
     for name, items in built.items():
         covered = items.covered_by(known)
