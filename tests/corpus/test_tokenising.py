@@ -102,12 +102,13 @@ def test_a_word_inside_another_is_no_occurrence():
         ("Maße Masse essen Essen", {}, ["Maße Masse essen Essen"]),
         ("Ver\u00adein\x00Haus", {}, ["Verein Haus"]),
         ("Maße Essen", {"lowercase": True}, ["maße essen"]),
-        ("Gar-\nten", {}, ["Gar-", "ten"]),
+        ("Gar-\nten", {"dehyphenate": False}, ["Gar-", "ten"]),
         ("Gar-\nten\nGar¬\nten", {"dehyphenate": True}, ["Garten", "Garten"]),
         ("Obst-\nund Weinbau", {"dehyphenate": True}, ["Obst- und Weinbau"]),
         ("Nord-\nAmerika", {"dehyphenate": True}, ["Nord-Amerika"]),
         ("Ein\nSatz.\n\nNoch\neiner", {"wrapped": True}, ["Ein Satz.", "Noch einer"]),
-        ("Ein Gar-\n\nten", {"wrapped": True, "dehyphenate": True}, ["Ein Gar-", "ten"]),
+        ("Ein Gar-\n\nten", {"wrapped": True, "dehyphenate": True}, ["Ein Garten"]),
+        ("Ich bin-\n\nNein", {"wrapped": True, "dehyphenate": True}, ["Ich bin-", "Nein"]),
     ],
 )
 def test_text_options(tmp_path, text, options, expected):
