@@ -10,8 +10,10 @@ dependencies:
   - backports.zstd=1.7.0
   - lxml=6.1.3
   - openpyxl=3.1.5
+  - python-calamine=0.6.1
   - chardet=7.4.3
   - conllu=6.0.0
   - markdown-it-py=4.2.0
   - python-docx=1.2.0
   - striprtf=0.0.29
+  - pypdfium2=5.13.0

@@ -8,5 +8,6 @@ dependencies:
   - regex=2026.9.29
   - lxml=6.1.3
   - openpyxl=3.1.5
+  - python-calamine=0.6.1
   - backports.zstd=1.7.0
   - chardet=7.4.3

@@ -68,8 +68,9 @@ def test_block_boundaries_change_nothing(tmp_path_factory, rows, end, encoding, 
     ("content", "message"),
     [
         ("Grüße\n".encode() + "Grüße".encode("cp1252"), "mixes UTF-8 with another encoding"),
-        (b"%PDF-1.7\n%\xe2\xe3", "is a PDF document"),
-        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0\1\2", "document, image or archive"),
+        (b"%PDF-1.7\n%\xe2\xe3", "is a damaged or locked PDF"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0\1\2", "is a scan or another image"),
+        (b"\x7fELF\2\1\1\0\0\0\0\0\0\0\0\0\3\0>\0\1", "document, image or archive"),
         (b'<?xml version="1.0"?><html/>', "is XML, but not TEI"),
     ],
 )

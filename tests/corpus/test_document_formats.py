@@ -206,8 +206,7 @@ def test_a_trap_is_refused_before_it_is_read(tmp_path, monkeypatch):
         ("<s> Ja, so </s>", "markup"),
         ("1\n00:00:01,000 --> 00:00:02,000\nJa", "subtitles"),
         ("From: a\nMIME-Version: 1.0\n\nJa", "e-mail"),
-        ('[{"text": "Ja"}]', "JSON list"),
-        ('<?xml version="1.0"?><alto/>', "XML, but not TEI"),
+        ('<?xml version="1.0"?><svg/>', "XML, but not TEI"),
     ],
 )
 def test_other_markup_is_refused_unless_it_is_called_text(tmp_path, content, kind):

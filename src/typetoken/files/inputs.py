@@ -13,7 +13,7 @@ import tarfile
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -114,6 +114,9 @@ class InputFile:
     encoding: str | None = None
     language: str = ""  # whose code pages it may be in
     copy: Path | None = None  # of the member, if it had to be taken out of its archive
+    sheet: str | None = None  # of a workbook
+    # Of a METS file in an archive: the members that it may list, by name.
+    siblings: Mapping[str, "InputFile"] | None = dataclasses.field(default=None, compare=False)
 
     def __str__(self) -> str:
         return f"{self.path} ({self.member})" if self.member else str(self.path)

@@ -1,9 +1,8 @@
-"""Rows of a table as people save it: tabs, semicolons, commas or spaces, or an Excel sheet."""
+"""Rows of a table as people save it: tabs, semicolons, commas or spaces, or a workbook."""
 
 import csv
 import itertools
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -11,8 +10,8 @@ from typing import NamedTuple
 from typetoken.core.errors import InputError
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines
+from typetoken.files.workbooks import SHEETS, Fits, sheet_rows
 
-SHEETS = (".xlsx", ".xlsm")
 MAX_ROWS = 2_000_000
 MAX_TITLE_ROWS = 10  # above the header
 MAX_CELL_LINES = 200
@@ -25,11 +24,15 @@ class Row(NamedTuple):
     cells: list[str]
 
 
-def read_rows(file: InputFile, min_columns: int = 3) -> list[Row]:
-    """The rows that hold anything and are no # comments, without empty cells at their ends."""
+def read_rows(file: InputFile, min_columns: int = 3, has_header: Fits = bool) -> list[Row]:
+    """The rows that hold anything and are no # comments, without empty cells at their ends.
+
+    Of a workbook, the sheet is read that `has_header` or, failing that, enough columns.
+    """
     rows = []
     is_sheet = file.suffix in SHEETS
-    for line, cells in sheet_rows(file) if is_sheet else _delimited(file, min_columns):
+    given = _sheet(file, min_columns, has_header) if is_sheet else _delimited(file, min_columns)
+    for line, cells in given:
         cells = [cell.strip().strip("\u200b") for cell in cells]
         while cells and not cells[-1]:
             cells.pop()
@@ -39,6 +42,15 @@ def read_rows(file: InputFile, min_columns: int = 3) -> list[Row]:
     return [Row(row.line, row.cells[margin:]) for row in rows]
 
 
+def named_cells(origin: str, names: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
+    """The filled cells by their columns' names."""
+    record: dict[str, str] = {}
+    for name, cell in zip(names, cells, strict=False):
+        if name and cell and record.setdefault(name, cell) != cell:
+            raise InputError(f"{origin}: two columns are called '{name}', and differ. Rename one.")
+    return record
+
+
 def _too_long(file: InputFile) -> InputError:
     return InputError(f"{file} has over {MAX_ROWS:,} rows. Use a sample of them.")
 
@@ -46,6 +58,17 @@ def _too_long(file: InputFile) -> InputError:
 def is_comment(line: str) -> bool:
     """`# note` is a comment; `#hashtag` before further cells is a word."""
     return bool(re.match(r'"?#(?:[ #!]|[^\t;,]*$)', line))
+
+
+def _sheet(file: InputFile, min_columns: int, has_header: Fits) -> Iterator[Row]:
+    def is_wide(rows: list[list[str]]) -> bool:
+        return any(sum(map(bool, cells)) >= min_columns for cells in rows)
+
+    for line, cells in sheet_rows(file, has_header, is_wide):
+        if line > MAX_ROWS:
+            raise _too_long(file)
+        if not is_comment("\t".join(cells).strip()):
+            yield Row(line, cells)
 
 
 def _delimited(file: InputFile, min_columns: int) -> Iterator[Row]:
@@ -121,24 +144,3 @@ def _split(line: str, delimiter: str) -> list[str]:
     cells = line.split(None if delimiter == " " else delimiter)
     quoted = (_QUOTED.fullmatch(cell.strip()) for cell in cells)
     return [q[1].replace('""', '"') if q else cell for q, cell in zip(quoted, cells, strict=True)]
-
-
-def sheet_rows(file: InputFile) -> Iterator[Row]:
-    import openpyxl
-
-    with file.open_zipped("Excel workbook") as archive, warnings.catch_warnings(action="ignore"):
-        try:
-            book = openpyxl.load_workbook(archive.fp, read_only=True, data_only=True)
-        except Exception as error:
-            raise InputError(f"{file} is no Excel workbook ({error}). Save it again.") from None
-        filled = [s for s in book.worksheets if any(any(r) for r in s.iter_rows(values_only=True))]
-        if len(filled) > 1:
-            names = ", ".join(sheet.title for sheet in filled)
-            raise InputError(f"{file} has several sheets ({names}). Save the right one alone.")
-        for sheet in filled:
-            for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-                if number > MAX_ROWS:
-                    raise _too_long(file)
-                cells = ["" if value is None else str(value) for value in values]
-                if not is_comment("\t".join(cells).strip()):
-                    yield Row(number, cells)

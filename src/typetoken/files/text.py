@@ -1,6 +1,8 @@
 """Lines of text from files as people save them: any common encoding, any line end."""
 
 import codecs
+import html
+import html.entities
 import io
 import itertools
 import re
@@ -24,7 +26,18 @@ CODE_PAGES = {
 _UTF8_LETTERS = re.compile(
     rb"[a-z]\xc3[\x9f-\xbf]|\xc3[\x84\x96\x9c\xa0-\xbf][a-z]|\xe2\x80[\x93\x99\x9c\x9e]"
 )
+_ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7};|#[xX][\da-fA-F]{1,6};|\w{2,32};)")
 _REMEDY = "Save it as UTF-8, or name its 'encoding' in the config."
+
+
+def _entity(match: re.Match[str]) -> str:
+    is_known = match[1][0] == "#" or match[1] in html.entities.html5
+    return html.unescape(f"&{match[1]}") if is_known else match[0].replace("&amp;", "&")
+
+
+def without_entities(text: str) -> str:
+    """`café` for `caf&eacute;`. html.unescape alone would also find `&not` in `Sinn&noten`."""
+    return _ENTITY.sub(_entity, text) if "&" in text else text
 
 
 def _sample(file: InputFile) -> bytes:

@@ -4,6 +4,8 @@ libxml2 refuses more than 256 levels of nesting, a text node over 10 MB, and ent
 """
 
 import html.entities
+import itertools
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -17,6 +19,11 @@ from typetoken.files.inputs import InputFile
 BLOCK_BYTES = 1 << 18
 MAX_OPENING_BYTES = 10_000_000  # before the first element that is looked for
 MAX_ELEMENTS = 2_000_000  # of a tree that is held in memory, where each takes 130 bytes or more
+MAX_WHOLE_BYTES = 500_000_000
+OPENING_BYTES = 4096
+# What may come before the first element of XML or HTML.
+PROLOGUE = rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>)*+"
+_BYTE_ORDER_MARK = re.compile(rb"^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)+")
 _SAFE = {"resolve_entities": "internal", "no_network": True, "load_dtd": False}
 
 
@@ -67,6 +74,34 @@ def parse(file: InputFile, content: bytes) -> Any:
     check_element_count(content, file)
     with _explaining_syntax_errors(file):
         return etree.fromstring(content, etree.XMLParser(**_SAFE))
+
+
+def whole_tree(file: InputFile) -> Any:
+    """The tree of a file that is small by its kind, such as one page."""
+    with file.open() as stream:
+        blocks = iter(lambda: stream.read(BLOCK_BYTES), b"")
+        content = b"".join(itertools.islice(blocks, MAX_WHOLE_BYTES // BLOCK_BYTES))
+        if stream.read(1):
+            raise InputError(f"{file} has over {MAX_WHOLE_BYTES // 10**6} MB of XML. Divide it.")
+    return parse(file, content.lstrip(b" \t\r\n"))
+
+
+def opening(file: InputFile) -> bytes:
+    """The first bytes, alike in any encoding and with any line ends."""
+    with file.open() as stream:
+        start = stream.read(OPENING_BYTES)
+    # Without its zeros, UTF-16 opens like any other encoding.
+    start = _BYTE_ORDER_MARK.sub(b"", start.replace(b"\0", b"")).lstrip()
+    return re.sub(rb"\r\n?", b"\n", start)
+
+
+def root_pattern(*names: str) -> bytes:
+    return PROLOGUE + rb"<(?:\w+:)?(?:%s)\b" % "|".join(names).encode()
+
+
+def opens_with(file: InputFile, *names: str) -> bool:
+    """Whether the root element has one of the names."""
+    return bool(re.match(root_pattern(*names), opening(file), re.DOTALL))
 
 
 def elements(file: InputFile, tag: str) -> Iterator[Any]:

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from typetoken.core.errors import InputError
 from typetoken.files.atomic import is_clutter, is_paperwork
+from typetoken.files.inputs import InputFile
+from typetoken.files.volumes import is_mets, read_volume, scans_with_text
 
 
 def relative(path: str) -> str:
@@ -88,9 +90,28 @@ def matching_files(pattern: str, config_key: str) -> list[str]:
     return sorted(paths)
 
 
+def files_of_volume(path: str) -> tuple[list[str], list[str]]:
+    """Of a METS file, the pages that are read and all its parts. Any other file has none."""
+    if not is_mets(mets := InputFile(Path(path))):
+        return [], []
+    volume = read_volume(mets)
+    return [str(page.path) for page in volume.pages], [str(part.path) for part in volume.parts]
+
+
 def find_texts(pattern: str, config_key: str) -> tuple[list[str], list[str]]:
-    """The texts among `matching_files`, each once, and the READMEs and their like beside them."""
-    paths = matching_files(pattern, config_key)
+    """The texts among `matching_files`, each once, and the READMEs and scans beside them.
+
+    The pages of a METS file are neither, since it stands for them.
+    """
+    paths = set(matching_files(pattern, config_key))
     # If there is nothing else, they were asked for.
-    texts = [path for path in paths if not is_paperwork(os.path.basename(path))] or paths
-    return without_aliases(texts), sorted(set(paths) - set(texts))
+    texts = {path for path in paths if not is_paperwork(os.path.basename(path))} or paths
+    texts -= scans_with_text(texts)
+    pages, parts = set[tuple[int, int]](), set[tuple[int, int]]()
+    for volume_pages, volume_parts in map(files_of_volume, without_aliases(texts)):
+        pages.update(map(inode, volume_pages))
+        parts.update(map(inode, volume_parts))
+    if parts:
+        paths = {path for path in paths if inode(path) not in pages}
+        texts = {path for path in texts if inode(path) not in parts}
+    return without_aliases(texts), sorted(paths - texts)

@@ -1,15 +1,14 @@
-"""Corpora with a token and its tags on each line: CoNLL-U and vertical files."""
+"""CoNLL-U, and what it shares with other corpora that list their tokens with tags."""
 
-import html
 import itertools
 import operator
 import re
-from collections.abc import Collection, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
-from typetoken.corpus.documents import Document, Metadata, Tag, Tagged, tagged
+from typetoken.corpus.documents import DATE_FIELDS, Document, Metadata, Tag, Tagged, tagged
 from typetoken.corpus.formats.spacing import Spacing
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines
@@ -19,16 +18,17 @@ _FACT = re.compile(r"(?:newdoc |meta::)(.+)|(author|title|year|date|genre)")
 # The library would parse these, which takes most of its time.
 _AS_TEXT: Any = dict.fromkeys(("xpos", "feats", "head", "deps", "misc"), operator.getitem)
 
-LINES_EXAMINED = 2000
 PASSAGE_TOKENS = 1000  # a file that marks no sentences is cut at a stop after this many
-_STRUCTURE = re.compile(r"\s*<(/?)([\w:.-]++|[!?])([^\t]*?)(/?)>\s*")
-_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
-_ENTITY = re.compile(r"&#?\w+;")
-_DOCUMENTS, _PARAGRAPHS = ("text", "doc", "document"), ("p", "paragraph", "head", "div", "sp", "u")
-_SENTENCES = ("s", "sentence")
-_UNKNOWN = ("_", "<unknown>", "@card@", "@ord@", "--")
+UNKNOWN = ("_", "<unknown>", "@card@", "@ord@", "--")
 
-_Line = tuple[tuple[int, Metadata], Tagged]  # with its document's start and metadata
+Line = tuple[tuple[int, Metadata], Tagged]  # with its document's start and metadata
+
+
+def overlaid(outer: Metadata, inner: Metadata) -> Metadata:
+    """The fields of a part within those of its whole. A part's own date replaces the whole's."""
+    if any(name.lower() in DATE_FIELDS for name in inner):
+        outer = {name: value for name, value in outer.items() if name.lower() not in DATE_FIELDS}
+    return outer | inner
 
 
 def _sentences(file: InputFile) -> Iterator[Any]:
@@ -81,103 +81,29 @@ def _tagged_line(sentence: Any, spacing: Spacing) -> Tagged:
     return tagged(text, tags)
 
 
-def _documents(lines: Iterator[_Line]) -> Iterator[Document]:
+def as_documents(lines: Iterator[Line]) -> Iterator[Document]:
     for (_, metadata), group in itertools.groupby(lines, operator.itemgetter(0)):
         yield Document(metadata, map(operator.itemgetter(1), group))
 
 
-def _conllu_lines(file: InputFile) -> Iterator[_Line]:
-    spacing = Spacing()
+def _conllu_lines(file: InputFile) -> Iterator[Line]:
+    """A plain comment such as `year` holds for its sentence alone, unless it heads a document."""
+    spacing, start, shared = Spacing(), 0, Metadata()
     for number, sentence in enumerate(_sentences(file), 1):
         comments = sentence.metadata
-        if number == 1 or any(key.startswith("newdoc") for key in comments):
-            facts = ((_FACT.fullmatch(key), value) for key, value in comments.items())
-            metadata = {key[1] or key[2]: value for key, value in facts if key and value}
-            unnamed = {"id": f"from sentence {number}"} if number > 1 else {}
-            document = (number, metadata or unnamed)
+        facts = [(fact, v) for key, v in comments.items() if v and (fact := _FACT.fullmatch(key))]
+        lasting = {fact[1]: value for fact, value in facts if fact[1]}
+        passing = {fact[2]: value for fact, value in facts if fact[2]}
+        if not sentence or any(key.startswith("newdoc") for key in comments):
+            unnamed = {"id": f"from sentence {number}"} if number > 1 and sentence else {}
+            if sentence or facts:
+                start, shared = number, lasting | passing or unnamed
             spacing.end_paragraph()
-        yield document, _tagged_line(sentence, spacing)
+        shared = overlaid(shared, lasting) if lasting.items() - shared.items() else shared
+        if sentence:
+            own = overlaid(shared, passing) if passing.items() - shared.items() else shared
+            yield (start, own), _tagged_line(sentence, spacing)
 
 
 def conllu_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    return _documents(_conllu_lines(file))
-
-
-class _Columns(NamedTuple):
-    form: int
-    lemma: int | None
-    pos: int | None
-    lemma_has_class: bool  # as in Kater-n
-
-    def tag(self, line: str) -> Tag:
-        cells = line.split("\t")
-        if "&" in line:
-            cells = [_ENTITY.sub(lambda match: html.unescape(match[0]), cell) for cell in cells]
-        form, lemma, pos = (
-            cells[column].strip() if column is not None and column < len(cells) else ""
-            for column in (self.form, self.lemma, self.pos)
-        )
-        lemma = "" if lemma in _UNKNOWN else lemma[:-2] if self.lemma_has_class else lemma
-        return Tag(form, lemma, "" if pos in _UNKNOWN else pos)
-
-
-def _uncommented(file: InputFile) -> Iterator[str]:
-    return (line for line in read_lines(file) if not line.startswith("# "))
-
-
-def _resembles(cell: str, word: str) -> bool:
-    return cell == word or (cell[:1].lower() == word[0].lower() and not cell.isupper())
-
-
-def _columns(file: InputFile) -> _Columns:
-    """Guesses the columns' order. The lemma's is the one that resembles the words."""
-    lines = itertools.islice(_uncommented(file), LINES_EXAMINED)
-    rows = [line.split("\t") for line in lines if line.strip() and not _STRUCTURE.fullmatch(line)]
-    if sum(len(row[0].split()) > 3 for row in rows) > len(rows) / 2:
-        raise InputError(f"{file} has no token a line, as a vertical file has. Correct 'format'.")
-    width = max(map(len, rows), default=1)
-    rows = [row for row in rows if len(row) == width]
-    form = int(width > 1 and all(row[0].isdigit() for row in rows))
-    words = [row for row in rows if row[form].isalpha()]
-
-    def likeness(column: int) -> int:
-        return sum(_resembles(row[column], row[form]) for row in words)
-
-    others = range(form + 1, width)
-    lemma = max(others, key=likeness, default=None)
-    if lemma is not None and likeness(lemma) * 3 <= len(words):
-        lemma = None
-    pos = next((column for column in others if likeness(column) * 3 <= len(words)), None)
-    has_class = lemma is not None and all(re.fullmatch(".+-[a-z]", row[lemma]) for row in words)
-    return _Columns(form, lemma, pos, has_class)
-
-
-def _vertical_lines(file: InputFile, skip: Collection[str]) -> Iterator[_Line]:
-    columns, spacing, hidden = _columns(file), Spacing(), 0
-    document: tuple[int, Metadata] = (0, {})
-    tags: list[Tag] = []
-    glued: set[int] = set()
-    for number, line in enumerate(itertools.chain(_uncommented(file), [""]), 1):
-        structure = _STRUCTURE.fullmatch(line) if "<" in line else None
-        closes, name, attributes, empty = structure.groups() if structure else ("", "", "", "")
-        if structure:
-            ends = name in (*_SENTENCES, *_PARAGRAPHS, *_DOCUMENTS)
-            if name in skip and not empty:
-                hidden = max(hidden + (-1 if closes else 1), 0)
-            if name == "g":
-                glued.add(len(tags))
-        elif not (ends := not line.strip()) and not hidden and (tag := columns.tag(line)).form:
-            tags.append(tag)
-            ends = len(tags) >= PASSAGE_TOKENS * (1 if tag.form in ".!?" else 10)
-        if ends and tags:
-            yield document, tagged(spacing.printed([tag.form for tag in tags], glued), tags)
-            tags, glued = [], set()
-        if name in _PARAGRAPHS or name in _DOCUMENTS:
-            spacing.end_paragraph()
-        if name in _DOCUMENTS and not closes and (attributes.strip() or not document[1]):
-            pairs = _ATTRIBUTE.findall(attributes)
-            document = (number, {key: html.unescape(a or b) for key, a, b in pairs if a or b})
-
-
-def vertical_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    return _documents(_vertical_lines(file, reading.skip))
+    return as_documents(_conllu_lines(file))

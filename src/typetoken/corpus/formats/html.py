@@ -13,6 +13,7 @@ from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document, Metadata, plain_fields
 from typetoken.corpus.formats.plain import without_licence
+from typetoken.corpus.reading.paragraphs import paragraph
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines
 from typetoken.files.xml import check_element_count, parse
@@ -48,7 +49,7 @@ MAX_PAGES = 20_000  # of an e-book
 _APPARATUS_PAGES = ("cover", "toc", "title-page", "copyright-page")
 
 
-def _parse_page(text: str, origin: object) -> Any:
+def parse_page(text: str, origin: object) -> Any:
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
@@ -88,8 +89,7 @@ def _page_lines(root: Any, skip: Collection[str]) -> Iterator[str]:
         else:
             pieces.append(_LINE if element.tag == "br" else element.text or "")
     for block in _EMPTY_LINE.sub(_BLOCK, "".join(pieces)).split(_BLOCK):
-        if text := " ".join(block.replace(_LINE, " ").split()):
-            yield from (text, "")
+        yield from paragraph(block.replace(_LINE, "\n"))
 
 
 def _page_metadata(root: Any) -> Metadata:
@@ -101,8 +101,9 @@ def _page_metadata(root: Any) -> Metadata:
 
 
 def html_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    root = _parse_page("\n".join(read_lines(file)), file)
-    yield without_licence(_page_metadata(root), _page_lines(root, reading.skip))
+    root = parse_page("\n".join(read_lines(file)), file)
+    document = without_licence(_page_metadata(root), _page_lines(root, reading.skip))
+    yield document._replace(dated_by="the page's meta element 'DC.date'")
 
 
 def _split_front_matter(text: str) -> tuple[Metadata, str]:
@@ -128,7 +129,7 @@ def markdown_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
     from markdown_it import MarkdownIt
 
     metadata, text = _split_front_matter("\n".join(read_lines(file)) + "\n")
-    page = _parse_page(MarkdownIt().enable("table").render(text), file)
+    page = parse_page(MarkdownIt().enable("table").render(text), file)
     yield Document(metadata, _page_lines(page, reading.skip))
 
 
@@ -140,10 +141,19 @@ def _part(file: InputFile, book: zipfile.ZipFile, name: str) -> bytes:
         raise InputError(f"{file} lacks its part '{name}'. Download the book again.") from None
 
 
+def _authors(package: Any) -> Iterator[str]:
+    """The creators, but for those with another role, such as illustrators and translators."""
+    for creator in package.iterfind("{*}metadata//{*}creator"):
+        refined = "//*[@refines = $id and @property = 'role']/text()"  # as EPUB 3 says it
+        roles = creator.xpath(f"@*[local-name() = 'role'] | {refined}", id=f"#{creator.get('id')}")
+        if creator.text and (not roles or {"aut", "cre"} & {role.strip() for role in roles}):
+            yield creator.text.strip()
+
+
 def _book_metadata(package: Any) -> Metadata:
     """Title, authors and first publication. A bare date is mostly that of the e-book."""
-    creators = (creator.text or "" for creator in package.iterfind("{*}metadata//{*}creator"))
-    fields = {"title": package.findtext("{*}metadata//{*}title"), "author": "; ".join(creators)}
+    title = package.findtext("{*}metadata//{*}title")
+    fields = {"title": title, "author": "; ".join(_authors(package))}
     for date in package.iterfind("{*}metadata//{*}date"):
         if "original-publication" in date.attrib.values():
             fields["date"] = date.text
@@ -162,7 +172,9 @@ def _spine(package: Any) -> list[str]:
         for item in package.iterfind("{*}manifest/{*}item")
         if "html" in item.get("media-type", "") and "nav" not in item.get("properties", "").split()
     }
-    order = [pages.get(itemref.get("idref")) for itemref in package.iterfind("{*}spine/{*}itemref")]
+    listed = package.findall("{*}spine/{*}itemref")
+    linear = [itemref for itemref in listed if itemref.get("linear") != "no"] or listed
+    order = [pages.get(itemref.get("idref")) for itemref in linear]
     return [unquote(page) for page in order if page and (page not in apparatus or len(order) == 1)]
 
 
@@ -174,7 +186,7 @@ def _book_page(file: InputFile, book: zipfile.ZipFile, name: str) -> Any:
         raise InputError(
             f"{file}: its page '{name}' is locked or not in Unicode. Export the book's text."
         ) from None
-    return _parse_page(text, f"{file} ({name})")
+    return parse_page(text, f"{file} ({name})")
 
 
 def epub_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
@@ -187,4 +199,5 @@ def epub_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
             raise InputError(f"{file} lists over {MAX_PAGES:,} pages. Export the book's text.")
         roots = (_book_page(file, book, page) for page in dict.fromkeys(pages))
         lines = (line for root in roots for line in _page_lines(root, reading.skip))
-        yield without_licence(_book_metadata(package), lines)
+        document = without_licence(_book_metadata(package), lines)
+        yield document._replace(dated_by="the e-book's date of original publication")

@@ -1,11 +1,13 @@
-"""Documents from files of records: JSON Lines, CSV and Parquet."""
+"""Documents from files of records: JSON, CSV, workbooks and Parquet."""
 
 import csv
+import dataclasses
 import io
 import itertools
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
@@ -16,17 +18,24 @@ from typetoken.core.errors import InputError
 from typetoken.core.progress import log
 from typetoken.corpus.documents import Document, plain_fields
 from typetoken.files.inputs import InputFile
-from typetoken.files.tables import MAX_TITLE_ROWS, SHEETS, are_rows, sheet_rows
-from typetoken.files.text import MAX_LINE_CHARACTERS, read_lines
+from typetoken.files.tables import MAX_TITLE_ROWS, are_rows, named_cells
+from typetoken.files.text import MAX_LINE_CHARACTERS, read_lines, without_entities
+from typetoken.files.workbooks import SHEETS, sheet_rows
 
 TEXT_FIELDS = ("content", "text")
 _LINE_END = re.compile(r"\r\n?|\n")
 _OSCAR_METADATA = {"headers", "offset", "nb_sentences"}
+_NEXT_VALUE = re.compile(r"[^\s,]")
+RECORDS_EXAMINED = 200
+MAX_JSON_CHARACTERS = 500_000_000  # of a file that is not a record a line, and is held whole
+EXCEL_CELL_CHARACTERS = 32_767
+
+_Record = tuple[str, Mapping[str, Any]]  # after its place, as messages name it
 
 
 def _find_field(names: Iterable[str], field: str | None) -> str | None:
     known = {name.strip().casefold(): name for name in names}
-    wanted = [field.casefold()] if field else TEXT_FIELDS
+    wanted = [field.strip().casefold()] if field else TEXT_FIELDS
     return next((known[name] for name in wanted if name in known), None)
 
 
@@ -40,43 +49,123 @@ def _text_field(names: Collection[str], field: str | None, origin: str) -> str:
     )
 
 
-def _document(record: Mapping[str, Any], field: str | None, origin: str) -> Document:
-    name = _text_field(record, field, origin)
-    if not isinstance(record[name], str | None):
-        raise InputError(f"{origin}: '{name}' is not text. Name the right one in 'field'.")
-    return Document(plain_fields(record, name), _LINE_END.split(record[name] or ""))
+def _field_with_texts(file: InputFile, records: Sequence[_Record]) -> str | None:
+    """Another field than the usual one, if that holds only names and the other holds prose."""
+    words = Counter[str]()
+    for _, record in records:
+        words.update({k: len(v.split(None, 1000)) for k, v in record.items() if isinstance(v, str)})
+    if not records or not (usual := _find_field(records[0][1], None)) or not words:
+        return None
+    (longest, most), few = words.most_common(1)[0], words[usual]
+    if most < max(4 * few, 5 * len(records)):
+        return None
+    has_names = few <= 2 * len(records)
+    log.warning(
+        f"warning: {file}: '{longest}' holds far more text than '{usual}'. "
+        f"'{longest if has_names else usual}' is read; name the right one in 'field'."
+    )
+    return longest if has_names else None
+
+
+def _documents(
+    file: InputFile, records: Iterator[_Record], field: str | None
+) -> Iterator[Document]:
+    opening = [] if field else list(itertools.islice(records, RECORDS_EXAMINED))
+    longer = _field_with_texts(file, opening)
+    for origin, record in itertools.chain(opening, records):
+        name = _find_field(record, field or longer) or _text_field(record, field, origin)
+        if not isinstance(text := record[name], str | None):
+            raise InputError(f"{origin}: '{name}' is not text. Name the right one in 'field'.")
+        fields = plain_fields(record, name).items()
+        metadata = {k: without_entities(v) if isinstance(v, str) else v for k, v in fields}
+        yield Document(metadata, _LINE_END.split(without_entities(text or "")))
+
+
+def _broken_json(file: InputFile, line: int, error: Exception) -> InputError:
+    cause = getattr(error, "msg", "nested too deeply, or a number too long")
+    return InputError(
+        f"{file}, line {line}: broken JSON ({cause}). Give one record a line, or one list of them."
+    )
+
+
+def _json_lines(file: InputFile) -> Iterator[tuple[int, Any]]:
+    for number, line in enumerate(read_lines(file), 1):
+        try:
+            yield from [(number, json.loads(line, strict=False))] if line.strip() else ()
+        except (ValueError, RecursionError) as error:
+            raise _broken_json(file, number, error) from None
+
+
+def _json_values(file: InputFile) -> Iterator[tuple[int, Any]]:
+    """The values in a list, or one after another, each with the line on which it starts."""
+    buffer = io.StringIO()
+    for content in read_lines(file):
+        if buffer.write(f"{content}\n") and buffer.tell() > MAX_JSON_CHARACTERS:
+            raise InputError(f"{file} is too large for one list. Give one record a line.")
+    text, decoder = buffer.getvalue(), json.JSONDecoder(strict=False)
+    line, previous, end, in_list = 1, 0, 0, False
+    while sign := _NEXT_VALUE.search(text, end):
+        start = sign.start()
+        if sign[0] == ("]" if in_list else "["):
+            end, in_list = start + 1, not in_list
+            continue
+        line, previous = line + text.count("\n", previous, start), start
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except (ValueError, RecursionError) as error:
+            raise _broken_json(file, getattr(error, "lineno", line), error) from None
+        yield line, value
+    if in_list:
+        raise InputError(f"{file}: its list of records is never closed. Copy or export it again.")
+
+
+def _has_a_record_a_line(file: InputFile) -> bool:
+    first = next(filter(None, map(str.strip, read_lines(file))), "{}")
+    return first[0] != "[" and first[-1] not in "{[,"
+
+
+def _json_records(file: InputFile, field: str | None) -> Iterator[_Record]:
+    for line, value in _json_lines(file) if _has_a_record_a_line(file) else _json_values(file):
+        origin = f"{file}, line {line}"
+        if not isinstance(value, dict):
+            raise InputError(f"{origin}: not a record. Each must be one {{…}} with a text.")
+        if line == 1 and value.keys() == _OSCAR_METADATA:
+            log.warning(f"{file} holds OSCAR 21.09 metadata and no text, and is skipped.")
+            return
+        yield from ((origin, record) for record in _unwrapped(value, field))
+
+
+def _unwrapped(value: dict[str, Any], field: str | None) -> list[Any]:
+    """The record itself or, of `{"articles": […]}`, those in its one list that has texts."""
+    if _find_field(value, field):
+        return [value]
+    lists = [
+        entries
+        for entries in value.values()
+        if isinstance(entries, list)
+        and all(isinstance(entry, dict) for entry in entries)
+        and any(_find_field(entry, field) for entry in entries)
+    ]
+    return lists[0] if len(lists) == 1 else [value]
 
 
 def json_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    for number, line in enumerate(read_lines(file), 1):
-        if not line.strip():
-            continue
-        origin = f"{file}, line {number}"
-        try:
-            record = json.loads(line, strict=False)
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "nested too deeply")
-            raise InputError(
-                f"{origin}: broken JSON ({cause}). Each line must hold one whole record."
-            ) from None
-        if not isinstance(record, dict):
-            raise InputError(f"{origin}: not a record. Each line must hold one {{…}} with a text.")
-        if number == 1 and record.keys() == _OSCAR_METADATA:
-            log.warning(f"{file} holds OSCAR 21.09 metadata and no text, and is skipped.")
-            return
-        yield _document(record, reading.field, origin)
+    return _documents(file, _json_records(file, reading.field), reading.field)
 
 
-def parquet_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
+def _parquet_records(file: InputFile) -> Iterator[_Record]:
     with file.open() as stream:
         try:
             table = pq.ParquetFile(stream if stream.seekable() else io.BytesIO(stream.read()))
             flat = [c.name for c in table.schema_arrow if not pa.types.is_nested(c.type)]
             for batch in table.iter_batches(batch_size=256, columns=flat, use_threads=False):
-                for record in batch.to_pylist():
-                    yield _document(record, reading.field, str(file))
+                yield from ((str(file), record) for record in batch.to_pylist())
         except pa.ArrowException as error:
             raise InputError(f"{file} is no whole Parquet file ({error}). Get it again.") from None
+
+
+def parquet_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
+    return _documents(file, _parquet_records(file), reading.field)
 
 
 def _quotes_its_cells(file: InputFile, width: int) -> bool:
@@ -126,9 +215,13 @@ def _csv_rows(file: InputFile, field: str | None) -> Iterator[tuple[int, list[st
         ) from None
 
 
-def table_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
+def _table_records(file: InputFile, reading: Reading) -> Iterator[_Record]:
     field = reading.field
-    rows = sheet_rows(file) if file.suffix in SHEETS else _csv_rows(file, field)
+    if file.suffix in SHEETS:
+        file = dataclasses.replace(file, sheet=reading.sheet)
+        rows = sheet_rows(file, lambda rows: any(_find_field(cells, field) for cells in rows))
+    else:
+        rows = _csv_rows(file, field)
     filled = ((line, cells) for line, cells in rows if any(cell.strip() for cell in cells))
     start = list(itertools.islice(filled, MAX_TITLE_ROWS))
     if not start:
@@ -144,5 +237,11 @@ def table_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
                 f"{file}, line {line}: there are {len(cells)} cells under {len(names)} columns. "
                 "Put quotes round texts that hold the separator or a line break."
             )
-        record = {key: cell for key, cell in zip(names, cells, strict=False) if key and cell}
-        yield _document({name: ""} | record, name, f"{file}, line {line}")
+        record = named_cells(origin := f"{file}, line {line}", names, cells)
+        if len(record.get(name, "")) == EXCEL_CELL_CHARACTERS:
+            log.warning(f"warning: {origin}: the text ends where Excel cuts a cell short.")
+        yield origin, {name: ""} | record
+
+
+def table_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
+    return _documents(file, _table_records(file, reading), reading.field)

@@ -7,44 +7,87 @@ from typing import NamedTuple
 from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document
-from typetoken.corpus.formats import annotated, html, plain, records, tei, word_processors
+from typetoken.corpus.formats import (
+    annotated,
+    html,
+    ocr,
+    pdf,
+    plain,
+    records,
+    tcf,
+    tei,
+    vertical,
+    word_processors,
+)
+from typetoken.corpus.formats.news_exports import unless_news_export
 from typetoken.files.inputs import InputFile
-from typetoken.files.tables import SHEETS
+from typetoken.files.volumes import SCANS
+from typetoken.files.workbooks import SHEETS
+from typetoken.files.xml import PROLOGUE, opening, root_pattern
 
-OPENING_BYTES = 4096
-_BYTE_ORDER_MARK = re.compile(rb"^(\xef\xbb\xbf|\xff\xfe|\xfe\xff)+")
+_Reader = Callable[[InputFile, Reading], Iterator[Document]]
 
 
 class Format(NamedTuple):
-    documents: Callable[[InputFile, Reading], Iterator[Document]]
+    documents: _Reader
     suffixes: tuple[str, ...] = ()
     opening: bytes | None = None  # a pattern for its first bytes, if the suffix does not tell
     may_be_wrapped: bool = False  # its lines may end in mid-sentence
 
 
-# What may come before the first element of XML or HTML.
-_PROLOGUE = rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>)*+"
-_TEI = _PROLOGUE + rb"<(?:\w+:)?(?:TEI|teiCorpus)\b"
-_HTML = rb"(?i)<!DOCTYPE html|%s<(?:html|body|meta|h1)[\s>]|<(?:p|div)(?:>| class=)" % _PROLOGUE
+def _screened(read: _Reader) -> _Reader:
+    """For the formats in which news databases export their articles."""
+
+    def documents(file: InputFile, reading: Reading) -> Iterator[Document]:
+        for document in read(file, reading):
+            yield unless_news_export(file, document) if reading.format == "auto" else document
+
+    return documents
+
+
+_OCR_MARK = rb""".*?(?:class=["']?ocr_page|name=["']ocr-system)"""
+_HTML = rb"(?i)(?!%s)(?:<!DOCTYPE html|%s<(?:html|body|meta|h1)[\s>]|<(?:p|div)(?:>| class=))" % (
+    _OCR_MARK,
+    PROLOGUE,
+)
 _CONLLU = rb"# (?:global\.columns|sent_id|newdoc id) =|(?:#[^\n]*\n)*+1(?:-\d)?(?:\t[^\t\n]+){9}\n"
-_TAGS, _TOKEN = rb"(?:<[^\n]*>\s*\n)", rb"[^\s<]+(?:\t[^\s]+)"
-_VERTICAL = rb"%s++%s+\n|(?:%s{2,}\n+){3}|(?:\S+\t[A-Z$][A-Z$.,(]*\n+){5}" % (_TAGS, _TOKEN, _TOKEN)
+_TAGS, _TOKEN = rb"(?:<[^\n]*>\s*\n|(?:@@|##)\d+\s*\n)", rb"[^\s<]+(?:\t[^\s]+)"
+_VERTICAL = b"|".join([
+    rb"%s++%s++(?:\t[^\n]*)?\n" % (_TAGS, _TOKEN),
+    rb"<!-- #vrt",
+    rb"(?:\d+\t\d+\t@@\d+\s*\n)?(?:%s{2,}\n+){3}" % _TOKEN,
+    rb"(?:\S+\t[A-Z$][A-Z$.,(\d]*\n+){5}",
+])  # fmt: skip
+_ZIPPED = rb"PK\x03\x04.{0,40}mimetypeapplication/"
 
 FORMATS = {
-    "tei": Format(tei.tei_documents, (".xml", ".tei"), _TEI),
-    "html": Format(html.html_documents, (".html", ".htm", ".xhtml", ".xml"), _HTML),
+    "tei": Format(tei.tei_documents, (".xml", ".tei"), root_pattern("TEI", "teiCorpus")),
+    "html": Format(_screened(html.html_documents), (".html", ".htm", ".xhtml", ".xml"), _HTML),
     "markdown": Format(html.markdown_documents, (".md", ".markdown")),
-    "epub": Format(html.epub_documents, (".epub",), rb"PK\x03\x04.{0,40}mimetypeapplication/epub"),
-    "docx": Format(word_processors.docx_documents, (".docx",)),
-    "rtf": Format(word_processors.rtf_documents, (".rtf",), rb"\{\\rtf"),
+    "epub": Format(html.epub_documents, (".epub",), _ZIPPED + b"epub"),
+    "docx": Format(_screened(word_processors.docx_documents), (".docx",)),
+    "odt": Format(
+        _screened(word_processors.odt_documents), (".odt",), _ZIPPED + rb"[\w.]+ment\.text"
+    ),
+    "rtf": Format(_screened(word_processors.rtf_documents), (".rtf",), rb"\{\\rtf"),
+    "pdf": Format(_screened(pdf.pdf_documents), (".pdf",), rb"%PDF-"),
+    "mets": Format(ocr.mets_documents, (".xml", ".mets"), root_pattern("mets")),
+    "alto": Format(ocr.xml_documents, (".xml", ".alto"), root_pattern("alto")),
+    "page": Format(ocr.xml_documents, (".xml",), root_pattern("PcGts")),
+    "hocr": Format(
+        ocr.hocr_documents, (".hocr", ".html", ".htm", ".xhtml", ".xml"), b"(?=<)" + _OCR_MARK
+    ),
+    "tcf": Format(tcf.tcf_documents, (".xml", ".tcf"), root_pattern("D-Spin")),
     "conllu": Format(annotated.conllu_documents, (".conllu", ".conllup"), _CONLLU),
-    "vertical": Format(annotated.vertical_documents, (".vrt", ".vert", ".xml"), _VERTICAL),
-    "jsonl": Format(records.json_documents, (".jsonl", ".ndjson", ".json"), rb'\{\s*"\w+"\s*:'),
+    "vertical": Format(vertical.vertical_documents, (".vrt", ".vert", ".xml"), _VERTICAL),
+    "jsonl": Format(
+        records.json_documents, (".jsonl", ".ndjson", ".json"), rb'(?:\[\s*)?\{\s*"[^"\n]+"\s*:'
+    ),
     "csv": Format(records.table_documents, (".csv", ".tsv", *SHEETS)),
     "parquet": Format(records.parquet_documents, (".parquet",), rb"PAR1\x15"),
     "glosses": Format(plain.gloss_documents),
     # Last, since any opening fits it.
-    "text": Format(plain.text_documents, opening=b".*", may_be_wrapped=True),
+    "text": Format(_screened(plain.text_documents), opening=b".*", may_be_wrapped=True),
 }
 
 
@@ -55,11 +98,20 @@ class _Unreadable(NamedTuple):
     remedy: str = "Export its text, or set 'format: text' if it is plain text after all."
 
 
-_OFFICE = "Save it as .docx or plain text."
+_OFFICE = "Save a text as .docx or .odt, and a table as .xlsx or .ods, with that ending."
+_TIME = rb"\d{1,2}:\d\d(?::\d\d)?[,.]\d+"
+_SUBTITLES = rb"WEBVTT|(?:\d+\n)?%s(?: -->|,\d)|\[Script Info\]|\{\d+\}\{\d+\}" % _TIME
+# Brown's and CLAWS's tags too, within the first lines, since a heading may have none.
+_TAGGED_WORD = rb"\S+[/_](?:[A-Z$][A-Z$.,(\d+*-]{0,12}|[a-z][a-z$*+\d-]{1,10}|[^\w\s]{1,2})\s+"
 _UNREADABLE = (
-    _Unreadable("a PDF document", rb"%PDF-", (".pdf",), "Export its text, as with pdftotext."),
     _Unreadable("an old Office document", rb"\xd0\xcf\x11\xe0", (), _OFFICE),
-    _Unreadable("an OpenDocument file", rb"PK\x03\x04.{0,40}mimetypeapplication/vnd", (), _OFFICE),
+    _Unreadable("an OpenDocument file", _ZIPPED + b"vnd", (), _OFFICE),
+    _Unreadable(
+        "a scan or another image, without text",
+        rb"\xff\xd8\xff|\x89PNG|AT&TFORM",
+        SCANS,
+        "Have its text recognised, as with Tesseract.",
+    ),
     _Unreadable(
         "an archive that cannot be read here",
         rb"PK\x03\x04|7z\xbc\xaf|Rar!\x1a|[^\n]{1,200}[0-7 ]{30,}+[^\n]{0,100}ustar",
@@ -70,11 +122,14 @@ _UNREADABLE = (
     _Unreadable(
         "LaTeX", rb"(?:%[^\n]*|\s)*+\\(?:documentclass|begin|chapter|section)\b", (".tex",)
     ),
-    _Unreadable("text with a tag on each word", rb"(?:\S+[/_][A-Z$][A-Z$.,(]*\s+){5}"),
+    _Unreadable(
+        "text with a tag on each word",
+        rb"(?:[^\n]*\n){0,5}?\s*(?:(?![^\s/]*//)%s){5}" % _TAGGED_WORD,
+        remedy="Put each word on a line, and a tab before its tag; or set 'format: text'.",
+    ),
     _Unreadable("PostScript", rb"%!PS"),
-    _Unreadable("a file of subtitles", rb"WEBVTT|\d+\n\d\d:\d\d:\d\d[,.]\d+ -->"),
+    _Unreadable("a file of subtitles", _SUBTITLES, (".srt", ".vtt", ".sbv", ".ass", ".ssa")),
     _Unreadable("an e-mail", rb"(?:[A-Z][^\n]*\n(?:[ \t][^\n]*\n)*)*?MIME-Version:", (".eml",)),
-    _Unreadable("a JSON list", rb'\[\s*\{\s*"', remedy="Write each record on a line of its own."),
     _Unreadable("wiki markup", rb"\{\{[^\n]*\|", (".wiki", ".mediawiki")),
     _Unreadable("a style sheet or script", rb"(?!)", (".css", ".js", ".xsl", ".dtd")),
 )
@@ -92,15 +147,11 @@ def format_of(file: InputFile, reading: Reading) -> str:
     named = [name for name, kind in FORMATS.items() if file.suffix in kind.suffixes]
     if len(named) == 1:
         return named[0]
-    with file.open() as stream:
-        start = stream.read(OPENING_BYTES)
-    # Without its zeros, UTF-16 opens like any other encoding.
-    start = _BYTE_ORDER_MARK.sub(b"", start.replace(b"\0", b"")).lstrip()
-    start = re.sub(rb"\r\n?", b"\n", start)
+    start = opening(file)
     fitting = (
         name
         for name in named or FORMATS
-        if (opening := FORMATS[name].opening) and re.match(opening, start, re.DOTALL)
+        if (pattern := FORMATS[name].opening) and re.match(pattern, start, re.DOTALL)
     )
     name = next(fitting, None) or named[0]
     if FORMATS[name].may_be_wrapped:

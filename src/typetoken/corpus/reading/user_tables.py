@@ -1,19 +1,25 @@
 """The tables that users give beside their texts: documents' metadata, and forms to merge."""
 
+import dataclasses
 from pathlib import PurePosixPath
 
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Metadata, folded
 from typetoken.files.inputs import COMPRESSED_SUFFIXES, InputFile
-from typetoken.files.tables import MAX_TITLE_ROWS, Row, read_rows
+from typetoken.files.tables import MAX_TITLE_ROWS, Row, named_cells, read_rows
+from typetoken.files.workbooks import SHEETS, sheet_names
 
 _KEYS = ("file", "id", "filename", "file name", "file_name", "path", "datei", "dateiname")
 
 
+def _key_among(cells: list[str]) -> str | None:
+    return next((key for key in _KEYS if key in map(folded, cells)), None)
+
+
 def _header(file: InputFile, rows: list[Row]) -> tuple[int, str]:
     for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
-        if keys := [key for key in _KEYS if key in map(folded, row.cells)]:
-            return index, keys[0]
+        if key := _key_among(row.cells):
+            return index, key
     raise InputError(f"{file} has no column 'file' or 'id'. Add one that names each text.")
 
 
@@ -26,14 +32,16 @@ class SideTable:
     """A row names its text by id or by file, and by folders too where files share a name."""
 
     def __init__(self, file: InputFile) -> None:
-        rows = read_rows(file, min_columns=2)
+        if file.sheet and file.suffix in SHEETS and file.sheet not in sheet_names(file):
+            file = dataclasses.replace(file, sheet=None)  # then it is the corpus's
+        rows = read_rows(file, 2, lambda rows: any(map(_key_among, rows)))
         start, self._key = _header(file, rows)
         names = list(map(folded, rows[start].cells))
         self._rows: dict[str, dict[tuple[str, ...], Metadata]] = {}
         for line, cells in rows[start + 1 :]:
             if len(cells) > len(names):
                 raise InputError(f"{file}, line {line}: more cells than columns. Check its quotes.")
-            row = {name: cell for name, cell in zip(names, cells, strict=False) if name and cell}
+            row = named_cells(f"{file}, line {line}", names, cells)
             folders, key = self._parts(folded(row.pop(self._key, "")))
             if not key or self._rows.setdefault(key, {}).setdefault(folders, row) != row:
                 raise InputError(

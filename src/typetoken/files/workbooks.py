@@ -1,0 +1,152 @@
+"""The cells of a workbook as text, from the one sheet that holds the table."""
+
+import datetime
+import itertools
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from typetoken.core.errors import InputError, suggestion
+from typetoken.core.progress import log
+from typetoken.files.inputs import InputFile
+
+SHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
+ROWS_EXAMINED = 10
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_ESCAPED_CONTROL = re.compile(r"_x00([01][\dA-F])_")  # as Excel writes a carriage return
+
+Fits = Callable[[list[list[str]]], object]  # whether a sheet that opens so may be meant
+_Merge = tuple[int, int, int, int]  # first row and column, last row and column, from 0
+
+
+class _Sheet(NamedTuple):
+    name: str
+    is_hidden: bool
+    values: Callable[[], Iterable[Sequence[Any]]]
+    merges: Callable[[], Iterable[_Merge]]
+
+
+def _excel_sheets(stream: Any) -> Iterator[_Sheet]:
+    """openpyxl streams the rows, where calamine would fill the memory up to a stray cell."""
+    import openpyxl
+
+    def merges(sheet: Any) -> Iterator[_Merge]:
+        with sheet._get_source() as source:  # a streamed sheet does not tell them
+            for cells in _MERGED.findall(source.read()):
+                left, top, right, bottom = openpyxl.utils.range_boundaries(cells.decode())
+                yield top - 1, left - 1, bottom - 1, right - 1
+
+    def described(sheet: Any) -> _Sheet:
+        sheet.reset_dimensions()  # some programs understate them, and the rest would be lost
+        is_hidden = sheet.sheet_state != "visible"
+        return _Sheet(sheet.title, is_hidden, lambda: sheet.values, lambda: merges(sheet))
+
+    return map(described, openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets)
+
+
+def _other_sheets(stream: Any) -> Iterator[_Sheet]:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    def described(facts: Any) -> _Sheet:
+        sheet = book.get_sheet_by_name(facts.name)
+        return _Sheet(
+            facts.name,
+            facts.visible != SheetVisibleEnum.Visible,
+            lambda: sheet.to_python(skip_empty_area=False),
+            lambda: [(*first, *last) for first, last in sheet.merged_cell_ranges or ()],
+        )
+
+    book = CalamineWorkbook.from_filelike(stream)
+    return map(described, book.sheets_metadata)
+
+
+@contextmanager
+def _opened(file: InputFile) -> Iterator[list[_Sheet]]:
+    opened = file.open() if file.suffix == ".xls" else file.open_zipped("workbook")
+    read = _other_sheets if file.suffix in (".xls", ".ods") else _excel_sheets
+    with opened as source, warnings.catch_warnings(action="ignore"):
+        stream = getattr(source, "fp", source)
+        try:
+            if stream.seekable():
+                stream.seek(0)
+            yield list(read(stream))
+        except (InputError, KeyboardInterrupt, GeneratorExit, SystemExit, MemoryError):
+            raise
+        except BaseException as error:  # which calamine's panics are
+            raise InputError(f"{file} is no whole workbook ({error}). Save it as .xlsx.") from None
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, str):
+        return _ESCAPED_CONTROL.sub(lambda match: chr(int(match[1], 16)), value)
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if type(value) is datetime.date:
+        value = datetime.datetime.combine(value, datetime.time())
+    return "" if value is None else str(value)
+
+
+def _filled_rows(sheet: _Sheet) -> Iterator[tuple[int, list[str]]]:
+    for number, values in enumerate(sheet.values(), 1):
+        if any(value is not None and value != "" for value in values):
+            yield number, list(map(_text, values))
+
+
+def _width(rows: list[list[str]]) -> int:
+    return max(sum(bool(cell.strip()) for cell in row) for row in rows)
+
+
+def _choose(file: InputFile, sheets: list[_Sheet], fits: Sequence[Fits]) -> _Sheet | None:
+    names = [sheet.name for sheet in sheets]
+    for sheet in sheets:
+        if file.sheet and sheet.name.strip().casefold() == file.sheet.strip().casefold():
+            return sheet
+    if file.sheet:
+        raise InputError(f"{file} has no sheet '{file.sheet}'. {suggestion(file.sheet, names)}")
+    openings = {
+        sheet: rows
+        for sheet in sheets
+        if (rows := [cells for _, cells in itertools.islice(_filled_rows(sheet), ROWS_EXAMINED)])
+    }
+    shown = candidates = [sheet for sheet in openings if not sheet.is_hidden] or list(openings)
+    for test in fits:
+        candidates = [sheet for sheet in candidates if test(openings[sheet])] or candidates
+    if len(candidates) > 1:
+        listed = ", ".join(sheet.name for sheet in candidates)
+        raise InputError(f"{file} has several sheets ({listed}). Name the right one in 'sheet'.")
+    for chosen, other in itertools.product(candidates, shown):
+        if other is not chosen and _width(openings[other]) == _width(openings[chosen]) > 1:
+            log.warning(
+                f"warning: {file}: only the sheet '{chosen.name}' is read. If '{other.name}' "
+                "continues it, give that one the header too; else name the first in 'sheet'."
+            )
+    return next(iter(candidates), None)
+
+
+def sheet_names(file: InputFile) -> list[str]:
+    with _opened(file) as sheets:
+        return [sheet.name for sheet in sheets]
+
+
+def sheet_rows(file: InputFile, *fits: Fits) -> Iterator[tuple[int, list[str]]]:
+    """The filled rows, with their numbers. A cell that is merged downwards stands in each row.
+
+    Unless the file names its sheet, each of `fits` in turn narrows the choice.
+    """
+    with _opened(file) as sheets:
+        if not (sheet := _choose(file, sheets, fits)):
+            return
+        starts: dict[int, list[tuple[int, int]]] = {}
+        for top, left, bottom, _ in sheet.merges():
+            starts.setdefault(top + 1, []).append((left, bottom + 1))
+        carried: dict[int, tuple[int, str]] = {}
+        for number, cells in _filled_rows(sheet):
+            for column, (last, text) in carried.items():
+                if number <= last:
+                    cells += [""] * (column + 1 - len(cells))
+                    cells[column] = text
+            for column, last in starts.get(number, ()):
+                carried[column] = (last, "".join(cells[column : column + 1]))
+            yield number, cells
