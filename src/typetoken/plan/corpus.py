@@ -5,6 +5,7 @@ import itertools
 import math
 import os
 import posixpath
+import re
 from collections import ChainMap, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ from typetoken.config.sources import MAX_SHARDS, CorpusSource, Reading, Source
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.hashing import fingerprint, seeded_rank
 from typetoken.corpus.formats.table import FORMATS
+from typetoken.corpus.formats.tei import TEI_SUFFIXES
 from typetoken.corpus.reading.user_tables import SideTable
 from typetoken.files.inputs import InputFile
 from typetoken.sources.local import relative
@@ -27,6 +29,7 @@ OPENING_BYTES = 3000  # opening a file takes as long as reading this much
 _PACKED = (
     ".gz", ".bz2", ".xz", ".zst", ".zstd", ".parquet", ".zip", ".whl", ".tgz", ".epub", ".docx",
 )  # fmt: skip
+_CAST_LIST = re.compile(r"list(Person|Org)\.xml$")  # as ParlaMint names them
 
 SHARD_BYTES = 100_000_000
 BUNDLE_BYTES = 5_000_000_000
@@ -160,9 +163,12 @@ class CorpusPlan:
                 )
             metadata = [source.metadata] if source.metadata else []
             side = tuple(locator.locate_one(Source(path=path), config_key) for path in metadata)
-            part, new_files = source.model_dump_json(include={"member", "field", "where"}), []
-            tables = [table.real_file for table in side]
-            for located in locator.locate(source, config_key):
+            files = locator.locate(source, config_key)
+            if source.documents == "speakers":
+                side += tuple(file for file in files if _CAST_LIST.search(file.path))
+            part = source.model_dump_json(include={"member", "field", "where", "documents"})
+            tables, new_files = [table.real_file for table in side], []
+            for located in files:
                 file = located.real_file  # entries may overlap, also through links
                 if (file, part) not in seen and file not in tables:
                     seen.add((file, part))
@@ -214,7 +220,8 @@ class CorpusPlan:
 
 def _folders(planned: PlannedSource, language: str) -> dict[str, str]:
     paths = [located.path for located in planned.located]
-    if planned.source.path and planned.side_tables:
+    metadata = planned.source.metadata or ""
+    if planned.source.path and metadata and not metadata.lower().endswith(TEI_SUFFIXES):
         table = InputFile(Path(planned.side_tables[0].path), language=language)
         # Then a file's row depends on where it lies, and so must its shard.
         if SideTable(table).tells_folders_apart:
