@@ -38,6 +38,11 @@ class Packing(Keys):
     encoding: Annotated[str, AfterValidator(_check_encoding)] | None = key(
         "Such as `cp1252`, if the [detected one](data.md#text-files) is wrong.", None, "detected"
     )
+    sheet: str | None = key(
+        "The sheet of a workbook; for a corpus also that of its `metadata`.",
+        None,
+        "the only one that has the columns",
+    )
 
 
 class Source(Packing):
@@ -84,7 +89,6 @@ class Reading(Packing):
 
     format: str = key("One of the [formats](data.md#corpus-files): {formats}.", "auto")
     field: str | None = key("The field or column with the text.", None, "`content` or `text`")
-    sheet: str | None = key("The sheet of a workbook.", None, "the only one that has the columns")
     documents: Literal["texts", "speakers"] = key(
         "With `speakers`, each [speaker](documents.md#speakers) in a TEI play or debate is a "
         "document.",

@@ -37,6 +37,7 @@ from typetoken.corpus.reading.user_tables import SideTable
 from typetoken.files.arrow import read_batches, table_writer
 from typetoken.files.atomic import is_paperwork
 from typetoken.files.inputs import InputFile, unpacked
+from typetoken.files.volumes import as_volumes
 
 _CLOSING_TAG = re.compile(r"</[a-zA-Z]\w*>")
 
@@ -77,7 +78,8 @@ class CorpusReader:
         skip = [name.strip("</> ").rpartition(":")[2] for name in reading.skip]
         self._reading = reading.model_copy(update={"skip": skip})
         self._text, self.tally = text, Tally(filtered_by=list(reading.where))
-        side = [InputFile(path, language=text.language) for path in side_files if path]
+        paths = filter(None, side_files)
+        side = [InputFile(path, language=text.language, sheet=reading.sheet) for path in paths]
         self._cast = read_cast(file for file in side if file.suffix in TEI_SUFFIXES)
         self._side = next((SideTable(f) for f in side if f.suffix not in TEI_SUFFIXES), None)
 
@@ -92,7 +94,7 @@ class CorpusReader:
 
     def _members(self, path: Path) -> Iterator[InputFile]:
         member, encoding = self._reading.member, self._reading.encoding
-        for file in unpacked(InputFile(path, member, encoding, self._text.language)):
+        for file in as_volumes(unpacked(InputFile(path, member, encoding, self._text.language))):
             if file.member not in (None, member) and is_paperwork(file.name):
                 self.tally.left_out.add(file)
             else:
@@ -180,8 +182,8 @@ class CorpusReader:
         if self._reading.wrapped is not None or not kind.may_be_wrapped:
             return lines, bool(self._reading.wrapped)
         lines = iter(lines)
-        start = [line.strip() for line in itertools.islice(lines, LINES_EXAMINED)]
-        self.tally.wrapped += (wrapped := looks_wrapped(start))
+        start = list(itertools.islice(lines, LINES_EXAMINED))  # unstripped: a form feed ends a page
+        self.tally.wrapped += (wrapped := looks_wrapped([line.strip() for line in start]))
         return itertools.chain(start, lines), wrapped
 
     def _log_summary(self, origin: str) -> None:

@@ -99,7 +99,7 @@ class Tally(BaseModel):
             values = map(self._values_of, self.filtered_by if with_examples else ())
             yield " ".join(["'where' keeps no document.", *values])
         yield from self.faults_of_metadata(with_examples)
-        if self.years or "tei" in self.formats or self.with_table:
+        if self.years or self.formats.keys() & {"tei", "mets"} or self.with_table:
             yield from self.without_year.told("document(s) have no year", with_examples)
         yield from self.without_text.told("document(s) have no text", with_examples)
         yield from self.faults_of_skip()
