@@ -28,6 +28,7 @@ SMALL_BYTES, TYPICAL_BYTES, MAX_BYTES = 2_000_000, 25_000_000, 100_000_000
 OPENING_BYTES = 3000  # opening a file takes as long as reading this much
 _PACKED = (
     ".gz", ".bz2", ".xz", ".zst", ".zstd", ".parquet", ".zip", ".whl", ".tgz", ".epub", ".docx",
+    ".odt", ".xlsx", ".ods",
 )  # fmt: skip
 _CAST_LIST = re.compile(r"list(Person|Org)\.xml$")  # as ParlaMint names them
 
@@ -166,7 +167,9 @@ class CorpusPlan:
             files = locator.locate(source, config_key)
             if source.documents == "speakers":
                 side += tuple(file for file in files if _CAST_LIST.search(file.path))
-            part = source.model_dump_json(include={"member", "field", "where", "documents"})
+            part = source.model_dump_json(
+                include={"member", "field", "sheet", "where", "documents"}
+            )
             tables, new_files = [table.real_file for table in side], []
             for located in files:
                 file = located.real_file  # entries may overlap, also through links
@@ -222,7 +225,9 @@ def _folders(planned: PlannedSource, language: str) -> dict[str, str]:
     paths = [located.path for located in planned.located]
     metadata = planned.source.metadata or ""
     if planned.source.path and metadata and not metadata.lower().endswith(TEI_SUFFIXES):
-        table = InputFile(Path(planned.side_tables[0].path), language=language)
+        table = InputFile(
+            Path(planned.side_tables[0].path), language=language, sheet=planned.source.sheet
+        )
         # Then a file's row depends on where it lies, and so must its shard.
         if SideTable(table).tells_folders_apart:
             return {path: _as_text(os.path.dirname(path)) for path in paths}

@@ -9,8 +9,9 @@ from typetoken.evaluation.tasks.table import TASKS
 from typetoken.evaluation.tasks.task import Item, Task
 from typetoken.files.inputs import InputFile
 from typetoken.files.spreadsheets import NUMBER, parse_number
-from typetoken.files.tables import MAX_TITLE_ROWS, SHEETS, Row, read_rows
+from typetoken.files.tables import MAX_TITLE_ROWS, Row, read_rows
 from typetoken.files.text import read_lines
+from typetoken.files.workbooks import SHEETS
 
 _WORD_CLASS = re.compile(r"(?<=.)(?:-[nvjar]|_(?:nn|vb|jj|noun|verb|adj|adv|[nvjar]))$", re.I)
 _MEAN_TOLERANCE = 0.05  # of the scale; publishers leave outlying ratings out of their mean
@@ -58,8 +59,13 @@ def without_word_classes(items: list[Item]) -> list[Item]:
 
 def read_items(file: InputFile, name: str) -> list[Item]:
     task = TASKS[name]
+
+    def has_header(first_rows: Sequence[list[str]]) -> bool:
+        return bool(_find_header(file, [Row(*row) for row in enumerate(first_rows, 1)], task)[0])
+
+    rows = read_rows(file, has_header=has_header)
     # word2vec's question files head each section with a colon.
-    rows = [row for row in read_rows(file) if not (row.cells[0][:1] == ":" and len(row.cells) < 3)]
+    rows = [row for row in rows if not (row.cells[0][:1] == ":" and len(row.cells) < 3)]
     header, columns = _find_header(file, rows, task)
     if header is None:
         while rows and _is_title(rows[0].cells):
