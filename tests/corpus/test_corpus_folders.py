@@ -195,3 +195,16 @@ def test_check_warns(tokenised, text, keys, warning):
     write({"typo.csv": "file,year\nb.txt,1850\n", "odd.csv": "file,year\na,o. J.\nb,1850\n"})
     lines = as_read(tokenised({"path": "t"} | keys), "german")
     assert any(line.startswith("  warning: ") and warning in line for line in lines)
+
+
+def test_a_list_of_persons_beside_the_sittings_reaches_each_of_them(tokenised):
+    tei = 'xmlns="http://www.tei-c.org/ns/1.0"'
+    persons = f'<listPerson {tei}><person xml:id="A" sex="{{}}"/></listPerson>'
+    write({f"t/{year}/a.xml": '<TEI><text><u who="#A">Ja</u></text></TEI>' for year in (1, 2)})
+    shards = []
+    for sex, shown in (("F", "FEMALE"), ("M", "MALE")):
+        write({"t/X-listPerson.xml": persons.format(sex)})
+        corpus = tokenised({"path": "t", "documents": "speakers"})
+        assert f"  metadata, sex: {shown}" in as_read(corpus, "german")
+        shards += corpus.shards
+    assert len(set(shards)) == 4

@@ -196,6 +196,7 @@ MEETINGS = [
     ("Kapitel <ref>3</ref> im <ref>Anhang</ref>", ["Kapitel 3 im Anhang"]),
     ("<choice><expan/><abbr>Sept</abbr></choice> <choice><sic>x</sic><corr/></choice>", ["Sept"]),
     ("<l>Frei¬</l> <l>heit, Herr-</l><l>Gott</l>", ["Freiheit, Herr- Gott"]),
+    ("dit-elle, dit-<lb/>elle, Mor-<lb/>gen", ["dit-elle, dit-elle, Morgen"]),
     ('Frei<pc force="weak">-</pc><lb/>heit, Nord<pc>-</pc>See', ["Freiheit, Nord-See"]),
 ]
 
@@ -241,3 +242,20 @@ def test_a_sentence_runs_on_across_what_is_left_out_of_a_speech(file, speech, ex
 )  # fmt: skip
 def test_files_that_were_misread(path, expected):
     assert texts(shared(f"cases/misread/{path}"), skip=["stage"]) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "end", "absent"),
+    [
+        ("eebo-A00002", "TO THE RIGHT HONOVRABLE", "FINIS.", "∣"),
+        ("eltec-deu-level2-DEU060", "1 Also das war", "auf seine Stirn.", "Erstdruck"),
+        ("eltec-fra-FRA02001", "LE BANQUET Dans", "Jehan Gilbert...", "gallica"),
+        ("letter-1803-08-06", "L. 6 Aug. Ungewiß", "ergebensten Diener Sp.", "Kotzebue"),
+        ("letter-V_183", "Was werden Sie", "unglaublich vor.", "Erläuterungen"),
+        ("textgrid-ndtw", "Salomon Gessner", "Freuden-Fest feyern.", "CHLOE."),
+        ("textgrid-r134", "Friedrich Maximilian", "Schön! Herrlich!", "seine Gemahlin."),
+    ],
+)
+def test_real_editions_from_first_word_to_last(name, start, end, absent):
+    text = " ".join(texts(shared(f"data/wild/{name}.xml.gz")))
+    assert (text[: len(start)], text[-len(end) :], absent in text) == (start, end, False)

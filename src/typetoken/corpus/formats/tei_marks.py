@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from typetoken.corpus.documents import Tag, tagged
 from typetoken.corpus.formats.spacing import Spacing
-from typetoken.corpus.reading.paragraphs import HYPHEN, LETTER, rejoined
+from typetoken.corpus.reading.paragraphs import HYPHEN, LETTER, LINE_END, rejoined
 
 # Marks that XML itself cannot hold.
 LINE, JOIN, PAGE, TOKEN, OPENS, CLOSES, NOTE, GAP, LOST_LETTERS = map(chr, (*range(1, 9), 14))
-VERSE = chr(15)
+VERSE, OPEN_BREAK = chr(15), chr(16)
 _MARK = re.compile(f"[{LINE}{JOIN}{PAGE}{OPENS}{CLOSES}{NOTE}{GAP}{LOST_LETTERS}]")
 _MEETING = re.compile(rf"{CLOSES}{NOTE}*{OPENS}")
 _AT_NOTE = re.compile(rf"{NOTE}(?<=([^\s{LINE}{PAGE}{JOIN}{NOTE}]).){NOTE}*+(?=(\w))")
@@ -39,7 +39,14 @@ def _at_verse(match: re.Match[str]) -> str:
     return match[1] + (LINE if match[2].islower() or match[1] != "-" else " ")
 
 
-def printed(text: str) -> str:
+def _at_hyphen(match: re.Match[str], may_stay_open: bool) -> str:
+    """Whether *dit-elle* keeps its hyphen shows only in the whole text."""
+    joint = rejoined(match[1], match[2])
+    return f"-{OPEN_BREAK}" if may_stay_open and match[1] == "-" and not joint else joint
+
+
+def printed(text: str, is_paragraph: bool = False) -> str:
+    """A paragraph keeps the line ends after hyphens that paragraphs.py must decide on."""
     text = " ".join(text.split())
     if VERSE in text:
         text = " ".join(_AT_VERSE.sub(_at_verse, text).replace(VERSE, " ").split())
@@ -51,12 +58,13 @@ def printed(text: str) -> str:
     text = " ".join(text.split())
     if JOIN in text:
         text = _UNBROKEN.sub("", text)
-    text = _HYPHENATED.sub(lambda match: rejoined(match[1], match[2]), text)
+    has_gaps = GAP in text or LOST_LETTERS in text
+    text = _HYPHENATED.sub(lambda match: _at_hyphen(match, is_paragraph and not has_gaps), text)
     if PAGE in text:
         text = _AT_NOTE.sub(_at_note, text.replace(PAGE, NOTE)).replace(NOTE, "")
-    if GAP in text or LOST_LETTERS in text:  # the remains of a word would count as words
+    if has_gaps:  # the remains of a word would count as words
         text = _DAMAGED.sub(OMISSION, _GAP_IN_WORD.sub(LOST_LETTERS, text))
-    return " ".join(_MARK.sub(" ", text).split())
+    return " ".join(_MARK.sub(" ", text).split()).replace(OPEN_BREAK, LINE_END)
 
 
 def with_tokens(text: str, tokens: list[Token], spacing: Spacing) -> str:

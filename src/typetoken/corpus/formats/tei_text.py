@@ -203,7 +203,10 @@ class RunningText:
         self._pieces, self._tokens = [], []
         if text.isspace() or not text:
             return
-        if line := with_tokens(text, tokens, self._spacing) if tokens else printed(text):
+        line = (
+            with_tokens(text, tokens, self._spacing) if tokens else printed(text, is_paragraph=True)
+        )
+        if line:
             self._lines.append(Line(line, self._turn))
 
     @property

@@ -167,7 +167,8 @@ class CorpusReader:
     ) -> Iterator[Passage]:
         count = 0
         lines, wrapped = self._layout(document.lines, kind)
-        for passage in passages(lines, wrapped, self._text.dehyphenate):
+        dehyphenate = self._text.dehyphenate or kind is FORMATS["tei"]  # which shows its breaks
+        for passage in passages(lines, wrapped, dehyphenate):
             tags = list(map(_tag_as_printed, passage.tags)) if type(passage) is Tagged else ()
             if passage := as_printed(passage).strip():
                 names = () if count else [as_printed(name) for name in document.names]
