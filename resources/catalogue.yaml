@@ -254,7 +254,6 @@ testsets:
 
   en-ws353-relatedness:
     title: the relatedness part of WordSim-353
-    usual: true
     language: english
     task: relatedness
     sources:

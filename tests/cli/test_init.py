@@ -75,7 +75,7 @@ def test_each_language_is_recognised_and_gets_a_study_that_can_start(init, capsy
     ("language", "testsets", "model"),
     [
         ("German", "schm280 gur350 simlex999 simlex-choice-derived", "deepset/gbert-base"),
-        ("english", "en-men en-ws353-relatedness en-ws353-similarity", ENGLISH),
+        ("english", "en-men en-ws353-similarity", ENGLISH),
         ("french", "fr-multisimlex", MULTILINGUAL),
         ("italian", "it-simlex999", MULTILINGUAL),
         ("swedish", "sv-supersim-similarity sv-supersim-relatedness", MULTILINGUAL),

@@ -52,6 +52,7 @@ class Results:
         self._vectors: dict[Path, Vectors] = {}
         self._finders: dict[str, SenseFinder] = {}
         self.models: list[str] = self._config.vector_files
+        self.has_distilled = bool(self._config.distilled_encoders)
         self.whole_vocabulary = bool(self._config.vocabulary.run)
 
     @property
