@@ -14,6 +14,7 @@ from typetoken.config.text import TextSettings
 from typetoken.corpus.reading.odd_words import examine_words
 from typetoken.corpus.reading.reader import CorpusReader
 from typetoken.corpus.selections.fields import by_value
+from typetoken.explore.text.contexts import source_of
 from typetoken.files.arrow import write_table
 from typetoken.files.versioned_json import read_stored
 
@@ -155,6 +156,7 @@ def test_fields_count_in_any_case(tmp_path):
     path = written(tmp_path / "a.jsonl", '{"text": "Ja", "Author": "Ada", "YEAR": 1850}')
     tally = read(path)[1]
     assert (tally.years, tally.dated_by) == ((1850, 1850), {"the field 'YEAR'": 1})
+    assert source_of(documents(path)[0]) == "Ada, 1850 (a.jsonl)"
 
 
 def test_odd_spaces_part_no_values():
