@@ -3,19 +3,24 @@
 import csv
 import itertools
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from typetoken.core.errors import InputError
 from typetoken.files.inputs import InputFile
-from typetoken.files.text import read_lines
+from typetoken.files.text import read_lines, without_entities
 from typetoken.files.workbooks import SHEETS, Fits, sheet_rows
 
 MAX_ROWS = 2_000_000
 MAX_TITLE_ROWS = 10  # above the header
 MAX_CELL_LINES = 200
 _QUOTED = re.compile(r'"((?:[^"]|"")*)"')
+# As R, pandas, databases and spreadsheets write that there is no value.
+_MISSING = re.compile(r"|NA|NaN|NULL|#N/?A|#NV|#(?:NAME|VALUE|WERT|REF|BEZUG|DIV/0|NUM)[?!]")
+_YEAR_WITH_POINT = re.compile(r"\d{4}\.0")  # from pandas, if a year in the column is missing
+_SPACES = re.compile(r"[^\S\n]+")
 _SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\W*')  # Excel's own first line
 
 
@@ -42,11 +47,21 @@ def read_rows(file: InputFile, min_columns: int = 3, has_header: Fits = bool) ->
     return [Row(row.line, row.cells[margin:]) for row in rows]
 
 
+def is_missing(cell: str) -> bool:
+    return len(cell) < 20 and bool(_MISSING.fullmatch(cell.strip()))
+
+
+def tidied(value: str) -> str:
+    """A fact, such as a name, written alike however it was typed, pasted or exported."""
+    value = _SPACES.sub(" ", unicodedata.normalize("NFC", without_entities(value))).strip()
+    return value[:4] if _YEAR_WITH_POINT.fullmatch(value) else value
+
+
 def named_cells(origin: str, names: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
     """The filled cells by their columns' names."""
     record: dict[str, str] = {}
     for name, cell in zip(names, cells, strict=False):
-        if name and cell and record.setdefault(name, cell) != cell:
+        if name and not is_missing(cell) and record.setdefault(name, cell) != cell:
             raise InputError(f"{origin}: two columns are called '{name}', and differ. Rename one.")
     return record
 

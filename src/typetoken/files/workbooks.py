@@ -11,9 +11,12 @@ from typing import Any, NamedTuple
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.progress import log
 from typetoken.files.inputs import InputFile
+from typetoken.files.xml import parse
 
 SHEETS = (".xlsx", ".xlsm", ".xls", ".ods")
 ROWS_EXAMINED = 10
+MAX_ODS_CELLS = 5_000_000
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _ESCAPED_CONTROL = re.compile(r"_x00([01][\dA-F])_")  # as Excel writes a carriage return
 
@@ -62,13 +65,35 @@ def _other_sheets(stream: Any) -> Iterator[_Sheet]:
     return map(described, book.sheets_metadata)
 
 
+def _check_extent(file: InputFile, archive: Any) -> None:
+    """calamine makes every empty cell before a filled one, though the file only counts them."""
+
+    def extent(parts: Iterable[Any], kind: str) -> int:
+        end = last_filled = 0
+        for part in parts:
+            end += int(part.get(f"{_TABLE}number-{kind}-repeated", 1))
+            last_filled = last_filled if part.find(".//{*}p") is None else end
+        return last_filled
+
+    for table in parse(file, archive.read("content.xml")).iter(f"{_TABLE}table"):
+        rows = list(table.iter(f"{_TABLE}table-row"))
+        width = max((extent(row, "columns") for row in rows), default=0)
+        if extent(rows, "rows") * width > MAX_ODS_CELLS:
+            raise InputError(
+                f"{file}: a sheet spans over {MAX_ODS_CELLS:,} cells. Delete any stray cell far "
+                "from the table, or save it as .xlsx."
+            )
+
+
 @contextmanager
 def _opened(file: InputFile) -> Iterator[list[_Sheet]]:
     opened = file.open() if file.suffix == ".xls" else file.open_zipped("workbook")
     read = _other_sheets if file.suffix in (".xls", ".ods") else _excel_sheets
     with opened as source, warnings.catch_warnings(action="ignore"):
-        stream = getattr(source, "fp", source)
+        stream: Any = getattr(source, "fp", source)
         try:
+            if file.suffix == ".ods":
+                _check_extent(file, source)
             if stream.seekable():
                 stream.seek(0)
             yield list(read(stream))

@@ -18,7 +18,7 @@ from typetoken.core.errors import InputError
 from typetoken.core.progress import log
 from typetoken.corpus.documents import Document, plain_fields
 from typetoken.files.inputs import InputFile
-from typetoken.files.tables import MAX_TITLE_ROWS, are_rows, named_cells
+from typetoken.files.tables import MAX_TITLE_ROWS, are_rows, named_cells, tidied
 from typetoken.files.text import MAX_LINE_CHARACTERS, read_lines, without_entities
 from typetoken.files.workbooks import SHEETS, sheet_rows
 
@@ -77,7 +77,7 @@ def _documents(
         if not isinstance(text := record[name], str | None):
             raise InputError(f"{origin}: '{name}' is not text. Name the right one in 'field'.")
         fields = plain_fields(record, name).items()
-        metadata = {k: without_entities(v) if isinstance(v, str) else v for k, v in fields}
+        metadata = {k: tidied(v) if isinstance(v, str) else v for k, v in fields}
         yield Document(metadata, _LINE_END.split(without_entities(text or "")))
 
 
@@ -124,7 +124,7 @@ def _has_a_record_a_line(file: InputFile) -> bool:
     return first[0] != "[" and first[-1] not in "{[,"
 
 
-def _json_records(file: InputFile, field: str | None) -> Iterator[_Record]:
+def json_records(file: InputFile, field: str | None) -> Iterator[_Record]:
     for line, value in _json_lines(file) if _has_a_record_a_line(file) else _json_values(file):
         origin = f"{file}, line {line}"
         if not isinstance(value, dict):
@@ -150,7 +150,7 @@ def _unwrapped(value: dict[str, Any], field: str | None) -> list[Any]:
 
 
 def json_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-    return _documents(file, _json_records(file, reading.field), reading.field)
+    return _documents(file, json_records(file, reading.field), reading.field)
 
 
 def _parquet_records(file: InputFile) -> Iterator[_Record]:
@@ -229,10 +229,13 @@ def _table_records(file: InputFile, reading: Reading) -> Iterator[_Record]:
     first = next((n for n, (_, cells) in enumerate(start) if _find_field(cells, field)), 0)
     names = [name.strip().casefold() for name in start[first][1]]
     name = _text_field(names, field, f"{file}, line {start[first][0]}")
-    for line, cells in itertools.chain(start[first + 1 :], filled):
-        # A sheet may leave out the empty cells at a row's end.
-        is_short = len(cells) <= names.index(name) and file.suffix not in SHEETS
-        if is_short or any(cells[len(names) :]):
+    rest = (row for row in itertools.chain(start[first + 1 :], filled) if row[1] != start[first][1])
+    widest = 0
+    for line, cells in rest:  # the header comes again where files were joined
+        # A sheet may leave out the empty cells at a row's end, and an export add one to each row.
+        widest = widest or max(len(cells), len(names))
+        is_uneven = not names.index(name) < len(cells) <= widest and file.suffix not in SHEETS
+        if is_uneven or any(map(str.strip, cells[len(names) :])):
             raise InputError(
                 f"{file}, line {line}: there are {len(cells)} cells under {len(names)} columns. "
                 "Put quotes round texts that hold the separator or a line break."

@@ -1,12 +1,14 @@
 """The tables that users give beside their texts: documents' metadata, and forms to merge."""
 
 import dataclasses
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from typetoken.core.errors import InputError
-from typetoken.corpus.documents import Metadata, folded
+from typetoken.corpus.documents import Metadata, folded, plain_fields
+from typetoken.corpus.formats.records import json_records
 from typetoken.files.inputs import COMPRESSED_SUFFIXES, InputFile
-from typetoken.files.tables import MAX_TITLE_ROWS, Row, named_cells, read_rows
+from typetoken.files.tables import MAX_TITLE_ROWS, Row, named_cells, read_rows, tidied
 from typetoken.files.workbooks import SHEETS, sheet_names
 
 _KEYS = ("file", "id", "filename", "file name", "file_name", "path", "datei", "dateiname")
@@ -16,11 +18,27 @@ def _key_among(cells: list[str]) -> str | None:
     return next((key for key in _KEYS if key in map(folded, cells)), None)
 
 
-def _header(file: InputFile, rows: list[Row]) -> tuple[int, str]:
-    for index, row in enumerate(rows[:MAX_TITLE_ROWS]):
-        if key := _key_among(row.cells):
-            return index, key
-    raise InputError(f"{file} has no column 'file' or 'id'. Add one that names each text.")
+def _table_records(file: InputFile) -> Iterator[tuple[str, Metadata]]:
+    names = sheet_names(file) if file.sheet and file.suffix in SHEETS else []
+    if folded(file.sheet) not in map(folded, names):
+        file = dataclasses.replace(file, sheet=None)  # then it is the corpus's
+    rows = read_rows(file, 2, lambda rows: any(map(_key_among, rows)))
+    headers = (n for n, row in enumerate(rows[:MAX_TITLE_ROWS]) if _key_among(row.cells))
+    if (start := next(headers, None)) is None:
+        raise InputError(f"{file} has no column 'file' or 'id'. Add one that names each text.")
+    names = list(map(folded, rows[start].cells))
+    for line, cells in rows[start + 1 :]:
+        if len(cells) > len(names):
+            raise InputError(f"{file}, line {line}: more cells than columns. Check its quotes.")
+        origin = f"{file}, line {line}"
+        yield origin, {_key_among(names) or "": ""} | named_cells(origin, names, cells)
+
+
+def _records(file: InputFile) -> Iterator[tuple[str, Metadata]]:
+    is_json = file.suffix in (".jsonl", ".ndjson", ".json")
+    for origin, record in json_records(file, "file") if is_json else _table_records(file):
+        fields = plain_fields(record, "").items() if is_json else record.items()
+        yield origin, {folded(name): tidied(str(value)) for name, value in fields}
 
 
 def _common_suffix_length(first: tuple[str, ...], second: tuple[str, ...]) -> int:
@@ -32,21 +50,14 @@ class SideTable:
     """A row names its text by id or by file, and by folders too where files share a name."""
 
     def __init__(self, file: InputFile) -> None:
-        if file.sheet and file.suffix in SHEETS and file.sheet not in sheet_names(file):
-            file = dataclasses.replace(file, sheet=None)  # then it is the corpus's
-        rows = read_rows(file, 2, lambda rows: any(map(_key_among, rows)))
-        start, self._key = _header(file, rows)
-        names = list(map(folded, rows[start].cells))
+        self._key = ""
         self._rows: dict[str, dict[tuple[str, ...], Metadata]] = {}
-        for line, cells in rows[start + 1 :]:
-            if len(cells) > len(names):
-                raise InputError(f"{file}, line {line}: more cells than columns. Check its quotes.")
-            row = named_cells(f"{file}, line {line}", names, cells)
+        for origin, row in _records(file):
+            self._key = self._key or _key_among(list(row)) or "file"
             folders, key = self._parts(folded(row.pop(self._key, "")))
             if not key or self._rows.setdefault(key, {}).setdefault(folders, row) != row:
                 raise InputError(
-                    f"{file}, line {line}: the {self._key} is missing or repeated. "
-                    "Give each text one row."
+                    f"{origin}: the {self._key} is missing or repeated. Give each text one row."
                 )
 
     def _parts(self, key: str) -> tuple[tuple[str, ...], str]:
