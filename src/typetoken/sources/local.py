@@ -90,28 +90,27 @@ def matching_files(pattern: str, config_key: str) -> list[str]:
     return sorted(paths)
 
 
-def files_of_volume(path: str) -> tuple[list[str], list[str]]:
-    """Of a METS file, the pages that are read and all its parts. Any other file has none."""
-    if not is_mets(mets := InputFile(Path(path))):
-        return [], []
-    volume = read_volume(mets)
-    return [str(page.path) for page in volume.pages], [str(part.path) for part in volume.parts]
-
-
-def find_texts(pattern: str, config_key: str) -> tuple[list[str], list[str]]:
-    """The texts among `matching_files`, each once, and the READMEs and scans beside them.
-
-    The pages of a METS file are neither, since it stands for them.
-    """
+def find_texts_with_pages(pattern: str, config_key: str) -> tuple[dict[str, list[str]], list[str]]:
+    """Like `find_texts`, with the pages for which each text stands if it is a METS file."""
     paths = set(matching_files(pattern, config_key))
     # If there is nothing else, they were asked for.
     texts = {path for path in paths if not is_paperwork(os.path.basename(path))} or paths
     texts -= scans_with_text(texts)
-    pages, parts = set[tuple[int, int]](), set[tuple[int, int]]()
-    for volume_pages, volume_parts in map(files_of_volume, without_aliases(texts)):
-        pages.update(map(inode, volume_pages))
-        parts.update(map(inode, volume_parts))
+    pages: dict[str, list[str]] = {path: [] for path in without_aliases(texts)}
+    parts: set[tuple[int, int]] = set()
+    for path in pages:
+        if is_mets(mets := InputFile(Path(path))):
+            volume = read_volume(mets)
+            pages[path] = [relative(str(page.path)) for page in volume.pages]
+            parts.update(inode(str(part.path)) for part in volume.parts)
     if parts:
-        paths = {path for path in paths if inode(path) not in pages}
+        read = {inode(page) for volume_pages in pages.values() for page in volume_pages}
+        paths = {path for path in paths if inode(path) not in read}
         texts = {path for path in texts if inode(path) not in parts}
-    return without_aliases(texts), sorted(paths - texts)
+    return {path: pages[path] for path in pages if path in texts}, sorted(paths - texts)
+
+
+def find_texts(pattern: str, config_key: str) -> tuple[list[str], list[str]]:
+    """The texts among `matching_files`, each once, and the READMEs and scans beside them."""
+    texts, left_out = find_texts_with_pages(pattern, config_key)
+    return list(texts), left_out

@@ -17,7 +17,7 @@ from typetoken.files.atomic import is_clutter, is_paperwork
 from typetoken.files.digests import Digests
 from typetoken.files.versioned_json import Note
 from typetoken.files.workspace import Workspace
-from typetoken.sources.local import files_of_volume, find_texts, inode, matching_files, relative
+from typetoken.sources.local import find_texts_with_pages, inode, matching_files, relative
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,8 @@ class Locator:
     def locate(self, source: Source, config_key: str) -> list[Located]:
         """The files of a source. `config_key` names it in messages."""
         if source.path:
-            paths, self.left_out[source.path] = find_texts(source.path, config_key)
-            return [self._with_pages(self._local(path, source.sha256)) for path in paths]
+            texts, self.left_out[source.path] = find_texts_with_pages(source.path, config_key)
+            return [self._with_pages(self._local(p, source.sha256), texts[p]) for p in texts]
         if source.hf:
             listed = (self._on_hub(source.hf, source.revision, pattern) for pattern in source.files)
             return [file for files in listed for file in files]
@@ -87,9 +87,9 @@ class Locator:
         identity = fingerprint([(Path(file.path).name, file.identity) for file in files])
         return Located(folder, identity, files=tuple(file.path for file in files))
 
-    def _with_pages(self, file: Located) -> Located:
+    def _with_pages(self, file: Located, paths: Sequence[str]) -> Located:
         """A METS file changes with the pages that it lists."""
-        if not (pages := [self._local(relative(p), None) for p in files_of_volume(file.path)[0]]):
+        if not (pages := [self._local(path, None) for path in paths]):
             return file
         identity = fingerprint([part.identity for part in (file, *pages)])
         # Nearly all of it is coordinates.

@@ -8,9 +8,10 @@ from typing import Any
 from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
 from typetoken.core.progress import log
-from typetoken.corpus.documents import Document, Metadata
+from typetoken.corpus.documents import Document, Metadata, year_in
 from typetoken.corpus.formats.html import parse_page
 from typetoken.corpus.formats.pages import Block, Page, as_blocks, running_text, without_furniture
+from typetoken.corpus.formats.tei_years import MAX_SPAN
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines
 from typetoken.files.volumes import read_volume
@@ -23,6 +24,7 @@ _APPARATUS = re.compile(
     re.IGNORECASE,
 )
 _INITIAL = re.compile("drop-?capital", re.IGNORECASE)
+_SERIES = re.compile("newspaper|periodical|multi_?volume_?work", re.IGNORECASE)
 _MARGINS = [f"{{*}}{side}Margin" for side in ("Top", "Bottom", "Left", "Right")]
 _STRUCTURE = re.compile(r"structure\s*\{[^}]*?type:([^;}]+)")
 _TRAILING_SIGNS = re.compile(r"(?<=\w)\W+$")
@@ -70,7 +72,8 @@ def _alto_word(string: Any) -> str:
 
 
 def _alto_line(line: Any) -> str:
-    pieces, has_spaces, is_whole = [], line.find("{*}SP") is not None, False
+    pieces: list[str] = []
+    has_spaces, is_whole = line.find("{*}SP") is not None, False
     for part in line:
         if (name := local_name(part)) == "String":
             pieces += ("" if has_spaces else " ", _alto_word(part))
@@ -137,7 +140,7 @@ def _hocr_line(line: Any) -> str:
     words = [part for part in line.iter("*") if _classes(part) & {"ocrx_word", "ocr_word"}]
     # A word may have each letter, and other readings, in elements of their own.
     letters = ".//text()[not(ancestor::del or ancestor::*[starts-with(@id, 'lstm_choices')])]"
-    spelled = ("".join("".join(word.xpath(letters)).split()) for word in words)
+    spelled = ("".join(map(str.strip, word.xpath(letters))) for word in words)
     return " ".join(spelled) if words else _text_of(line)
 
 
@@ -177,7 +180,8 @@ def hocr_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
 def _description(root: Any) -> Any:
     """The MODS record of the outermost part that has one, which is the volume or the issue."""
     sections = {section.get("ID"): section for section in root.iterfind("{*}dmdSec")}
-    names = (name for div in root.iter("{*}div") for name in div.get("DMDID", "").split())
+    parts = (div for div in root.iter("{*}div") if not _SERIES.fullmatch(div.get("TYPE", "")))
+    names = (name for part in parts for name in part.get("DMDID", "").split())
     named = [sections[name] for name in names if name in sections] or sections.values()
     records = [record for section in named for record in section.iter("{*}mods")]
     return next((r for r in records if _first_date(r)), records[0] if records else root)
@@ -188,10 +192,12 @@ def _first_date(record: Any) -> str:
     for name in ("dateIssued", "dateCreated"):
         for origin in record.iterfind("{*}originInfo"):
             event = origin.get("eventType", "") + (origin.findtext("{*}edition") or "")
-            dates = [d for d in origin.iterfind(f"{{*}}{name}") if d.get("point") != "end"]
-            dates.sort(key=lambda date: date.get("keyDate") != "yes")
-            if dates and not re.search("digit|ele[ck]tron|captur", event, re.IGNORECASE):
-                return _text_of(dates[0])
+            dates = origin.findall(f"{{*}}{name}")
+            years = list(filter(None, (year_in(_text_of(date)) for date in dates)))
+            if years and not re.search("digit|ele[ck]tron|captur", event, re.IGNORECASE):
+                is_span = any(date.get("point") == "end" for date in dates)
+                key = max(dates, key=lambda date: date.get("keyDate") == "yes")
+                return "" if is_span and max(years) - min(years) > MAX_SPAN else _text_of(key)
     return ""
 
 

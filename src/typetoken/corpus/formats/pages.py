@@ -11,7 +11,8 @@ Page = list[Block]
 
 FULL_LINE = 0.7  # of the usual length; a shorter line may end a paragraph
 MIN_REPEATS, MAX_PAGES_APART, MAX_HEAD_CHARACTERS = 3, 2, 100
-_PAGE_NUMBER = re.compile(rf"{PAGE_NUMBER}|[ivxl]{{2,6}}|(?:Page|Seite) \d+(?: \w+ \d+)?")
+_ROMAN = r"(?=..)x{0,3}(?:ix|iv|v?i{0,3})"
+_PAGE_NUMBER = re.compile(rf"{PAGE_NUMBER}|{_ROMAN}|(?:Page|Seite) \d+(?: \w+ \d+)?")
 
 
 def as_blocks(lines: Sequence[str]) -> Page:
@@ -32,10 +33,12 @@ def _drop_edge(pages: Sequence[Page], edge: int) -> None:
     """Drops each page's first or last line if it is a number, or recurs on the pages nearby."""
     runs: dict[str, list[list[int]]] = defaultdict(lambda: [[]])
     furniture = set()
+    # What recurs with its whole page is no head.
+    distinct = set({repr(page): number for number, page in enumerate(pages)}.values())
     for number, page in enumerate(pages):
         if page and _PAGE_NUMBER.fullmatch(page[edge][edge]):
             furniture.add(number)
-        elif page and len(line := page[edge][edge]) <= MAX_HEAD_CHARACTERS:
+        elif page and number in distinct and len(line := page[edge][edge]) <= MAX_HEAD_CHARACTERS:
             # A page's number keeps step with the pages, and a chapter's does not.
             digits = re.findall(r"(?<!\d)\d{1,4}(?!\d)", line)
             keys = {line, *(f"{line.replace(n, '', 1)}{int(n) - number}" for n in digits)}

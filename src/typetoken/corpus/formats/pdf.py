@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from typing import Any
@@ -15,7 +16,7 @@ from typetoken.files.inputs import InputFile
 
 MAX_PAGES = 20_000
 MAX_UNKNOWN = 0.2  # share of signs that stand for no letter
-OCR_REMEDY = "Have its text recognised, as with OCRmyPDF or Tesseract, or leave it out."
+_REMEDY = "Have its text recognised, as with OCRmyPDF or Tesseract, or leave it out."
 _HYPHEN_AND_LINE_END = "\ufffe"  # as PDFium marks them
 _UNKNOWN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
 
@@ -44,12 +45,14 @@ def pdf_documents(file: InputFile, reading: Reading) -> Iterator[Document]:
         layers = list(_pages(file, stream if stream.seekable() else io.BytesIO(stream.read())))
     texts = [text.replace(_HYPHEN_AND_LINE_END, "-\n") for text, _ in layers]
     if sum(len(_UNKNOWN.findall(text)) for text in texts) > MAX_UNKNOWN * sum(map(len, texts)):
-        raise InputError(f"{file} is a PDF whose fonts do not name their letters. {OCR_REMEDY}")
+        raise InputError(f"{file} is a PDF whose fonts do not name their letters. {_REMEDY}")
     pages = without_furniture(as_blocks(text.splitlines()) for text in texts)
     # A library's scan often has a cover sheet, and a stamp on each page, that are text.
-    scanned = sum(has_picture and not pages[n] for n, (_, has_picture) in enumerate(layers))
+    copies = Counter(texts)
+    is_bare = [not page or copies[text] > 2 for page, text in zip(pages, texts, strict=True)]
+    scanned = sum(has_picture and is_bare[n] for n, (_, has_picture) in enumerate(layers))
     if scanned > len(pages) / 2 or not any(pages):
-        raise InputError(f"{file} is a scan without text on all or most pages. {OCR_REMEDY}")
+        raise InputError(f"{file} is a scan without text on all or most pages. {_REMEDY}")
     if scanned:
         log.warning(f"warning: {file}: {scanned} of {len(pages)} pages are pictures without text.")
     # Its author and dates are those of whoever made the file.

@@ -102,7 +102,9 @@ _OFFICE = "Save a text as .docx or .odt, and a table as .xlsx or .ods, with that
 _TIME = rb"\d{1,2}:\d\d(?::\d\d)?[,.]\d+"
 _SUBTITLES = rb"WEBVTT|(?:\d+\n)?%s(?: -->|,\d)|\[Script Info\]|\{\d+\}\{\d+\}" % _TIME
 # Brown's and CLAWS's tags too, within the first lines, since a heading may have none.
-_TAGGED_WORD = rb"\S+[/_](?:[A-Z$][A-Z$.,(\d+*-]{0,12}|[a-z][a-z$*+\d-]{1,10}|[^\w\s]{1,2})\s+"
+_TAGGED_WORD = (
+    rb"\S+[/_](?:[A-Z$][A-Z$.,(\d+*-]{0,12}|[a-z][a-z$*+\d-]{1,10}|[^\w\s]{1,2})(?:\s+|$)"
+)
 _UNREADABLE = (
     _Unreadable("an old Office document", rb"\xd0\xcf\x11\xe0", (), _OFFICE),
     _Unreadable("an OpenDocument file", _ZIPPED + b"vnd", (), _OFFICE),

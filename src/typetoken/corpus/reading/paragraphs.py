@@ -29,7 +29,7 @@ _LETTERS = re.compile(f"{LETTER}*")
 _WORD = re.compile(rf"{LETTER}++(?:-{LETTER}++)*+")
 _STOP_AT_END = re.compile(r"[.!?…:][\"'»«“”’)\]]*$")
 # "Obst-" before "und Weinbau" stands for a word of its own.
-_CONJUNCTION = re.compile(r"(und|oder|sowie|bis|bzw|als|wie|noch|and|or|to)\b|u\.|&")
+_CONJUNCTION = re.compile(r"(und|oder|sowie|bis|als|wie|noch|and|or|to)\b(?![.,;:!?])|bzw\b|u\.|&")
 
 
 def ends_sentence(line: str) -> bool:
@@ -78,6 +78,9 @@ class _Usage:
         self._firsts = Counter(first for first, _ in self.pairs)
         self._lasts = Counter(last for _, last in self.pairs)
 
+    def opens_compounds(self, first: str) -> bool:
+        return first in self._firsts or (len(first) > 2 and first in self.words)
+
     def takes_hyphen(self, first: str, last: str) -> bool:
         """Whether a part has one in most words that hold it, as *self-* and *-vous* do."""
         return (
@@ -111,8 +114,9 @@ def _mended(text: str, wrapped: bool) -> str:
             return ""
         if not is_printed:
             return match[0]
-        # Where hardly a word is broken, a hyphen before a whole word belongs to a compound.
-        is_own = usage().takes_hyphen(first, last) or (not is_typeset and last in usage().words)
+        is_own = usage().takes_hyphen(first, last)
+        if not is_typeset:  # hardly a word is broken, so one beside a whole word is a compound's
+            is_own |= last in usage().words or (left.islower() and usage().opens_compounds(first))
         return rejoined(hyphen, following) or ("-" if is_own else "")
 
     return _BREAK.sub(joint, text) if breaks else text
