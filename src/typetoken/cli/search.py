@@ -146,6 +146,7 @@ def _notes(frequencies: "Frequencies") -> Iterator[str]:
             f"* This interval speaks of these texts, and not of their {wider}, since fewer than "
             f"{MIN_AUTHORS} of their authors are known. The config's 'author' names their field."
         )
+    yield from frequencies.paired
     if gap := largest_gap(search.groups):
         yield f"{gap.sentence} --where can hold the {gap.field} constant."
 

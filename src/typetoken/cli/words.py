@@ -37,7 +37,7 @@ def neighbours(options: Namespace) -> None:
         show(["Per cent: the runs on resampled text in which the neighbour returns."])
     if options.group is not None:
         show(["Neighbours come from the words that all groups have. An encoder has too few there."])
-    elif not results.whole_vocabulary:
+    elif results.has_distilled and not results.whole_vocabulary:
         show([OWN_WORDS])
     show(wrapped(results.caution(model for model, near in by_model.items() if near)))
 

@@ -60,7 +60,9 @@ class TextOptions(Keys):
         True,
     )
     dehyphenate: bool = key(
-        "Join `Gar-` and `ten` across a line end, but not `Obst-` and `und`.", False
+        "[Join words](data.md#broken-words) that are broken at the end of a line or page, such as "
+        "`Gar-` and `ten`. Breaks that TEI or ALTO mark as such are always joined.",
+        True,
     )
     lowercase: bool = key("Put everything in lower case.", False)
     abbreviations: Texts = key(

@@ -9,6 +9,7 @@ import pandas as pd
 from typetoken.core.errors import InputError
 from typetoken.corpus.selections.fields import numbered, value_of
 from typetoken.corpus.selections.groups import unit_to_draw
+from typetoken.explore.paired_rates import paired_rates
 from typetoken.explore.shares import interval
 from typetoken.explore.text.contexts import short_label, source_of
 from typetoken.explore.text.search import Query, Search
@@ -49,9 +50,10 @@ class Frequencies:
         for query, counts in self.hits.items():
             for group, documents in self.members.items():
                 hits, words, low, high = counts[documents], self._words[documents], np.nan, np.nan
-                unit = unit_to_draw(authors[group], len(documents), FEW_DOCUMENTS)
+                texts = groups.stretches.texts[documents]
+                unit = unit_to_draw(authors[group], len(set(texts)), FEW_DOCUMENTS)
                 if has_interval := hits.any() and unit != "stretches":
-                    units = numbered(writer_of[documents] if unit == "authors" else documents)
+                    units = numbered(writer_of[documents] if unit == "authors" else texts)
                     low, high = interval(np.bincount(units, hits), np.bincount(units, words))
                 top = short_label(self.search.metadata[documents[hits.argmax()]])
                 rows.append(
@@ -64,6 +66,11 @@ class Frequencies:
                     | {"authors": authors[group] or "", "unit": unit if has_interval else ""}
                 )
         return pd.DataFrame(rows)
+
+    @cached_property
+    def paired(self) -> list[str]:
+        """What the groups' rates are within the texts that they share, if they do."""
+        return list(paired_rates(self.search.groups, self.hits, self._words))
 
     @cached_property
     def by_document(self) -> pd.DataFrame:
