@@ -57,7 +57,7 @@ def odd_words(sample: Counter[str], language: str) -> Iterator[str]:
 
 
 def examine_words(
-    types: FilesBySource, doubts: Path, language: str, tallies: FilesBySource | None = None
+    types: FilesBySource, tallies: FilesBySource, doubts: Path, language: str
 ) -> None:
     """Stores the warnings of `check`, which the answer and the report repeat."""
     said = []
@@ -65,7 +65,7 @@ def examine_words(
         where = "the corpus" if len(types) == 1 else f"source {source} of the corpus"
         faults = odd_words(sampled_words(list(files.values()))[1], language)
         said += [f"The texts may have been misread: in {where}, {fault}" for fault in faults]
-        tally = Tally.read(*(tallies or {}).get(source, {}).values())
+        tally = Tally.read(*tallies[source].values())
         if notes := list(tally.faults(with_examples=False)):
             said += [f"In {where}: {note}" for note in notes]
             said[-1] += " `typetoken check` says more."
