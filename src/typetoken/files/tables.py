@@ -53,8 +53,10 @@ def is_missing(cell: str) -> bool:
 
 def tidied(value: str) -> str:
     """A fact, such as a name, written alike however it was typed, pasted or exported."""
-    value = _SPACES.sub(" ", unicodedata.normalize("NFC", without_entities(value))).strip()
-    return value[:4] if _YEAR_WITH_POINT.fullmatch(value) else value
+    value = unicodedata.normalize("NFC", without_entities(value)).strip()
+    if "  " in value or not value.isprintable():
+        return _SPACES.sub(" ", value)
+    return value[:4] if len(value) == 6 and _YEAR_WITH_POINT.fullmatch(value) else value
 
 
 def named_cells(origin: str, names: Sequence[str], cells: Sequence[str]) -> dict[str, str]:

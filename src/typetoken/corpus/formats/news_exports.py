@@ -8,14 +8,14 @@ from typetoken.corpus.documents import Document, in_blocks
 from typetoken.files.inputs import InputFile
 
 CHARACTERS_EXAMINED = 100_000
-# All of a database's marks must be there.
+# All of a database's marks must be there. The first opens with fixed letters, which is fast.
 _MARKS = {
     "Nexis": (
-        r"(?:LENGTH|Length|LÄNGE|Länge|LONGUEUR|LENGTE):\s+\d+ (?:words|Wörter|mots|woorden)",
+        r"L(?:ENGTH|ength|ÄNGE|änge|ONGUEUR|ENGTE):\s+\d+ (?:words|Wörter|mots|woorden)",
         r"LOAD-DATE:|Load-Date:|End of Document|\d of \d+ DOCUMENT|Dokument \d+ von \d",
     ),
     "Factiva": (r"Do[ck]ument [A-Z\d]{4,10}\d{8}[a-z\d]{9}\b", r"\d (?:words|Wörter|mots)\b"),
-    "ProQuest": (r"ProQuest document ID:|ProQuest-Dokument-ID:",),
+    "ProQuest": (r"ProQuest.(?:document ID|Dokument-ID):",),
 }
 
 

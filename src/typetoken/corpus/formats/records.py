@@ -25,6 +25,7 @@ from typetoken.files.workbooks import SHEETS, sheet_rows
 TEXT_FIELDS = ("content", "text")
 _LINE_END = re.compile(r"\r\n?|\n")
 _OSCAR_METADATA = {"headers", "offset", "nb_sentences"}
+_DECODER = json.JSONDecoder(strict=False)
 _NEXT_VALUE = re.compile(r"[^\s,]")
 RECORDS_EXAMINED = 200
 MAX_JSON_CHARACTERS = 500_000_000  # of a file that is not a record a line, and is held whole
@@ -91,7 +92,8 @@ def _broken_json(file: InputFile, line: int, error: Exception) -> InputError:
 def _json_lines(file: InputFile) -> Iterator[tuple[int, Any]]:
     for number, line in enumerate(read_lines(file), 1):
         try:
-            yield from [(number, json.loads(line, strict=False))] if line.strip() else ()
+            if line.strip():
+                yield number, _DECODER.decode(line)
         except (ValueError, RecursionError) as error:
             raise _broken_json(file, number, error) from None
 
@@ -102,7 +104,7 @@ def _json_values(file: InputFile) -> Iterator[tuple[int, Any]]:
     for content in read_lines(file):
         if buffer.write(f"{content}\n") and buffer.tell() > MAX_JSON_CHARACTERS:
             raise InputError(f"{file} is too large for one list. Give one record a line.")
-    text, decoder = buffer.getvalue(), json.JSONDecoder(strict=False)
+    text = buffer.getvalue()
     line, previous, end, in_list = 1, 0, 0, False
     while sign := _NEXT_VALUE.search(text, end):
         start = sign.start()
@@ -111,7 +113,7 @@ def _json_values(file: InputFile) -> Iterator[tuple[int, Any]]:
             continue
         line, previous = line + text.count("\n", previous, start), start
         try:
-            value, end = decoder.raw_decode(text, start)
+            value, end = _DECODER.raw_decode(text, start)
         except (ValueError, RecursionError) as error:
             raise _broken_json(file, getattr(error, "lineno", line), error) from None
         yield line, value

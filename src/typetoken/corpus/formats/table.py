@@ -21,7 +21,7 @@ from typetoken.corpus.formats import (
 )
 from typetoken.corpus.formats.news_exports import unless_news_export
 from typetoken.files.inputs import InputFile
-from typetoken.files.volumes import SCANS
+from typetoken.files.volumes import SCANS, is_mets
 from typetoken.files.workbooks import SHEETS
 from typetoken.files.xml import PROLOGUE, opening, root_pattern
 
@@ -145,11 +145,12 @@ def refuse_if_unreadable(file: InputFile, start: bytes) -> None:
 
 def format_of(file: InputFile, reading: Reading) -> str:
     if reading.format != "auto":
-        return reading.format
+        # Pages are read through their METS file, whatever their own format.
+        return "mets" if reading.format != "text" and is_mets(file) else reading.format
     named = [name for name, kind in FORMATS.items() if file.suffix in kind.suffixes]
     if len(named) == 1:
         return named[0]
-    start = opening(file)
+    start = b"" if file.suffix in SCANS else opening(file)  # a tar archive's are not kept
     fitting = (
         name
         for name in named or FORMATS

@@ -44,13 +44,15 @@ class _Columns(NamedTuple):
 
     def tag(self, line: str) -> Tag:
         cells = line.split("\t")
-        form, lemma, pos = (
-            without_entities(cells[n].strip()) if n is not None and n < len(cells) else ""
-            for n in (self.form, self.lemma, self.pos)
-        )
+        if "&" in line:
+            cells = list(map(without_entities, cells))
+        form, lemma, pos = [
+            cells[n].strip() if n is not None and n < len(cells) else "" for n in self[:3]
+        ]
         if lemma.startswith("|"):  # Korp's set of lemmas
             lemma = lemma.split("|")[1]
-        lemma = _CLASS_SUFFIX.sub("", lemma) if self.lemma_has_class else lemma
+        if self.lemma_has_class and lemma[-2:-1] == "-":
+            lemma = lemma[:-2]
         return Tag(form, "" if lemma in UNKNOWN else lemma, "" if pos in UNKNOWN else pos)
 
 

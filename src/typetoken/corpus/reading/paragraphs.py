@@ -119,7 +119,7 @@ def _mended(text: str, wrapped: bool) -> str:
             is_own |= last in usage().words or (left.islower() and usage().opens_compounds(first))
         return rejoined(hyphen, following) or ("-" if is_own else "")
 
-    return _BREAK.sub(joint, text) if breaks else text
+    return _BREAK.sub(joint, text)
 
 
 def _stretches(lines: Iterable[str]) -> Iterator[str]:
@@ -138,7 +138,7 @@ def _stretches(lines: Iterable[str]) -> Iterator[str]:
 
 def _mend_hyphens(lines: Iterable[str], wrapped: bool) -> Iterator[str]:
     for stretch in _stretches(lines):
-        yield from _mended(stretch, wrapped).split("\n")
+        yield from (_mended(stretch, wrapped) if _BREAK.search(stretch) else stretch).split("\n")
 
 
 def looks_wrapped(lines: Sequence[str]) -> bool:
