@@ -2,12 +2,15 @@
 
 import gzip
 import io
+import json
 import tarfile
 
 import docx
 import formats
 import pytest
 from as_read import documents, passages, texts, words, written
+from docx.enum.style import WD_STYLE_TYPE
+from docx.enum.text import WD_BREAK
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -77,6 +80,82 @@ def test_the_columns_of_a_vertical_file_come_in_any_order(tmp_path, row):
     ]
 
 
+def conllu_sentences(*comments):
+    return "".join(f"{head}1\tJa\t_\t_\t_\t_\t_\t_\t_\t_\n\n" for head in comments)
+
+
+@pytest.mark.parametrize(
+    ("comments", "years"),
+    [
+        (["# year = 1850\n", "", "# date = 1900-01-02\n"], [1850, None, 1900]),
+        (["# newdoc\n# year = 1850\n", "# date = 1900\n", ""], [1850, 1900, 1850]),
+        (["# meta::year = 1850\n", "", "# meta::year = 1900\n", ""], [1850, 1850, 1900, 1900]),
+        (["# year = 1850\n\n", "", "# newdoc id = b\n"], [1850, 1850, None]),
+    ],
+)
+def test_which_sentences_a_conllu_year_holds_for(tmp_path, comments, years):
+    found = passages(written(tmp_path / "a.conllu", conllu_sentences(*comments)))
+    given = [json.loads(passage.document).get("year") for passage in found]
+    assert [year and int(year) for year in given] == years
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        '<doc year="1850">|<text n="1">|A|</text>|</doc>|<doc year="1900">|<text n="2">|B',
+        '<session year="1850">|<speech n="1">|A|</speech>|<speech date="1900-01-02">|B|</speech>',
+        "<text>|<text_year 1850>|A|</text_year>|</text>|<text>|<text_year 1900>|B",
+        "<text_id a>|<text_year 1850>|A|</text_id>|</text_year>|<text_id b>|<text_year 1900>|B",
+        '<text datefrom="18500101" dateto="18501231">|A|<text datefrom="19000101">|B',
+        '<letter year="1850">|A|<name date="1492">|</name>|</letter>|<letter year="1900">|B',
+    ],
+)
+def test_where_a_vertical_file_has_its_years(tmp_path, lines):
+    path = written(tmp_path / "a.vrt", lines.replace("|", "\n"))
+    assert texts(path) == ["A", "B"]
+    assert [int(document["year"]) for document in documents(path)] == [1850, 1900]
+
+
+def test_a_vertical_text_does_not_get_the_year_of_the_one_before(tmp_path):
+    path = written(tmp_path / "a.vrt", '<text year="1850">\nA\n</text>\n<text>\nB\n</text>')
+    assert [document.get("year") for document in documents(path)] == ["1850", None]
+
+
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("", "{0} {0} {1} {2}"),
+        ("", "{0} {3} {1} {2}"),
+        ("", "4001 900 {0} {1} {2}"),
+        ("", "{0} 7 {1} Xy-z {2}"),
+        ("@@10\t\t\n", "{0} {1} {2}"),
+        ("pos\tword\tlemma\n", "{2} {0} {1}"),
+        ("<!-- #vrt positional-attributes: msd word pos lemma/ -->\n", "X {0} {2} |{1}|"),
+    ],
+)
+def test_a_vertical_files_further_columns(tmp_path, head, row):
+    tags = [("Die", "der", "DET"), ("Bären", "Bär", "NOUN"), ("schliefen", "schlafen", "VERB")]
+    path = written(tmp_path / "a.txt", head + rows(row.format(*t, t[0].lower()) for t in tags))
+    assert [(p.text, p.tags) for p in passages(path)] == [("Die Bären schliefen", tags)]
+
+
+def test_tcf(tmp_path):
+    def tcf(layers):
+        content = f"<D-Spin><TextCorpus><text>Sie aß's. Ja</text>{layers}</TextCorpus></D-Spin>"
+        return passages(written(tmp_path / "a.xml", content))
+
+    forms = ["Sie", "aß", "'s", ".", "Ja"]
+    tokens = "".join(f'<token ID="t{n}">{form}</token>' for n, form in enumerate(forms))
+    first, second = tcf(
+        f'<tokens>{tokens}</tokens><sentences><sentence tokenIDs="t0 t1 t2 t3"/></sentences>'
+        '<lemmas><lemma tokenIDs="t1">essen</lemma><lemma tokenIDs="t4">&lt;unknown></lemma>'
+        '</lemmas><POStags><tag tokenIDs="t1">VVFIN</tag></POStags>'
+    )
+    assert (first.text, first.tags[1]) == ("Sie aß's.", ("aß", "essen", "VVFIN"))
+    assert (second.text, second.tags) == ("Ja", [("Ja", "", "")])
+    assert [passage.text for passage in tcf("")] == ["Sie aß's. Ja"]
+
+
 @pytest.mark.parametrize("name", ["a.html", "a.txt", "a.xml"])
 def test_html(tmp_path, name):
     path = written(tmp_path / name, HTML)
@@ -124,6 +203,51 @@ def test_epub(tmp_path):
     assert documents(path) == [{"title": "Buch", "author": "Ada", "file": "a.epub"}]
     with pytest.raises(InputError, match="'a' is locked"):
         texts(epub(path, a=b"\xf3\x99\x01\xfe\xaa"))
+
+
+def test_an_e_books_illustrator_and_its_pages_out_of_the_sequence(tmp_path):
+    package = (
+        '<package xmlns:opf="o"><metadata><creator id="a">Ada</creator><creator id="b">Bea'
+        '</creator><creator opf:role="trl">Cora</creator><creator opf:role="aut">Dora</creator>'
+        '<meta refines="#b" property="role">ill</meta></metadata><manifest>'
+        '<item id="1" href="n" media-type="text/html"/><item id="2" href="../a" '
+        'media-type="text/html"/></manifest><spine><itemref idref="1" linear="no"/>'
+        '<itemref idref="2"/></spine></package>'
+    )
+    path = epub(tmp_path / "a.epub", **{"b/c.opf": package})
+    assert (texts(path), documents(path)[0]["author"]) == (["Zwei"], "Ada; Dora")
+
+
+def test_words_page_breaks_and_hidden_text(tmp_path):
+    document = docx.Document()
+    document.styles.add_style("Aside", WD_STYLE_TYPE.CHARACTER).font.hidden = True
+    paragraph = document.add_paragraph()
+    paragraph.add_run("Die").add_break(WD_BREAK.PAGE)
+    paragraph.add_run("Frei-").add_break(WD_BREAK.LINE)
+    paragraph.add_run("heit")
+    paragraph.add_run(" versteckt").font.hidden = True
+    paragraph.add_run(" beiseite", "Aside")
+    paragraph.add_run(" siegt.", "Aside").font.hidden = False
+    document.save(tmp_path / "a.docx")
+    assert texts(tmp_path / "a.docx") == ["Die Freiheit siegt."]
+
+
+@pytest.mark.parametrize("name", ["a.odt", "download"])
+def test_odt(tmp_path, name):
+    body = (
+        "<text:tracked-changes><text:p>gestrichen</text:p></text:tracked-changes>"
+        "<text:table-of-content><text:p>Inhalt</text:p></text:table-of-content>"
+        "<text:h>Eins</text:h><text:p>Die<text:s/>Frei-<text:line-break/>h<text:span>ei</text:span>"
+        "t<text:note><text:p>Note</text:p></text:note><text:tab/>sie<text:soft-page-break/>gt"
+        '<text:span text:style-name="h"> versteckt</text:span>.<office:annotation><text:p>Rand'
+        "</text:p></office:annotation></text:p><table:table-cell><text:p>Zelle</text:p>"
+        "</table:table-cell>"
+    )
+    style = '<style:style style:name="h"><style:text-properties text:display="none"/></style:style>'
+    path = formats.open_document(tmp_path / name, "text", body, style)
+    assert texts(path) == ["Eins", "Die Freiheit siegt.", "Zelle"]
+    with pytest.raises(InputError, match="is locked, or no OpenDocument text"):
+        texts(formats.archive(tmp_path / "b.odt", {"content.xml": b"\xf3\x99\x01"}))
 
 
 def word_document():
@@ -203,6 +327,14 @@ def test_a_trap_is_refused_before_it_is_read(tmp_path, monkeypatch):
         ("% mine\n\\documentclass{book}\nJa", "LaTeX"),
         ('<doc id="1" title="Ja">\nJa, so ist es.\n</doc>', "markup"),
         ("Der/ART Kater/NN schläft/VVFIN gut/ADJD ./$.\n", "a tag on each word"),
+        ("Title\n\n\tThe/at old/jj-tl horses/nns ran/vbd ,/, so/rb\n", "a tag on each word"),
+        ("The_AT0 old_AJ0 horses_NN2 ran_VVD ._PUN", "a tag on each word"),
+        ("0:00:01.000,0:00:03.000\nJa", "subtitles"),
+        ("[Script Info]\nScriptType: v4.00+", "subtitles"),
+        ("{0}{25}Ja", "subtitles"),
+        ("1 of 9 DOCUMENTS\n\nLENGTH: 12 words\n\nJa", "news database Nexis"),
+        ("Ja\n312 words\nSo\nDocument GRDN000020050427e14r0001a", "news database Factiva"),
+        ("Full text: Ja\n\nProQuest document ID: 12345", "news database ProQuest"),
         ("<s> Ja, so </s>", "markup"),
         ("1\n00:00:01,000 --> 00:00:02,000\nJa", "subtitles"),
         ("From: a\nMIME-Version: 1.0\n\nJa", "e-mail"),
@@ -215,13 +347,33 @@ def test_other_markup_is_refused_unless_it_is_called_text(tmp_path, content, kin
     assert texts(path, format="text")
 
 
+def test_a_news_export_in_words_format(tmp_path):
+    document = docx.Document()
+    for line in ("Length:\xa0512 words", "Body", "Ja", "Load-Date:\xa0May 3, 1994"):
+        document.add_paragraph(line)
+    document.save(tmp_path / "a.docx")
+    with pytest.raises(InputError, match="news database Nexis"):
+        texts(tmp_path / "a.docx")
+
+
 def test_an_archive_in_an_archive_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"\(b.tar\) is an archive"):
         texts(formats.archive(tmp_path / "a.zip", {"b.tar": tar({"a.txt": "eins"})}))
 
 
 @pytest.mark.parametrize(
-    "text", ["<Vorwort> Ja", "<<Ja>>, so", "# 1\nJa", "a" * 255 + " mustard", "1\tJa, so.\n2\tSo."]
+    "text",
+    [
+        "Herr/ vnd Gott/ hilff/ mir/ bald/ ja",
+        "Er/sie ist ein/e Leser/in und/oder so",
+        "https://a.invalid/de\n" * 5,
+        "Length: 12 words",
+        "<Vorwort> Ja",
+        "<<Ja>>, so",
+        "# 1\nJa",
+        "a" * 255 + " mustard",
+        "1\tJa, so.\n2\tSo.",
+    ],
 )
 def test_prose_is_not_taken_for_markup(tmp_path, text):
     assert texts(written(tmp_path / "a.txt", text)) == text.splitlines()
@@ -257,6 +409,7 @@ SAMPLES = {
     "a.conllu": CONLLU.encode(), "a.vrt": VERTICAL.encode(), "a.html": HTML.encode(),
     "a.rtf": RTF.encode(), "a.md": MARKDOWN.encode(), "a.tgz": tar({"a.txt": "Ja"}, "w:gz"),
     "a.tar": tar({"a.txt": "Ja"}), "a.docx": word_document(), "a.epub": None,
+    "a.pdf": formats.pdf(["Ja, so."]), "a.json": b'[{"text": "Ja"},\n{"text": "So"}]',
 }  # fmt: skip
 
 
