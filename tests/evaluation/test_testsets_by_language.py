@@ -4,6 +4,7 @@ import hashlib
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
+import openpyxl
 import pytest
 from toy import ROOT, shared
 
@@ -14,7 +15,6 @@ from typetoken.corpus.terms.table import Terms
 from typetoken.evaluation.testsets.build import build
 from typetoken.evaluation.testsets.catalogue import read_catalogue
 from typetoken.evaluation.testsets.recipe import Ingredients
-from typetoken.files.inputs import InputFile
 from typetoken.plan.testsets import TestSetPlan
 from typetoken.sources.fetch import fetch
 from typetoken.sources.locate import Locator
@@ -48,7 +48,7 @@ def built(testset, language, counts=None, **keys):
         {"corpus": [{"path": "a"}], "language": language, "testsets": [testset]} | keys
     )
     planned = TestSetPlan(config, CATALOGUE, Locator()).planned[testset["name"]]
-    files = {"source": InputFile(Path(planned.paths["source"]), language=language)}
+    files = {"source": planned.recipe.files[0].at(Path(planned.paths["source"]), language)}
     least = planned.recipe.min_count or 0
     frequent = {word: count for word, count in (counts or {}).items() if count >= least}
     given = Ingredients(planned.recipe.task, files, 1, frequent)
@@ -104,3 +104,14 @@ def test_a_sample_is_drawn_from_the_items_that_the_corpus_covers(tmp_path, min_c
     items = built(testset, "english", counts, static=static)
     assert len(items.items) == size
     assert min(counts[word] for word in items.words) >= min_count
+
+
+def test_a_test_set_is_read_from_the_sheet_that_it_names(tmp_path):
+    book = openpyxl.Workbook()
+    for name, row in {"old": ["a", "b", 1], "new": ["c", "d", 2]}.items():
+        sheet = book.create_sheet(name)
+        sheet.append(["word1", "word2", "score"])
+        sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    testset = {"name": "mine", "task": "similarity", "path": str(tmp_path / "a.xlsx")}
+    assert built(testset | {"sheet": "new"}, "english").items == [(("c", "d"), 2)]

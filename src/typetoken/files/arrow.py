@@ -12,7 +12,7 @@ from typetoken.core.errors import DamagedFileError
 from typetoken.files.versioned_json import check_version
 
 FORMAT_VERSION = 1
-_LATER_VERSIONS = {"sentences": 2, "groups": 2}
+_LATER_VERSIONS = {"sentences": 2, "groups": 2, "terms": 2}
 
 
 def _version(kind: str) -> int:

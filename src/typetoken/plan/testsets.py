@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from typetoken.config.schema import Config, TestSet
-from typetoken.config.sources import Source
+from typetoken.config.sources import Packing, Source
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.outline import TestSetInfo
 from typetoken.evaluation.tasks.table import TASKS
 from typetoken.evaluation.testsets.catalogue import Entry, read_catalogue
 from typetoken.evaluation.testsets.recipe import Recipe, RecipeFile
 from typetoken.evaluation.testsets.tables import read_items
-from typetoken.files.inputs import InputFile
 from typetoken.sources.locate import Located, Locator
 
 THESAURI = ("duden", "germanet", "openthesaurus")
@@ -39,7 +38,7 @@ def _check_has_synonyms(entry: Entry, config_key: str) -> None:
 
 
 def _file(role: str, source: Source) -> RecipeFile:
-    return RecipeFile(role=role, member=source.member, encoding=source.encoding)
+    return RecipeFile(role=role, **source.model_dump(include=set(Packing.model_fields)))
 
 
 def _info(testset: TestSet, entry: Entry) -> TestSetInfo:
@@ -172,5 +171,4 @@ class TestSetPlan:
         for planned in self.planned.values():
             file, packing = planned.sources["source"], planned.recipe.files[0]
             if planned.recipe.builder == "table" and not file.download:
-                table = InputFile(Path(file.path), packing.member, packing.encoding, self._language)
-                read_items(table, planned.info.task)
+                read_items(packing.at(Path(file.path), self._language), planned.info.task)

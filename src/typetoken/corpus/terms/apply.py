@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from typetoken.config.text import TextSettings
 from typetoken.corpus import shards
-from typetoken.corpus.terms.table import Terms, rows_of
+from typetoken.corpus.terms.table import ShardWords, Terms
 from typetoken.files.arrow import read_facts, table_writer, write_table
 
 
@@ -61,7 +61,8 @@ class PhraseFinder:
 
 class _Conversion:
     def __init__(self, types: pa.Array, table: Path, text: TextSettings) -> None:
-        rows, terms = rows_of(types, table), Terms(text, table)
+        self._words, terms = ShardWords.read(types, table), Terms(text, table)
+        rows = self._words.rows
         forms, spellings, names = (rows[name].to_pylist() for name in ("form", "spelling", "term"))
         self.vocabulary = shards.Vocabulary()
         self._term = np.array([self.vocabulary[name] for name in names], np.int32)
@@ -80,7 +81,7 @@ class _Conversion:
         self.phrase_forms: Counter[tuple[str, str]] = Counter()
 
     def __call__(self, batch: pa.RecordBatch) -> pa.RecordBatch:
-        forms, bounds = batch["words"].values.to_numpy(), batch["words"].offsets.to_numpy()
+        forms, bounds = self._words.of_tokens(batch), batch["words"].offsets.to_numpy()
         starts = batch["starts"].values.to_numpy()
         words, lengths, marks = self._term[forms], self._length[forms], self._mark[forms]
         respelled = self._respelled[forms]

@@ -1,22 +1,35 @@
 """A German word in today's spelling: by rules, checked against a lexicon and the corpus."""
 
 from collections.abc import Iterable
+from heapq import nlargest
 
 from typetoken.corpus.terms import spelling_rules as rules
+from typetoken.corpus.terms.languages import FUNCTION_WORDS
 from typetoken.corpus.terms.lemmas import german_tag, lemmas_of, seen_german_tag
 from typetoken.corpus.terms.survey import Survey
+from typetoken.corpus.terms.tagger import tagger_of
 
 MIN_LETTERS = 4  # of a shorter word, almost any variant is a word too
 LONG_WORD = 9
+MAX_MARKS = 3000  # the commonest words, among which are those that show an old text
 
 
 class Moderniser:
     def __init__(self, survey: Survey, lowercase: bool) -> None:
         self._survey, self._lexicon, self._lowercase = survey, lemmas_of("german"), lowercase
+        self._tagger = tagger_of("german")
+        common = nlargest(MAX_MARKS, filter(str.islower, survey.counts), survey.counts.__getitem__)
+        self._marks = {word for word in common if self._by_firm_rules(word, word) != word}
+        self._in_old_text = survey.counts_near(self._marks)
 
     def __call__(self, form: str) -> str:
         if not form.replace("'", "").replace("-", "").isalpha():
             return form
+        # Among words in today's spelling, Music and Thurn are foreign words and names.
+        if 4 * self._in_old_text[form] < self._survey.counts.get(form, 0):
+            is_old = "ß" in form or form.lower() in self._marks
+            if not is_old or self._by_firm_rules(form.lower(), form) == form.lower():
+                return form
         if "-" in form:
             return "-".join(part and self(part) for part in form.split("-"))
         modern = self._modern(form.lower(), form)
@@ -24,11 +37,23 @@ class Moderniser:
             return form
         return rules.cased_like(modern, form)
 
-    def _modern(self, word: str, form: str) -> str:
+    def _by_firm_rules(self, word: str, form: str) -> str:
+        """The word itself if they give none, as for Aerosol, or if it is today's, as aussehen is."""
         firm = rules.by_firm_rules(word, form[0].isupper())
         restored = rules.with_sharp_s_restored(firm)
         if restored != firm and self._is_known(restored, form):
-            return restored
+            lemma = self._tagger.native_lemma(firm)
+            return restored if rules.with_sharp_s_restored(lemma) == lemma else firm
+        if firm == word or self._is_known(firm, form) or self._count(firm, form):
+            return firm
+        is_todays = "ß" not in word and self._tagger.native_lemma(word)
+        return firm if self._tagger.analyses(firm) and not is_todays else word
+
+    def _modern(self, word: str, form: str) -> str:
+        firm, closed = self._by_firm_rules(word, form), FUNCTION_WORDS["german"]
+        if form[-1] == "ß" and firm not in closed and (plain := f"{form[:-1]}s") in closed:
+            is_verb = firm in self._lexicon or self._tagger.analyses(firm)
+            return word if is_verb else plain  # biß is bis or biss
         if self._is_known(firm, form):
             # The lexicon also has Latin spellings with c, so here the corpus decides.
             others = rules.usual_variants(firm)[1:] if rules.LATIN_C(firm) else []
@@ -36,6 +61,8 @@ class Moderniser:
         if self._is_known(word, form) and "ß" not in word:
             return word
         usual = rules.usual_variants(firm) if len(word) >= MIN_LETTERS or word[0] in "vj" else []
+        # The lexicon also has Swiss spellings, such as blosse.
+        usual = [v for v in usual if v == firm or rules.with_sharp_s_restored(v) != firm]
         if best := self._best(usual, form):
             return best
         # The corpus vouches for compounds that the lexicon lacks.

@@ -22,7 +22,7 @@ _NATIVE_TH = (
     r"|(?<=^a)th(?=em|m)|(?<=^no)th(?=w|d)"
 )
 _LONG_BEFORE_SHARP_S = r"fu|fü|gru|grü|gro|grö|blo|blö|sü|spa|spä|stra|sto|stö"
-_ALSO_LONG = r"ma|mä|bu|bü|ru|kl[oö]|^flö|fra|frä|^a|^ä|sa|sä|fä|ga|gä"
+_ALSO_LONG = r"ma|mä|bu|bü|ru|kl[oö]|flö|fra|frä|^a|^ä|sa|sä|fä|ga|gä"
 
 # These hold for any word that is no name.
 FIRM = _rules(

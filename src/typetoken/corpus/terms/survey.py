@@ -1,23 +1,30 @@
 """How the corpus uses each of its word forms, beyond how often."""
 
+import re
 from collections import Counter
+from collections.abc import Container
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow.compute as pc
 
-from typetoken.corpus.shards import GIVEN, TAG_COLUMNS, Shards, Vocabulary, read_sentences
+from typetoken.corpus.normalise import APOSTROPHES
+from typetoken.corpus.shards import GIVEN, TAG_COLUMNS, Shards, Vocabulary, read_sentences, read_types
 from typetoken.corpus.terms.languages import GERMAN_DETERMINERS, TITLES
 from typetoken.files.arrow import read_facts, read_table
 
 MIN_EVIDENCE = 10  # occurrences from which a share says something
 NAMES_TAKE_ARTICLES = 0.04  # at most this often
+STRETCH, MARKS = 2000, 2  # words, and the marks among them that show a kind of text
+_ELIDED = re.compile(rf"(?<![\w'‚{APOSTROPHES}])(\w+)['’ʼ](?![\w'’])").findall
 
 
 class Use(NamedTuple):
     count: int = 0  # type: ignore[assignment]
     opening: int = 0  # as a sentence's first word
-    determined: int = 0  # after a German article or the like, perhaps with a word between
+    determined: int = 0  # after an article or the like, perhaps with a word between
     tagged: int = 0  # by the corpus itself; the next two are of these
     as_name: int = 0
     as_function: int = 0
@@ -28,8 +35,8 @@ class Use(NamedTuple):
 
 
 class Survey:
-    def __init__(self, shards: Shards) -> None:
-        self._rows = Vocabulary()
+    def __init__(self, shards: Shards, articles: Container[str] = GERMAN_DETERMINERS) -> None:
+        self.shards, self._rows = shards, Vocabulary()
         self._uses = np.zeros((0, len(Use._fields)), np.int64)
         self.given: Counter[tuple[str, str]] = Counter()  # forms with the corpus's own lemmas
         self.cast: set[str] = set()
@@ -39,7 +46,8 @@ class Survey:
             forms, counts = [form for form, _, _ in types], table["count"].to_numpy()
             untagged = np.zeros_like(counts)
             tags = [table[name] if name in table.column_names else untagged for name in TAG_COLUMNS]
-            shard_uses = np.column_stack([counts, *_positions(shard.sentences, forms), *tags])
+            positions = _positions(shard.sentences, forms, articles)
+            shard_uses = np.column_stack([counts, *positions, *tags])
             rows = [self._rows[form] for form in forms]
             self._uses = np.pad(self._uses, ((0, len(self._rows) - len(self._uses)), (0, 0)))
             np.add.at(self._uses, rows, shard_uses)
@@ -53,6 +61,47 @@ class Survey:
 
     def __getitem__(self, form: str) -> Use:
         return Use(*self._uses[self._rows[form]].tolist()) if form in self._rows else Use()
+
+    @cached_property
+    def elided(self) -> Counter[str]:
+        """How often each form ends in an apostrophe that closes no quotation of it."""
+        counts = Counter[str]()
+        for batch in (b for shard in self.shards for b in read_sentences(shard.sentences, ["text"])):
+            for text in batch["text"].filter(pc.match_substring_regex(batch["text"], "['’ʼ]")).to_pylist():
+                counts.update(_ELIDED(text))
+        return counts
+
+    def counts_near(self, marks: Container[str]) -> Counter[str]:
+        """How often each form stands in a stretch that has some of the marks, or is too short."""
+        totals = Counter[str]()
+        for shard in self.shards:
+            forms = read_types(shard.types).to_pylist()
+            is_mark, counts = np.array([form in marks for form in forms]), np.zeros(len(forms), int)
+            for batch in read_sentences(shard.sentences, ["words"]):
+                words = batch["words"].values.to_numpy()
+                for stretch in np.array_split(words, max(len(words) // STRETCH, 1)):
+                    if len(stretch) < STRETCH or is_mark[stretch].sum() >= MARKS:
+                        np.add.at(counts, stretch, 1)
+            totals.update({forms[number]: int(counts[number]) for number in np.flatnonzero(counts)})
+        return totals
+
+    def counts_between(self, before: Container[str], after: Container[str] | None = None) -> Counter[str]:
+        """How often each form follows one of some words, and ends its clause or precedes another."""
+        totals = Counter[str]()
+        for shard in self.shards:
+            forms = read_types(shard.types).to_pylist()
+            opens = np.array([form.lower() in before for form in forms], bool)
+            closes = np.array([after is None or form.lower() in after for form in forms], bool)
+            lengths, counts = np.array([len(form) for form in forms], int), np.zeros(len(forms), int)
+            for batch in read_sentences(shard.sentences, ["words", "starts"]):
+                words, starts = (batch[name].values.to_numpy() for name in ("words", "starts"))
+                gaps = np.roll(starts, -1) - starts - lengths[words]
+                goes_on = (gaps == 0) | (gaps == 1)
+                follows = np.roll(opens[words] & goes_on, 1)
+                is_between = follows & (np.roll(closes[words], -1) | ~goes_on)
+                counts += np.bincount(words[is_between], minlength=len(forms))
+            totals.update({forms[number]: int(counts[number]) for number in np.flatnonzero(counts)})
+        return totals
 
     def is_capitalised_by_position(self, form: str) -> bool:
         """Whether it has its capital only because it opens sentences or verses."""
@@ -72,9 +121,9 @@ class Survey:
         return use.count >= MIN_EVIDENCE and use.determined_share < NAMES_TAKE_ARTICLES
 
 
-def _positions(sentences: Path, forms: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    determiner = np.array([form.lower() in GERMAN_DETERMINERS for form in forms], bool)
-    endings = ("e", "en", "er", "es", "em")
+def _positions(sentences: Path, forms: list[str], articles: Container[str]) -> tuple[np.ndarray, np.ndarray]:
+    determiner = np.array([form.lower() in articles for form in forms], bool)
+    endings = ("e", "en", "er", "es", "em") if articles is GERMAN_DETERMINERS else ()
     adjective = np.array([form.islower() and form.endswith(endings) for form in forms], bool)
     opening, determined = np.zeros((2, len(forms)), np.int64)
     for batch in read_sentences(sentences, ["words"]):

@@ -5,8 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,6 +15,7 @@ from typetoken.config.text import TextSettings
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.shards import GIVEN, Shards
 from typetoken.corpus.terms import spelling_rules as rules
+from typetoken.corpus.terms.sentence_tags import SLOTS, SentenceTagger
 from typetoken.corpus.tokens.clean import words_in
 from typetoken.files.arrow import read_facts, read_table
 
@@ -59,7 +61,8 @@ class Terms:
         return tuple(self._term_of_word(word).casefold() for word in lowered)
 
     def keys_of_form(self, form: str) -> set[str]:
-        return {self._term_of_word(form).casefold(), *self.key([form])}
+        terms = self._of_form.get(form, [self._term_of_word(form)])
+        return {*map(str.casefold, terms), *self.key([form])}
 
     def forms_of(self, terms: Collection[str]) -> list[str]:
         """All forms of some terms, which are given in lower case."""
@@ -79,12 +82,19 @@ class Terms:
     @cached_property
     def _terms(self) -> dict[str, str]:
         """A term counts as itself, and a form with several terms as its commonest."""
-        if not self.table:
-            return {}
-        table = read_table(self.table, KIND, ["form", "term"])
-        forms, terms = (table[name].to_pylist()[::-1] for name in ("form", "term"))
-        of_forms = dict(zip(forms, terms, strict=True))
-        return of_forms | {term: term for term in terms} | self.facts["merged"]
+        commonest = {form: terms[0] for form, terms in self._of_form.items()}
+        themselves = {term: term for terms in self._of_form.values() for term in terms}
+        return commonest | themselves | self.facts["merged"]
+
+    @cached_property
+    def _of_form(self) -> dict[str, list[str]]:
+        """Each form's terms, the commonest first."""
+        terms: dict[str, list[str]] = {}
+        if self.table:
+            table = read_table(self.table, KIND, ["form", "term"])
+            for form, term in zip(*table.to_pydict().values(), strict=True):
+                terms.setdefault(form, []).append(term)
+        return terms
 
     @cached_property
     def _phrases(self) -> dict[tuple[str, ...], str]:
@@ -95,13 +105,43 @@ def columns_of(rows: Sequence[Sequence[Any]], types: dict[str, pa.DataType]) -> 
     return {name: pa.array([row[n] for row in rows], types[name]) for n, name in enumerate(types)}
 
 
-def rows_of(types: pa.Array, table: Path) -> pa.Table:
-    """The table's row for each of a shard's words."""
-    chosen, mark = read_table(table, KIND), pa.scalar(GIVEN, pa.large_string())
-    keys = pc.utf8_rtrim(pc.binary_join_element_wise(chosen["form"], chosen["given"], mark), GIVEN)
-    # A word without a count has no row, and no token either.
-    rows = pc.index_in(types, keys.combine_chunks()).fill_null(0)
-    return chosen.take(rows) if len(chosen) else chosen
+class ShardWords:
+    """The table's rows for a shard: one by each word's number, and then the other readings.
+
+    A form that counts as several terms has a row for each, and its tag picks one for each token.
+    """
+
+    def __init__(self, types: pa.Array, table: pa.Table, model: dict[str, Any] | None) -> None:
+        mark = pa.scalar(GIVEN, pa.large_string())
+        keys = pc.utf8_rtrim(pc.binary_join_element_wise(table["form"], table["given"], mark), GIVEN)
+        # A word without a count has no row, and no token either.
+        numbers = pc.index_in(types, keys.combine_chunks()).fill_null(0).to_numpy()
+        self._by_slot = np.repeat(np.arange(len(types))[:, None], SLOTS, 1)
+        if model and len(table):
+            rows, slots = (
+                table[name].take(numbers).combine_chunks().flatten().to_numpy()
+                for name in ("slot_rows", "slots")
+            )
+            rows, lengths = rows.reshape(-1, SLOTS), pc.utf8_length(types).to_numpy()
+            others = rows != numbers[:, None]
+            self._by_slot[others] = len(numbers) + np.arange(np.count_nonzero(others))
+            numbers = np.concatenate([numbers, rows[others]])
+            self._tagger = SentenceTagger(model, slots.reshape(-1, 3, SLOTS), lengths)
+        self.numbers: np.ndarray = numbers  # of the rows in the table
+        self.rows = table.take(numbers) if len(table) else table
+
+    @classmethod
+    def read(cls, types: pa.Array, table: Path) -> Self:
+        return cls(types, read_table(table, KIND), read_facts(table, KIND).get("tagger"))
+
+    def of_tokens(self, batch: pa.RecordBatch, mask: np.ndarray | None = None) -> np.ndarray:
+        """Each token's row. With a mask of the rows, it is right only as far as that tells."""
+        words = batch["words"].values.to_numpy()
+        values = self._by_slot if mask is None else mask[self._by_slot]
+        rows, is_open = self._by_slot[words, 0], (values != values[:, :1]).any(1)
+        if len(tokens := np.flatnonzero(is_open[words])):
+            rows[tokens] = self._by_slot[words[tokens], self._tagger(batch, tokens)]
+        return rows
 
 
 def forms_by_term(table: Path, shards: Shards) -> dict[str, Counter[tuple[str, str]]]:

@@ -83,10 +83,7 @@ def build_testset(
     counts: Path | None = None,
 ) -> None:
     """`counts` is given only if the recipe has a min_count, so other sets ignore the corpus."""
-    files = {
-        file.role: InputFile(sources[file.role], file.member, file.encoding, terms.text.language)
-        for file in recipe.files
-    }
+    files = {file.role: file.at(sources[file.role], terms.text.language) for file in recipe.files}
     frequent = read_counts(counts, at_least=recipe.min_count or 1) if counts else {}
     given = Ingredients(recipe.task, files, seed, _ByTerm(frequent, terms))
     build(recipe, given, terms).write(items_file)
@@ -142,7 +139,7 @@ def _sampled(items: list[Item], recipe: Recipe, seed: int) -> list[Item]:
 def read_thesaurus(
     source: Path, testsets: dict[str, Path], entries: Path, recipe: Recipe, terms: Terms
 ) -> None:
-    file = InputFile(source, recipe.files[0].member, recipe.files[0].encoding, terms.text.language)
+    file = recipe.files[0].at(source, terms.text.language)
     synsets = THESAURI[recipe.builder](Ingredients(recipe.task, {"source": file}))
     sets = [sorted(terms.each(entry)) for entry in synsets if len(entry) > 1]
     if not sets:

@@ -19,6 +19,9 @@ class RecipeFile(Packing):
 
     role: str
 
+    def at(self, path: Path, language: str) -> InputFile:
+        return InputFile(path, self.member, self.encoding, language, sheet=self.sheet)
+
 
 class Recipe(BaseModel):
     builder: str

@@ -21,7 +21,7 @@ from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.stretches import Stretches
 from typetoken.corpus.terms.apply import PhraseFinder
-from typetoken.corpus.terms.table import Terms, rows_of
+from typetoken.corpus.terms.table import ShardWords, Terms
 from typetoken.explore.text.contexts import Documents
 
 _SPECIAL = re.compile(r"[*?|]")
@@ -130,16 +130,23 @@ class Query:
 
 
 class Lexicon:
-    """A shard's words by their numbers: each one's form and term, and perhaps its spelling."""
+    """A shard's words as rows: each one's form and term, and perhaps its spelling."""
 
     def __init__(self, types: pa.Array, terms: Terms, table: Path | None) -> None:
-        if table:
-            self._table = rows_of(types, table).select(["form", "spelling", "term"])
+        self._words = table and ShardWords.read(types, table)
+        if self._words:
+            self._table = self._words.rows.select(["form", "spelling", "term"])
         else:
             self._table = pa.table({"form": types, "term": types})
         self._terms = terms
         self.masks = cache(partial(Query.masks, lexicon=self._table))  # of a query, for all blocks
         self.lengths: np.ndarray = pc.utf8_length(self._table["form"]).to_numpy()
+
+    def meeting(self, mask: np.ndarray, sentences: pa.RecordBatch) -> np.ndarray:
+        """Whether each token's row is among those of the mask."""
+        if not self._words:
+            return mask[sentences["words"].values.to_numpy()]
+        return mask[self._words.of_tokens(sentences, mask)]
 
     @cached_property
     def phrase_finder(self) -> PhraseFinder | None:
@@ -211,9 +218,9 @@ class Block:
 
     def _matches(self, run: list[np.ndarray], spans_punctuation: bool) -> np.ndarray:
         """The first and last token wherever the run's words follow each other in a sentence."""
-        firsts = np.flatnonzero(run[0][self._words[: max(len(self._words) - len(run) + 1, 0)]])
-        for step, mask in enumerate(run[1:], 1):
-            firsts = firsts[mask[self._words[firsts + step]]]
+        firsts = np.arange(len(self._words) - len(run) + 1)
+        for step, mask in enumerate(run):
+            firsts = firsts[self.lexicon.meeting(mask, self.sentences)[firsts + step]]
         firsts = firsts[firsts + len(run) <= self._bounds[self._sentence_of(firsts) + 1]]
         for step in range(0 if spans_punctuation else len(run) - 1):
             firsts = firsts[self._only_space_after(firsts + step)]
