@@ -71,9 +71,9 @@ def test_a_short_common_word_or_a_people_is_a_content_word(tmp_path, punkt, lang
 
 
 def test_latin_has_sentences_and_lemmas(tmp_path, punkt):
-    corpus = Termed(tmp_path, punkt, [CASES["latin"][0]], "latin", lemmas=True)
-    (context,) = corpus.contexts("urbs")["urbs"]
-    assert context.sentence == "Tum Cn. Pompeius cum rege in urbem venit."
+    corpus = Termed(tmp_path, punkt, [CASES["latin"][0], "Haec urbs est."], "latin", lemmas=True)
+    sentences = {context.sentence for context in corpus.contexts("urbs")["urbs"]}
+    assert sentences == {"Tum Cn. Pompeius cum rege in urbem venit.", "Haec urbs est."}
     assert corpus.counts["rex"] == 2
 
 

@@ -16,7 +16,7 @@ from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.explore.text.contexts import find_contexts
-from typetoken.explore.text.search import Query
+from typetoken.explore.text.query import Query
 from typetoken.plan.terms import TermsPlan
 from typetoken.sources.locate import Locator
 

@@ -173,7 +173,9 @@ def test_enter_on_a_form_opens_the_page_that_lists_it(plays, screen):
     for typed, term in (("Ehren", "Ehre"), ("ehren", "ehren"), ("gab", "geben"), ("HERRN", "Herr")):
         enter(screen, typed, term)
         assert screen.url.endswith(f"#word={term}")
-        assert texts(screen, ".forms li") == [f"{form} {n}" for form, n in FORMS[term].items()]
+        assert texts(screen, ".forms:not(.alike) li") == [
+            f"{form} {n}" for form, n in FORMS[term].items()
+        ]
         assert f"It occurs {sum(FORMS[term].values())} times" in texts(screen, "#word")[0]
         assert screen.locator(".typed").count() == (typed != term)
     screen.go_back()

@@ -22,7 +22,9 @@ from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.selections.groups import MIN_AUTHORS
 from typetoken.explore.text.concordance import Line, concordance_lines, concordance_table
 from typetoken.explore.text.contexts import short_label, whole_words
-from typetoken.explore.text.search import Query, Search
+from typetoken.explore.text.found_forms import FoundForms
+from typetoken.explore.text.query import Query
+from typetoken.explore.text.search import Search
 from typetoken.files.atomic import atomic, fresh_file, move
 from typetoken.files.spreadsheets import write_tsv
 
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 
     from typetoken.explore.text.frequency import Frequencies
 
-ENDINGS = (".pdf", ".png", ".tsv", "-documents.tsv")
+ENDINGS = (".pdf", ".png", ".tsv", "-documents.tsv", "-forms.tsv")
 HEADS = ("documents", "with it", "count", "per million", "95 % interval")
 
 
@@ -73,7 +75,7 @@ def concordance(options: Namespace) -> None:
     by = options.by or ("year" if options.width else "")
     search, (query,) = open_search(options, [options.word], by)
     count = None if options.all else options.count or (LINES_PER_GROUP if by else LINES)
-    if not (groups := concordance_lines(search, query, count)):
+    if not (groups := concordance_lines(search, query, count, forms := FoundForms(query))):
         raise InputError(not_found(options.word, options))
     show([query.heading] if query.heading != query.text else [])
     for group in groups:
@@ -82,6 +84,7 @@ def concordance(options: Namespace) -> None:
         drawn = f"; {len(lines):,} drawn by lot" if len(lines) < group.hits else ""
         show([f"{name}{group.hits:,} occurrence(s) in {group.documents:,} document(s){drawn}"])
         show([*_aligned_lines(lines, shutil.get_terminal_size((120, 0)).columns), ""])
+    show(line for sentence in forms.sentences() for line in wrapped(sentence))
     if table:
         with atomic(table) as draft:
             write_tsv(draft, *concordance_table(search, query))
@@ -125,7 +128,8 @@ def frequency(options: Namespace) -> None:
     if len(lacking) == len(frequencies.hits):
         raise InputError(" ".join(lacking))
     for word, groups in frequencies.by_group.groupby("word", sort=False):
-        show([frequencies.headings[word], *_frequency_table(groups, by), ""])
+        show([frequencies.headings[word], *_frequency_table(groups, by)])
+        show([*(line for s in frequencies.forms[word].sentences() for line in wrapped(s)), ""])
     show(line for note in _notes(frequencies) for line in wrapped(note))
     if frequencies.ungrouped:
         show([f"Left out: {frequencies.ungrouped:,} document(s) without a usable '{by}'."])
@@ -133,7 +137,7 @@ def frequency(options: Namespace) -> None:
         say(f"warning: {message}")
     if name:
         _export_frequencies(frequencies, name)
-        show([f"Wrote {name}{', '.join(ENDINGS[:-1])} and {name.name}{ENDINGS[-1]}"])
+        show([f"Wrote {name}{', '.join(ENDINGS[:-1])} and {ENDINGS[-1]}"])
 
 
 def _notes(frequencies: "Frequencies") -> Iterator[str]:
@@ -184,5 +188,6 @@ def _export_frequencies(frequencies: "Frequencies", name: Path) -> None:
     with tempfile.TemporaryDirectory(dir=name.parent, prefix=".") as drafts:  # draw all, then move
         draw_and_save(partial(frequency_figure, frequencies), Path(drafts), name.name)
         write_frame(Path(drafts, f"{name.name}-documents.tsv"), frequencies.by_document)
+        write_frame(Path(drafts, f"{name.name}-forms.tsv"), frequencies.by_form)
         for file in Path(drafts).iterdir():
             move(file, name.with_name(file.name))

@@ -17,6 +17,7 @@ from typetoken.core.neighbours import NEIGHBOURS, Neighbour
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus
+from typetoken.corpus.terms.forms import Forms
 from typetoken.corpus.terms.table import WordClasses
 from typetoken.embeddings.encoders.families import Card
 from typetoken.evaluation.disguise.caution import caution, failing_models, most_faithful
@@ -28,7 +29,9 @@ from typetoken.explore.neighbours import nearest_in_file, neighbour_candidates, 
 from typetoken.explore.study_files import ComparedGroups, StudyFiles
 from typetoken.explore.text.concordance import drawn_contexts
 from typetoken.explore.text.contexts import SENSE_CONTEXTS, Context, Documents, Sense, find_contexts
-from typetoken.explore.text.search import Query, Search, documents_meeting, is_one_term
+from typetoken.explore.text.found_forms import FoundForms
+from typetoken.explore.text.query import Query, is_one_term
+from typetoken.explore.text.search import Search, documents_meeting
 from typetoken.files.inputs import InputFile
 from typetoken.files.vectors import VectorFile
 from typetoken.files.workspace import Workspace
@@ -80,6 +83,13 @@ class Results:
             return self._counted(self.term(word))
         search, query = Search(self._files.prepared, {}), Query(word, self._files.terms)
         return sum(len(block.hits(query)) for block in search.blocks())
+
+    def forms(self, word: str) -> Forms:
+        """The forms behind its count, and like ones that count as other terms."""
+        found = FoundForms(Query(word, self._files.terms))
+        for block in Search(self._files.prepared, {}).blocks():
+            found.add(block)
+        return found.forms
 
     def term(self, word: str) -> str:
         """What the word counts as."""

@@ -1,6 +1,5 @@
 """The step that gathers what the report says on each word's page."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +10,8 @@ from typetoken.core.neighbours import Neighbour
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus, SelectedWords, each_group
 from typetoken.corpus.shards import Shards
-from typetoken.corpus.terms.table import Terms, WordClasses, forms_by_term
+from typetoken.corpus.terms.forms import FormCounts
+from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.explore.neighbours import (
     nearest_in_files,
     nearest_in_group,
@@ -83,20 +83,19 @@ def write_word_pages(
         return [part, before, context.form, after, sources.setdefault(context.source, len(sources))]
 
     sentences = [[quoted(*entry) for entry in quotations.get(word, ())] for word in words]
-    content = {"words": words, "full": len(full), "parts": stored, "sentences": sentences}
-    content |= {"sources": list(sources), "forms": _forms(terms, corpus.files, words)}
-    write_stored(pages, content, indent=None)
-
-
-def _forms(terms: Terms, shards: Shards, words: list[str]) -> list[list[tuple[str, int]]]:
-    """Each word's forms with their counts, commonest first; none if it has only itself."""
-    by_term, lists = forms_by_term(terms.table, shards) if terms.table else {}, []
+    content: dict[str, Any] = {
+        "words": words,
+        "full": len(full),
+        "parts": stored,
+        "sentences": sentences,
+    }
+    forms = FormCounts.read(terms.table, corpus.files)
+    content |= {"sources": list(sources), "forms": [], "alike": []}
     for word in words:
-        counts = Counter[str]()
-        for (form, _), count in by_term.get(word, Counter()).items():
-            counts[form] += count
-        lists.append([] if list(counts) == [word] else counts.most_common())
-    return lists
+        counted, elsewhere = forms[word]
+        content["forms"].append([] if [form for form, _ in counted] == [word] else counted)
+        content["alike"].append(elsewhere)
+    write_stored(pages, content, indent=None)
 
 
 def _stored(

@@ -18,9 +18,9 @@ class Step(NamedTuple):
 
 
 # The versions of steps that share code.
-TOKENISER = 1
-TERMS = 1
-TESTSETS = 1
+TOKENISER = 2
+TERMS = 2
+TESTSETS = 2
 TRAINER = 1
 SAMPLER = 1
 DISTILLER = 1
@@ -53,7 +53,7 @@ STAGES = {
         "tokenise": Step("corpus.tokens.tokenise:tokenise", "tokenise", TOKENISER),
         "count_words": Step("corpus.counts:merge_counts", "count", 1),
         "list_stretches": Step("corpus.selections.stretches:list_stretches", "scan", 1),
-        "divide_corpus": Step("extras.change.divide:divide", "count", 2),
+        "divide_corpus": Step("extras.change.divide:divide", "count", 3),
     },
     "Sorting out word forms and names": {
         "choose_terms": Step("corpus.terms.choose:choose_terms", "every_word", TERMS),

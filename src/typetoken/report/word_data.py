@@ -127,7 +127,7 @@ def word_data(
     """All that quotes the corpus is in the second part, which an archive may leave out."""
     pages = read_stored(path)
     words = set(pages["words"])
-    plain = {key: pages[key] for key in ("words", "forms", "full", "parts")}
+    plain = {key: pages[key] for key in ("words", "forms", "alike", "full", "parts")}
     plain["cautions"] = {model: caution([model], failing) for model in failing}
     plain["verdicts"] = [_verdicts(each, sections, words) for each in answers(sections, failing)]
     plain["senses"], plain["tables"] = [], []

@@ -1,5 +1,6 @@
 """The steps that give every form its term, and list the merged forms for users to check."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -14,11 +15,12 @@ from typetoken.core.progress import Progress
 from typetoken.corpus.normalise import lower_case
 from typetoken.corpus.shards import Shards, read_sentences, read_types
 from typetoken.corpus.terms.clear_lemmas import clear_lemmas
+from typetoken.corpus.terms.forms import merges
 from typetoken.corpus.terms.readings import Reading, Readings
 from typetoken.corpus.terms.sentence_tags import SLOTS, as_costs, stored_model
 from typetoken.corpus.terms.spelling import Moderniser
 from typetoken.corpus.terms.survey import Survey
-from typetoken.corpus.terms.table import KIND, ShardWords, forms_by_term
+from typetoken.corpus.terms.table import KIND, ShardWords
 from typetoken.corpus.terms.tagger import TAG_SETS
 from typetoken.files.arrow import write_table
 from typetoken.files.spreadsheets import write_tsv
@@ -37,7 +39,9 @@ class Choice(NamedTuple):
 class Chooser:
     def __init__(self, survey: Survey, text: TextSettings, merged: Mapping[str, str]) -> None:
         self._text, self._merged = text, merged
-        self._modern = cache(Moderniser(survey, text.lowercase)) if text.spelling == "modern" else str
+        self._modern = (
+            cache(Moderniser(survey, text.lowercase)) if text.spelling == "modern" else str
+        )
         self._lemma: Callable[[str], str] = str
         self.readings = None
         if text.lemmas is True and text.language in TAG_SETS:
@@ -146,7 +150,9 @@ def _as_tagged(
 
 def write_terms(terms: Path, shards: Shards, table: Path) -> None:
     """The commonest terms come first. One that has only itself as a form is left out."""
-    forms = forms_by_term(terms, shards)
+    forms = defaultdict[str, Counter[tuple[str, str]]](Counter)
+    for term, form, by, count in merges(terms, shards):
+        forms[term][form, by] += count
     merged = [term for term, counts in forms.items() if list(counts) != [(term, "")]]
     rows = (
         (term, form, count, by)

@@ -50,9 +50,14 @@ class ClearLemmas:
         if listed is None or word[0].isupper():
             guessed = listed or self._guess(word, CODES[self._language])
             return guessed if guessed in counts and guessed.islower() == word.islower() else word
-        if listed.islower() != word.islower() or not listed.replace("-", "").replace("'", "").isalpha():
+        if (
+            listed.islower() != word.islower()
+            or not listed.replace("-", "").replace("'", "").isalpha()
+        ):
             return word
-        if (word in self._closed or listed in self._closed) and self._forms[listed] < 2 * VERB_FORMS:
+        if (word in self._closed or listed in self._closed) and self._forms[
+            listed
+        ] < 2 * VERB_FORMS:
             # The French lexicon has lui for elles, son for ma, and moi for mois.
             is_alike = listed[0] == word[0] and len(listed) <= len(word)
             return listed if is_alike and {word, listed} <= self._closed else word
@@ -90,12 +95,10 @@ class ClearLemmas:
         return listed if is_clear else word
 
 
-_ARTICLES = frozenset(
-    """un une des du au aux cet cette ces mon ma mes ton ta tes son sa ses notre nos votre vos leurs
-    quelques plusieurs chaque""".split()
-)
-_ARTICLES_OR_PRONOUNS = _ARTICLES | {"le", "la", "les", "l'", "ce", "leur"}
-_BEFORE_VERBS = frozenset("je j' tu il elle on ils elles qui ne n' me m' te t' se s' y lui".split())
+_BEFORE_NOUNS = """un une des du au aux cet cette ces mon ma mes ton ta tes son sa ses notre nos
+votre vos leurs quelques plusieurs chaque"""
+_BEFORE_VERBS = "je j' tu il elle on ils elles qui ne n' me m' te t' se s' y lui"
+_BEFORE_EITHER = "le la les l' ce leur"
 _PARTICIPLE = re.compile(r"(.+(?:é|i|u|is|it|ert|int))e?s?").fullmatch
 _WOMAN = re.compile(r"(?:trice|euse|ère|ente|ante)s?$").search
 _FEMININE = re.compile(r".{3,}(?:al|ell|ain|ienn|iv|eus|ant|ent|ois|ais)e").fullmatch
@@ -107,11 +110,13 @@ class FrenchLemmas(ClearLemmas):
     def __init__(self, survey: Survey, language: str) -> None:
         super().__init__(survey, language)
         auxiliaries = {w for w in survey.counts if self._lexicon.get(w) in ("avoir", "être")}
-        self._after_article = survey.counts_between(_ARTICLES)
-        self._determined = survey.counts_between(_ARTICLES_OR_PRONOUNS)
+        articles = set(_BEFORE_NOUNS.split())
+        or_pronouns = articles.union(_BEFORE_EITHER.split())
+        self._after_article = survey.counts_between(articles)
+        self._determined = survey.counts_between(or_pronouns)
         # Unlike the adjective in "une belle maison".
-        self._as_noun = survey.counts_between(_ARTICLES_OR_PRONOUNS, self._closed)
-        self._as_finite = survey.counts_between(_BEFORE_VERBS)
+        self._as_noun = survey.counts_between(or_pronouns, self._closed)
+        self._as_finite = survey.counts_between(set(_BEFORE_VERBS.split()))
         self._as_participle = survey.counts_between(auxiliaries)
 
     def _is_often(self, counts: Counter[str], word: str) -> bool:
@@ -119,11 +124,14 @@ class FrenchLemmas(ClearLemmas):
 
     def _chosen(self, word: str, listed: str) -> str:
         candidates = self._candidates(word, listed)
-        if participle := _PARTICIPLE(word):
-            if listed in (participle[1], f"{participle[1]}e") and participle[1] in self._lexicon:
-                candidates |= self._candidates(participle[1], self._lexicon[participle[1]])
+        participle = (match := _PARTICIPLE(word)) and match[1]
+        if participle and participle in self._lexicon and listed in (participle, f"{participle}e"):
+            candidates |= self._candidates(participle, self._lexicon[participle])
         verbs = {lemma for lemma in candidates if self._forms[lemma] >= VERB_FORMS}
-        verb, is_finite = self._commonest(verbs, word, listed), self._is_often(self._as_finite, word)
+        verb, is_finite = (
+            self._commonest(verbs, word, listed),
+            self._is_often(self._as_finite, word),
+        )
         singular, count = self._singular(word), self._survey.counts.get(word, 0)
         if verbs == candidates and not singular:
             return verb
@@ -137,7 +145,7 @@ class FrenchLemmas(ClearLemmas):
                 return verb
             if is_in_use and word.endswith("ant") and not self._forms[word]:
                 return verb
-        if verbs and (is_finite or participle and not self._determined[word]):
+        if verbs and (is_finite or (participle and not self._determined[word])):
             return word
         if self._is_often(self._as_noun, word) or self._is_often(self._as_noun, singular):
             return singular or word
@@ -156,7 +164,11 @@ class FrenchLemmas(ClearLemmas):
         if listed == word or word[-1] not in "sx" or word[:-1] in self._closed:
             return ""
         lemma = self._lexicon.get(cut := word[:-1])
-        if word[-1] == "s" and lemma and (lemma == cut or self._forms[cut] or cut in self._survey.counts):
+        if (
+            word[-1] == "s"
+            and lemma
+            and (lemma == cut or self._forms[cut] or cut in self._survey.counts)
+        ):
             return cut
         return listed if self._forms[listed] < VERB_FORMS else ""
 

@@ -52,6 +52,7 @@ class Readings:
             for tag in self.tagger.number
         }
         self._noun, self._staying = tags.unknown[0], STAYING.get(language, 0)
+        self._it = {"english": "it", "dutch": "het"}.get(language)  # as in 'tis and 't huis
         self._is_lemma = cache(self._has_as_lemma)
         self._in_verse = self._share_of_idle_capitals()
 
@@ -94,7 +95,9 @@ class Readings:
         return counts.get(word.lower(), 0) + counts.get(word.capitalize(), 0)
 
     def _without_elision(self, word: str) -> str:
-        """With the letter that it has lost, as lov'd, wou'd, 't and German eigne have."""
+        """With the letter that it has lost, as lov'd, wou'd and German eigne have."""
+        if word.lower() == "'t" and self._it:
+            return self._it
         if "'" in word:
             whole = [word.replace("'", letter) for letter in ("e", "i", "l", "v", "")]
             whole = [w for w in (*whole, word.replace("y'", "ie")) if w.lower() in self._lexicon]
@@ -105,7 +108,8 @@ class Readings:
         else:
             return word
         seen = {w: max(self.tagger.seen(w.lower()).values(), default=-math.inf) for w in whole}
-        return word if self.tagger.seen(word.lower()) else max(seen, key=seen.__getitem__, default=word)
+        likeliest = max(seen, key=seen.__getitem__, default=word)
+        return word if self.tagger.seen(word.lower()) else likeliest
 
     def _plain_german(self, form: str, word: str) -> Reading | None:
         """An analysis takes time, and most German forms can be only one word."""
@@ -143,9 +147,7 @@ class Readings:
             return Reading(word, "VV(INF)")
         return Reading(word, "ADJ(A)") if not listed and not word.isalpha() else None
 
-    def _shares(
-        self, form: str, word: str, analyses: Analyses
-    ) -> dict[str, float]:
+    def _shares(self, form: str, word: str, analyses: Analyses) -> dict[str, float]:
         """How likely each tag is for the word, whatever its case and its neighbours."""
         likelihoods = self.tagger.seen(word.lower())
         if self._is_german or not likelihoods:  # its German is newspapers', without "ich ehre"
@@ -153,12 +155,16 @@ class Readings:
             analysed = {tag: min(value, highest) for tag, (value, _) in analyses.items()}
             likelihoods = analysed | likelihoods
         shares = {tag: math.exp(value) for tag, value in likelihoods.items()}
-        shares = shares or {tag: math.exp(self.tagger.prior[tag]) for tag in self.tagger.tags.unknown}
+        shares = shares or {
+            tag: math.exp(self.tagger.prior[tag]) for tag in self.tagger.tags.unknown
+        }
         if self._is_german and self._has_case:
             return self._with_german_nouns(form, word, shares)
         return shares
 
-    def _with_german_nouns(self, form: str, word: str, shares: dict[str, float]) -> dict[str, float]:
+    def _with_german_nouns(
+        self, form: str, word: str, shares: dict[str, float]
+    ) -> dict[str, float]:
         """German nouns have a capital, so the corpus shows how often the word is one."""
         nouns = {tag: share for tag, share in shares.items() if self.kind[tag] in (NOUN, NAME)}
         others = {tag: share for tag, share in shares.items() if tag not in nouns}
@@ -181,9 +187,7 @@ class Readings:
             if total > 0
         }
 
-    def _lemma(
-        self, form: str, word: str, tag: str, analyses: Analyses
-    ) -> str:
+    def _lemma(self, form: str, word: str, tag: str, analyses: Analyses) -> str:
         kind, lower = self.kind[tag], word.lower()
         if word.isupper() and self._survey.counts.get(word.capitalize(), 0) > 0:
             word = word.capitalize()
@@ -195,8 +199,13 @@ class Readings:
             return self._cased(lower, word, kind)
         analysed = self.tagger.lemma(analyses[tag][1], tag) if tag in analyses else ""
         listed = self._lexicon.get(lower, "")
+        if tag == "NN2" and lower.endswith("ves"):  # English, which has both leaves and waves
+            singulars = [lower[:-1], f"{lower[:-3]}f"] if analysed == lower[:-1] else [analysed]
+            analysed = max(singulars, key=lambda w: self.tagger.seen(w).get("NN1", -math.inf))
         if kind == OTHER:
-            return self._cased(listed if listed and listed.lower() == analysed else lower, word, kind)
+            return self._cased(
+                listed if listed and listed.lower() == analysed else lower, word, kind
+            )
         return self._cased(self._inflected(lower, analysed, listed, tag), word, kind)
 
     def _inflected(self, lower: str, analysed: str, listed: str, tag: str) -> str:
@@ -263,9 +272,9 @@ class Readings:
         if kind == NAME:
             return listed if f"{listed}s" == word and listed in counts else word
         analysed = self._analysed_noun(word, analyses) if analyses else ""
-        if whole == f"{word}e" and counts.get(whole, 0) > 2 * count:
-            if self._analysed_noun(word, self.tagger.analyses(word.lower())) != word:
-                return whole
+        has_lost_e = whole == f"{word}e" and counts.get(whole, 0) > 2 * count
+        if has_lost_e and self._analysed_noun(word, self.tagger.analyses(word.lower())) != word:
+            return whole
         if word in (listed, analysed):
             return word
         known = filter(None, (analysed, listed or self._compound(word)))
@@ -288,7 +297,9 @@ class Readings:
             return word
         if tag == "NNA" and (self._listed_noun(word) or lemma == f"{word}e"):
             return ""
-        is_noun = as_noun or self._listed_noun(lemma) or self._survey[lemma].determined_share >= 0.25
+        is_noun = (
+            as_noun or self._listed_noun(lemma) or self._survey[lemma].determined_share >= 0.25
+        )
         return lemma if is_noun else ""
 
     def _compound(self, word: str) -> str:

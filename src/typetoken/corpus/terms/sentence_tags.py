@@ -24,7 +24,10 @@ def as_costs(log_probabilities: np.ndarray) -> np.ndarray:
 
 def stored_model(transitions: np.ndarray, signs: Sequence[int]) -> dict[str, Any]:
     """`signs` are the tags of punctuation, that at a sentence's end first."""
-    return {"costs": base64.b64encode(as_costs(transitions)).decode(), "signs": list(signs)}
+    return {
+        "costs": base64.b64encode(as_costs(transitions).tobytes()).decode(),
+        "signs": list(signs),
+    }
 
 
 class SentenceTagger:
@@ -67,7 +70,7 @@ class SentenceTagger:
         return sequence, positions
 
     def _best(self, sequence: np.ndarray, positions: np.ndarray) -> np.ndarray:
-        """By Viterbi's algorithm. Arrays have an axis for each word's slots, and the tokens last."""
+        """By Viterbi's algorithm. Arrays have an axis for each word's slots, and then tokens."""
         window = [sequence[positions + offset] for offset in range(-2, 3)]
         tags, costs = ([of[:, words] for words in window] for of in (self._tags, self._costs))
 

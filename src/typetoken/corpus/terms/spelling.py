@@ -38,7 +38,7 @@ class Moderniser:
         return rules.cased_like(modern, form)
 
     def _by_firm_rules(self, word: str, form: str) -> str:
-        """The word itself if they give none, as for Aerosol, or if it is today's, as aussehen is."""
+        """The word itself if they give none, as for Aerosol, or if it is today's: aussehen."""
         firm = rules.by_firm_rules(word, form[0].isupper())
         restored = rules.with_sharp_s_restored(firm)
         if restored != firm and self._is_known(restored, form):

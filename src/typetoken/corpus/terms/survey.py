@@ -11,7 +11,14 @@ import numpy as np
 import pyarrow.compute as pc
 
 from typetoken.corpus.normalise import APOSTROPHES
-from typetoken.corpus.shards import GIVEN, TAG_COLUMNS, Shards, Vocabulary, read_sentences, read_types
+from typetoken.corpus.shards import (
+    GIVEN,
+    TAG_COLUMNS,
+    Shards,
+    Vocabulary,
+    read_sentences,
+    read_types,
+)
 from typetoken.corpus.terms.languages import GERMAN_DETERMINERS, TITLES
 from typetoken.files.arrow import read_facts, read_table
 
@@ -66,8 +73,12 @@ class Survey:
     def elided(self) -> Counter[str]:
         """How often each form ends in an apostrophe that closes no quotation of it."""
         counts = Counter[str]()
-        for batch in (b for shard in self.shards for b in read_sentences(shard.sentences, ["text"])):
-            for text in batch["text"].filter(pc.match_substring_regex(batch["text"], "['’ʼ]")).to_pylist():
+        for batch in (
+            b for shard in self.shards for b in read_sentences(shard.sentences, ["text"])
+        ):
+            for text in (
+                batch["text"].filter(pc.match_substring_regex(batch["text"], "['’ʼ]")).to_pylist()
+            ):
                 counts.update(_ELIDED(text))
         return counts
 
@@ -85,14 +96,19 @@ class Survey:
             totals.update({forms[number]: int(counts[number]) for number in np.flatnonzero(counts)})
         return totals
 
-    def counts_between(self, before: Container[str], after: Container[str] | None = None) -> Counter[str]:
-        """How often each form follows one of some words, and ends its clause or precedes another."""
+    def counts_between(
+        self, before: Container[str], after: Container[str] | None = None
+    ) -> Counter[str]:
+        """How often each form follows one of some words, before a sign or one of some others."""
         totals = Counter[str]()
         for shard in self.shards:
             forms = read_types(shard.types).to_pylist()
             opens = np.array([form.lower() in before for form in forms], bool)
             closes = np.array([after is None or form.lower() in after for form in forms], bool)
-            lengths, counts = np.array([len(form) for form in forms], int), np.zeros(len(forms), int)
+            lengths, counts = (
+                np.array([len(form) for form in forms], int),
+                np.zeros(len(forms), int),
+            )
             for batch in read_sentences(shard.sentences, ["words", "starts"]):
                 words, starts = (batch[name].values.to_numpy() for name in ("words", "starts"))
                 gaps = np.roll(starts, -1) - starts - lengths[words]
@@ -121,7 +137,9 @@ class Survey:
         return use.count >= MIN_EVIDENCE and use.determined_share < NAMES_TAKE_ARTICLES
 
 
-def _positions(sentences: Path, forms: list[str], articles: Container[str]) -> tuple[np.ndarray, np.ndarray]:
+def _positions(
+    sentences: Path, forms: list[str], articles: Container[str]
+) -> tuple[np.ndarray, np.ndarray]:
     determiner = np.array([form.lower() in articles for form in forms], bool)
     endings = ("e", "en", "er", "es", "em") if articles is GERMAN_DETERMINERS else ()
     adjective = np.array([form.islower() and form.endswith(endings) for form in forms], bool)

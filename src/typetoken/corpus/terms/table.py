@@ -1,6 +1,5 @@
 """The stored tables of each form's term and each term's class, and look-ups in them."""
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ import pyarrow.compute as pc
 
 from typetoken.config.text import TextSettings
 from typetoken.corpus.normalise import Normaliser
-from typetoken.corpus.shards import GIVEN, Shards
+from typetoken.corpus.shards import GIVEN
 from typetoken.corpus.terms import spelling_rules as rules
 from typetoken.corpus.terms.sentence_tags import SLOTS, SentenceTagger
 from typetoken.corpus.tokens.clean import words_in
@@ -113,7 +112,9 @@ class ShardWords:
 
     def __init__(self, types: pa.Array, table: pa.Table, model: dict[str, Any] | None) -> None:
         mark = pa.scalar(GIVEN, pa.large_string())
-        keys = pc.utf8_rtrim(pc.binary_join_element_wise(table["form"], table["given"], mark), GIVEN)
+        keys = pc.utf8_rtrim(
+            pc.binary_join_element_wise(table["form"], table["given"], mark), GIVEN
+        )
         # A word without a count has no row, and no token either.
         numbers = pc.index_in(types, keys.combine_chunks()).fill_null(0).to_numpy()
         self._by_slot = np.repeat(np.arange(len(types))[:, None], SLOTS, 1)
@@ -134,26 +135,14 @@ class ShardWords:
     def read(cls, types: pa.Array, table: Path) -> Self:
         return cls(types, read_table(table, KIND), read_facts(table, KIND).get("tagger"))
 
-    def of_tokens(self, batch: pa.RecordBatch, mask: np.ndarray | None = None) -> np.ndarray:
-        """Each token's row. With a mask of the rows, it is right only as far as that tells."""
-        words = batch["words"].values.to_numpy()
-        values = self._by_slot if mask is None else mask[self._by_slot]
-        rows, is_open = self._by_slot[words, 0], (values != values[:, :1]).any(1)
+    def of_tokens(self, batch: pa.RecordBatch, wanted: np.ndarray | None = None) -> np.ndarray:
+        """Each token's row. With a mask of `wanted` rows, the others may stand for each other."""
+        words, rows = batch["words"].values.to_numpy(), self._by_slot
+        is_open = (rows != rows[:, :1]).any(1) & (wanted is None or wanted[rows].any(1))
+        rows = rows[words, 0]
         if len(tokens := np.flatnonzero(is_open[words])):
             rows[tokens] = self._by_slot[words[tokens], self._tagger(batch, tokens)]
         return rows
-
-
-def forms_by_term(table: Path, shards: Shards) -> dict[str, Counter[tuple[str, str]]]:
-    """How often each term stands in the corpus in each form, with the setting that merged it."""
-    forms: defaultdict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
-    for row in read_table(table, KIND, ["form", "term", "by", "count"]).to_pylist():
-        if row["count"]:
-            forms[row["term"]][row["form"], row["by"]] += row["count"]
-    for shard in shards:
-        for term, form, count in read_facts(shard.types, "counts")["phrases"]:
-            forms[term][form, "phrases"] += count
-    return forms
 
 
 def as_key(words: str) -> str:

@@ -67,7 +67,7 @@ def shared_start(first: str, second: str) -> int:
 class Tagger:
     def __init__(self, language: str) -> None:
         self.tags = TAG_SETS[language]
-        # By its whole path, or HanTa would first unpickle a file of that name in the study's folder.
+        # By its whole path, or HanTa would first unpickle such a file in the study's folder.
         path = resources.files("HanTa") / f"morphmodel_{self.tags.model}.pgz"
         self.hanta: Any = HanoverTagger(str(path))
         self._kinds = defaultdict[str, dict[int, float]](dict)  # with their log probabilities

@@ -21,7 +21,9 @@ from typetoken.explore.text.contexts import (
     contexts_in,
     whole_words,
 )
-from typetoken.explore.text.search import UNWANTED, Block, Query, Search
+from typetoken.explore.text.found_forms import FoundForms
+from typetoken.explore.text.query import Query
+from typetoken.explore.text.search import UNWANTED, Block, Search
 
 CHARACTERS = 150  # on each side
 COLUMNS = ("left", "match", "right", "sentence")
@@ -65,13 +67,17 @@ ORDERS: dict[str, Callable[[Line], Any]] = {
 }
 
 
-def concordance_lines(search: Search, query: Query, count: int | None) -> list[GroupLines]:
+def concordance_lines(
+    search: Search, query: Query, count: int | None, forms: FoundForms | None = None
+) -> list[GroupLines]:
     """Up to `count` lines, or all, of each group that has any. They are drawn by lowest hash."""
     drawn: dict[int, list[tuple[int, Line]]] = defaultdict(list)
     totals = np.zeros(len(search.metadata), np.int64)
     factor = np.uint64(key_factor(search.prepared.seed))
     for number, block in enumerate(search.blocks()):
         hits = block.hits(query)
+        if forms:
+            forms.add(block)
         documents = block.document[hits[:, 0]]
         np.add.at(totals, documents, 1)
         groups = search.group_of[documents]

@@ -12,7 +12,9 @@ from typetoken.corpus.selections.groups import unit_to_draw
 from typetoken.explore.paired_rates import paired_rates
 from typetoken.explore.shares import interval
 from typetoken.explore.text.contexts import short_label, source_of
-from typetoken.explore.text.search import Query, Search
+from typetoken.explore.text.found_forms import FoundForms
+from typetoken.explore.text.query import Query
+from typetoken.explore.text.search import Search
 
 MILLION = 1e6
 FEW_DOCUMENTS = 5  # fewer say next to nothing about others
@@ -25,10 +27,12 @@ class Frequencies:
         self.search, self._words = search, np.zeros(len(search.metadata), np.int64)
         by_text = {query.text: query for query in queries}
         self.hits = {text: np.zeros_like(self._words) for text in by_text}
+        self.forms = {text: FoundForms(query) for text, query in by_text.items()}
         for block in search.blocks():
             np.add.at(self._words, block.document, block.sizes())
             for text, query in by_text.items():
                 np.add.at(self.hits[text], block.document[block.hits(query)[:, 0]], 1)
+                self.forms[text].add(block)
         documents = np.flatnonzero(self._words)
         groups = search.group_of[documents]
         self.headings = {text: query.heading for text, query in by_text.items()}
@@ -71,6 +75,15 @@ class Frequencies:
     def paired(self) -> list[str]:
         """What the groups' rates are within the texts that they share, if they do."""
         return list(paired_rates(self.search.groups, self.hits, self._words))
+
+    @cached_property
+    def by_form(self) -> pd.DataFrame:
+        rows = []
+        for word, found in self.forms.items():
+            counted, elsewhere = found.forms
+            rows += [(word, form, count, "") for form, count in counted]
+            rows += [(word, form, count, term) for form, term, count in elsewhere]
+        return pd.DataFrame(rows, columns=["word", "form", "count", "counted_elsewhere_as"])
 
     @cached_property
     def by_document(self) -> pd.DataFrame:

@@ -1,9 +1,9 @@
-"""What a query asks for, and the search through a stored corpus that finds it."""
+"""The search through a stored corpus, block by block."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property, partial, reduce
-from itertools import chain, compress, islice, product
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property, partial
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -23,110 +23,13 @@ from typetoken.corpus.selections.stretches import Stretches
 from typetoken.corpus.terms.apply import PhraseFinder
 from typetoken.corpus.terms.table import ShardWords, Terms
 from typetoken.explore.text.contexts import Documents
+from typetoken.explore.text.query import VALUES_NAMED, Query
 
-_SPECIAL = re.compile(r"[*?|]")
-# But not that in 4,5 or in Lehrer:innen.
-_PUNCTUATION = re.compile(r"(?!:[iI]n(?:nen|\b))(?:(?<!\d)[,;:!]|[,;:!](?!\d))")
-_AS_LIKE = str.maketrans({"*": "%", "?": "_", "%": r"\%", "_": r"\_", "\\": r"\\"})
-
-VALUES_NAMED = 8
 UNWANTED = -2  # in place of a group's number; -1 is for wanted documents that fit no group
 _COLUMNS = ("text", "printed", "hash", "words", "starts")
 _CONDITION = TypeAdapter[Condition](CheckedCondition)
 
 Where = Mapping[str, Condition]  # by field of the metadata
-
-
-def _among(column: pa.ChunkedArray, values: Sequence[str]) -> np.ndarray:
-    return pc.is_in(column, pa.array(values, column.type)).to_numpy()
-
-
-def is_one_term(text: str, terms: Terms) -> bool:
-    """Whether it is a plain word or a listed phrase, and so no pattern or other phrase."""
-    if _SPECIAL.search(text) or _PUNCTUATION.search(text):
-        return False
-    if terms(text) in terms.facts["phrases"].values():
-        return True
-    return len(text.split()) < 2 and len(terms.words_in(text)) < 2
-
-
-def _phrases_in(text: str) -> list[list[str]]:
-    """Each as its slots. A bar parts words within one slot, and with spaces round it, phrases.
-
-    It parts phrases too where the slot would have a word twice, as in 'die Ehre|Ehre'.
-    """
-    phrases = []
-    for part in _PUNCTUATION.sub(" ", text).split(" | "):
-        slots = re.sub(r" ?\| ?", "|", part).split()
-        choices = (slot.casefold().split("|") for slot in slots)
-        is_twice = any(len(set(words)) < len(words) for words in choices)
-        phrases += [phrase.split() for phrase in part.split("|")] if is_twice else [slots]
-    return list(filter(None, phrases))
-
-
-class Query:
-    """One word stands for its term. In a phrase and with a wildcard, case is ignored."""
-
-    def __init__(self, text: str, terms: Terms, as_written: bool = False) -> None:
-        self.text, self._terms, self._as_written = " ".join(text.split()), terms, as_written
-        if not any(sign.isalnum() for sign in text) or not self.text.isprintable():
-            raise InputError(
-                f"'{text}' is no word. Search for a word, a phrase, or one like Frei*."
-            )
-        self._forms_of = cache(terms.forms_of)
-        self.spans_punctuation = bool(_PUNCTUATION.search(text))
-        self.listed_phrases: list[int] = []  # the numbers of those that count as its term
-        if is_one_term(self.text, terms) and not as_written:
-            self.runs, term = [[self.text]], terms(self.text)
-            listed = enumerate(terms.facts["phrases"].values())
-            self.listed_phrases = [number for number, its_term in listed if its_term == term]
-        else:
-            self.runs = []
-            for slots in _phrases_in(self.text):
-                divided = [word for slot in slots for word in self._words(slot)]
-                self.runs += [slots] if divided in (slots, []) else [slots, divided]
-
-    @property
-    def heading(self) -> str:
-        """Its text, and how a bar inside a phrase was read."""
-        phrases = _phrases_in(self.text)
-        if "|" not in self.text or all(len(slots) == 1 for slots in phrases):
-            return self.text
-        choices = (product(*(slot.split("|") for slot in slots)) for slots in phrases)
-        each = [" ".join(words) for words in islice(chain(*choices), VALUES_NAMED + 1)]
-        return (
-            f"{self.text} ({' or '.join(each[:VALUES_NAMED])}{' …' if each[VALUES_NAMED:] else ''})"
-        )
-
-    def _words(self, slot: str) -> list[str]:
-        return [slot] if _SPECIAL.search(slot) else self._terms.words_in(slot)
-
-    def masks(self, lexicon: pa.Table) -> list[list[np.ndarray]]:
-        """For each run of words and each slot in it, the lexicon's rows that may stand there."""
-
-        def fitting(slot: str, alone: bool) -> np.ndarray:
-            each = (self._meeting(word, lexicon, alone) for word in slot.split("|") if word)
-            return reduce(np.logical_or, each, np.zeros(len(lexicon), bool))
-
-        return [[fitting(slot, len(run) == 1) for slot in run] for run in self.runs]
-
-    def _meeting(self, word: str, lexicon: pa.Table, alone: bool) -> np.ndarray:
-        written = self._terms.normalise(word)
-        if _SPECIAL.search(word):
-            pattern = written.translate(_AS_LIKE)
-            columns = ["form"] if self._as_written else lexicon.column_names
-            each = (pc.match_like(lexicon[name], pattern, ignore_case=True) for name in columns)
-            return reduce(pc.or_, each).to_numpy()
-        if alone:
-            column, wanted = ("form", written) if self._as_written else ("term", self._terms(word))
-            return _among(lexicon[column], [wanted])
-        forms = pc.utf8_lower(lexicon["form"])
-        if self._as_written:
-            return _among(forms, [written.lower()])
-        keys = tuple(self._terms(form).lower() for form in (written, written.lower()))
-        of_term = _among(pc.utf8_lower(lexicon["term"]), keys)
-        # A capital may come from the sentence, and then the form counts as its small twin does.
-        return of_term | _among(forms, self._forms_of(keys))
 
 
 class Lexicon:
@@ -135,25 +38,25 @@ class Lexicon:
     def __init__(self, types: pa.Array, terms: Terms, table: Path | None) -> None:
         self._words = table and ShardWords.read(types, table)
         if self._words:
-            self._table = self._words.rows.select(["form", "spelling", "term"])
+            self.table = self._words.rows.select(["form", "spelling", "term"])
         else:
-            self._table = pa.table({"form": types, "term": types})
+            self.table = pa.table({"form": types, "term": types})
         self._terms = terms
-        self.masks = cache(partial(Query.masks, lexicon=self._table))  # of a query, for all blocks
-        self.lengths: np.ndarray = pc.utf8_length(self._table["form"]).to_numpy()
+        self.masks = cache(partial(Query.masks, lexicon=self.table))  # of a query, for all blocks
+        self.lengths: np.ndarray = pc.utf8_length(self.table["form"]).to_numpy()
 
-    def meeting(self, mask: np.ndarray, sentences: pa.RecordBatch) -> np.ndarray:
-        """Whether each token's row is among those of the mask."""
+    def rows_of(self, sentences: pa.RecordBatch, wanted: np.ndarray) -> np.ndarray:
+        """Each token's row, if that is a wanted one, and otherwise one that is not."""
         if not self._words:
-            return mask[sentences["words"].values.to_numpy()]
-        return mask[self._words.of_tokens(sentences, mask)]
+            return sentences["words"].values.to_numpy()
+        return self._words.of_tokens(sentences, wanted)
 
     @cached_property
     def phrase_finder(self) -> PhraseFinder | None:
         """For the phrases that the config lists, if it lists any."""
         if not self._terms.facts["phrases"]:
             return None
-        return PhraseFinder(self._table["form"].to_pylist(), self._terms)
+        return PhraseFinder(self.table["form"].to_pylist(), self._terms)
 
 
 def documents_meeting(stretches: Stretches, where: Any) -> frozenset[str]:
@@ -199,6 +102,7 @@ class Block:
         self._words: np.ndarray = sentences["words"].values.to_numpy()
         self._starts: np.ndarray = sentences["starts"].values.to_numpy()
         self._ends: np.ndarray = self._starts + lexicon.lengths[self._words]
+        self._spans: dict[Query, np.ndarray] = {}
 
     def sizes(self) -> np.ndarray:
         """The words that each sentence adds. A listed phrase is one, as everywhere in a study."""
@@ -208,19 +112,49 @@ class Block:
 
     def hits(self, query: Query) -> np.ndarray:
         """Rows of sentence, start and end, in the order of the text."""
+        firsts, lasts = self.spans(query).T
+        return np.column_stack([self._sentence_of(firsts), self._starts[firsts], self._ends[lasts]])
+
+    def spans(self, query: Query) -> np.ndarray:
+        """The same as rows of first and last token."""
+        if query not in self._spans:
+            found = self._find(query)
+            self._spans[query] = found[self.counts[self._sentence_of(found[:, 0])]]
+        return self._spans[query]
+
+    def forms_in(self, spans: np.ndarray) -> dict[str, int]:
+        """How often each run of forms stands in the spans."""
+        firsts, lasts = spans.T
+        tokens = firsts[:, None] + np.arange((lasts - firsts).max(initial=0) + 1)
+        words = np.where(tokens <= lasts[:, None], self._words.take(tokens, mode="clip"), -1)
+        forms = self.lexicon.table["form"]
+        return {
+            " ".join(forms[word].as_py() for word in run if word >= 0): count
+            for run, count in Counter(map(tuple, words.tolist())).items()
+        }
+
+    def tally(self, wanted: np.ndarray) -> Counter[tuple[str, str]]:
+        """The tokens of some of the lexicon's rows, by term and form."""
+        rows = self.lexicon.rows_of(self.sentences, wanted)
+        rows = rows[wanted[rows] & np.repeat(self.counts, np.diff(self._bounds))]
+        rows, counts = np.unique(rows, return_counts=True)
+        tally = Counter[tuple[str, str]]()
+        for row, count in zip(self.lexicon.table.take(rows).to_pylist(), counts, strict=True):
+            tally[row["term"], row["form"]] += int(count)
+        return tally
+
+    def _find(self, query: Query) -> np.ndarray:
         spans = [self._matches(run, query.spans_punctuation) for run in self.lexicon.masks(query)]
         if query.listed_phrases:
             listed = self._listed_phrases
             spans.append(listed[np.isin(listed[:, 2], query.listed_phrases), :2])
-        firsts, lasts = _without_overlaps(np.concatenate(spans)).T
-        rows = self._sentence_of(firsts)
-        return np.column_stack([rows, self._starts[firsts], self._ends[lasts]])[self.counts[rows]]
+        return _without_overlaps(np.concatenate(spans))
 
     def _matches(self, run: list[np.ndarray], spans_punctuation: bool) -> np.ndarray:
         """The first and last token wherever the run's words follow each other in a sentence."""
         firsts = np.arange(len(self._words) - len(run) + 1)
         for step, mask in enumerate(run):
-            firsts = firsts[self.lexicon.meeting(mask, self.sentences)[firsts + step]]
+            firsts = firsts[mask[self.lexicon.rows_of(self.sentences, mask)[firsts + step]]]
         firsts = firsts[firsts + len(run) <= self._bounds[self._sentence_of(firsts) + 1]]
         for step in range(0 if spans_punctuation else len(run) - 1):
             firsts = firsts[self._only_space_after(firsts + step)]

@@ -13,7 +13,7 @@ function listWords(words, parent, hasPage = () => true) {
 // their neighbours; the others are here because they are neighbours. Returns a function that
 // fills `page`.
 function wordPages(data, quotations, { countedAs, similarTo }, page) {
-  const { words, forms, full, parts, verdicts, senses, tables, cautions } = data;
+  const { words, forms, alike, full, parts, verdicts, senses, tables, cautions } = data;
   const numberOf = new Map(words.map((word, number) => [word, number]));
   const counted = (count) => count.toLocaleString("en");
   const rate = (value) => (value < 100 ? value.toFixed(1) : counted(Math.round(value)));
@@ -61,6 +61,16 @@ function wordPages(data, quotations, { countedAs, similarTo }, page) {
     if (forms[number].reduce((sum, [, count]) => sum + count, 0) > parts[0].counts[number]) {
       const left = "those in a listed phrase, or in a repeated sentence that the study leaves out";
       element("p", `These counts include occurrences that the word's count lacks: ${left}.`, page, "note");
+    }
+  }
+
+  function showLikeForms(number) {
+    if (!alike[number].length) return;
+    element("h2", "Like forms that count elsewhere", page);
+    const items = element("ul", "", page, "forms alike");
+    for (const [form, term, count] of alike[number]) {
+      const as = form === term ? "" : `, as ${printed(term)}`;
+      element("span", `\u00a0${counted(count)}${as}`, element("li", form, items), "note");
     }
   }
 
@@ -184,6 +194,7 @@ function wordPages(data, quotations, { countedAs, similarTo }, page) {
       showSenses(rows.get(word), (marker) => numberOf.has(marker), page);
     }
     showForms(number);
+    showLikeForms(number);
     if (parts.length > 1) showFrequency(number);
     showRows(word, tables);
     showNeighbours(number);
