@@ -80,9 +80,9 @@ def test_terms_are_a_treebanks_lemmas(treebank, most_wrong):
 
 
 TWO_WAYS = [
-    "They saw the leaves fall, and he leaves the house.",
-    "She leaves a leaf. The green leaves were left.",
-    "Leafy trees stood by the lead.",
+    "They saw the lives end, and he lives in the house.",
+    "She lives a life. The short lives were lived.",
+    "Lifeless trees stood by the lift.",
 ]
 
 
@@ -100,11 +100,11 @@ def found_forms(corpus, text):
 
 def test_one_form_is_two_words_in_counts_samples_and_searches(tmp_path, punkt):
     corpus = Termed(tmp_path, punkt, TWO_WAYS, "english", lemmas=True)
-    assert (corpus.counts["leaf"], corpus.counts["leave"]) == (3, 3)
-    assert sorted(map(str, corpus.contexts("leaf")["leaf"])) == [
-        "She leaves a [leaf].",
-        "The green [leaves] were left.",
-        "They saw the [leaves] fall, and he leaves the house.",
+    assert (corpus.counts["life"], corpus.counts["live"]) == (3, 3)
+    assert sorted(map(str, corpus.contexts("life")["life"])) == [
+        "She lives a [life].",
+        "The short [lives] were lived.",
+        "They saw the [lives] end, and he lives in the house.",
     ]
     for term, count in corpus.counts.items():
         assert sum(n for _, n in found_forms(corpus, term).forms.counted) == count, term
@@ -112,14 +112,14 @@ def test_one_form_is_two_words_in_counts_samples_and_searches(tmp_path, punkt):
 
 def test_a_count_comes_with_its_forms_and_with_like_ones(tmp_path, punkt):
     corpus = Termed(tmp_path, punkt, TWO_WAYS, "english", lemmas=True)
-    found = found_forms(corpus, "leaf")
+    found = found_forms(corpus, "life")
     assert found.sentences() == [
-        "Forms counted: leaves 2, leaf 1.",
-        "Like forms counted elsewhere: leaves 2 (as leave), Leafy 1 (as leafy), lead 1.",
+        "Forms counted: lives 2, life 1.",
+        "Like forms counted elsewhere: lives 2 (as live), lift 1.",
     ]
-    assert FormCounts.read(corpus.table, [corpus.shard])["leaf"] == found.forms
-    assert Counter(dict(found_forms(corpus, "the lea*").forms.counted)) == Counter(
-        ["the leaves", "the lead"]
+    assert FormCounts.read(corpus.table, [corpus.shard])["life"] == found.forms
+    assert Counter(dict(found_forms(corpus, "the li*").forms.counted)) == Counter(
+        ["the lives", "the lift"]
     )
 
 
@@ -128,3 +128,18 @@ def test_without_lemmas_other_endings_are_like_forms(tmp_path, punkt):
     assert found_forms(corpus, "Ehre").sentences() == [
         "Like forms counted elsewhere: Ehren 1, ehre 1."
     ]
+
+
+@pytest.mark.parametrize(
+    ("language", "lines", "form", "term"),
+    [
+        ("german", ["Das is gut, und er is da."], "is", "is"),
+        ("german", ["Ich habe es gehört.", *["Wir wollen es hören."] * 2], "gehört", "hören"),
+        ("german", ["Er ist gefallen."], "gefallen", "gefallen"),
+        ("english", ["The green leaves fell."], "leaves", "leaves"),
+        ("french", ["Oui, dis-je.", "Alors dis-moi tout."], "dis-je", "dis-je"),
+        ("french", ["Il vint ensuite."] * 10 + ["Il s'ensuit cela."], "ensuite", "ensuite"),
+    ],
+)
+def test_a_form_in_doubt_goes_to_no_other_word(tmp_path, punkt, language, lines, form, term):
+    assert Termed(tmp_path, punkt, lines, language, lemmas=True).term_of(form) == term

@@ -24,6 +24,10 @@ RARE = 3
 CLEARLY = 5  # times as often
 
 
+def _parts_are_alike(form: str, lemma: str) -> bool:
+    return [part[:2] for part in form.split("-")] == [part[:2] for part in lemma.split("-")]
+
+
 class ClearLemmas:
     def __init__(self, survey: Survey, language: str) -> None:
         self._survey, self._language, self._lexicon = survey, language, lemmas_of(language)
@@ -43,8 +47,12 @@ class ClearLemmas:
                 self._endings[of_form].append(of_lemma)
 
     def __call__(self, form: str) -> str:
-        word, counts = self._uncapitalised(form), self._survey.counts
-        listed = self._lexicon.get(word)
+        lemma = self._lemma(word := self._uncapitalised(form))
+        # The lexicon has dis-moi for dis-je.
+        return lemma if "-" not in word or _parts_are_alike(word, lemma) else word
+
+    def _lemma(self, word: str) -> str:
+        listed, counts = self._lexicon.get(word), self._survey.counts
         if not any(map(str.isalpha, word)) or word.endswith(".") or len(word) < 2 - bool(listed):
             return word
         if listed is None or word[0].isupper():
@@ -139,6 +147,7 @@ class FrenchLemmas(ClearLemmas):
         if verbs and not is_ever_noun and not self._is_often(self._determined, word):
             has_plural = self._forms[word] and word.endswith("e")
             is_in_use = self._evidence(verb, word) > CLEARLY * bool(has_plural)
+            is_in_use = is_in_use and CLEARLY * self._evidence(verb, word) > count  # ensuite
             if participle and (is_in_use or self._is_often(self._as_participle, word)):
                 return verb
             if is_finite and (self._as_finite[word] > 1 or not has_plural):

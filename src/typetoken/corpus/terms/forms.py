@@ -51,7 +51,9 @@ class Forms(NamedTuple):
 
 
 def _stem(term: str) -> str:
-    return term.lower()[: max(len(term) - 1, SHORTEST_STEM)]
+    """Without a last vowel, which endings replace in many languages."""
+    lower = term.lower()
+    return lower[:-1] if lower[SHORTEST_STEM:].endswith(tuple("aeoyаое")) else lower
 
 
 class FormCounts:

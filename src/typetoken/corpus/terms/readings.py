@@ -21,6 +21,7 @@ UNSEEN = -14.5  # at most, the log probability of a word with a tag that HanTa h
 STAYING = {"german": 1}  # the head start of a reading that merges nothing, in log probability
 SHORT = 9  # letters; of shorter nouns, the lexicon often has a wrong lemma
 RARE = 5  # occurrences
+CLEARLY = 5  # times as often
 NEGLIGIBLE = 0.002  # a reading's share
 TRUST = 3  # the occurrences in the corpus that weigh as much as HanTa's share of nouns
 
@@ -199,14 +200,21 @@ class Readings:
             return self._cased(lower, word, kind)
         analysed = self.tagger.lemma(analyses[tag][1], tag) if tag in analyses else ""
         listed = self._lexicon.get(lower, "")
-        if tag == "NN2" and lower.endswith("ves"):  # English, which has both leaves and waves
-            singulars = [lower[:-1], f"{lower[:-3]}f"] if analysed == lower[:-1] else [analysed]
-            analysed = max(singulars, key=lambda w: self.tagger.seen(w).get("NN1", -math.inf))
+        if self._has_two_lemmas(lower, analysed, listed, tag):
+            fewer, more = sorted((analysed, listed), key=self._count)
+            is_clear = tag != "NN2" and self._count(more) > CLEARLY * self._count(fewer)
+            return self._cased(more if is_clear else lower, word, kind)
         if kind == OTHER:
             return self._cased(
                 listed if listed and listed.lower() == analysed else lower, word, kind
             )
         return self._cased(self._inflected(lower, analysed, listed, tag), word, kind)
+
+    def _has_two_lemmas(self, lower: str, analysed: str, listed: str, tag: str) -> bool:
+        """Under one tag, as the participle gehört and the plural leaves have."""
+        if tag == "NN2" and lower.endswith("ves") and analysed == lower[:-1]:
+            return "NN1" in self.tagger.seen(f"{lower[:-3]}f")
+        return tag == "VV(PP)" and (analysed == f"ge{listed}" or listed == f"ge{analysed}")
 
     def _inflected(self, lower: str, analysed: str, listed: str, tag: str) -> str:
         """HanTa is the better judge of verbs and of words that it has seen."""
@@ -214,7 +222,8 @@ class Readings:
         if lower in self._closed:
             if listed in self._closed and (tag not in seen or kind == ADJECTIVE):
                 return listed
-            if tag not in seen:  # the lexicon has essen for is, and heuen for heut
+            # The lexicon has heuen for heut, and HanTa essen for is.
+            if tag not in seen or not (analysed == listed or analysed in self._closed):
                 return lower
         elif re.sub("ß$", "s", lower) in self._closed:  # in old prints, biß is mostly bis
             return lower
