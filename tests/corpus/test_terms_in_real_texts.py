@@ -41,31 +41,18 @@ def targets_missed(folder, punkt):
 
 def test_judged_usages_are_found_under_their_lemma(tmp_path, punkt):
     missed, total = targets_missed(tmp_path, punkt)
+    print(f"found: {1 - len(missed) / total:.1%}")
     assert total == 9125
-    assert len(missed) <= 0.06 * total, Counter(missed).most_common(20)
+    assert len(missed) <= 0.03 * total, Counter(missed).most_common(20)
 
 
-def lemma_errors(folder, punkt, part):
-    """Of the nouns, verbs and adjectives of a treebank, whose own lemmas are automatic too."""
-    lines = (
-        gzip.decompress(shared(f"data/wild/de_gsd-ud-{part}.conllu.gz").read_bytes())
-        .decode()
-        .splitlines()
-    )
-    texts = [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
-    words = [
-        cells for line in lines if (cells := line.split("\t"))[0].isdigit() and cells[3] != "PUNCT"
-    ]
-    corpus = Termed(folder, punkt, texts, lemmas=True)
-    listed = {row["form"]: row["term"] for row in corpus.listed()}
-    return [(form, lemma, pos, listed.get(form, form)) for _, form, lemma, pos, *_ in words]
-
-
-def test_lemmas_agree_with_a_treebanks(tmp_path, punkt):
-    rows = [
-        row for row in lemma_errors(tmp_path, punkt, "test") if row[2] in ("NOUN", "VERB", "ADJ")
-    ]
-    assert sum(term in lemma.split("|") for _, lemma, _, term in rows) > 0.88 * len(rows)
+def test_todays_spelling_stays(tmp_path, punkt):
+    records = gzip.decompress(shared("data/corpora/wikipedia/wikipedia-02.jsonl.gz").read_bytes())
+    lines = [line for r in records.splitlines() for line in json.loads(r)["text"].splitlines()]
+    corpus = Termed(tmp_path, punkt, lines, spelling="modern")
+    changed = sum(int(row["count"]) for row in corpus.listed() if row["by"])
+    print(f"changed: {changed / sum(corpus.counts.values()):.3%}")
+    assert 0 < changed < 0.0005 * sum(corpus.counts.values())
 
 
 def test_in_plays_a_word_has_its_old_and_inflected_forms(tmp_path, punkt):

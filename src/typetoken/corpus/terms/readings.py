@@ -278,7 +278,8 @@ class Readings:
         count, whole = counts.get(form, 0), self._listed_noun(f"{word}e")
         if whole and 4 * self._survey.elided[form] > count:
             return whole
-        if kind == NAME:
+        # HanTa offers a name for any word that it does not know, also one that takes articles.
+        if kind == NAME and (analyses or self._survey[form].determined_share < 0.25):
             return listed if f"{listed}s" == word and listed in counts else word
         analysed = self._analysed_noun(word, analyses) if analyses else ""
         has_lost_e = whole == f"{word}e" and counts.get(whole, 0) > 2 * count
