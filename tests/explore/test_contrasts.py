@@ -57,6 +57,14 @@ def test_a_named_word_is_not_drowned_by_the_others():
     assert significance(values, np.arange(400) == 0).q[0] < 0.02
 
 
+def test_a_named_word_gets_no_flag_from_other_words_changes():
+    values = np.random.default_rng(0).normal(size=(1000, 400))
+    values[0, 0], values[0, 100:200] = 0, 8
+    q = significance(values, np.arange(400) == 0).q
+    assert (q[100:200] <= 0.05).all()
+    assert q[0] > 0.4
+
+
 @pytest.mark.parametrize("authors", [4, 10, 80])
 def test_the_interval_covers_the_rate_of_a_word_that_some_authors_like(authors):
     random, covered = np.random.default_rng(1), 0

@@ -60,7 +60,8 @@ def significance(values: np.ndarray, named: np.ndarray | None = None) -> Verdict
     )
     weights = _weights(np.zeros(known.sum(), bool) if named is None else named[known])
     q = np.full(len(p), np.nan)
-    q[known] = corrected(np.minimum(p[known] / weights, 1))
+    # Among many flags, a heavy weight would flag a named word whatever its own p.
+    q[known] = np.maximum(corrected(np.minimum(p[known] / weights, 1)), p[known])
     if len(values) >= MIN_RUNS and known.any():
         q = np.maximum(q, _as_extreme(np.vstack([deviations[known], shuffled]), weights))
     edge = chance[-max(int(CHANCE * (1 + len(chance))), 1)] if len(chance) else np.nan
