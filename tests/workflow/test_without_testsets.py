@@ -10,6 +10,7 @@ from toy import ROOT
 from typetoken.config.load import read_config, validate, with_defaults
 from typetoken.core.errors import InputError
 from typetoken.explore.results import Results
+from typetoken.files.workspace import Workspace
 from typetoken.plan.study import Study
 
 CORPUS = {"corpus": [{"path": str(ROOT / "LICENSE")}]}
@@ -109,3 +110,14 @@ def test_a_latin_comparison_without_test_sets_or_vectors(fresh):
     ):
         with pytest.raises(InputError, match="List one under 'static'"):
             question()
+
+
+def test_an_encoder_that_only_a_comparison_uses_gives_no_neighbours(fresh):
+    fresh.write("chronicle.jsonl", "".join(json.dumps(r) + "\n" for r in toy.chronicle(16)))
+    change = {"by": "year", "width": 50, "words": ["baba"], "max_words": 20}
+    fresh.configure(corpus=[{"path": "chronicle.jsonl"}], testsets=[], static=[], change=change)
+    fresh.run()
+    ranked = {row["model"] for row in fresh.table("change/ranking.tsv")}
+    parts = json.loads(fresh.read(Workspace.WORD_PAGES))["parts"]
+    assert ranked == {"toy-sum-median-median", "collocates"}
+    assert {model for part in parts for model in part["neighbours"]} == {"collocates"}

@@ -31,12 +31,12 @@ def test_from_tei_files_to_a_figure(tmp_path, with_punkt):
     toy.save_encoder(tmp_path / "encoder")
     vocabulary = folder.read("encoder/vocab.txt")
     folder.write("encoder/vocab.txt", vocabulary.replace("\nbaba\n", "\nhandeln\n"))
-    folder.write("study.yaml", config + "encoders: [{name: toy, model: encoder}]\n")
+    folder.write("study.yaml", config.replace("deepset/gbert-base", "encoder"))
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     output = folder.call(["bash", "-e", "-c", commands], env=os.environ | path).output
     assert len(re.findall(r"\[handeln\].*\n +Stück t\d+, 17\d\d \(", output)) == 20
-    assert [row["documents"] for row in folder.table("change/century/groups.tsv")] == ["8", "8"]
-    ranking = folder.table("change/century/ranking.tsv")
+    assert [row["documents"] for row in folder.table("change/periods/groups.tsv")] == ["8", "8"]
+    ranking = folder.table("change/periods/ranking.tsv")
     assert next(row["word"] for row in ranking if row["model"] == "collocates") == "handeln"
     (figure,) = re.findall(r"`(results/change/\S+png)`", manual)
     assert imread(tmp_path / figure).std() > 0

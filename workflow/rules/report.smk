@@ -52,7 +52,7 @@ use rule _step as word_pages with:
         arguments=values(
             terms={"text": settings.text_settings},
             quotes=any(extra.quotes for extra in study.extras_showing_words),
-            distilled=list(study.distilled),
+            distilled=settings.encoder_models,
             corpus={"deduplicate": settings.deduplicate},
             seed=settings.seed,
         ),

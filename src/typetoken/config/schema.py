@@ -301,8 +301,12 @@ class Config(Extras):
     @property
     def listed_models(self) -> list[str]:
         """With those that only a comparison of groups may use."""
-        distilled = [model for encoder in self.encoders for model in encoder.models]
-        return [model.name for model in self.static] + distilled
+        return [model.name for model in self.static] + self.encoder_models
+
+    @property
+    def encoder_models(self) -> list[str]:
+        """Also those that only a comparison distils."""
+        return [model for encoder in self.encoders for model in encoder.models]
 
     @property
     def exported(self) -> list[str]:

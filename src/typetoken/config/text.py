@@ -34,6 +34,9 @@ def _check_merge(value: Any) -> Any:
     return {str(term): forms for term, forms in value.items()} if isinstance(value, dict) else value
 
 
+TAGGED = ("german", "english", "dutch")  # there a form's neighbours decide its lemma
+
+
 class TextOptions(Keys):
     tokens: Literal["words", "nltk"] = key(
         "With `words`, no punctuation sticks to a word. `nltk` gives the paper's tokens.", "words"

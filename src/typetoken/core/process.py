@@ -8,7 +8,7 @@ from pathlib import Path
 
 _DISTRIBUTIONS = (
     "baycomp", "gensim", "matplotlib", "nltk", "numba", "numpy", "pandas", "pyarrow", "scipy",
-    "simplemma", "tokenizers", "torch", "transformers", "fasttext-community", "fasttext",
+    "simplemma", "tokenizers", "torch", "transformers", "fasttext-community", "fasttext", "HanTa",
 )  # fmt: skip
 
 

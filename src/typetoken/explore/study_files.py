@@ -128,7 +128,7 @@ class ComparedGroups:
         self, name: str, word: str, among: list[str], count: int
     ) -> dict[str, list[Neighbour]]:
         """The word's neighbours in the group, by model."""
-        distilled = [model for encoder in self._files.config.encoders for model in encoder.models]
+        distilled = self._files.config.encoder_models
         near = nearest_in_group(self.find(name), self._exported, distilled, [word], among, count)
         if not near:
             raise InputError(

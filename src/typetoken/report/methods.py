@@ -7,6 +7,7 @@ from typing import Any
 
 from typetoken.config.algorithms import algorithm_of, epochs_of
 from typetoken.config.schema import StaticModel
+from typetoken.config.text import TAGGED
 from typetoken.core.cells import Cell
 from typetoken.core.errors import listing
 from typetoken.core.outline import Outline
@@ -195,11 +196,12 @@ def paragraph(manifest: Mapping[str, Any], outline: Outline, findings: Findings)
         f"{corpus['sentences']:,} sentences ({config['language'].capitalize()}), {tokenised}."
     ]
     text += _filters(config["corpus"])
+    tagger = f" and the tables of {release('HanTa')}" if config["language"] in TAGGED else ""
     changes = {
         "lower-cased": config["text"]["lowercase"],
         "mended of line-end hyphens": config["text"]["dehyphenate"],
         "brought into modern spelling by rule": config["text"]["spelling"] == "modern",
-        f"lemmatised with {release('simplemma')}": config["text"]["lemmas"] is True,
+        f"lemmatised with {release('simplemma')}{tagger}": config["text"]["lemmas"] is True,
         "reduced to its own lemmas": config["text"]["lemmas"] == "given",
         "freed of repeated sentences": config["deduplicate"],
     }

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from typetoken.config.text import TextSettings
+from typetoken.config.text import TAGGED, TextSettings
 from typetoken.core.errors import InputError
 from typetoken.core.progress import Progress
 from typetoken.corpus.normalise import lower_case
@@ -21,7 +21,6 @@ from typetoken.corpus.terms.sentence_tags import SLOTS, as_costs, stored_model
 from typetoken.corpus.terms.spelling import Moderniser
 from typetoken.corpus.terms.survey import Survey
 from typetoken.corpus.terms.table import KIND, ShardWords
-from typetoken.corpus.terms.tagger import TAG_SETS
 from typetoken.files.arrow import write_table
 from typetoken.files.spreadsheets import write_tsv
 
@@ -44,7 +43,7 @@ class Chooser:
         )
         self._lemma: Callable[[str], str] = str
         self.readings = None
-        if text.lemmas is True and text.language in TAG_SETS:
+        if text.lemmas is True and text.language in TAGGED:
             self.readings = Readings(survey, text.language, text.lowercase)
         elif text.lemmas is True:
             self._lemma = clear_lemmas(survey, text.language)

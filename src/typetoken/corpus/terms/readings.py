@@ -23,6 +23,8 @@ SHORT = 9  # letters; of shorter nouns, the lexicon often has a wrong lemma
 RARE = 5  # occurrences
 CLEARLY = 5  # times as often
 NEGLIGIBLE = 0.002  # a reading's share
+# A verse seldom starts between zu and its infinitive, so zu Ehren and zu Herzen have nouns.
+AFTER_ZU = 0.01
 TRUST = 3  # the occurrences in the corpus that weigh as much as HanTa's share of nouns
 
 NOUN, NAME, VERB, ADJECTIVE, OTHER = "noun", "name", "verb", "adjective", "other"
@@ -78,6 +80,8 @@ class Readings:
         scores = {}
         for tag, share in shares.items():
             capital = max(self.tagger.capitalised[tag], self._in_verse)
+            if tag == "VV(INF)" and self._listed_noun(word):
+                capital *= AFTER_ZU
             case = (capital if is_capital else 1 - capital) if self._has_case else 1
             scores[tag] = share * case, share if is_capital else share * case
         inside, opening = map(sum, zip(*scores.values(), strict=True))

@@ -167,7 +167,8 @@ function wordPages(data, quotations, { countedAs, similarTo }, page) {
       element("p", `“${typed}” ${link} “${printed(word)}”.`, page, "typed");
     }
     const others = owners.filter((other) => other !== word);
-    if (others.length) listWords(others, element("p", `The form “${typed}” is counted under: `, page, "typed"));
+    const lead = `In some sentences, the form “${typed}” counts as: `;
+    if (others.length) listWords(others, element("p", lead, page, "typed"));
   }
 
   function showAbsent(word) {
