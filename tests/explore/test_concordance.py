@@ -168,7 +168,7 @@ def test_frequencies_and_their_figure(prepare, ask, tmp_path):
     assert len(table("out/rates-documents.tsv")) == 2 * len(RECORDS)
     ask("frequency", "baba", "--by", "id", "--export", "out/ids")
     assert {file.suffix for file in tmp_path.glob("out/ids*")} == {".pdf", ".png", ".tsv"}
-    assert len(list((tmp_path / "out").iterdir())) == 8
+    assert len(list((tmp_path / "out").iterdir())) == 10
 
 
 @pytest.mark.parametrize(

@@ -125,7 +125,10 @@ def test_groups_have_the_words_of_a_plain_count(study, ask, deduplicate):
 
 
 def long_line(words):
-    return " ".join(f"Theil{'es' * (n % 2)} {toy.WORDS[n % 40]} iſt" for n in range(words // 3))
+    return " ".join(
+        f"Theil{'es' * (n % 2)} {toy.WORDS[n % 40]} iſt{' frey' * (n % 99 == 0)}"
+        for n in range(words // 3)
+    )
 
 
 def test_an_export_repeats_neither_a_long_line_nor_a_long_field(study, ask):

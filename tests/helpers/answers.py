@@ -69,12 +69,18 @@ def since_0_3_0(study):
         yield f"association {model} by group", study.association(TARGETS, POLES, model, True)
 
 
+def since_0_4_0(study):
+    yield "forms", study.forms("baba")
+
+
 def answers(folder):
     """To all the questions that the imported release knows."""
     study = typetoken.Results(folder)
     questions = list(since_0_2_0(study))
     if typetoken.__version__ != "0.2.0":
         questions += since_0_3_0(study)
+    if typetoken.__version__ not in ("0.2.0", "0.3.0"):
+        questions += since_0_4_0(study)
     return {question: plain(answer) for question, answer in questions}
 
 

@@ -191,6 +191,7 @@ def test_a_words_page_has_its_verdicts_first_and_names_each_comparison(plays, sc
         "Which words differ by genre? (genres)",
         "Senses by group in the comparison “periods”",
         "Forms that count as it",
+        "Like forms that count elsewhere",
         "Words by genre in the comparison “genres”",
         "Words by change in the comparison “periods”",
         "Neighbours",

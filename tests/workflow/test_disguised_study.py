@@ -91,7 +91,7 @@ def test_the_report_warns_beside_each_result_of_a_failing_model(study, offline_p
     page.goto(report)
     assert page.locator(".advice details", has_text="It has vectors for 64 words").count() >= 2
     warning = "outside, centred and warm fail in disguise"
-    assert page.locator(".asked").first.locator(".warning").inner_text().startswith(warning)
+    assert page.locator(".asked").first.locator(".warning", has_text=warning).count() == 1
     parts = page.locator("section:has(#section-evidence)").inner_html().split("<h3>")[1:]
     assert [part.count(warning) for part in parts] == [1, 1, 1]  # association, field, neighbours
     page.goto(f"{report}#word=baba")

@@ -27,7 +27,14 @@ BY_DESIGN = re.compile(
     r"|neighbours|gained|lost|kept"
 )
 # The scores' intervals allow for shared words now, and these columns follow from them.
-SCORE_TABLES = ("tables/", "figures/", "curves/", "recommend/", "change/agreement")
+SCORE_TABLES = (
+    "tables/",
+    "figures/",
+    "curves/",
+    "recommend/",
+    "change/agreement",
+    "stability/scores",
+)
 BY_INTERVAL = re.compile(r"(.*_)?(low|high)|closest|lead|clear|outcome|this_run|rule|verdict|here")
 
 
@@ -117,6 +124,7 @@ def test_every_public_method_is_asked():
 def test_a_folder_of_0_3_0_gives_the_answers_that_it_gave(released):
     folder = released("0.3.0")
     then, today = json.loads(folder.read("answers.json")), answers.answers(folder.path)
+    assert today.pop("forms")["counted"] == [["baba", then["count"][0]]]
     assert today.keys() == then.keys()
     assert list(differences(today, without_changed_defaults(then, today))) == []
 

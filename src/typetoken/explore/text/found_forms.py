@@ -27,7 +27,8 @@ class FoundForms:
 
     @property
     def forms(self) -> Forms:
-        term = self._query.term
+        if not (term := self._query.term):
+            return Forms(self._found.most_common(), [])
         found = [(term, form, count) for form, count in self._found.items()]
         others = [(*names, count) for names, count in self._alike.items() if names[0] != term]
         return FormCounts(found + others)[term]

@@ -126,12 +126,11 @@ class Block:
         """How often each run of forms stands in the spans."""
         firsts, lasts = spans.T
         tokens = firsts[:, None] + np.arange((lasts - firsts).max(initial=0) + 1)
-        words = np.where(tokens <= lasts[:, None], self._words.take(tokens, mode="clip"), -1)
-        forms = self.lexicon.table["form"]
-        return {
-            " ".join(forms[word].as_py() for word in run if word >= 0): count
-            for run, count in Counter(map(tuple, words.tolist())).items()
-        }
+        words = self._words[tokens[tokens <= lasts[:, None]]]
+        forms = self.lexicon.table["form"].take(words).cast(pa.string()).combine_chunks()
+        runs = pa.ListArray.from_arrays(np.append(0, np.cumsum(lasts - firsts + 1)), forms)
+        distinct, counts = pc.value_counts(pc.binary_join(runs, " ")).flatten()
+        return dict(zip(distinct.to_pylist(), counts.to_pylist(), strict=True))
 
     def tally(self, wanted: np.ndarray) -> Counter[tuple[str, str]]:
         """The tokens of some of the lexicon's rows, by term and form."""
