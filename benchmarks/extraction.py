@@ -17,6 +17,7 @@ from typetoken.files.atomic import remove
 from typetoken.files.versioned_json import read_words, write_words
 
 WORDS = Path("extracted-words.json")
+ERRORS = {"float32": 1e-4, "int8": 5e-2}  # of a word's mean states; half precision lies between
 
 
 def _choose_words() -> list[str]:
@@ -34,7 +35,7 @@ def _choose_words() -> list[str]:
         ]
     ]
     write_words(WORDS, words)
-    precisions = ["float32", "float16"] if gpu else ["float32"]
+    precisions = ["float32", "float16"] if gpu else ["float32", "int8"]
     precisions += ["bfloat16"] * (gpu or has_bfloat16())
     for precision in precisions:
         inputs.request(precision, words, 100, precision, "large")
@@ -140,7 +141,7 @@ def extraction() -> Iterator[str]:
             np.linalg.norm(states(word)[0].mean(axis=0) - mean) / np.linalg.norm(mean)
             for word, mean in theirs.result.items()
         )
-        require(error < (1e-4 if precision == "float32" else 2e-2), f"states in {precision}")
+        require(error < ERRORS.get(precision, 2e-2), f"states in {precision}")
         rate = operations / timing.typical
         note = (
             f", at {rate / peak:.0%} of {peak / 1e9:,.0f} GFLOP/s" if precision == "float32" else ""

@@ -7,4 +7,5 @@ dependencies:
   - pyarrow=25.0.0
   - pytorch-gpu=2.13.0
   - transformers=5.17.0
+  - numba=0.68.0
   - h5py=3.16.0

@@ -7,8 +7,8 @@ import torch
 
 from typetoken.config.schema import Encoder
 from typetoken.core.errors import InputError
-from typetoken.embeddings.encoders import devices, gpus
-from typetoken.embeddings.encoders.devices import choose_device
+from typetoken.embeddings.encoders import devices, encode, gpus
+from typetoken.embeddings.encoders.devices import CPU, choose_device
 from typetoken.plan.devices import Devices
 
 
@@ -94,3 +94,30 @@ def test_requests_and_environments_follow_the_device(found, device, expected):
 
 def test_a_conda_run_counts_this_machines_gpus(driver):
     assert Devices.of_this_machine(in_conda=True) == Devices(here=2, cuda=True)
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    """A device that is the CPU under another name, and whose states can be made wrong."""
+    gpu, opened, factor = torch.device("cpu", 0), encode._open, [1.0]
+
+    def open_on(card, dtype, device):
+        aligner, network = opened(card, dtype, CPU)
+        if device == gpu:
+            states = network.states
+            network.states = lambda *given: (factor[0] * state for state in states(*given))
+        return aligner, network
+
+    monkeypatch.setattr(encode, "choose_device", lambda *_: gpu)
+    monkeypatch.setattr(encode, "_open", open_on)
+    return factor
+
+
+@pytest.mark.parametrize("wrong", [1.05, float("nan")])
+def test_a_gpu_with_wrong_states_is_not_used(toy_card, stand_in, warnings, wrong):
+    assert encode.OccurrenceEncoder(toy_card, ["sum"], device="auto").device != CPU
+    stand_in[0] = wrong
+    assert encode.OccurrenceEncoder(toy_card, ["sum"], device="auto").device == CPU
+    assert "differ from the CPU's" in warnings.text
+    with pytest.raises(InputError, match="differ from the CPU's"):
+        encode.OccurrenceEncoder(toy_card, ["sum"], device="mps")

@@ -207,6 +207,6 @@ def _benchmark_options(parser: ArgumentParser) -> None:
     )
     add("--language", default="german", help="that of the usages (default: %(default)s)")
     add("--variant", help="the judgements' folder in stats/ (default: opt, or else the last)")
-    add("--precision", default="float32", help="float32 (the default), bfloat16 or float16")
+    add("--precision", default="float32", help="float32 (the default), bfloat16, float16 or int8")
     add("--device", default="auto", choices=["auto", "cpu", "cuda", "mps"], help="default: auto")
     add("--allow-pickle", action="store_true", help="load a pytorch_model.bin that you trust")

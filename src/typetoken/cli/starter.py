@@ -33,7 +33,7 @@ _WORDS = regex.compile(r"[\p{L}\p{M}]+").findall
 ASK_FOR_IT = "Name it, as in 'typetoken init --language french'."
 
 
-def starter_config(texts: str, language: str) -> str:
+def starter_config(texts: str, language: str, on_cluster: bool = False) -> str:
     catalogue = read_catalogue(ROOT / "resources/catalogue.yaml")[0]
     testsets = {
         name: entry
@@ -48,6 +48,7 @@ def starter_config(texts: str, language: str) -> str:
         testsets=testsets,
         encoder=encoder,
         model=model,
+        on_cluster=on_cluster,
     )
 
 

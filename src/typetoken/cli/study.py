@@ -39,7 +39,7 @@ def init(options: Namespace) -> None:
             "If not, remove the config and name the language with --language."
         )
     with atomic(config) as draft:
-        draft.write_text(starter_config(texts, language), encoding="utf-8")
+        draft.write_text(starter_config(texts, language, options.slurm), encoding="utf-8")
     if options.slurm and not os.path.lexists("slurm"):
         with atomic(Path("slurm")) as draft:
             shutil.copytree(ROOT / "profiles/slurm", draft)

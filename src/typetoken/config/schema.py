@@ -138,9 +138,9 @@ class Encoder(Keys):
         False,
     )
     contexts: Contexts = key("Occurrences per word, at most 1,000.", 100)
-    precision: Literal["auto", "float32", "bfloat16", "float16"] = key(
-        "`float32`, `bfloat16` or `float16`. `auto` is float32, for "
-        "[this reason](performance.md#precision).",
+    precision: Literal["auto", "float32", "bfloat16", "float16", "int8"] = key(
+        "`float32`, `bfloat16`, `float16` or `int8`, which takes the processor and no GPU. `auto` "
+        "is float32; see [Precision](performance.md#precision).",
         "auto",
     )
     cells: Texts = key(
@@ -160,6 +160,12 @@ class Encoder(Keys):
         "auto",
     )
     jobs: Count = key("The most jobs that extraction is split into.", 4)
+
+    @model_validator(mode="after")
+    def _int8_takes_the_processor(self) -> Self:
+        if self.precision == "int8" and self.device not in ("auto", "cpu"):
+            raise ValueError("int8 is for the processor. On a GPU, set 'precision: float16'.")
+        return self
 
     @field_validator("cells")
     @classmethod

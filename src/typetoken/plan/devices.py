@@ -29,12 +29,14 @@ class Devices:
         return cls(nvidia or int(is_apple_silicon()), cuda=nvidia > 0)
 
     def on_gpu(self, encoder: Encoder) -> bool:
+        if encoder.precision == "int8":
+            return False
         return bool(self.here or self.cuda) if encoder.device == "auto" else encoder.device != "cpu"
 
     def environment(self, encoder: Encoder) -> str:
         """The file in envs/ that the encoder needs under conda."""
         cuda = self.cuda if encoder.device == "auto" else encoder.device == "cuda"
-        return "encoder-cuda.yaml" if cuda else "encoder.yaml"
+        return "encoder-cuda.yaml" if cuda and self.on_gpu(encoder) else "encoder.yaml"
 
     def gpu_resource(self, encoder: Encoder) -> int | None:
         """None on a cluster, where the profile says in which words to ask for one."""

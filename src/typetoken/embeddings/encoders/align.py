@@ -92,6 +92,11 @@ class Aligner:
             for window in self._cut(pieces, offsets, spans)
         ]
 
+    def whole(self, texts: Sequence[str]) -> list[list[int]]:
+        """Each text as an input without a target."""
+        split = self._splitter.split(texts)
+        return [self._opening + pieces[: self._room] + self._closing for pieces, _ in split]
+
     def _cut(
         self, pieces: list[int], offsets: list[tuple[int, int]], spans: Sequence[Span]
     ) -> Iterator[Window]:

@@ -9,6 +9,7 @@ from typetoken.core.progress import log
 from typetoken.embeddings.encoders.gpus import claim_gpu, nvidia_gpus
 
 GPU_FULL = "The GPU has too little free memory. Free it, or set 'device: cpu'."
+NO_INT8 = "int8 is for encoders built like BERT, and {model} is not. Set 'precision: float32'."
 CPU = torch.device("cpu")
 
 
@@ -20,7 +21,7 @@ def is_out_of_memory(error: BaseException) -> bool:
 
 def choose_device(device: str, precision: str = "float32", job: int | None = None) -> torch.device:
     """The device for the config's `device`. With its number, a job claims a free GPU."""
-    if device == "cpu":
+    if device == "cpu" or precision == "int8":
         return CPU
     available = {"cuda": torch.cuda.is_available(), "mps": torch.backends.mps.is_available()}
     kind = next((kind for kind in available if available[kind] and device in (kind, "auto")), None)
@@ -36,6 +37,11 @@ def choose_device(device: str, precision: str = "float32", job: int | None = Non
     else:
         fault = f"torch {torch.__version__} finds no GPU that it can drive"
         remedy = "Install a build for the GPU and its driver, and on a cluster ask for a GPU"
+    return fall_back(device, fault, remedy)
+
+
+def fall_back(device: str, fault: str, remedy: str) -> torch.device:
+    """To the CPU, unless the config's `device` insists on a GPU."""
     if device != "auto":
         raise InputError(
             f"'device: {device}' is set, but {fault}. {remedy}, or set 'device: auto'."

@@ -14,6 +14,7 @@ from torch.nn.utils.rnn import pad_sequence
 from typetoken.core.errors import InputError
 from typetoken.corpus.disguise import MASK
 from typetoken.embeddings.encoders.align import Aligner
+from typetoken.embeddings.encoders.devices import NO_INT8, is_out_of_memory
 from typetoken.embeddings.encoders.families import Card, elmo_files, read_json_settings
 
 _SENTENCE_START, _SENTENCE_END, _WORD_START, _WORD_END, _PADDING = range(256, 261)
@@ -63,6 +64,8 @@ class ElmoForward:
             first = torch.tensor([0], device=device)
             next(self.states(first, [1], first, 0))  # shows whether the weights fit
         except (OSError, KeyError, RuntimeError) as error:
+            if is_out_of_memory(error):
+                raise
             raise InputError(
                 f"{weights} is damaged or does not fit {options.name} ({error}). Get both again."
             ) from None
@@ -130,5 +133,7 @@ class ElmoForward:
 
 def open_elmo(card: Card, dtype: torch.dtype, device: torch.device) -> tuple[Aligner, ElmoForward]:
     """Loads ELMo, which computes in float32 whatever the precision."""
+    if dtype == torch.int8:
+        raise InputError(NO_INT8.format(model=card.model))
     words = ElmoWords()
     return Aligner(words), ElmoForward(card, words, device)

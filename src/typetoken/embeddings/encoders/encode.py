@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pkgutil import resolve_name
 from typing import Any, Protocol
 
@@ -13,15 +14,24 @@ from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
 from typetoken.core.progress import Progress, log
 from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, Span, Window
-from typetoken.embeddings.encoders.devices import CPU, GPU_FULL, choose_device, is_out_of_memory
+from typetoken.embeddings.encoders.devices import (
+    CPU,
+    GPU_FULL,
+    choose_device,
+    fall_back,
+    is_out_of_memory,
+)
 from typetoken.embeddings.encoders.families import FAMILIES, Card
 from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES
 from typetoken.embeddings.encoders.packed import onednn_supports
+from typetoken.embeddings.encoders.probes import PROBES
 
 # On a CPU, a batch's intermediate results should stay in the cache.
 BATCH_PIECES = {"cpu": 1024, "mps": 8192, "cuda": 65536}
 # All but cuDNN's attention, which compiles a kernel for each of a corpus's hundreds of shapes.
 ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
+# Of a GPU's last layer against the CPU's in float32. Rounding stays far below, and a fault above.
+TOLERANCE = {"float32": 0.01, "float16": 0.1, "bfloat16": 0.3}
 
 Reading = tuple[str, int, int]  # a text as the encoder gets it, and the target's span
 
@@ -71,18 +81,38 @@ class OccurrenceEncoder:
         job: int | None = None,
     ) -> None:
         """`device` is as in the config. With its number, a job claims a free GPU."""
-        self.device, self._dtype = choose_device(device, precision, job), getattr(torch, precision)
-        if self.device == CPU and precision != "float32" and not onednn_supports(self._dtype):
+        self.device, products = choose_device(device, precision, job), getattr(torch, precision)
+        self._dtype = products if products.is_floating_point else torch.float32  # of the states
+        self.aligner, self._network = _open(card, products, self.device)
+        if self.device != CPU and (error := self._error_against_cpu(card)) > TOLERANCE[precision]:
+            fault = f"the GPU's states in {precision} differ from the CPU's by {error:.1%}"
+            self.device = fall_back(device, fault, "Install another release of torch")
+            self.aligner, self._network = _open(card, products, self.device)
+        if self.device == CPU and self._dtype.itemsize == 2 and not onednn_supports(self._dtype):
             log.warning(
                 f"warning: on this processor {precision} may be many times slower than float32. "
                 "Set 'precision: float32'."
             )
-        self.aligner, self._network = _open(card, self._dtype, self.device)
         self._planes, self._states = list(planes), state_names(card.depth)
         self._shape = (len(planes), card.width)
         self._depth = card.depth if "sum" in planes else self._states.index(planes[-1])
         self.batch_pieces = BATCH_PIECES[self.device.type]
         self.batch_rows = GPU_BATCH_BYTES // (len(planes) * card.width * self._dtype.itemsize)
+
+    @torch.inference_mode()
+    def _error_against_cpu(self, card: Card) -> float:
+        """A wrong kernel need not fail, so real sentences are held against the CPU's result."""
+        sentences = self.aligner.whole([PROBES[0], PROBES[0], PROBES[3]])
+        pieces, lengths = torch.tensor([*chain(*sentences)]), list(map(len, sentences))
+
+        def last_layer(network: Network, device: torch.device) -> torch.Tensor:
+            rows = torch.arange(len(pieces), device=device)
+            with sdpa_kernel(ATTENTION):
+                return list(network.states(pieces.to(device), lengths, rows, card.depth))[-1].cpu()
+
+        expected = last_layer(_open(card, torch.float32, CPU)[1], CPU)
+        error = (last_layer(self._network, self.device) - expected).norm() / expected.norm()
+        return float(error.nan_to_num(torch.inf))
 
     def states(self, readings: Sequence[Reading]) -> list[np.ndarray]:
         """Each target's states as (pieces, planes, width); none if a piece is unknown."""

@@ -2,11 +2,13 @@
 
 import itertools
 import platform
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Protocol
 
 import torch
 from torch.nn import functional
+
+Runs = Sequence[tuple[int, int]]  # the number and length of neighbouring sentences of equal length
 
 
 def onednn_supports(dtype: torch.dtype) -> bool:
@@ -49,7 +51,27 @@ def is_bert_like(config: Any) -> bool:
     )
 
 
-class _Layer:
+def attention(projected: torch.Tensor, runs: Runs, heads: int) -> torch.Tensor:
+    """Each row of `projected` has a piece's query, key and value."""
+    attended, start = projected.new_empty(len(projected), projected.shape[1] // 3), 0
+    for count, length in runs:
+        end = start + count * length
+        run = projected[start:end].view(count, length, 3, heads, -1).permute(2, 0, 3, 1, 4)
+        # On Apple's GPU, torch 2.8 to 2.11 silently gives wrong values for permuted views.
+        query, key, value = run.contiguous() if run.device.type == "mps" else run
+        result = functional.scaled_dot_product_attention(query, key, value)
+        attended[start:end].view(count, length, heads, -1).copy_(result.transpose(1, 2))
+        start = end
+    return attended
+
+
+class Layer(Protocol):
+    def attend(self, state: torch.Tensor, runs: Runs) -> torch.Tensor: ...
+
+    def finish(self, state: torch.Tensor, attended: torch.Tensor) -> torch.Tensor: ...
+
+
+class FloatLayer:
     """Products use `dtype`; sums and normalisation stay in float32."""
 
     def __init__(self, layer: Any, heads: int, dtype: torch.dtype) -> None:
@@ -62,19 +84,8 @@ class _Layer:
         self._first_norm = layer.attention.output.LayerNorm
         self._second_norm = layer.output.LayerNorm
 
-    def attend(self, state: torch.Tensor, runs: Sequence[tuple[int, int]]) -> torch.Tensor:
-        """`runs` are the numbers and lengths of neighbouring sentences of equal length."""
-        projected = self._project(state)
-        attended = projected.new_empty(state.shape)
-        start = 0
-        for count, length in runs:
-            end = start + count * length
-            run = projected[start:end].view(count, length, 3, self._heads, -1)
-            query, key, value = run.permute(2, 0, 3, 1, 4)
-            result = functional.scaled_dot_product_attention(query, key, value)
-            attended[start:end].view(count, length, self._heads, -1).copy_(result.transpose(1, 2))
-            start = end
-        return attended
+    def attend(self, state: torch.Tensor, runs: Runs) -> torch.Tensor:
+        return attention(self._project(state), runs, self._heads)
 
     def finish(self, state: torch.Tensor, attended: torch.Tensor) -> torch.Tensor:
         state = self._first_norm(self._mix(attended).float().add_(state))
@@ -82,14 +93,15 @@ class _Layer:
 
 
 class PackedForward:
-    def __init__(self, model: Any, dtype: torch.dtype) -> None:
+    def __init__(self, model: Any, converted: Callable[[Any, int], Layer]) -> None:
+        """`converted` takes a layer of the model and its number of heads."""
         config = model.config
         self._embeddings = model.embeddings
         self._first_position = 0 if config.model_type == "bert" else config.pad_token_id + 1
         self._layers = []
         while model.encoder.layer:  # one at a time, so that the weights are never held twice
             layer = model.encoder.layer.pop(0)
-            self._layers.append(_Layer(layer, config.num_attention_heads, dtype))
+            self._layers.append(converted(layer, config.num_attention_heads))
 
     def states(
         self, pieces: torch.Tensor, lengths: Sequence[int], rows: torch.Tensor, depth: int

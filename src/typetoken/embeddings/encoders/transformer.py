@@ -2,6 +2,7 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,9 @@ import torch
 import transformers
 
 from typetoken.core.errors import InputError, first_line
+from typetoken.core.progress import log
 from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, SubwordSplitter
-from typetoken.embeddings.encoders.devices import is_out_of_memory
+from typetoken.embeddings.encoders.devices import NO_INT8, is_out_of_memory
 from typetoken.embeddings.encoders.encode import Network
 from typetoken.embeddings.encoders.families import (
     Card,
@@ -18,7 +20,8 @@ from typetoken.embeddings.encoders.families import (
     has_safetensors,
     read_json_settings,
 )
-from typetoken.embeddings.encoders.packed import PackedForward, is_bert_like
+from typetoken.embeddings.encoders.packed import FloatLayer, PackedForward, is_bert_like
+from typetoken.embeddings.encoders.probes import PROBES
 
 
 def _load(loader: Any, card: Card, **settings: Any) -> Any:
@@ -118,12 +121,25 @@ def open_transformer(
     _check_tokenizer(card, tokenizer, model)
     splitter = SubwordSplitter(tokenizer, len(model.get_input_embeddings().weight))
     aligner = Aligner(splitter, _longest_input(model))
+    if dtype == torch.int8:
+        return aligner, _in_int8(card, model, aligner)
     if is_bert_like(model.config):
-        return aligner, PackedForward(model, dtype)
+        return aligner, PackedForward(model, partial(FloatLayer, dtype=dtype))
     closing_type = tokenizer("a").get("token_type_ids", [0])[-1]
     exact = PaddedForward(model, torch.float32, closing_type)
     network = UnpaddedForward if _reads_padding(card, exact, tokenizer, device) else PaddedForward
     return aligner, network(model, dtype, closing_type)
+
+
+def _in_int8(card: Card, model: Any, aligner: Aligner) -> Network:
+    from typetoken.embeddings.encoders.int8 import Int8Layer, has_fast_products, usual_sizes
+
+    if not is_bert_like(model.config):
+        raise InputError(NO_INT8.format(model=card.model))
+    if not has_fast_products():
+        log.warning("warning: without AVX-512 VNNI, int8 is no faster than float32 here.")
+    sizes = usual_sizes(model, aligner.whole(PROBES))
+    return PackedForward(model, partial(Int8Layer, usual=sizes))
 
 
 def _longest_input(model: Any) -> int:

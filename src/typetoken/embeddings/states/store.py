@@ -69,7 +69,7 @@ class Store(BaseModel):
 
     @property
     def row_bytes(self) -> int:
-        return len(self.planes) * self.width * (4 if self.precision == "float32" else 2)
+        return len(self.planes) * self.width * (2 if "16" in self.precision else 4)
 
     def data(self, part: str) -> Path:
         return self.folder / f"{part}.states"
@@ -229,4 +229,4 @@ class WordStates:
 def _as_float32(data: np.ndarray, precision: str) -> np.ndarray:
     if precision == "bfloat16":  # the upper half of a float32
         return np.left_shift(data.view("<u2"), 16, dtype=np.uint32).view(np.float32)
-    return data.view(precision).astype(np.float32, copy=False)
+    return data.view("f2" if precision == "float16" else "f4").astype(np.float32, copy=False)

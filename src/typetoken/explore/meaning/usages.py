@@ -26,7 +26,7 @@ REACH = 25  # words on each side, since a usage may come with its whole paragrap
 _WORD = regex.compile(r"\p{L}+(?:['-]\p{L}+)*")
 
 ENCODER, LANGUAGE = "deepset/gbert-base", "german"
-PRECISIONS = ("float32", "bfloat16", "float16")
+PRECISIONS = ("float32", "bfloat16", "float16", "int8")
 SHUFFLES = 500
 
 
