@@ -6,9 +6,8 @@ import shutil
 from dataclasses import replace
 
 import pytest
-from toy import shared
+from toy import Folder, shared
 
-from typetoken.config.base import Range
 from typetoken.config.extras import WordChoice
 from typetoken.config.sources import Reading
 from typetoken.config.text import LeaveOut, TextSettings
@@ -50,7 +49,7 @@ class Addresses:
         ]
         return Groups.divide(replace(texts, described=described), "label")
 
-    def flagged(self, groups, named=()):
+    def flagged(self, groups):
         """By `collocates`, through the workflow's own steps."""
         (run := self._folder / "run").mkdir()
         groups.write(run / "groups")
@@ -59,13 +58,13 @@ class Addresses:
             self._folder / "classes",
             WordChoice(),
         )
-        choose_words(*given, classes, run / "words", list(named), choice, "", 1, Terms(TEXT))
+        choose_words(*given, classes, run / "words", [], choice, "", 1, Terms(TEXT))
         count_collocates(*given, run / "words", run / "collocates", 1)
         words = list(ComparedWords.read(run / "words").words)
         measured = measure_collocates(run / "collocates", len(words), Divisions.of(groups, 1))
         shutil.rmtree(run)
         assert is_testable(groups, 0.05)
-        return Ranking(measured, words, 0.05, True, named).table.query("flagged")["word"].tolist()
+        return Ranking(measured, words, 0.05, True).table.query("flagged")["word"].tolist()
 
 
 def label(year, name, seed):
@@ -109,13 +108,19 @@ def test_the_parties_are_compared_within_their_times(tmp_path, punkt):
     assert "international" not in addresses.flagged(groups)
 
 
-def test_the_periods_themselves_still_differ(tmp_path, punkt):
-    addresses, eras = (
-        Addresses(tmp_path, punkt, "president"),
-        [Range(min=1850, max=1899), Range(min=1950)],
+def test_the_periods_themselves_still_differ(tmp_path, with_punkt):
+    """With lemmas, as `init` has it. The singular gun alone occurs too seldom before 1900."""
+    folder = with_punkt(Folder(tmp_path))
+    periods = {"by": "year", "groups": ["1850-1899", "1950-2021"], "words": ["gun", "issue"]}
+    folder.configure(
+        language="english",
+        corpus=[{"path": str(shared("data/corpora/sotu")), "author": "president"}],
+        text={"lemmas": True},
+        change=periods | {"models": ["collocates"]},
     )
-    groups = designed(Groups.divide(addresses.corpus.stretches, "year", conditions=eras))
-    flagged = addresses.flagged(groups, ["gun", "issue"])
-    print(len(flagged), "flags:", flagged)
-    assert groups.unit == "authors"
-    assert {"gun", "issue"} <= set(flagged)
+    folder.run("results/change")
+    flagged = {
+        row["word"] for row in folder.table("change/ranking.tsv") if row["flagged"] == "True"
+    }
+    assert folder.table("change/control.tsv")[0]["unit"] == "authors"
+    assert {"gun", "issue"} <= flagged
