@@ -12,6 +12,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from typetoken.core.process import collect_garbage_seldom
+
 # A contender does its set-up and returns the work to be timed.
 Contender = Callable[..., Callable[[], Any]]
 
@@ -42,6 +44,7 @@ def _prepared(contender: Contender, arguments: tuple[Any, ...]) -> Callable[[], 
 
 
 def _once(contender: Contender, arguments: tuple[Any, ...]) -> tuple[float, Any, float]:
+    collect_garbage_seldom()  # as in a job, and for the baseline too
     work = _prepared(contender, arguments)
     started = time.perf_counter()
     result = work()

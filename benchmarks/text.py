@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import inputs
-from benchmarks.harness import race, require, row
+from benchmarks.harness import Timing, race, require, row
 from typetoken.config.text import TextSettings
 from typetoken.corpus.documents import Passage
 from typetoken.corpus.shards import Shard, read_sentences, read_types
@@ -71,8 +71,13 @@ def tokenising() -> Iterator[str]:
     require(_same_tokens(theirs.result, "timed"), "tokens")
     yield row("tokenising, 1 million words, one core", theirs, clean)
     yield row("the same with `tokens: nltk`", theirs, ours)
-    # One round in a fresh process, since later ones would find the lexicon loaded.
-    yield row("the same with lemmas", theirs, *race([clean_tokens, True], rounds=1))
+    # Each round in fresh processes, since later ones would find the lexicon loaded.
+    rounds = [race([by_nltk], [clean_tokens, True], rounds=1) for _ in range(3)]
+    timings = (
+        Timing([one.seconds[0] for one in each], peak_mb=max(one.peak_mb for one in each))
+        for each in zip(*rounds, strict=True)
+    )
+    yield row("the same with lemmas", *timings)
 
 
 def _check_share(share: int) -> int:

@@ -1,5 +1,6 @@
 """What this process has used: the libraries' releases, and its peak of memory."""
 
+import gc
 import resource
 import sys
 from contextlib import suppress
@@ -10,6 +11,11 @@ _DISTRIBUTIONS = (
     "baycomp", "gensim", "matplotlib", "nltk", "numba", "numpy", "pandas", "pyarrow", "scipy",
     "simplemma", "tokenizers", "torch", "transformers", "fasttext-community", "fasttext", "HanTa",
 )  # fmt: skip
+
+
+def collect_garbage_seldom() -> None:
+    """By default, imports and large tables set off thousands of sweeps."""
+    gc.set_threshold(100_000)
 
 
 def library_versions() -> dict[str, str]:

@@ -6,7 +6,7 @@ other, or the corpus, knows it as a word. Otherwise the form stays as it is.
 
 import math
 import re
-from functools import cache
+from functools import cache, lru_cache
 from heapq import nlargest
 from statistics import median
 from typing import NamedTuple
@@ -57,6 +57,7 @@ class Readings:
         self._noun, self._staying = tags.unknown[0], STAYING.get(language, 0)
         self._it = {"english": "it", "dutch": "het"}.get(language)  # as in 'tis and 't huis
         self._is_lemma = cache(self._has_as_lemma)
+        self._listed_noun = lru_cache(1 << 10)(self._noun_in_lexicon)
         self._in_verse = self._share_of_idle_capitals()
 
     def _share_of_idle_capitals(self) -> float:
@@ -296,7 +297,7 @@ class Readings:
         further = self._listed_noun(lemma)  # the lexicon gives Herzen for Herzens, and then Herz
         return further if counts.get(further, 0) > counts.get(lemma, 0) else lemma
 
-    def _listed_noun(self, word: str) -> str:
+    def _noun_in_lexicon(self, word: str) -> str:
         listed = self._lexicon.get(word, "")
         return listed if listed[:1].isupper() else ""
 

@@ -74,7 +74,8 @@ class Tagger:
         for kind, morphemes in self.hanta.LP_m_t.items():
             for morpheme, likelihood in morphemes.items():
                 self._kinds[morpheme][kind] = likelihood
-        self._paths = lru_cache(1 << 16)(self._paths_through)
+        self._paths = lru_cache(1 << 17)(self._paths_through)
+        self._longest = max(map(len, self._kinds))
         priors, names = self.hanta.LP_wtag, self.hanta.int2tag
         self._kept = sorted(priors, key=lambda tag: (-priors[tag], tag))[:MAX_TAGS]
         self.number, self.prior, self.capitalised = {}, {}, {}  # by a tag's name
@@ -99,7 +100,9 @@ class Tagger:
 
     def seen(self, word: str) -> dict[str, float]:
         """The log probability of a word in lower case with each tag that HanTa has seen it with."""
-        return {self.hanta.int2tag[tag]: value for tag, value in self.hanta.cache.get(word, ())}
+        if (tags := self.hanta.cache.get(word)) is None:
+            return {}
+        return {self.hanta.int2tag[tag]: value for tag, value in tags}
 
     def analyses(self, word: str) -> Analyses:
         """For each tag, the likeliest way to make the word in lower case of known morphemes."""
@@ -116,7 +119,7 @@ class Tagger:
         if not start:
             return (((EMPTY, START), 0, ()),)
         best: dict[State, tuple[State, float, Pieces]] = {}
-        for cut in range(len(start) - 1, -1, -1):
+        for cut in range(len(start) - 1, max(len(start) - self._longest, 0) - 1, -1):
             if (kinds := self._kinds.get(piece := start[cut:])) is None:
                 continue
             for state, so_far, pieces in self._paths(start[:cut]):
@@ -145,6 +148,8 @@ class Tagger:
             last = hanta.stemdict.get(kind, {}).get(last, last)
         stem = "".join(["#", *(piece for piece, _ in start), last])
         suffixes = hanta.lemmasuffixtable.get(main_tag, {})  # by how a stem ends
+        if not suffixes:
+            return stem[1:]
         fitting = (suffixes[stem[cut:]] for cut in range(len(stem)) if stem[cut:] in suffixes)
         return stem[1:] + str(next(fitting, ""))
 

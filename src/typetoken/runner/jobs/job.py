@@ -1,6 +1,5 @@
 """One call of a step: its recipe, and running it so that outputs appear whole or not at all."""
 
-import gc
 import json
 import os
 import pkgutil
@@ -20,7 +19,7 @@ from pydantic import TypeAdapter
 from typetoken import __version__
 from typetoken.core.errors import DISK_FULL, InputError
 from typetoken.core.hashing import fingerprint
-from typetoken.core.process import library_versions, peak_megabytes
+from typetoken.core.process import collect_garbage_seldom, library_versions, peak_megabytes
 from typetoken.core.progress import log, say
 from typetoken.files import records
 from typetoken.files.atomic import atomic, is_clutter, refuse, remove_drafts
@@ -88,7 +87,7 @@ def call_with(function: str, values: Mapping[str, Any], **offered: Any) -> Any:
 
 
 def main(arguments: Sequence[str]) -> int:
-    gc.set_threshold(100_000)  # by default, imports and large tables set off thousands of sweeps
+    collect_garbage_seldom()
     threads, log_file = int(arguments[0]), Path(arguments[1])
     call = Call.of(*json.load(sys.stdin))
     for stop in (signal.SIGINT, signal.SIGTERM):  # unwind, so that finished states are kept
