@@ -228,3 +228,19 @@ def test_the_sheet_of_a_test_set(tmp_path):
     assert items(Notes=NOTES, Pairs=[pair]) == [tuple(pair)]
     assert items(Raters=[["Ada", "May", 3]], Pairs=[header, pair]) == [tuple(pair)]
     assert items("B", A=[header, ["Kahn", "Korn", 1]], B=[header, pair]) == [tuple(pair)]
+
+
+def test_a_cell_that_is_merged_downwards_in_an_ods_sheet(tmp_path):
+    def cell(text, more=""):
+        shown = f"<text:p>{text}</text:p>"
+        return f'<table:table-cell office:value-type="string" {more}>{shown}</table:table-cell>'
+
+    rows = (
+        cell("text") + cell("year"),
+        cell("Der Bär.") + cell(1850, 'table:number-rows-spanned="2"'),
+        cell("Die Mühle.") + "<table:covered-table-cell/>",
+    )
+    body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
+    table = f'<table:table table:name="a">{body}</table:table>'
+    path = formats.open_document(tmp_path / "a.ods", "spreadsheet", table)
+    assert dated(path) == [(1850, "Der Bär."), (1850, "Die Mühle.")]

@@ -49,8 +49,13 @@ def _excel_sheets(stream: Any) -> Iterator[_Sheet]:
     return map(described, openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets)
 
 
-def _other_sheets(stream: Any) -> Iterator[_Sheet]:
+def _other_sheets(stream: Any, ods_merges: dict[str, list[_Merge]]) -> Iterator[_Sheet]:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    def merges(sheet: Any) -> list[_Merge]:
+        if ods_merges:
+            return ods_merges.get(sheet.name, [])
+        return [(*first, *last) for first, last in sheet.merged_cell_ranges or ()]
 
     def described(facts: Any) -> _Sheet:
         sheet = book.get_sheet_by_name(facts.name)
@@ -58,45 +63,52 @@ def _other_sheets(stream: Any) -> Iterator[_Sheet]:
             facts.name,
             facts.visible != SheetVisibleEnum.Visible,
             lambda: sheet.to_python(skip_empty_area=False),
-            lambda: [(*first, *last) for first, last in sheet.merged_cell_ranges or ()],
+            lambda: merges(sheet),
         )
 
     book = CalamineWorkbook.from_filelike(stream)
     return map(described, book.sheets_metadata)
 
 
-def _check_extent(file: InputFile, archive: Any) -> None:
-    """calamine makes every empty cell before a filled one, though the file only counts them."""
+def _placed(parts: Iterable[Any], kind: str) -> Iterator[tuple[int, int, Any]]:
+    """The filled ones of an ODS sheet's rows or of a row's columns, each with its start and end."""
+    end = 0
+    for part in parts:
+        start, end = end, end + int(part.get(f"{_TABLE}number-{kind}-repeated", 1))
+        if part.find(".//{*}p") is not None:
+            yield start, end, part
 
-    def extent(parts: Iterable[Any], kind: str) -> int:
-        end = last_filled = 0
-        for part in parts:
-            end += int(part.get(f"{_TABLE}number-{kind}-repeated", 1))
-            last_filled = last_filled if part.find(".//{*}p") is None else end
-        return last_filled
 
+def _ods_merges(file: InputFile, archive: Any) -> dict[str, list[_Merge]]:
+    """By sheet, since calamine does not read them. It also refuses a sheet that is too large."""
+    merges: dict[str, list[_Merge]] = {}
     for table in parse(file, archive.read("content.xml")).iter(f"{_TABLE}table"):
-        rows = list(table.iter(f"{_TABLE}table-row"))
-        width = max((extent(row, "columns") for row in rows), default=0)
-        if extent(rows, "rows") * width > MAX_ODS_CELLS:
+        of_sheet, height, width = merges.setdefault(table.get(f"{_TABLE}name"), []), 0, 0
+        for top, bottom, row in _placed(table.iter(f"{_TABLE}table-row"), "rows"):
+            for left, right, cell in _placed(row, "columns"):
+                height, width = bottom, max(width, right)
+                if (rows := int(cell.get(f"{_TABLE}number-rows-spanned", 1))) > 1:
+                    of_sheet.append((top, left, top + rows - 1, left))
+        # calamine makes every empty cell before a filled one, though the file only counts them.
+        if height * width > MAX_ODS_CELLS:
             raise InputError(
                 f"{file}: a sheet spans over {MAX_ODS_CELLS:,} cells. Delete any stray cell far "
                 "from the table, or save it as .xlsx."
             )
+    return merges
 
 
 @contextmanager
 def _opened(file: InputFile) -> Iterator[list[_Sheet]]:
     opened = file.open() if file.suffix == ".xls" else file.open_zipped("workbook")
-    read = _other_sheets if file.suffix in (".xls", ".ods") else _excel_sheets
+    is_excel = file.suffix not in (".xls", ".ods")
     with opened as source, warnings.catch_warnings(action="ignore"):
         stream: Any = getattr(source, "fp", source)
         try:
-            if file.suffix == ".ods":
-                _check_extent(file, source)
+            merges = _ods_merges(file, source) if file.suffix == ".ods" else {}
             if stream.seekable():
                 stream.seek(0)
-            yield list(read(stream))
+            yield list(_excel_sheets(stream) if is_excel else _other_sheets(stream, merges))
         except (InputError, KeyboardInterrupt, GeneratorExit, SystemExit, MemoryError):
             raise
         except BaseException as error:  # which calamine's panics are
