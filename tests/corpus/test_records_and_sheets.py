@@ -236,9 +236,9 @@ def test_a_cell_that_is_merged_downwards_in_an_ods_sheet(tmp_path):
         return f'<table:table-cell office:value-type="string" {more}>{shown}</table:table-cell>'
 
     rows = (
-        cell("text") + cell("year"),
-        cell("Der Bär.") + cell(1850, 'table:number-rows-spanned="2"'),
-        cell("Die Mühle.") + "<table:covered-table-cell/>",
+        cell("id") + cell("text") + cell("year"),
+        cell("a") + cell("Der Bär.") + cell(1850, 'table:number-rows-spanned="2"'),
+        cell("b") + cell("Die Mühle.") + "<table:covered-table-cell/>",
     )
     body = "".join(f"<table:table-row>{row}</table:table-row>" for row in rows)
     table = f'<table:table table:name="a">{body}</table:table>'
