@@ -1,7 +1,6 @@
 """Times two contenders in turn, each in a process of its own, so that its memory is its own."""
 
 import multiprocessing
-import resource
 import statistics
 import sys
 import time
@@ -9,10 +8,9 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from typetoken.core.process import collect_garbage_seldom
+from typetoken.core.process import collect_garbage_seldom, peak_megabytes
 
 # A contender does its set-up and returns the work to be timed.
 Contender = Callable[..., Callable[[], Any]]
@@ -27,15 +25,6 @@ class Timing:
     @property
     def typical(self) -> float:
         return statistics.median(self.seconds)
-
-
-def peak_megabytes() -> float:
-    status = Path("/proc/self/status")
-    if status.exists():  # getrusage would start from the parent's peak
-        return int(status.read_text().split("VmHWM:")[1].split()[0]) / 1000
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
 
 
 @cache

@@ -23,11 +23,11 @@ def show_each(results: Results, options: Namespace, measure: Callable[[str], Mea
     if not by_model:
         raise next(iter(faults.values()))
     for model, measured in by_model.items():
-        show([model, *_tables(measured), *wrapped(measured.caution, "  "), ""])
+        show([model, *_tables(measured), *wrapped(measured.caution, indent="  "), ""])
     show(f"{model} is left out: {error}" for model, error in faults.items())
     show(_notes(list(by_model.values())))
     caveats = dict.fromkeys(text for measured in by_model.values() for text in measured.caveats)
-    show(line for caveat in caveats for line in wrapped(caveat))
+    show(wrapped(*caveats))
 
 
 def _span(low: float, high: float) -> str:

@@ -84,7 +84,7 @@ def concordance(options: Namespace) -> None:
         drawn = f"; {len(lines):,} drawn by lot" if len(lines) < group.hits else ""
         show([f"{name}{group.hits:,} occurrence(s) in {group.documents:,} document(s){drawn}"])
         show([*_aligned_lines(lines, shutil.get_terminal_size((120, 0)).columns), ""])
-    show(line for sentence in forms.sentences() for line in wrapped(sentence))
+    show(wrapped(*forms.sentences()))
     if table:
         with atomic(table) as draft:
             write_tsv(draft, *concordance_table(search, query))
@@ -129,8 +129,8 @@ def frequency(options: Namespace) -> None:
         raise InputError(" ".join(lacking))
     for word, groups in frequencies.by_group.groupby("word", sort=False):
         show([frequencies.headings[word], *_frequency_table(groups, by)])
-        show([*(line for s in frequencies.forms[word].sentences() for line in wrapped(s)), ""])
-    show(line for note in _notes(frequencies) for line in wrapped(note))
+        show([*wrapped(*frequencies.forms[word].sentences()), ""])
+    show(wrapped(*_notes(frequencies)))
     if frequencies.ungrouped:
         show([f"Left out: {frequencies.ungrouped:,} document(s) without a usable '{by}'."])
     for message in lacking:

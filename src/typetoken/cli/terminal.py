@@ -16,7 +16,6 @@ def aligned(rows: Sequence[Sequence[str]], indent: str = "") -> Iterator[str]:
     return (indent + "   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
-def wrapped(text: str, indent: str = "") -> list[str]:
-    return textwrap.wrap(
-        text, 96, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False
-    )
+def wrapped(*paragraphs: str, indent: str = "") -> list[str]:
+    wrapper = textwrap.TextWrapper(96, indent, indent, break_on_hyphens=False)
+    return [line for paragraph in paragraphs for line in wrapper.wrap(paragraph)]

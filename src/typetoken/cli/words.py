@@ -33,7 +33,7 @@ def neighbours(options: Namespace) -> None:
     show(aligned(list(itertools.zip_longest(*columns, fillvalue=""))))
     occurrences = results.count(word)
     show(["", f"'{word}' occurs {occurrences:,} time(s) in all. The numbers are cosines."])
-    show(line for text in results.forms(word).sentences(word) for line in wrapped(text))
+    show(wrapped(*results.forms(word).sentences(word)))
     if any(other.share is not None for near in by_model.values() for other in near):
         show(["Per cent: the runs on resampled text in which the neighbour returns."])
     if options.group is not None:

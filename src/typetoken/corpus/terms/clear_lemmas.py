@@ -13,7 +13,7 @@ from simplemma import Lemmatizer
 from typetoken.corpus.normalise import lower_case
 from typetoken.corpus.terms.languages import CODES, FUNCTION_WORDS
 from typetoken.corpus.terms.lemmas import lemmas_of
-from typetoken.corpus.terms.survey import Survey
+from typetoken.corpus.terms.survey import CLEARLY, Survey
 from typetoken.corpus.terms.tagger import shared_start
 
 SAMPLE = 30_000  # entries from which the endings are learnt
@@ -21,7 +21,6 @@ USUAL_ENDING = 0.001  # the least share of them
 MIN_STEM = 3
 VERB_FORMS = 8  # no French noun has so many, and few pronouns anywhere
 RARE = 3
-CLEARLY = 5  # times as often
 
 
 def _parts_are_alike(form: str, lemma: str) -> bool:
@@ -31,7 +30,7 @@ def _parts_are_alike(form: str, lemma: str) -> bool:
 class ClearLemmas:
     def __init__(self, survey: Survey, language: str) -> None:
         self._survey, self._language, self._lexicon = survey, language, lemmas_of(language)
-        self._closed = FUNCTION_WORDS.get(language, frozenset())
+        self._closed = FUNCTION_WORDS[language]
         self._guess = Lemmatizer(cache_max_size=0).lemmatize
         self._forms = Counter(lemma for form, lemma in self._lexicon.items() if form != lemma)
         self._tokens = Counter[str]()  # of each lemma

@@ -14,14 +14,13 @@ from typing import NamedTuple
 from typetoken.corpus.terms.languages import FUNCTION_WORDS
 from typetoken.corpus.terms.lemmas import lemmas_of
 from typetoken.corpus.terms.sentence_tags import SLOTS
-from typetoken.corpus.terms.survey import Survey
+from typetoken.corpus.terms.survey import CLEARLY, Survey
 from typetoken.corpus.terms.tagger import Analyses, shared_start, tagger_of
 
 UNSEEN = -14.5  # at most, the log probability of a word with a tag that HanTa has not seen it with
 STAYING = {"german": 1}  # the head start of a reading that merges nothing, in log probability
 SHORT = 9  # letters; of shorter nouns, the lexicon often has a wrong lemma
 RARE = 5  # occurrences
-CLEARLY = 5  # times as often
 NEGLIGIBLE = 0.002  # a reading's share
 # A verse seldom starts between zu and its infinitive, so zu Ehren and zu Herzen have nouns.
 AFTER_ZU = 0.01
@@ -182,7 +181,7 @@ class Readings:
         inside = use.count - use.opening
         as_noun = min(inside, max(2 * use.determined, inside - small / 2))
         expected = sum(nouns.values()) / sum(shares.values())
-        if not nouns and self._lexicon.get(word, "")[:1].isupper():
+        if not nouns and self._listed_noun(word):
             expected = 0.2
         share = (as_noun + TRUST * expected) / (as_noun + small + TRUST)
         parts = (nouns or {self._noun: 1}, share), (others, 1 - share)

@@ -24,6 +24,7 @@ from typetoken.files.arrow import read_facts, read_table
 
 MIN_EVIDENCE = 10  # occurrences from which a share says something
 NAMES_TAKE_ARTICLES = 0.04  # at most this often
+CLEARLY = 5  # times as often as another word, for the corpus to speak for one
 STRETCH, MARKS = 2000, 2  # words, and the marks among them that show a kind of text
 _ELIDED = re.compile(rf"(?<![\w'‚{APOSTROPHES}])(\w+)['’ʼ](?![\w'’])").findall
 

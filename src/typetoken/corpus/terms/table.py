@@ -81,18 +81,22 @@ class Terms:
     @cached_property
     def _terms(self) -> dict[str, str]:
         """A term counts as itself, and a form with several terms as its commonest."""
-        commonest = {form: terms[0] for form, terms in self._of_form.items()}
-        themselves = {term: term for terms in self._of_form.values() for term in terms}
-        return commonest | themselves | self.facts["merged"]
+        forms, terms = self._columns()
+        commonest = dict(zip(reversed(forms), reversed(terms), strict=True))
+        return commonest | {term: term for term in terms} | self.facts["merged"]
+
+    def _columns(self) -> list[list[str]]:
+        """The forms and their terms, the commonest first."""
+        if not self.table:
+            return [[], []]
+        return list(read_table(self.table, KIND, ["form", "term"]).to_pydict().values())
 
     @cached_property
     def _of_form(self) -> dict[str, list[str]]:
-        """Each form's terms, the commonest first."""
+        """All terms of each form, which only listed phrases need."""
         terms: dict[str, list[str]] = {}
-        if self.table:
-            table = read_table(self.table, KIND, ["form", "term"])
-            for form, term in zip(*table.to_pydict().values(), strict=True):
-                terms.setdefault(form, []).append(term)
+        for form, term in zip(*self._columns(), strict=True):
+            terms.setdefault(form, []).append(term)
         return terms
 
     @cached_property

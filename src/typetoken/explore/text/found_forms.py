@@ -14,12 +14,12 @@ class FoundForms:
     def __init__(self, query: Query) -> None:
         self._query, self._found = query, Counter[str]()
         self._alike = Counter[tuple[str, str]]()  # by term and form
-        self._labels = lru_cache(maxsize=1)(self._like_rows)
+        self._wanted = lru_cache(maxsize=1)(self._like_rows)
 
     def add(self, block: Block) -> None:
         self._found.update(block.forms_in(block.spans(self._query)))
         if self._query.term:
-            self._alike.update(block.tally(self._labels(block.lexicon)))
+            self._alike.update(block.tally(self._wanted(block.lexicon)))
 
     def _like_rows(self, lexicon: Lexicon) -> np.ndarray:
         term = self._query.term
