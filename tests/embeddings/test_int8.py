@@ -10,6 +10,7 @@ from typetoken.config.schema import Encoder
 from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders import int8
+from typetoken.embeddings.encoders.devices import one_thread
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.encoders.families import Card
 from typetoken.embeddings.states.plan import store_for
@@ -36,6 +37,18 @@ def test_gberts_states_are_nearly_those_of_float32_in_any_batch(gbert_card):
     assert all(np.array_equal(encode([one])[0], ours[n]) for n, one in enumerate(GERMAN))
 
 
+def test_the_number_of_threads_changes_no_state(toy_card):
+    def states(threads):
+        torch.set_num_threads(threads)
+        encode = encoder(toy_card)
+        encode.batch_pieces = 64
+        return encode(TOY), torch.get_num_threads()
+
+    with one_thread():
+        (alone, _), (together, afterwards) = states(1), states(3)
+    assert np.array_equal(alone, together) and afterwards == 3
+
+
 def test_a_processor_without_vnni_gets_the_same_states(toy_card, monkeypatch):
     usual, exact = encoder(toy_card)(TOY), encoder(toy_card, "float32")(TOY)
     monkeypatch.setattr(int8, "has_fast_products", lambda: False)
@@ -48,8 +61,9 @@ def test_the_largest_sums_are_exact(monkeypatch, is_fast):
     monkeypatch.setattr(int8, "has_fast_products", lambda: is_fast)
     layer = torch.nn.Linear(3073, 32).requires_grad_(False)
     layer.weight.fill_(-1)
-    sums, *_ = int8.Int8Linear(layer, usual=torch.ones(3073))(torch.ones(32, 3073))
-    assert (sums == -3073 * 127**2).all()
+    probed, rows = torch.tensor([[-1.0], [1.0]]).repeat(1, 3073), torch.ones(32, 3073)
+    rows[:, 0] = -1
+    assert (int8.Int8Linear(layer, probed=probed)(rows).sums == -3071 * 127**2).all()
 
 
 def test_another_architecture_is_refused(tmp_path):

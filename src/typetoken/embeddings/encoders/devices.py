@@ -1,6 +1,8 @@
 """The device that an encoder runs on. A GPU counts only once it has computed something."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
@@ -17,6 +19,17 @@ def is_out_of_memory(error: BaseException) -> bool:
     """Goes also by the message, since only torch's CUDA allocator has a class for it."""
     words = ("out of memory", "CUBLAS_STATUS_ALLOC_FAILED")
     return isinstance(error, torch.OutOfMemoryError) or any(word in str(error) for word in words)
+
+
+@contextmanager
+def one_thread() -> Iterator[int]:
+    """Keeps each of torch's operations on one thread. Gives the number that it had."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield threads
+    finally:
+        torch.set_num_threads(threads)
 
 
 def choose_device(device: str, precision: str = "float32", job: int | None = None) -> torch.device:

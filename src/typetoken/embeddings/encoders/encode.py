@@ -1,6 +1,7 @@
 """Opens an encoder of any family, and turns windows into their targets' states."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain
 from pkgutil import resolve_name
@@ -20,6 +21,7 @@ from typetoken.embeddings.encoders.devices import (
     choose_device,
     fall_back,
     is_out_of_memory,
+    one_thread,
 )
 from typetoken.embeddings.encoders.families import FAMILIES, Card
 from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES
@@ -93,6 +95,7 @@ class OccurrenceEncoder:
                 f"warning: on this processor {precision} may be many times slower than float32. "
                 "Set 'precision: float32'."
             )
+        self._is_int8 = precision == "int8"
         self._planes, self._states = list(planes), state_names(card.depth)
         self._shape = (len(planes), card.width)
         self._depth = card.depth if "sum" in planes else self._states.index(planes[-1])
@@ -135,6 +138,18 @@ class OccurrenceEncoder:
 
     def encode(self, windows: Sequence[Window]) -> Iterator[EncodedBatch]:
         waiting = sorted(windows, key=lambda window: len(window.pieces))
+        return self._side_by_side(waiting) if self._is_int8 else self._in_turn(waiting)
+
+    def _side_by_side(self, waiting: list[Window]) -> Iterator[EncodedBatch]:
+        """Each batch on one thread: in int8 a third of the work lies between the products."""
+        batches = []
+        while waiting:
+            batches.append(waiting[-self._batch_size(waiting) :])
+            del waiting[-len(batches[-1]) :]
+        with one_thread() as threads, ThreadPoolExecutor(threads) as pool:
+            yield from pool.map(self._encode_batch, batches)
+
+    def _in_turn(self, waiting: list[Window]) -> Iterator[EncodedBatch]:
         while waiting:
             # The longest come first, so a lack of memory shows at once.
             count = self._batch_size(waiting)

@@ -1,10 +1,12 @@
 """BERT's layers with eight-bit products, for a processor.
 
-Each piece has its own scale, so its states depend on nothing but its sentence. A channel that is
-large in every piece would leave few bits for the others, so half of its size is moved into the
-weights beforehand, as in SmoothQuant (Xiao et al. 2023).
+Each piece is rounded within its own range, so its states depend on nothing but its sentence.
+A channel that is large in every piece would leave few bits for the others. So its usual value is
+moved into the bias beforehand, and half of its spread into the weights, as in SmoothQuant
+(Xiao et al. 2023).
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -33,135 +35,150 @@ def has_fast_products() -> bool:
     return bool((torch._int_mm(extreme, extreme.T) == 64 * 127**2).all())
 
 
+class Rounded(NamedTuple):
+    rows: np.ndarray  # of bytes
+    ranges: np.ndarray  # for each row, what one step stands for, and what zero does
+
+    @classmethod
+    def empty(cls, shape: Sequence[int]) -> "Rounded":
+        return cls(np.empty(shape, np.int8), np.empty((shape[0], 2), np.float32))
+
+
+class Product(NamedTuple):
+    sums: np.ndarray  # of whole numbers; a kernel may put floats in their place
+    ranges: np.ndarray  # of the rounded rows
+    columns: np.ndarray  # the weights' steps, their totals, and the bias
+
+    @property
+    def floats(self) -> torch.Tensor:
+        return torch.from_numpy(self.sums.view(np.float32))
+
+
 @inner_kernel
-def _round(values: np.ndarray, rounded: np.ndarray) -> np.float32:
-    """Returns the scale. Sizes are compared by their bits, which can be vectorised."""
-    bits, largest = values.view(np.int32), np.int32(0)
-    for n in range(len(bits)):
-        largest = max(largest, np.int32(bits[n] & 0x7FFFFFFF))
-    scale = max(np.int32(largest).view(np.float32), _TINY) / LARGEST
-    inverse = _ONE / scale
+def _ordered(bits: np.int32) -> np.int32:
+    """A float's bits as a number that sorts like it, and back. Only those can be vectorised."""
+    return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
+
+
+@inner_kernel
+def _round(values: np.ndarray, smoothing: np.ndarray, rounded: Rounded, row: int) -> None:
+    usual, damping, whole = smoothing[0], smoothing[1], rounded.rows[row]
     for n in range(len(values)):
-        rounded[n] = np.int32(np.rint(values[n] * inverse))
-    return scale
+        values[n] = (values[n] - usual[n]) * damping[n]
+    bits = values.view(np.int32)
+    least = most = _ordered(bits[0])
+    for n in range(len(bits)):
+        least, most = min(least, _ordered(bits[n])), max(most, _ordered(bits[n]))
+    low = np.int32(_ordered(least)).view(np.float32)
+    high = np.int32(_ordered(most)).view(np.float32)
+    step, middle = max((high - low) * _HALF, _TINY) / LARGEST, (high + low) * _HALF
+    inverse = _ONE / step
+    for n in range(len(values)):
+        whole[n] = np.int32(np.rint((values[n] - middle) * inverse))
+    rounded.ranges[row, 0], rounded.ranges[row, 1] = step, middle
+
+
+@inner_kernel
+def _read(product: Product, row: int, values: np.ndarray) -> None:
+    whole, step, middle = product.sums[row], product.ranges[row, 0], product.ranges[row, 1]
+    steps, totals, bias = product.columns[0], product.columns[1], product.columns[2]
+    for n in range(len(values)):
+        values[n] = np.float32(whole[n]) * step * steps[n] + middle * totals[n] + bias[n]
 
 
 @kernel
-def _quantise(
-    rows: np.ndarray, damping: np.ndarray, rounded: np.ndarray, scales: np.ndarray
-) -> None:
-    values = np.empty_like(damping)
+def _quantise(rows: np.ndarray, smoothing: np.ndarray, rounded: Rounded) -> None:
+    values = np.empty(rows.shape[1], np.float32)
     for row in range(len(rows)):
         for n in range(len(values)):
-            values[n] = rows[row, n] * damping[n]
-        scales[row] = _round(values, rounded[row])
+            values[n] = rows[row, n]
+        _round(values, smoothing, rounded, row)
 
 
 @kernel
-def _rescale(sums: np.ndarray, scales: np.ndarray, of_column: np.ndarray, bias: np.ndarray) -> None:
-    """In place: the whole numbers become floats."""
-    values = np.empty_like(bias)
-    for row in range(len(sums)):
-        whole, scale = sums[row], scales[row]
-        for n in range(len(values)):
-            values[n] = np.float32(whole[n]) * scale * of_column[n] + bias[n]
-        floats = whole.view(np.float32)
+def _rescale(product: Product) -> None:
+    values = np.empty(product.sums.shape[1], np.float32)
+    for row in range(len(product.sums)):
+        _read(product, row, values)
+        floats = product.sums[row].view(np.float32)
         for n in range(len(values)):
             floats[n] = values[n]
 
 
 @kernel
-def _activate(
-    sums: np.ndarray,
-    scales: np.ndarray,
-    of_column: np.ndarray,
-    bias: np.ndarray,
-    damping: np.ndarray,
-    rounded: np.ndarray,
-) -> None:
-    """Rescales, applies GELU and quantises again, while a row is in the cache."""
-    values = np.empty_like(bias)
-    for row in range(len(sums)):
-        whole, scale = sums[row], scales[row]
+def _activate(product: Product, smoothing: np.ndarray, rounded: Rounded) -> None:
+    """Applies GELU and rounds again, while a row is in the cache."""
+    values = np.empty(product.sums.shape[1], np.float32)
+    for row in range(len(product.sums)):
+        _read(product, row, values)
         for n in range(len(values)):
-            x = np.float32(whole[n]) * scale * of_column[n] + bias[n]
+            x = values[n]
             z = abs(x) * _ROOT_HALF
             p = _ONE + z * (_A1 + z * (_A2 + z * (_A3 + z * (_A4 + z * (_A5 + z * _A6)))))
             p *= p
             p *= p
             p *= p
-            values[n] = (x + abs(x) - abs(x) / (p * p)) * _HALF * damping[n]
-        scales[row] = _round(values, rounded[row])
+            values[n] = (x + abs(x) - abs(x) / (p * p)) * _HALF
+        _round(values, smoothing, rounded, row)
 
 
 @kernel
 def _add_and_normalise(
-    sums: np.ndarray,
-    scales: np.ndarray,
-    of_column: np.ndarray,
-    bias: np.ndarray,
-    state: np.ndarray,
-    gain: np.ndarray,
-    shift: np.ndarray,
-    epsilon: np.float32,
+    product: Product, state: np.ndarray, gain: np.ndarray, shift: np.ndarray, epsilon: np.float32
 ) -> None:
-    """In place, like `_rescale`."""
-    values, width = np.empty_like(bias), np.float32(len(bias))
-    for row in range(len(sums)):
-        whole, before, scale, total, squares = sums[row], state[row], scales[row], _ZERO, _ZERO
+    values, width = np.empty_like(gain), np.float32(len(gain))
+    for row in range(len(state)):
+        _read(product, row, values)
+        before, total, squares = state[row], _ZERO, _ZERO
         for n in range(len(values)):
-            values[n] = np.float32(whole[n]) * scale * of_column[n] + bias[n] + before[n]
+            values[n] += before[n]
             total += values[n]
         mean = total / width
         for n in range(len(values)):
             squares += (values[n] - mean) * (values[n] - mean)
-        inverse, floats = _ONE / np.sqrt(squares / width + epsilon), whole.view(np.float32)
+        inverse = _ONE / np.sqrt(squares / width + epsilon)
+        floats = product.sums[row].view(np.float32)
         for n in range(len(values)):
             floats[n] = (values[n] - mean) * inverse * gain[n] + shift[n]
 
 
-class Rounded(NamedTuple):
-    rows: torch.Tensor  # of bytes
-    scales: np.ndarray
-
-
 class Int8Linear:
-    def __init__(self, *layers: torch.nn.Linear, usual: torch.Tensor) -> None:
-        """`usual` is the size that each channel of the input reaches."""
+    def __init__(self, *layers: torch.nn.Linear, probed: torch.Tensor) -> None:
+        """`probed` are rows that it has been given."""
         weight = torch.cat([layer.weight for layer in layers])
-        moved = (usual.clamp(min=1e-2) / weight.abs().amax(dim=0).clamp(min=1e-2)).sqrt()
-        self.damping = (1 / moved).numpy()
-        rounded = self._rounded(weight, moved.numpy())
-        self._weight = rounded.rows.T if has_fast_products() else rounded.rows.T.float()
-        self._columns = rounded.scales, torch.cat([layer.bias for layer in layers]).numpy()
+        usual, spread = probed.mean(dim=0), probed.std(dim=0)
+        # A channel that was quiet in the probes need not be so in a corpus.
+        spread = spread.clamp(min=max(float(spread.median()), 1e-3))
+        sizes = weight.square().mean(dim=0).sqrt().clamp(min=1e-3)
+        moved = (spread / sizes).sqrt()
+        self.smoothing = torch.stack([usual, 1 / moved]).numpy()
+        bias = torch.cat([layer.bias for layer in layers]) + weight @ usual
+        steps = weight.mul_(moved).abs().amax(dim=1).clamp(min=float(_TINY)) / LARGEST
+        whole = weight.div_(steps[:, None]).round_()
+        self._columns = torch.stack([steps, steps * whole.sum(dim=1), bias]).numpy()
+        self._weight = whole.to(torch.int8).T if has_fast_products() else whole.T
 
-    @staticmethod
-    def _rounded(rows: torch.Tensor, factors: np.ndarray) -> Rounded:
-        rounded = Rounded(torch.empty(rows.shape, dtype=torch.int8), np.empty(len(rows), "f4"))
-        _quantise(rows.numpy(), factors, rounded.rows.numpy(), rounded.scales)
-        return rounded
+    def __call__(self, given: torch.Tensor | Rounded) -> Product:
+        rounded = given if isinstance(given, Rounded) else Rounded.empty(given.shape)
+        if isinstance(given, torch.Tensor):
+            _quantise(given.numpy(), self.smoothing, rounded)
+        return Product(self._sums(torch.from_numpy(rounded.rows)), rounded.ranges, self._columns)
 
-    def __call__(self, given: torch.Tensor | Rounded) -> tuple[np.ndarray, ...]:
-        """The products' whole sums, then the scales of the rows and the columns, and the bias."""
-        rows, scales = given if isinstance(given, Rounded) else self._rounded(given, self.damping)
+    def _sums(self, rows: torch.Tensor) -> np.ndarray:
         if self._weight.dtype == torch.int8:
-            return torch._int_mm(rows, self._weight).numpy(), scales, *self._columns
+            return torch._int_mm(rows, self._weight).numpy()
         # Floats hold sums up to 2²⁴ exactly, which 1,024 products of bytes cannot pass.
         pairs = zip(rows.float().split(1024, dim=1), self._weight.split(1024), strict=True)
         parts = torch.stack([(left @ right).int() for left, right in pairs])
-        return parts.sum(dim=0, dtype=torch.int32).numpy(), scales, *self._columns
-
-
-def _floats(sums: np.ndarray) -> torch.Tensor:
-    return torch.from_numpy(sums.view(np.float32))
+        return parts.sum(dim=0, dtype=torch.int32).numpy()
 
 
 class Int8Layer:
-    def __init__(self, layer: Any, heads: int, usual: dict[Any, torch.Tensor]) -> None:
+    def __init__(self, layer: Any, heads: int, probed: dict[Any, torch.Tensor]) -> None:
         own, self._heads = layer.attention.self, heads
-        self._project = Int8Linear(own.query, own.key, own.value, usual=usual.pop(own.query))
+        self._project = Int8Linear(own.query, own.key, own.value, probed=probed.pop(own.query))
         self._mix, self._widen, self._narrow = (
-            Int8Linear(dense, usual=usual.pop(dense)) for dense in _later_products(layer)
+            Int8Linear(dense, probed=probed.pop(dense)) for dense in _later_products(layer)
         )
         self._first_norm, self._second_norm = (
             (norm.weight.numpy(), norm.bias.numpy(), np.float32(norm.eps))
@@ -169,36 +186,27 @@ class Int8Layer:
         )
 
     def attend(self, state: torch.Tensor, runs: Runs) -> torch.Tensor:
-        _rescale(*(projected := self._project(state)))
-        return attention(_floats(projected[0]), runs, self._heads)
+        _rescale(projected := self._project(state))
+        return attention(projected.floats, runs, self._heads)
 
     def finish(self, state: torch.Tensor, attended: torch.Tensor) -> torch.Tensor:
-        _add_and_normalise(*(mixed := self._mix(attended)), state.numpy(), *self._first_norm)
-        wide = self._widen(state := _floats(mixed[0]))
-        active = Rounded(torch.empty(wide[0].shape, dtype=torch.int8), wide[1])
-        _activate(*wide, self._narrow.damping, active.rows.numpy())
-        _add_and_normalise(*(narrow := self._narrow(active)), state.numpy(), *self._second_norm)
-        return _floats(narrow[0])
+        _add_and_normalise(mixed := self._mix(attended), state.numpy(), *self._first_norm)
+        wide = self._widen(mixed.floats)
+        _activate(wide, self._narrow.smoothing, active := Rounded.empty(wide.sums.shape))
+        _add_and_normalise(narrow := self._narrow(active), mixed.floats.numpy(), *self._second_norm)
+        return narrow.floats
 
 
 def _later_products(layer: Any) -> list[torch.nn.Linear]:
     return [layer.attention.output.dense, layer.intermediate.dense, layer.output.dense]
 
 
-def usual_sizes(model: Any, sentences: Sequence[list[int]]) -> dict[Any, torch.Tensor]:
-    """For each product, the largest size of each channel of its input in these sentences."""
-    sizes: dict[Any, torch.Tensor] = {}
-
-    def note(product: Any, inputs: tuple[torch.Tensor, ...]) -> None:
-        largest = inputs[0][0].abs().amax(dim=0)
-        sizes[product] = torch.maximum(largest, sizes.get(product, largest))
-
+def probe(model: Any, sentences: Sequence[list[int]]) -> dict[Any, torch.Tensor]:
+    """The rows that each product is given in these sentences."""
+    rows = defaultdict(list)
     for layer in model.encoder.layer:
         for product in (layer.attention.self.query, *_later_products(layer)):
-            product.register_forward_pre_hook(note)
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)  # their number changes the last digits, and so the weights' rounding
+            product.register_forward_pre_hook(lambda of, given: rows[of].append(given[0][0]))
     for pieces in sentences:
         model(torch.tensor([pieces]))
-    torch.set_num_threads(threads)
-    return sizes
+    return {product: torch.cat(rows.pop(product)) for product in list(rows)}

@@ -12,7 +12,7 @@ import transformers
 from typetoken.core.errors import InputError, first_line
 from typetoken.core.progress import log
 from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, SubwordSplitter
-from typetoken.embeddings.encoders.devices import NO_INT8, is_out_of_memory
+from typetoken.embeddings.encoders.devices import NO_INT8, is_out_of_memory, one_thread
 from typetoken.embeddings.encoders.encode import Network
 from typetoken.embeddings.encoders.families import (
     Card,
@@ -132,14 +132,14 @@ def open_transformer(
 
 
 def _in_int8(card: Card, model: Any, aligner: Aligner) -> Network:
-    from typetoken.embeddings.encoders.int8 import Int8Layer, has_fast_products, usual_sizes
+    from typetoken.embeddings.encoders.int8 import Int8Layer, has_fast_products, probe
 
     if not is_bert_like(model.config):
         raise InputError(NO_INT8.format(model=card.model))
     if not has_fast_products():
         log.warning("warning: without AVX-512 VNNI, int8 is no faster than float32 here.")
-    sizes = usual_sizes(model, aligner.whole(PROBES))
-    return PackedForward(model, partial(Int8Layer, usual=sizes))
+    with one_thread():  # their number changes the last digits, and so the weights' rounding
+        return PackedForward(model, partial(Int8Layer, probed=probe(model, aligner.whole(PROBES))))
 
 
 def _longest_input(model: Any) -> int:
