@@ -14,9 +14,9 @@ assert spec and spec.loader
 sys.modules["typetoken"] = package = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(package)
 
-from typetoken.runner.jobs.job import main  # noqa: E402
+from typetoken.runner.jobs import job, workers  # noqa: E402
 
-status = main(sys.argv[1:])
+status = job.main(sys.argv[1:]) if sys.argv[1:] else workers.serve()
 sys.stdout.flush()
 sys.stderr.flush()
 os._exit(status)  # every file is closed, and taking the libraries apart costs up to a second

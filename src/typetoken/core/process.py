@@ -1,6 +1,7 @@
-"""What this process has used: the libraries' releases, and its peak of memory."""
+"""A process's settings, and what it has used: the libraries' releases and its peak of memory."""
 
 import gc
+import os
 import resource
 import sys
 from contextlib import suppress
@@ -16,6 +17,12 @@ _DISTRIBUTIONS = (
 def collect_garbage_seldom() -> None:
     """By default, imports and large tables set off thousands of sweeps."""
     gc.set_threshold(100_000)
+
+
+def on_one_thread() -> dict[str, str]:
+    """The environment for a process whose libraries compute on one thread."""
+    limits = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM", "VECLIB_MAXIMUM")
+    return os.environ | {f"{limit}_THREADS": "1" for limit in limits}
 
 
 def library_versions() -> dict[str, str]:

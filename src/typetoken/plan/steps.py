@@ -16,6 +16,10 @@ class Step(NamedTuple):
     disposable: bool = False  # its outputs are large and quickly made
     adopts: str | None = None  # a function that says whether outputs of another recipe still hold
 
+    @property
+    def needs_torch(self) -> bool:
+        return self.cost in ("extract", "senses")
+
 
 # The versions of steps that share code.
 TOKENISER = 2

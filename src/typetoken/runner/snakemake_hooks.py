@@ -38,7 +38,7 @@ from typetoken.files.workspace import Workspace
 from typetoken.plan import costs
 from typetoken.plan.devices import MAX_THREADS, Devices
 from typetoken.runner.display import log_handler
-from typetoken.runner.jobs import wiring
+from typetoken.runner.jobs import wiring, workers
 from typetoken.runner.jobs.job import Call
 from typetoken.runner.jobs.job_log import ONLY_TO_LOG
 from typetoken.runner.launch import PACKAGE
@@ -195,6 +195,20 @@ def _call(job: Any) -> Call:
     return Call.of(job.rule.name, json.loads(job.params.arguments), files)
 
 
+def _fork_jobs(rules: Iterable[Any]) -> None:
+    """In place of a rule's shell command, wherever that does the same."""
+    pool = workers.Workers()
+
+    def run(in_shell: Callable[..., None], *job: Any) -> None:
+        _, _, params, _, threads, resources, log = job[:7]
+        if not workers.can_fork(params.step, threads):
+            return in_shell(*job)
+        pool.run(f'["{params.step}",{params.arguments},{params.files}]', log[0], resources.tmpdir)
+
+    for rule in (rule for rule in rules if rule.shellcmd):
+        patch(rule, "run_func", partial(run, rule.run_func))
+
+
 async def _no_date(job: Any) -> None:
     return None
 
@@ -227,6 +241,8 @@ class SnakemakePatches:
         if workflow.executor_plugin and workflow.local_exec:
             # Under a rate limit, each finished job has the scheduler wake once more a second.
             patch(workflow.scheduling_settings, "max_jobs_per_timespan", None)
+            if workflow.is_main_process and not workflow.deployment_settings.deployment_method:
+                _fork_jobs(workflow.rules)
         if not workflow.is_main_process:  # it was told which job to run
             self._build_dag()
             return

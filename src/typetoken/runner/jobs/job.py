@@ -32,6 +32,7 @@ from typetoken.runner.jobs.job_log import BUG, JobLog, start_log, tell
 
 # Inputs under this name count for the recipe, but the function finds them by itself.
 INDIRECT = "indirect"
+STOPS = signal.SIGINT, signal.SIGTERM
 
 
 def _map_paths(function: Callable[[str], Any], files: Any) -> Any:
@@ -88,9 +89,13 @@ def call_with(function: str, values: Mapping[str, Any], **offered: Any) -> Any:
 
 def main(arguments: Sequence[str]) -> int:
     collect_garbage_seldom()
-    threads, log_file = int(arguments[0]), Path(arguments[1])
-    call = Call.of(*json.load(sys.stdin))
-    for stop in (signal.SIGINT, signal.SIGTERM):  # unwind, so that finished states are kept
+    return execute(Call.of(*json.load(sys.stdin)), int(arguments[0]), arguments[1])
+
+
+def execute(call: Call, threads: int, log_path: str) -> int:
+    """Runs it as this process's job, and returns the exit status."""
+    log_file = Path(log_path)
+    for stop in STOPS:  # unwind, so that finished states are kept
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     terminal = os.fdopen(os.dup(2), "w", errors="replace")  # before the log takes its place
     try:
