@@ -4,7 +4,8 @@ import argparse
 import contextlib
 import os
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from benchmarks import (
@@ -14,12 +15,13 @@ from benchmarks import (
     inputs,
     lookups,
     reading,
+    runtimes,
     scale,
+    studies,
     text,
     training,
     training_scores,
 )
-from benchmarks.default_study import default_study
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.files.inputs import InputFile
 from typetoken.files.versioned_json import write_words
@@ -31,12 +33,19 @@ STAGES: dict[str, Callable[[], Iterator[str]]] = {
     "tokenising": text.tokenising,
     "sampling": text.sampling,
     "extraction": extraction.extraction,
+    "int8": runtimes.runtimes,
     "grid": grid.distilling,
     "scoring": grid.scoring,
     "pairs": lookups.large_test_set,
     "neighbours": lookups.large_model,
     "training": training.training,
-    "default-study": default_study,
+    "small-study": studies.small_study,
+    "default-study": studies.default_study,
+}
+# These need data of the user's, which the option of their name gives.
+WITH_DATA = {
+    "plays": (studies.comparison, "a folder of TEI plays, to compare three periods of"),
+    "usages": (studies.agreement, "German usage graphs, to rank change in"),
 }
 GROWTH = ("scale", "training-growth")
 SIZES = {"small": 2_200_000, "large": 22_000_000}  # the default corpus, and ten times that
@@ -48,7 +57,10 @@ def main() -> None:
     parser.add_argument(
         "--words", type=Path, help="the words to sample (default: drawn from the corpus)"
     )
-    parser.add_argument("--only", nargs="+", choices=[*STAGES, *GROWTH], default=[*STAGES, *GROWTH])
+    for name, (_, description) in WITH_DATA.items():
+        parser.add_argument(f"--{name}", type=lambda path: Path(path).absolute(), help=description)
+    names = [*STAGES, *WITH_DATA, *GROWTH]
+    parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--tokens", action="store_true", help="only compare all tokens with NLTK's")
     parser.add_argument("--scores", action="store_true", help="only compare the engines' scores")
     parser.add_argument(
@@ -70,16 +82,18 @@ def main() -> None:
                 for row in training_scores.scores():
                     print(row, flush=True)
             else:
-                _measure(options.only)
+                given = {n: getattr(options, n) for n in WITH_DATA if getattr(options, n)}
+                further = {name: partial(WITH_DATA[name][0], path) for name, path in given.items()}
+                _measure(STAGES | further, options.only)
 
 
-def _measure(stages: list[str]) -> None:
+def _measure(known: Mapping[str, Callable[[], Iterator[str]]], stages: list[str]) -> None:
     tokenised = []
     if "scale" in stages or not inputs.COUNTS.exists():
         tokenised = harness.race(*([scale.tokeniser, *size] for size in SIZES.items()), rounds=1)
         harness.apart(inputs.count, "small")
     print(harness.HEADER)
-    for name, stage in STAGES.items():
+    for name, stage in known.items():
         for row in stage() if name in stages else ():
             print(row, flush=True)
     if set(GROWTH) & set(stages):

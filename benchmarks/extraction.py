@@ -47,8 +47,8 @@ def has_bfloat16() -> bool:
     return flags.exists() and any(flag in flags.read_text() for flag in ("avx512_bf16", "amx_bf16"))
 
 
-def _request(precision: str) -> Path:
-    return next(Path(precision).glob("request-*.arrow"))
+def request_in(folder: str) -> Path:
+    return next(Path(folder).glob("request-*.arrow"))
 
 
 def plain() -> Callable[[], Any]:
@@ -61,7 +61,7 @@ def plain() -> Callable[[], Any]:
     card, device = Card.read(inputs.CARD), choose_device("auto")
     model, tokenizer = load_model(card).to(device), load_tokenizer(card)
     contexts: dict[str, list[tuple[str, int, int]]] = {}
-    for sentence in read_table(_request("float32"), "request").to_pylist():
+    for sentence in read_table(request_in("float32"), "request").to_pylist():
         for start, end in zip(sentence["starts"], sentence["ends"], strict=True):
             contexts.setdefault(sentence["text"][start:end], []).append(
                 (sentence["text"], start, end)
@@ -90,16 +90,16 @@ def plain() -> Callable[[], Any]:
     return work
 
 
-def tuned(name: str) -> Callable[[], Any]:
+def tuned(name: str, device: str = "auto") -> Callable[[], Any]:
     from typetoken.embeddings.encoders.encode import OccurrenceEncoder
     from typetoken.embeddings.states.extract import encode_request
 
-    card, store = Card.read(inputs.CARD), Store(**read_facts(_request(name), "request")["store"])
-    forward = OccurrenceEncoder(card, store.planes, store.precision, "auto")
+    card, store = Card.read(inputs.CARD), Store(**read_facts(request_in(name), "request")["store"])
+    forward = OccurrenceEncoder(card, store.planes, store.precision, device)
 
     def work() -> int:
         remove(store.folder)
-        return encode_request(_request(name), forward, store)
+        return encode_request(request_in(name), forward, store)
 
     return work
 
@@ -113,7 +113,7 @@ def _operations_and_peak() -> tuple[float, float]:
     from typetoken.embeddings.encoders.transformer import load_tokenizer
 
     card, device = Card.read(inputs.CARD), choose_device("auto")
-    texts = read_table(_request("float32"), "request")["text"].to_pylist()
+    texts = read_table(request_in("float32"), "request")["text"].to_pylist()
     lengths = np.array([len(ids) for ids in load_tokenizer(card)(texts)["input_ids"]], float)
     products = lengths.sum() * (24 * card.depth - 18) * card.width**2
     operations = products + 4 * card.depth * card.width * (lengths**2).sum()

@@ -14,6 +14,7 @@ from typetoken.core.process import collect_garbage_seldom, peak_megabytes
 
 # A contender does its set-up and returns the work to be timed.
 Contender = Callable[..., Callable[[], Any]]
+Clock = Callable[[], float]
 
 
 @dataclass
@@ -32,12 +33,14 @@ def _prepared(contender: Contender, arguments: tuple[Any, ...]) -> Callable[[], 
     return contender(*arguments)
 
 
-def _once(contender: Contender, arguments: tuple[Any, ...]) -> tuple[float, Any, float]:
+def _once(
+    contender: Contender, arguments: tuple[Any, ...], clock: Clock
+) -> tuple[float, Any, float]:
     collect_garbage_seldom()  # as in a job, and for the baseline too
     work = _prepared(contender, arguments)
-    started = time.perf_counter()
+    started = clock()
     result = work()
-    return time.perf_counter() - started, result, peak_megabytes()
+    return clock() - started, result, peak_megabytes()
 
 
 def _process() -> ProcessPoolExecutor:
@@ -49,14 +52,16 @@ def apart(function: Callable[..., Any], *arguments: Any) -> Any:
         return process.submit(function, *arguments).result()
 
 
-def race(*entries: Sequence[Any], rounds: int = 3) -> list[Timing]:
+def race(
+    *entries: Sequence[Any], rounds: int = 3, clock: Clock = time.perf_counter
+) -> list[Timing]:
     """Each entry is a contender and its arguments. Taking turns spreads the machine's noise."""
     processes, timings = [_process() for _ in entries], [Timing([]) for _ in entries]
     for _ in range(rounds):
         for process, timing, (contender, *arguments) in zip(
             processes, timings, entries, strict=True
         ):
-            done = process.submit(_once, contender, tuple(arguments)).result()
+            done = process.submit(_once, contender, tuple(arguments), clock).result()
             timing.seconds.append(done[0])
             timing.result, timing.peak_mb = done[1:]
     for process in processes:

@@ -81,6 +81,7 @@ def request(
 ) -> Path:
     """Sample the words and request their states, for a store of their own."""
     from typetoken.corpus.sampling.sample import sample_shards
+    from typetoken.embeddings.states.choice import Choice
     from typetoken.embeddings.states.plan import plan_extraction
 
     folder = Path(name)
@@ -88,9 +89,9 @@ def request(
     sample_shards(shards(corpus), folder / "words", folder / "sample", contexts, 1)
     write_stored(folder / "card", read_stored(CARD) | {"revision": name})
     sentences = [shard.sentences for shard in shards(corpus)]
-    plan_extraction(
-        folder / "sample", sentences, folder / "card", folder / "plan", precision, [], {}, 1
-    )
+    files = folder / "card", folder / "plan"
+    choice = Choice(precisions=[precision])
+    plan_extraction(folder / "sample", sentences, *files, precision, [], {}, 1, choice)
     return next(folder.glob("request-*.arrow"))
 
 

@@ -13,15 +13,9 @@ from typing import Any
 import numpy as np
 
 from benchmarks.harness import apart, race, require, row
-from benchmarks.release import OLD, unpack_release
+from benchmarks.release import use_release
 
 PAIRS, WORDS, SIZE = 100_000, 500_000, 300
-
-
-def _use_release() -> None:
-    for name in [name for name in sys.modules if name.partition(".")[0] == "typetoken"]:
-        del sys.modules[name]
-    sys.path.insert(0, str(OLD.absolute() / "src"))
 
 
 def _write_study(folder: Path, words: int, pairs: int) -> None:
@@ -63,7 +57,7 @@ def scorer(folder: Path, old: bool) -> Callable[[], Any]:
     from pkgutil import resolve_name
 
     if old:
-        _use_release()
+        use_release("0.2.0")
     evaluate = resolve_name(f"typetoken.{'' if old else 'evaluation.'}scoring.evaluate:evaluate")
     model = sys.modules[evaluate.__module__].ModelInfo(name="m", algorithm="word2vec")
     items, result = folder / "items.json", folder / "evaluation.json"
@@ -83,7 +77,7 @@ def scorer(folder: Path, old: bool) -> Callable[[], Any]:
 
 def finder(folder: Path, old: bool) -> Callable[[], Any]:
     if old:
-        _use_release()
+        use_release("0.2.0")
     from typetoken import Results
 
     return lambda: [(n.word, n.cosine) for n in Results(folder).neighbours("wort7")["m"]]
@@ -91,7 +85,6 @@ def finder(folder: Path, old: bool) -> Callable[[], Any]:
 
 def large_test_set(pairs: int = PAIRS) -> Iterator[str]:
     """With the intervals of the score and of each frequency band. Indexing is timed too."""
-    unpack_release()
     apart(_write_study, folder := Path("large-test-set"), 50_000, pairs)
     (theirs,) = race([scorer, folder, True], rounds=1)
     (ours,) = race([scorer, folder, False])
@@ -101,7 +94,6 @@ def large_test_set(pairs: int = PAIRS) -> Iterator[str]:
 
 def large_model(words: int = WORDS) -> Iterator[str]:
     """From opening the study to the first word's neighbours."""
-    unpack_release()
     apart(_write_study, folder := Path("large-model"), words, 0)
     (folder / "work/static/m.offsets.arrow").unlink(missing_ok=True)
     theirs, unindexed = race([finder, folder, True], [finder, folder, False])

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from types import ModuleType
 
-RELEASE, OLD = "498a91e", Path("release-0.2.0")
+COMMITS = {"0.2.0": "498a91e", "0.3.0": "0be79cf"}
 CHECKOUT = Path(__file__).resolve().parents[1]
 
 
@@ -16,15 +16,24 @@ def _from_history(*command: str) -> bytes:
     return done.stdout
 
 
-def unpack_release() -> None:
-    if not (OLD / "Snakefile").exists():
-        archive = _from_history("archive", RELEASE)
-        OLD.mkdir(exist_ok=True)
-        subprocess.run(["tar", "-x"], cwd=OLD, input=archive, check=True)
+def unpacked(version: str) -> Path:
+    folder = Path(f"release-{version}").absolute()
+    if not (folder / "Snakefile").exists():
+        archive = _from_history("archive", COMMITS[version])
+        folder.mkdir(exist_ok=True)
+        subprocess.run(["tar", "-x"], cwd=folder, input=archive, check=True)
+    return folder
+
+
+def use_release(version: str) -> None:
+    """From now on, this process imports that release."""
+    for name in [name for name in sys.modules if name.partition(".")[0] == "typetoken"]:
+        del sys.modules[name]
+    sys.path.insert(0, str(unpacked(version) / "src"))
 
 
 def module_of_0_3_0(path: str) -> ModuleType:
     """One that imports nothing else of typetoken."""
     module = ModuleType(path)
-    exec(_from_history("show", f"0be79cf:src/typetoken/{path}"), vars(module))
+    exec(_from_history("show", f"{COMMITS['0.3.0']}:src/typetoken/{path}"), vars(module))
     return module

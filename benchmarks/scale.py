@@ -6,6 +6,7 @@ from typing import Any
 
 from benchmarks import extraction, grid, inputs, text
 from benchmarks.harness import Timing, apart, race
+from typetoken.embeddings.encoders.gpus import has_vnni
 from typetoken.embeddings.states.store import WordStates
 from typetoken.files.arrow import read_facts
 
@@ -18,8 +19,7 @@ def tokeniser(name: str, words: int) -> Callable[[], Any]:
 
 
 def _requests(number: int) -> None:
-    # Half precision halves the wait; the way that time and memory grow is the same.
-    precision = "bfloat16" if extraction.has_bfloat16() else "float32"
+    precision = "int8" if has_vnni() else "float32"
     inputs.request(f"scale{number}", inputs.some_words(number, 2), 1, precision)
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from typetoken.config.extras import REACH
 from typetoken.core.cells import state_names
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.encoders.fetch import fetched
@@ -26,16 +27,18 @@ def encoded_sets(description: str | None) -> dict[str, Encoded]:
         parser.add_argument(language, type=Path, help="its usage graphs")
     parser.add_argument("folder", type=Path, help="keeps the states for the next time")
     parser.add_argument("--as-written", action="store_true", help="keep each target's own form")
-    parser.add_argument("--precision", default="float32")
+    parser.add_argument("--precision", default="auto")
+    parser.add_argument("--reach", type=int, default=REACH)
     options = parser.parse_args()
     return {name: encoded(getattr(options, name), name, options) for name in ENCODERS}
 
 
 def encoded(path: Path, language: str, options: argparse.Namespace) -> Encoded:
     graphs, form = read_usage_graphs(path), "written" if options.as_written else "lemma"
-    kept = options.folder / f"{path.stem}-{form}-{options.precision}.npy"
+    kept = options.folder / f"{path.stem}-{form}-{options.precision}-{options.reach}.npy"
     if not kept.exists():
-        card, read = fetched(ENCODERS[language], None, "", False), UsageReader(language)
+        card = fetched(ENCODERS[language], None, "", False)
+        read = UsageReader(language, options.reach)
         encode = OccurrenceEncoder(card, state_names(card.depth), options.precision, "auto")
         readings = [
             read(u.text[u.start : u.end] if options.as_written else u.word, u.text, u.start, u.end)

@@ -93,7 +93,7 @@ def test_requests_and_environments_follow_the_device(found, device, expected):
 
 
 def test_a_conda_run_counts_this_machines_gpus(driver):
-    assert Devices.of_this_machine(in_conda=True) == Devices(here=2, cuda=True)
+    assert Devices.of_this_machine(in_conda=True) == Devices(2, cuda=True, vnni=gpus.has_vnni())
 
 
 @pytest.fixture

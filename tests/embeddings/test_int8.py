@@ -13,7 +13,7 @@ from typetoken.embeddings.encoders import int8
 from typetoken.embeddings.encoders.devices import one_thread
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.encoders.families import Card
-from typetoken.embeddings.states.plan import store_for
+from typetoken.embeddings.states.choice import Choice, store_for
 from typetoken.plan.devices import Devices
 
 TOY = [(" ".join(toy.WORDS[n : 2 * n + 1]), 0, 4) for n in range(1, 30)]
@@ -74,7 +74,7 @@ def test_another_architecture_is_refused(tmp_path):
 
 
 def test_it_has_its_own_store_and_asks_for_no_gpu(toy_card):
-    ours, exact = (store_for(toy_card, precision, []) for precision in ("int8", "float32"))
+    ours, exact = (store_for(toy_card, [], Choice(precisions=[p])) for p in ("int8", "float32"))
     assert (ours.key != exact.key, ours.row_bytes) == (True, exact.row_bytes)
     chosen, devices = Encoder(name="e", model="e", precision="int8"), Devices(here=1, cuda=True)
     assert (devices.gpu_resource(chosen), devices.environment(chosen)) == (None, "encoder.yaml")

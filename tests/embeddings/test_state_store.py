@@ -11,8 +11,9 @@ from typetoken.core.errors import InputError
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.states import store as writer
+from typetoken.embeddings.states.choice import Choice, store_for
 from typetoken.embeddings.states.extract import encode_request
-from typetoken.embeddings.states.plan import REQUEST, store_for
+from typetoken.embeddings.states.plan import REQUEST
 from typetoken.embeddings.states.store import Store, WordStates, write_index
 from typetoken.files import arrow
 from typetoken.files.versioned_json import read_stored, write_stored
@@ -81,7 +82,7 @@ def test_a_newer_format_is_refused(tmp_path, monkeypatch):
 
 
 def test_an_interrupted_extraction_encodes_only_the_rest(tmp_path, toy_card, monkeypatch, caplog):
-    store = store_for(toy_card, "auto", [])
+    store = store_for(toy_card, [], Choice(precisions=["float32"]))
     lines = toy.sentences(300, 0).splitlines()
     columns = [lines, [[n] for n in range(300)], [[0]] * 300, [[4]] * 300]
     with arrow.table_writer(tmp_path / "request", "request", REQUEST) as request:

@@ -15,7 +15,7 @@ from typetoken.extras.change.ranking import Measurement, Ranking
 WORDS, CHANGED, WIDTH, RATE = 60, 10, 16, 0.05
 
 
-def ranked(side, seed, shuffles=200, share=0.0):
+def ranked(side, seed, shuffles=200, share=0.0, count=WORDS):
     """The first words get a new sense in that share of the second group's occurrences."""
     random, groups = np.random.default_rng(seed), np.repeat([0, 1], side)
     units, styles = (
@@ -23,7 +23,7 @@ def ranked(side, seed, shuffles=200, share=0.0):
         random.normal(size=(2 * side, WIDTH)),
     )
     words = []
-    for word in range(WORDS):
+    for word in range(count):
         usual, new = 1.5 * random.normal(size=(2, WIDTH))
         moved = (random.random(len(units)) < share * (word < CHANGED)) & (groups[units] == 1)
         habits = 0.3 * (styles + random.normal(size=styles.shape))[units]
@@ -31,7 +31,7 @@ def ranked(side, seed, shuffles=200, share=0.0):
         words.append(Pooled.of(unit(rows), units))
     differences = Differences.of(words, Divisions.plain(permutations(groups, shuffles, seed)))
     measured = Measurement(**vars(differences), vectors=[], vocabulary=[])
-    return Ranking(measured, list(range(WORDS)), RATE, count_divisions(groups) >= 1 / RATE).table
+    return Ranking(measured, list(range(count)), RATE, count_divisions(groups) >= 1 / RATE).table
 
 
 @pytest.mark.parametrize("sizes", [(1, 1), (3, 3), (2, 4), (2, 2, 2), (1, 2, 2)])
@@ -52,6 +52,13 @@ def test_groups_made_by_lot_seldom_get_a_flag(side):
     tables = [ranked(side, seed, 100) for seed in range(40)]
     assert sum(table["flagged"].any() for table in tables) <= binom.ppf(0.99, len(tables), RATE)
     assert np.mean([table["p"] <= RATE for table in tables]) == pytest.approx(RATE, abs=0.015)
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_a_few_words_alone_are_tested_as_fairly_and_a_change_in_all_is_found(count):
+    flags = [ranked(10, seed, 100, count=count)["flagged"].any() for seed in range(200)]
+    assert 0 < sum(flags) <= binom.ppf(0.99, len(flags), RATE)
+    assert ranked(10, 0, share=0.5, count=count)["flagged"].all()
 
 
 def test_three_documents_a_side_rank_words_but_flag_none():

@@ -21,7 +21,7 @@ LIBRARIES = """
 """
 # A job's record names the libraries in its process, so only commands with one of these in an
 # argument find torch there. Any other that needs it imports it as usual.
-TORCH_SIGNS = ("logs/extract/", "logs/find_senses", "logs/plant_changes", "answers.py")
+TORCH_SIGNS = ("logs/extract/", "logs/find_senses", "answers.py")
 TORCH_LIBRARIES = """
     pyarrow.compute pydantic.main pydantic.type_adapter
     torch transformers.models.auto.modeling_auto transformers.models.auto.tokenization_auto

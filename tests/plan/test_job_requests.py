@@ -70,14 +70,14 @@ def test_a_change_study_is_estimated_by_its_real_groups(tmp_path, monkeypatch):
     def trainings():
         return [share for variant in study.variants.values() for share in estimates.shares(variant)]
 
-    assert (trainings(), spec.occurrences(0, 0)) == ([0.5] * 10, 2000)
+    assert (trainings(), spec.sampled("unnamed")) == ([0.5] * 10, 2000)
     stretches = {"sentences": [1] * 4, "words": [40, 10, 20, 30], "document": list("abcd")}
     write_table(Path(Workspace.STRETCHES), "stretches", stretches)
     groups = {"group": [-1, 0, 1, 2], "unit": [0, 1, 2, 3]}
     facts = {"field": "year", "names": list("xyz"), "unit": "documents"}
     (path := Path(Workspace.GROUPS.format(comparison="unnamed"))).parent.mkdir(parents=True)
     write_table(path, "groups", groups, **facts)
-    assert (trainings(), spec.occurrences(0, 0)) == ([0.1, 0.2, 0.3] * 5, 3000)
+    assert (trainings(), spec.sampled("unnamed")) == ([0.1, 0.2, 0.3] * 5, 3000)
 
 
 def test_a_time_limit_caps_requests_and_adds_attempts(tmp_path):

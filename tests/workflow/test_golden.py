@@ -24,7 +24,7 @@ from typetoken.corpus.tokens.tokenise import tokenise
 from typetoken.embeddings.encoders.align import Span
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.encoders.families import FAMILIES
-from typetoken.embeddings.states.plan import store_for
+from typetoken.embeddings.states.choice import Choice, store_for
 from typetoken.embeddings.static.training import train, write_text
 from typetoken.files.vectors import read_vectors
 from typetoken.plan.steps import STEPS
@@ -133,4 +133,6 @@ def test_states_and_the_key_of_their_store(tmp_path):
     (batch,) = forward.encode(forward.aligner.windows([("Bade gogo nünü.", [Span(0, 10, 14)])]))
     output = batch.wait().view(np.float32)[:, ::8].astype(float).round(5).ravel().tolist()
     assert_unchanged("states of bert", version, output, 1e-4)
-    assert_unchanged("key of bert", version, store_for(card, "auto", []).key)
+    assert_unchanged(
+        "key of bert", version, store_for(card, [], Choice(precisions=["float32"])).key
+    )

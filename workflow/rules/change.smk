@@ -72,23 +72,6 @@ use rule _step as quote_groups with:
         ),
 
 
-use rule _step as plant_changes with:
-    input:
-        quotes=W.QUOTES,
-        words=W.COMPARED,
-        card=W.CARD,
-        indirect=lambda w: inputs.weights(w.encoder),
-    output:
-        planted=W.PLANTED,
-    conda:
-        ENVS / "senses.yaml"
-    threads: ENCODER_THREADS
-    params:
-        arguments=values(
-            cells=lambda w: study.encoders[w.encoder].cells,
-        ),
-
-
 use rule _step as sample_groups with:
     input:
         by_name(quotes=lambda w: inputs.read_in(passes[w.encoder_pass], W.QUOTES)),
@@ -96,6 +79,7 @@ use rule _step as sample_groups with:
     output:
         sample=W.SAMPLE,
         members=W.MEMBERS,
+        sentences=W.REWRITTEN,
     wildcard_constraints:
         encoder_pass=one_of(passes.names("change")),
 
@@ -104,7 +88,7 @@ use rule _step as summarise_change with:
     input:
         by_name(corpus=inputs.divided_corpus, terms=inputs.terms, classes=W.CLASSES),
         by_name(compared=lambda w: {name: inputs.compared(name) for name in comparisons}),
-        by_name(encoded=lambda w: inputs.encoded_by_each("change")),
+        by_name(encoded=lambda w: {name: inputs.encoded_for(name) for name in comparisons}),
     output:
         folder=directory(W.EXTRA.format(extra="change")),
         section=W.SECTION.format(extra="change"),

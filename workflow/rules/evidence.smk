@@ -19,6 +19,7 @@ use rule _step as find_senses with:
         arguments=values(
             terms={"text": settings.text_settings},
             words=evidence.options.senses,
+            precision=lambda w: study.encoders[evidence.encoders[0]].on_processor,
             seed=settings.seed,
         ),
 

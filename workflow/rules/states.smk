@@ -20,6 +20,7 @@ checkpoint plan_extraction:
             keep=lambda w: passes[w.encoder_pass].keep,
             forward_versions=study.forward_versions,
             jobs=lambda w: passes[w.encoder_pass].encoder.jobs,
+            choice=lambda w: devices.choice(passes[w.encoder_pass]),
         ),
         files=files,
     shell:

@@ -5,6 +5,8 @@ from pathlib import Path
 from typing import get_args
 
 from typetoken import __version__
+from typetoken.config.base import Precision
+from typetoken.config.extras import REACH
 from typetoken.config.text import Language
 from typetoken.runner.launch import STUDY
 
@@ -207,6 +209,7 @@ def _benchmark_options(parser: ArgumentParser) -> None:
     )
     add("--language", default="german", help="that of the usages (default: %(default)s)")
     add("--variant", help="the judgements' folder in stats/ (default: opt, or else the last)")
-    add("--precision", default="float32", help="float32 (the default), bfloat16, float16 or int8")
+    add("--precision", default="auto", choices=get_args(Precision), help="default: auto")
+    add("--reach", type=int, default=REACH, help="words read on each side (default: %(default)s)")
     add("--device", default="auto", choices=["auto", "cpu", "cuda", "mps"], help="default: auto")
     add("--allow-pickle", action="store_true", help="load a pytorch_model.bin that you trust")

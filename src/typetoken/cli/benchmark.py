@@ -15,7 +15,7 @@ def benchmark(options: Namespace) -> None:
     logging.getLogger("typetoken").setLevel(logging.INFO)
     graphs = read_usage_graphs(options.directory / options.graphs, options.variant)
     settings = options.language, options.precision, options.device, options.allow_pickle
-    encoded = EncodedUsages(graphs.usages, options.encoder, *settings)
+    encoded = EncodedUsages(graphs.usages, options.encoder, *settings, options.reach)
     words = [usage.word for usage in graphs.usages]
     show([f"{len(words):,} usages of {len(set(words)):,} words, read by {options.encoder}"])
     if graphs.change:

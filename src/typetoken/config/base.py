@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 
 from typetoken.core.errors import suggestion
 
+Precision = Literal["auto", "float32", "bfloat16", "float16", "int8"]
 Unit = Literal["auto", "authors", "documents", "stretches"]
 
 

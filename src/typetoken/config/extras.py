@@ -26,6 +26,7 @@ from typetoken.files.workspace import Workspace
 MAX_GROUPS, MAX_SHUFFLES = 20, 100
 # The few words that are asked about can afford the larger sample that a test needs for its power.
 CONTEXTS, NAMED_CONTEXTS = 50, 200
+REACH = 8  # words on each side that an encoder reads for change and senses
 COLLOCATES = "collocates"  # the model that a comparison brings with it
 
 RESAMPLES = 10
@@ -195,8 +196,10 @@ class Stability(Extra):
 
 
 class WordChoice(Keys):
-    max_words: Annotated[Count, Field(ge=20)] = key(
-        "How many words to compare: the commonest, by the group in which each is rarest.", 400
+    max_words: Whole = key(
+        "How many words to compare besides your `words`: the commonest, by the group in which each "
+        "is rarest. With 0, [only yours are read](change.md#what-it-costs).",
+        400,
     )
     min_count: Count = key("The occurrences that a word needs in every group.", 5)
     min_documents: Count = key(
@@ -245,6 +248,11 @@ class Comparison(WordChoice):
         "The occurrences to encode per word and group.",
         None,
         f"{CONTEXTS}, and {NAMED_CONTEXTS} for your `words`",
+    )
+    reach: Annotated[Count, Field(le=500)] | None = key(
+        "The words on each side that an encoder reads, within the sentence.",
+        None,
+        f"{REACH}, or all in a folder that has stored whole sentences",
     )
     shuffles: Annotated[Count, Field(ge=4, le=MAX_SHUFFLES)] | None = key(
         "Controls of the static models, from 4 to 100. Each trains them again. With fewer than the "

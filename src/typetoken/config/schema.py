@@ -18,6 +18,7 @@ from typetoken.config.base import (
     Listed,
     Name,
     Positive,
+    Precision,
     Share,
     Texts,
     Whole,
@@ -138,9 +139,9 @@ class Encoder(Keys):
         False,
     )
     contexts: Contexts = key("Occurrences per word, at most 1,000.", 100)
-    precision: Literal["auto", "float32", "bfloat16", "float16", "int8"] = key(
+    precision: Precision = key(
         "`float32`, `bfloat16`, `float16` or `int8`, which takes the processor and no GPU. `auto` "
-        "is float32; see [Precision](performance.md#precision).",
+        "is int8 [where that is faster](performance.md#precision), and else float32.",
         "auto",
     )
     cells: Texts = key(
@@ -166,6 +167,11 @@ class Encoder(Keys):
         if self.precision == "int8" and self.device not in ("auto", "cpu"):
             raise ValueError("int8 is for the processor. On a GPU, set 'precision: float16'.")
         return self
+
+    @property
+    def on_processor(self) -> Precision:
+        """Its precision where no GPU is sure to be, since half precision may be very slow there."""
+        return "float32" if "16" in self.precision else self.precision
 
     @field_validator("cells")
     @classmethod

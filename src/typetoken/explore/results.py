@@ -161,7 +161,7 @@ class Results:
             keys = listed[encoder]
             device = "cpu" if keys.device == "cpu" else "auto"  # this machine may lack its GPU
             with chdir(self.folder):
-                self._finders[encoder] = SenseFinder(self._card(keys), device)
+                self._finders[encoder] = SenseFinder(self._card(keys), keys.on_processor, device)
         if not (senses := self._finders[encoder](contexts)):
             raise InputError(f"'{word}' has signs that {encoder} does not know.")
         return senses

@@ -52,6 +52,7 @@ class Spec:
         self.named_words: list[str] = []  # those that it needs a distilled vector of
         self.testsets: list[str] = []  # those that it needs whole in disguise
         self.variants: dict[str, list[Variant]] = {}  # by model: those that it is made again for
+        self.notes: list[str] = []  # costs that its settings do not show
         self.prepare()
 
     def wanted(self, usable: list[str]) -> list[str]:
@@ -60,6 +61,10 @@ class Spec:
 
     def prepare(self) -> None:
         """Reads the files that its settings name and, if it is on, checks that it can run."""
+
+    def reaches(self, encoder: str) -> list[int | None]:
+        """It has a pass for each. None stands for the usual one."""
+        return [None]
 
     def sampling(self, encoder: Encoder) -> Sampling:
         """Of an extra whose pass is sampled by `sample_variants`."""

@@ -53,6 +53,11 @@ def upgrade_card(facts: Facts) -> Facts:
     return {"reader": "elmo" if facts["family"] == "elmo" else "transformers"} | facts
 
 
+def predates_reach(store: Facts) -> bool:
+    """Up to 0.3.0, comparisons read whole sentences too."""
+    return "reach" not in store
+
+
 def upgrade_config(values: Facts) -> Facts:
     """The config in a manifest of 0.2.0, which had no disguise and no fast engine."""
     static = [{"engine": "library"} | model for model in values.get("static", [])]

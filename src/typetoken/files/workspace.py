@@ -82,7 +82,6 @@ class Workspace:
     COMPARED = "work/extras/comparisons/{comparison}/words.json"
     QUOTES = "work/extras/comparisons/{comparison}/quotes.arrow"
     COLLOCATES = "work/extras/comparisons/{comparison}/collocates"
-    PLANTED = "work/extras/comparisons/{comparison}/planted-{encoder}.arrow"
     VARIANTS = "work/variants/{model}"
     VARIANT = "work/variants/{model}/{variant}"
     SENSES = "work/extras/senses.json"

@@ -16,6 +16,7 @@ from typetoken.core.progress import duration, say
 from typetoken.corpus.selections.variants import Variant
 from typetoken.embeddings.encoders.families import FAMILIES, Card
 from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES
+from typetoken.embeddings.states.store import Store
 from typetoken.extras.evidence.spec import EvidenceSpec
 from typetoken.extras.recommend.candidates import WIDE_COUNTS
 from typetoken.files.arrow import read_facts
@@ -34,6 +35,7 @@ CANDIDATE_BYTES = 650_000_000  # of a model's commonest words, among which neigh
 PIECES_PER_SENTENCE = 35
 PIECES_PER_WORD = 1.5
 PIECES_PER_CORE_SECOND = 600  # a base-sized encoder in float32
+INT8_GAIN = 2.8
 PIECES_PER_GPU_SECOND = 20_000  # assumed: half of what 7 TFLOP/s allow
 BASE_MEGABYTES = 440  # of a base-sized encoder's weights
 JOB_SECONDS = 1  # to start one
@@ -133,6 +135,7 @@ def extraction(
     card: Card | None = None,
     on_gpu: bool = False,
     stored: float = 0,
+    in_int8: bool = False,
 ) -> Cost:
     """Without a card, of a base-sized encoder. `stored` are the occurrences in its store."""
     size, weights = 1.0, float(BASE_MEGABYTES)
@@ -144,7 +147,8 @@ def extraction(
         weights = max(sum(file.stat().st_size for file in files) / 1e6, size * BASE_MEGABYTES)
     megabytes, work = 1500 + 3 * weights + stored / 5000, sentences * pieces * size
     if not on_gpu:
-        return Cost(megabytes, 10 + work / PIECES_PER_CORE_SECOND, threaded=True)
+        rate = PIECES_PER_CORE_SECOND * (INT8_GAIN if in_int8 else 1)
+        return Cost(megabytes, 10 + work / rate, threaded=True)
     # CUDA's libraries, and four batches in pinned buffers, which torch keeps in each size.
     megabytes += 3000 + 8 * GPU_BATCH_BYTES / 1e6
     return Cost(megabytes, 60 + work / PIECES_PER_GPU_SECOND + sentences / 1000)
@@ -250,10 +254,11 @@ class Estimates:
             case "sampled":
                 return scanning(self.text_bytes, _occurrences(wildcards))
             case "extract":
-                plan = Path(Workspace.PLAN.format(**wildcards))
-                requests = read_stored(plan)["requests"] if plan.exists() else {}
-                sentences = requests.get(wildcards.request, 0)
-                return self.encoding(self._encoder(job), sentences, _occurrences(wildcards))
+                if not (path := Path(Workspace.PLAN.format(**wildcards))).exists():
+                    return extraction(0)
+                plan = read_stored(path)
+                sizes = [plan["requests"].get(wildcards.request, 0), _occurrences(wildcards)]
+                return self.encoding(self._encoder(job), Store(**plan["store"]), *sizes)
             case "distil":
                 return exporting(sum(_size(path) for path in input if path != Workspace.COUNTS))
             case "grid":
@@ -279,9 +284,6 @@ class Estimates:
                 return self._whole_models(input)
             case "groups":
                 return self._groups(input)
-            case "plant":
-                comparisons = config.change.each.values()
-                return extraction(5 * max(each.usual_contexts for each in comparisons))
             case "senses":
                 evidence = cast(EvidenceSpec, study.extras["evidence"])
                 return extraction(100 * len(evidence.options.senses))
@@ -313,15 +315,18 @@ class Estimates:
         groups = self._study.change.group_shares(variant.comparison) if variant.comparison else [1]
         return [share / 2 if variant.kind == "half" else share for share in groups]
 
-    def encoding(self, encoder: Encoder, sentences: float, stored: float = 0) -> Cost:
-        """`stored` are the occurrences that the encoder's store will hold."""
+    def encoding(self, encoder: Encoder, store: Store, sentences: float, stored: float = 0) -> Cost:
+        """`stored` are the occurrences that the store will hold."""
         pieces: float = PIECES_PER_SENTENCE
         if _COUNTS.exists():
             facts = read_facts(_COUNTS, "counts")
             # Long sentences hold more occurrences, so a sample favours them.
             pieces = PIECES_PER_WORD * 1.4 * facts["words"] / facts["sentences"] + 2
-        path = Path(Workspace.CARD.format(encoder=encoder.name))
-        card = Card.read(path) if path.exists() else None
+        if store.reach:
+            pieces = min(pieces, 2 + PIECES_PER_WORD * 1.5 * store.reach)
+        card = Card.read(Path(Workspace.CARD.format(encoder=encoder.name)))
+        if store.precision == "int8":
+            return extraction(sentences, pieces, card, False, stored, self._devices.vnni)
         return extraction(sentences, pieces, card, self._devices.on_gpu(encoder), stored)
 
     def _encoder(self, job: Job) -> Encoder:

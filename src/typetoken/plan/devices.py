@@ -6,7 +6,9 @@ from importlib import metadata
 from typing import Any, Self
 
 from typetoken.config.schema import Encoder
-from typetoken.embeddings.encoders.gpus import is_apple_silicon, nvidia_gpus
+from typetoken.embeddings.encoders.gpus import has_vnni, is_apple_silicon, nvidia_gpus
+from typetoken.embeddings.states.choice import Choice
+from typetoken.plan.passes import Pass
 
 MAX_THREADS = 8
 
@@ -15,6 +17,7 @@ MAX_THREADS = 8
 class Devices:
     here: int = 0  # the GPUs that this machine's jobs share
     cuda: bool = False  # here, or asked of a cluster
+    vnni: bool = False  # a cluster's nodes are not known beforehand
 
     @classmethod
     def of_cluster(cls, asked: Mapping[str, Any]) -> Self:
@@ -26,12 +29,24 @@ class Devices:
     def of_this_machine(cls, in_conda: bool) -> Self:
         drivable = in_conda or not metadata.version("torch").endswith("+cpu")
         nvidia = nvidia_gpus() if drivable else 0
-        return cls(nvidia or int(is_apple_silicon()), cuda=nvidia > 0)
+        return cls(nvidia or int(is_apple_silicon()), cuda=nvidia > 0, vnni=has_vnni())
 
     def on_gpu(self, encoder: Encoder) -> bool:
         if encoder.precision == "int8":
             return False
         return bool(self.here or self.cuda) if encoder.device == "auto" else encoder.device != "cpu"
+
+    def choice(self, encoder_pass: Pass) -> Choice:
+        """Half precision moves some scores by more than 0.005, so `auto` never takes it."""
+        encoder, precisions = encoder_pass.encoder, ["float32", "int8"]
+        if encoder.precision != "auto":
+            precisions = [encoder.precision]
+        elif encoder.device not in ("auto", "cpu"):
+            precisions = ["float32"]
+        elif self.vnni and not self.on_gpu(encoder):
+            precisions.reverse()
+        is_cut = encoder_pass.kind == "change"
+        return Choice(precisions=precisions, is_cut=is_cut, reach=encoder_pass.reach)
 
     def environment(self, encoder: Encoder) -> str:
         """The file in envs/ that the encoder needs under conda."""

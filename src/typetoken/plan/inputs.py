@@ -150,18 +150,20 @@ class Inputs:
 
     def encoded(self, encoder: str, kind: Kind = "main") -> Files:
         """What a step takes as `PassFiles`."""
+        return self._encoded(self._study.passes.of_kind(kind)[encoder])
+
+    def _encoded(self, encoder_pass: Pass) -> Files:
         patterns = {"index": W.INDEX, "sample": W.SAMPLE}
-        if kind in ("stability", "change", "evidence"):
+        if encoder_pass.kind in ("stability", "change", "evidence"):
             patterns["members"] = W.MEMBERS
-        return self._files_of(self._study.passes.of_kind(kind)[encoder], **patterns)
+        return self._files_of(encoder_pass, **patterns)
 
     def encoded_by_each(self, kind: Kind) -> Files:
         return {name: self.encoded(name, kind) for name in self._study.passes.of_kind(kind)}
 
     def sentences_read(self, encoder_pass: Pass, key: str) -> list[str]:
-        if encoder_pass.reads_corpus:
-            return self.sentences
-        return [encoder_pass.path(W.REWRITTEN, key)]
+        own = [encoder_pass.path(W.REWRITTEN, key)] if encoder_pass.has_own_sentences else []
+        return (self.sentences if encoder_pass.reads_corpus else []) + own
 
     def receipts(self, encoder_pass: Pass, key: str) -> list[str]:
         requests = read_stored(self._plan(encoder_pass, key))["requests"]
@@ -243,18 +245,26 @@ class Inputs:
     def compared(self, name: str) -> Files:
         change = self._study.change
         variants = true_and_shuffled(name, change.comparisons[name].options.trained_shuffles)
-        encoders = [encoder for encoder in change.encoders if name in change.read_by(encoder)]
         return {
             "words": W.COMPARED.format(comparison=name),
             "quotes": W.QUOTES.format(comparison=name),
             "collocates": W.COLLOCATES.format(comparison=name),
             "trained": {m: _variant_folders(m, variants) for m in change.trained_in(name)},
-            "planted": each(W.PLANTED, comparison=[name], encoder=encoders)[name],
+        }
+
+    def encoded_for(self, comparison: str) -> Files:
+        """By encoder."""
+        passes = self._study.passes
+        return {
+            one.encoder.name: self._encoded(one)
+            for one in map(passes.__getitem__, passes.names("change"))
+            if comparison in self._study.change.read_by(one.encoder.name, one.reach)
         }
 
     def read_in(self, encoder_pass: Pass, pattern: str) -> Files:
         """A file of each comparison that the pass is for."""
-        return each(pattern, comparison=self._study.change.read_by(encoder_pass.encoder.name))
+        comparisons = self._study.change.read_by(encoder_pass.encoder.name, encoder_pass.reach)
+        return each(pattern, comparison=comparisons)
 
 
 def _variant_folders(model: str, variants: Iterable[Variant]) -> Files:

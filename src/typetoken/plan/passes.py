@@ -30,11 +30,13 @@ class Pass:
     encoder: Encoder
     kind: Kind
     scores_grid: bool = False
+    reach: int | None = None  # where comparisons name one
 
     @property
     def name(self) -> str:
         """No name in a config has a plus."""
-        return self.encoder.name if self.kind == "main" else f"{self.encoder.name}+{self.kind}"
+        kind = f"+{self.kind}{self.reach or ''}"
+        return self.encoder.name + ("" if self.kind == "main" else kind)
 
     @property
     def keep(self) -> list[str]:
@@ -57,8 +59,13 @@ class Pass:
 
     @property
     def reads_corpus(self) -> bool:
-        """The others read sentences that are written for them."""
+        """The others read only sentences that are written for them."""
         return self.kind not in ("disguised", "masked", "alone", "lexicon")
+
+    @property
+    def has_own_sentences(self) -> bool:
+        """Those of a comparison are its planted ones."""
+        return self.kind == "change" or not self.reads_corpus
 
     @property
     def card(self) -> str:
@@ -87,7 +94,7 @@ class Passes(dict[str, Pass]):
     """A study's passes by their names."""
 
     def of_kind(self, kind: Kind) -> dict[str, Pass]:
-        """By their encoders."""
+        """By their encoders. Only for change can one have several."""
         return {each.encoder.name: each for each in self.values() if each.kind == kind}
 
     def names(self, *kinds: Kind) -> list[str]:

@@ -15,6 +15,7 @@ class Step(NamedTuple):
     resumes: bool = False  # a further attempt goes on where the last one stopped
     disposable: bool = False  # its outputs are large and quickly made
     adopts: str | None = None  # a function that says whether outputs of another recipe still hold
+    hints: tuple[str, ...] = ()  # settings that are no reason to run it again
 
     @property
     def needs_torch(self) -> bool:
@@ -40,7 +41,9 @@ _TRAIN = Step("embeddings.static.training:train", "train", TRAINER, resumes=True
 STAGES = {
     PLANNING: {
         "list_words": Step("evaluation.testsets.build:list_words", "small", TESTSETS),
-        "plan_extraction": Step("embeddings.states.plan:plan_extraction", "sampled", 1),
+        "plan_extraction": Step(
+            "embeddings.states.plan:plan_extraction", "sampled", 1, hints=("choice",)
+        ),
         "choose_disguise": Step("evaluation.disguise.choose:choose_disguise", "count", 1),
     },
     "Fetching data and encoders": {
@@ -155,12 +158,11 @@ STAGES = {
         "choose_words": Step("extras.change.words:choose_words", "groups", 2),
         "count_collocates": Step("extras.change.collocates:count_collocates", "groups", 2),
         "quote_groups": Step("extras.change.quotes:quote_groups", "groups", SAMPLER),
-        "plant_changes": Step("extras.change.encode_planted:encode_planted", "plant", DISTILLER),
         "sample_groups": Step("extras.change.quotes:sample_groups", "scan", SAMPLER),
         "summarise_change": Step("extras.change.summary:summarise", "groups"),
     },
     "Gathering the evidence for each word": {
-        "find_senses": Step("explore.meaning.senses:find_senses", "senses", 1),
+        "find_senses": Step("explore.meaning.senses:find_senses", "senses", 2),
         "summarise_evidence": Step("extras.evidence.summary:summarise", "whole_models"),
     },
     "Making a page for each word": {

@@ -132,7 +132,8 @@ class Study:
         passes = [Pass(encoder, "main") for encoder in self.config.distilled_encoders]
         for extra in self.extras_on:
             kind = cast(Kind, extra.name)
-            passes += [Pass(encoders[name], kind) for name in extra.encoders_with_pass]
+            for name in extra.encoders_with_pass:
+                passes += [Pass(encoders[name], kind, reach=n) for n in extra.reaches(name)]
         return Passes({each.name: each for each in (*passes, *self.disguise.passes)})
 
     def described(self, models: list[str]) -> list[ModelInfo]:

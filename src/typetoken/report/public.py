@@ -40,8 +40,8 @@ _PLAIN = {
     # extras
     "run", "max_words", "recommend", "choose_on", "curves", "models", "sizes", "max_epochs",
     "stability", "runs", "unit", "change", "comparisons", "min_documents", "min_authors",
-    "content_only", "by", "author", "shuffles", "error_rate", "evidence", "page_words", "axes",
-    "associations", "fields", "resamples", "control_gender",
+    "content_only", "reach", "by", "author", "shuffles", "error_rate", "evidence", "page_words",
+    "axes", "associations", "fields", "resamples", "control_gender",
 }  # fmt: skip
 PUBLIC_KEYS = _URLS | _PATHS | _FREE_KEYS | _PLAIN
 

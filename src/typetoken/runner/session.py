@@ -107,6 +107,8 @@ class Session:
         Session.current = session
         for name, reason in study.testsets.skipped.items():
             say(f"warning: {name} is left out: {reason}")
+        for note in (note for extra in study.extras_on for note in extra.notes):
+            say(f"note: {note}")
         return session
 
     def hand_over(self) -> Path:

@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stderr
 from functools import partial
 from pathlib import Path
+from subprocess import CalledProcessError
 from typing import Any, NoReturn
 
 from snakemake import cli
@@ -203,7 +204,9 @@ def _fork_jobs(rules: Iterable[Any]) -> None:
         _, _, params, _, threads, resources, log = job[:7]
         if not workers.can_fork(params.step, threads):
             return in_shell(*job)
-        pool.run(f'["{params.step}",{params.arguments},{params.files}]', log[0], resources.tmpdir)
+        call = f'["{params.step}",{params.arguments},{params.files}]'
+        if status := pool.run(call, log[0], resources.tmpdir):
+            raise WorkflowError(str(CalledProcessError(status, "$TYPETOKEN_CALL")))
 
     for rule in (rule for rule in rules if rule.shellcmd):
         patch(rule, "run_func", partial(run, rule.run_func))

@@ -23,13 +23,18 @@ _COLUMNS = ("text", "hash", "words", "starts", "lengths", "edits")
 Contexts = Mapping[str, list[tuple[str, int]]]  # each word's sentences, and its place in them
 
 
+def write_sentences(texts: list[str], sentences: Path) -> np.ndarray:
+    """Returns their hashes."""
+    hashes = text_hashes(texts)
+    write_table(sentences, "sentences", {"text": pa.array(texts, pa.string()), "hash": hashes})
+    return hashes
+
+
 def _write(contexts: Contexts, sample: Path, sentences: Path) -> None:
     texts = [text for of_word in contexts.values() for text, _ in of_word]
     starts = np.array([start for of_word in contexts.values() for _, start in of_word], np.int32)
     bounds = np.cumsum([0, *map(len, contexts.values())]).astype(np.int32)
-    hashes = text_hashes(texts)
-    Sample(list(contexts), bounds, hashes, starts).write(sample)
-    write_table(sentences, "sentences", {"text": pa.array(texts, pa.string()), "hash": hashes})
+    Sample(list(contexts), bounds, write_sentences(texts, sentences), starts).write(sample)
 
 
 def isolate_words(

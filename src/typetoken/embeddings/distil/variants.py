@@ -61,12 +61,12 @@ class StoredSample:
         matrix = np.array(list(vectors.values()), np.float32).reshape(-1, distiller.size)
         return Vectors(list(vectors), matrix)
 
-    def pooled(self, cell: str) -> np.ndarray:
+    def pooled(self, cell: str, occurrences: np.ndarray) -> np.ndarray:
         """One vector for each occurrence, by the cell's vectorization and pooling; 0 if unknown."""
         one = CellDistiller(self.store, str(Cell.parse(cell)._replace(aggregation="mean")))
-        rows = np.zeros((len(self.known), one.size), np.float32)
-        for occurrence in np.flatnonzero(self.known):
-            rows[occurrence] = one(*self._states.read(self._entry[occurrence : occurrence + 1]))
+        rows = np.zeros((len(occurrences), one.size), np.float32)
+        for row in np.flatnonzero(self.known[occurrences]):
+            rows[row] = one(*self._states.read(self._entry[occurrences[row : row + 1]]))
         return rows
 
 

@@ -14,6 +14,8 @@ MAX_PIECES = 512  # with the special tokens
 # Of a longer sentence, only this much round a word is split into pieces.
 MAX_CHARACTERS = 20_000
 
+Reading = tuple[str, int, int]  # a text as the encoder gets it, and the target's span
+
 
 class Span(NamedTuple):
     id: int
@@ -113,6 +115,20 @@ class Aligner:
         for left, piece_spans in targets.items():
             window = self._opening + pieces[left : left + self._room] + self._closing
             yield Window(window, piece_spans)
+
+
+def within_reach(text: str, start: int, end: int, reach: int) -> Reading:
+    """The target with so many words on each side, as spaces divide them."""
+    before = _first_words(text[max(start - MAX_CHARACTERS, 0) : start][::-1], reach)[::-1]
+    after = _first_words(text[end : end + MAX_CHARACTERS], reach)
+    return before + text[start:end] + after, len(before), len(before) + end - start
+
+
+def _first_words(text: str, count: int) -> str:
+    """What clings to the target, such as a comma, does not count."""
+    count += not text[:1].isspace()
+    rest = text.split(maxsplit=count)[count:]
+    return text.removesuffix(rest[0]).rstrip() if rest else text
 
 
 def crop_long_sentence(text: str, spans: Sequence[Span]) -> Iterator[tuple[str, Sequence[Span]]]:

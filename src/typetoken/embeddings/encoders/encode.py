@@ -14,7 +14,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
 from typetoken.core.progress import Progress, log
-from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, Span, Window
+from typetoken.embeddings.encoders.align import MAX_PIECES, Aligner, Reading, Span, Window
 from typetoken.embeddings.encoders.devices import (
     CPU,
     GPU_FULL,
@@ -23,8 +23,8 @@ from typetoken.embeddings.encoders.devices import (
     is_out_of_memory,
     one_thread,
 )
-from typetoken.embeddings.encoders.families import FAMILIES, Card
-from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES
+from typetoken.embeddings.encoders.families import FAMILIES, Card, gains_from_int8
+from typetoken.embeddings.encoders.gpus import GPU_BATCH_BYTES, has_vnni
 from typetoken.embeddings.encoders.packed import onednn_supports
 from typetoken.embeddings.encoders.probes import PROBES
 
@@ -34,8 +34,6 @@ BATCH_PIECES = {"cpu": 1024, "mps": 8192, "cuda": 65536}
 ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 # Of a GPU's last layer against the CPU's in float32. Rounding stays far below, and a fault above.
 TOLERANCE = {"float32": 0.01, "float16": 0.1, "bfloat16": 0.3}
-
-Reading = tuple[str, int, int]  # a text as the encoder gets it, and the target's span
 
 
 @dataclass(frozen=True)
@@ -82,8 +80,12 @@ class OccurrenceEncoder:
         device: str = "cpu",
         job: int | None = None,
     ) -> None:
-        """`device` is as in the config. With its number, a job claims a free GPU."""
-        self.device, products = choose_device(device, precision, job), getattr(torch, precision)
+        """`precision` and `device` are as in the config. With its number, a job claims a GPU."""
+        self.device = choose_device(device, "float32" if precision == "auto" else precision, job)
+        if precision == "auto":
+            is_faster = self.device == CPU and has_vnni() and gains_from_int8(card)
+            precision = "int8" if is_faster else "float32"
+        products = getattr(torch, precision)
         self._dtype = products if products.is_floating_point else torch.float32  # of the states
         self.aligner, self._network = _open(card, products, self.device)
         if self.device != CPU and (error := self._error_against_cpu(card)) > TOLERANCE[precision]:

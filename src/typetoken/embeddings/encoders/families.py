@@ -15,6 +15,10 @@ from typetoken.files.versioned_json import read_stored
 
 _TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 MARKS = ("<t>", "</t>")
+_TRAINED_WITH_MARKS = re.compile(
+    "xl[-_]?(lexeme|durel)", re.I
+)  # nothing else tells them from XLM-R
+MIN_INT8_WIDTH = 256  # a narrower encoder spends its time between the products
 # Their convolutions or transforms read the padding, whatever the attention mask says.
 _READ_PADDING = ("convbert", "fnet", "funnel", "mobilebert", "nystromformer", "yoso")
 
@@ -96,6 +100,20 @@ def has_marks(folder: Path) -> bool:
     return all(f'"{mark}"'.encode() in heads for mark in MARKS)
 
 
+def is_bert_like(folder: Path) -> bool:
+    config = read_json_settings(folder / "config.json")
+    return (
+        architecture(folder) in ("bert", "roberta", "xlm-roberta", "camembert")
+        and config.get("hidden_act", "gelu") == "gelu"
+        and not config.get("is_decoder")
+        and config.get("position_embedding_type", "absolute") == "absolute"
+    )
+
+
+def gains_from_int8(card: Card) -> bool:
+    return card.width >= MIN_INT8_WIDTH and is_bert_like(Path(card.folder))
+
+
 def has_safetensors(folder: Path) -> bool:
     return any(folder.glob("*.safetensors"))
 
@@ -119,6 +137,11 @@ def describe_transformer(folder: Path, model: str) -> dict[str, Any]:
         raise InputError(
             f"The encoder {model} has no tokenizer of word pieces, such as a tokenizer.json or "
             "vocab.txt. Save its tokenizer beside it, or choose another."
+        )
+    if _TRAINED_WITH_MARKS.search(Path(model).name) and not has_marks(folder):
+        raise InputError(
+            f"The encoder {model} reads its target between {' and '.join(MARKS)}, but its "
+            "tokenizer lacks these marks. Save the tokenizer that it was trained with beside it."
         )
     return {
         "family": family,
@@ -144,6 +167,7 @@ class Family:
     forward_version: str  # stored states stay valid for as long as it does
     least_work: float = 0  # on a piece, as a share of base BERT's, whatever its depth and width
     pickles: tuple[str, ...] = ()  # patterns of the weights, where there are no safetensors
+    pools: bool = False  # one vector of the whole input stands for every layer
 
     def files_in(self, folder: Path) -> tuple[str, ...]:
         return self.files if has_safetensors(folder) else self.files + self.pickles
@@ -177,6 +201,7 @@ FAMILIES = {
         fits=has_marks,
         opener="typetoken.embeddings.encoders.marked:open_marked",
         forward_version="marked 1",
+        pools=True,
     ),
     "own tokenizer": replace(TRANSFORMERS, fits=has_custom_tokenizer, forward_version="2"),
     "reads padding": replace(

@@ -1,4 +1,4 @@
-"""This machine's GPUs, found without torch, and a claim on one of them."""
+"""This machine's GPUs and processor, found without torch, and a claim on a GPU."""
 
 import fcntl
 import os
@@ -30,6 +30,12 @@ def nvidia_gpus() -> int:
 
 def is_apple_silicon() -> bool:
     return (platform.system(), platform.machine()) == ("Darwin", "arm64")
+
+
+def has_vnni() -> bool:
+    """Whether the processor has the instructions that make int8 fast."""
+    info = Path("/proc/cpuinfo")
+    return info.exists() and "avx512_vnni" in info.read_text()
 
 
 def claim_gpu(count: int, job: int) -> int:

@@ -153,7 +153,7 @@ class Int8Linear:
         moved = (spread / sizes).sqrt()
         self.smoothing = torch.stack([usual, 1 / moved]).numpy()
         bias = torch.cat([layer.bias for layer in layers]) + weight @ usual
-        steps = weight.mul_(moved).abs().amax(dim=1).clamp(min=float(_TINY)) / LARGEST
+        steps = weight.mul_(moved).abs().amax(dim=1).clamp(min=float(_TINY)) / int(LARGEST)
         whole = weight.div_(steps[:, None]).round_()
         self._columns = torch.stack([steps, steps * whole.sum(dim=1), bias]).numpy()
         self._weight = whole.to(torch.int8).T if has_fast_products() else whole.T

@@ -42,15 +42,6 @@ class Linear:
         return functional.gelu(result) if self._gelu else result
 
 
-def is_bert_like(config: Any) -> bool:
-    return (
-        config.model_type in ("bert", "roberta", "xlm-roberta", "camembert")
-        and config.hidden_act == "gelu"
-        and not config.is_decoder
-        and getattr(config, "position_embedding_type", "absolute") == "absolute"
-    )
-
-
 def attention(projected: torch.Tensor, runs: Runs, heads: int) -> torch.Tensor:
     """Each row of `projected` has a piece's query, key and value."""
     attended, start = projected.new_empty(len(projected), projected.shape[1] // 3), 0

@@ -18,9 +18,10 @@ from typetoken.embeddings.encoders.families import (
     Card,
     has_custom_tokenizer,
     has_safetensors,
+    is_bert_like,
     read_json_settings,
 )
-from typetoken.embeddings.encoders.packed import FloatLayer, PackedForward, is_bert_like
+from typetoken.embeddings.encoders.packed import FloatLayer, PackedForward
 from typetoken.embeddings.encoders.probes import PROBES
 
 
@@ -123,7 +124,7 @@ def open_transformer(
     aligner = Aligner(splitter, _longest_input(model))
     if dtype == torch.int8:
         return aligner, _in_int8(card, model, aligner)
-    if is_bert_like(model.config):
+    if is_bert_like(Path(card.folder)):
         return aligner, PackedForward(model, partial(FloatLayer, dtype=dtype))
     closing_type = tokenizer("a").get("token_type_ids", [0])[-1]
     exact = PaddedForward(model, torch.float32, closing_type)
@@ -134,7 +135,7 @@ def open_transformer(
 def _in_int8(card: Card, model: Any, aligner: Aligner) -> Network:
     from typetoken.embeddings.encoders.int8 import Int8Layer, has_fast_products, probe
 
-    if not is_bert_like(model.config):
+    if not is_bert_like(Path(card.folder)):
         raise InputError(NO_INT8.format(model=card.model))
     if not has_fast_products():
         log.warning("warning: without AVX-512 VNNI, int8 is no faster than float32 here.")

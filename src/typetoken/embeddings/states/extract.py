@@ -25,7 +25,7 @@ def extract(request: Path, card: Path, receipt: Path, device: str, threads: int)
     torch.set_num_threads(threads)
     facts = read_facts(request, "request")
     store, job = Store(**facts["store"]), facts["job"]
-    encoder = OccurrenceEncoder(Card.read(card), store.planes, store.precision, device, job)
+    encoder = OccurrenceEncoder(Card.read(card), store.written_planes, store.precision, device, job)
     log.info(f"encoding on {encoder.device} in {store.precision}")
     encoded = encode_request(request, encoder, store)
     log.info(f"encoded {encoded:,} sentences")

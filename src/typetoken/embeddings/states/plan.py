@@ -3,21 +3,19 @@
 import math
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from typetoken.core.cells import kept_planes
-from typetoken.core.hashing import fingerprint
 from typetoken.core.progress import log
 from typetoken.corpus.sampling.occurrences import Sample
 from typetoken.corpus.shards import for_encoder, read_sentences
-from typetoken.embeddings.encoders.align import Span, crop_long_sentence
-from typetoken.embeddings.encoders.families import FAMILIES, Card
-from typetoken.embeddings.states.store import Store
+from typetoken.embeddings.encoders.align import Span, crop_long_sentence, within_reach
+from typetoken.embeddings.encoders.families import Card
+from typetoken.embeddings.states.choice import Choice, store_for
 from typetoken.files import records
 from typetoken.files.arrow import table_writer
 from typetoken.files.atomic import atomic
@@ -34,14 +32,6 @@ REQUEST = pa.schema(
 )
 
 
-def store_for(card: Card, precision: str, keep: Sequence[str]) -> Store:
-    # Half precision moves some scores by more than 0.005, so it is never the default.
-    precision = "float32" if precision == "auto" else precision
-    planes = kept_planes(keep, card.depth)
-    key = fingerprint(card.revision, precision, planes, FAMILIES[card.reader].forward_version)
-    return Store(key=key, precision=precision, planes=planes, depth=card.depth, width=card.width)
-
-
 def plan_extraction(
     sample: Path,
     sentences: list[Path],
@@ -51,9 +41,10 @@ def plan_extraction(
     keep: list[str],
     forward_versions: dict[str, str],
     jobs: int,
+    choice: Choice,
 ) -> list[Path]:
-    """Writes a request for each job. `forward_versions` only enter the step's recipe."""
-    store = store_for(Card.read(card), precision, keep)
+    """Writes a request for each job. `precision` and `forward_versions` only enter the recipe."""
+    store = store_for(Card.read(card), keep, choice)
     sampled = Sample.read(sample)
     missing = np.flatnonzero(store.contents().find(sampled.ids) < 0)
     count = len(np.unique(sampled.hashes[missing]))  # with terms, some are read more than once
@@ -69,6 +60,7 @@ def plan_extraction(
             writers.append(stack.enter_context(table_writer(draft, "request", REQUEST, **facts)))
         sent = 0
         for batch in requested_sentences(sampled, missing, sentences):
+            batch = _cut(batch, store.reach) if store.reach else batch
             for job, writer in enumerate(writers):
                 writer.write_batch(batch.take(np.arange((job - sent) % jobs, len(batch), jobs)))
             sent += len(batch)
@@ -118,5 +110,19 @@ def _with_terms(sentences: pa.RecordBatch, *targets: pa.ListArray) -> pa.RecordB
             sentence, first, end = for_encoder(row, start, term)
             for text, spans in crop_long_sentence(sentence, [Span(occurrence, first, end)]):
                 requested[text] += spans
+    return _request(requested)
+
+
+def _cut(request: pa.RecordBatch, reach: int) -> pa.RecordBatch:
+    """A request in which each target has only the words round it."""
+    requested: defaultdict[str, list[Span]] = defaultdict(list)
+    for row in request.to_pylist():
+        for occurrence, *span in zip(row["ids"], row["starts"], row["ends"], strict=True):
+            text, start, end = within_reach(row["text"], span[0], span[1], reach)
+            requested[text].append(Span(occurrence, start, end))
+    return _request(requested)
+
+
+def _request(requested: Mapping[str, list[Span]]) -> pa.RecordBatch:
     columns = [[[target[n] for target in spans] for spans in requested.values()] for n in range(3)]
     return pa.record_batch([list(requested), *columns], schema=REQUEST)

@@ -57,11 +57,17 @@ class StoreContents:
 
 
 class Store(BaseModel):
-    key: str  # stands for the weights, the precision, the planes and the forward pass's version
+    key: str  # stands for the weights, the forward pass's version, precision, planes and reach
     precision: str
     planes: list[str]
     depth: int
     width: int
+    reach: int | None = None  # the words read on each side, unless sentences are read whole
+    pooled: bool = False  # all planes are equal
+
+    @property
+    def written_planes(self) -> list[str]:
+        return self.planes[:1] if self.pooled else self.planes
 
     @property
     def folder(self) -> Path:
@@ -69,7 +75,7 @@ class Store(BaseModel):
 
     @property
     def row_bytes(self) -> int:
-        return len(self.planes) * self.width * (2 if "16" in self.precision else 4)
+        return len(self.written_planes) * self.width * (2 if "16" in self.precision else 4)
 
     def data(self, part: str) -> Path:
         return self.folder / f"{part}.states"
@@ -105,7 +111,7 @@ class PartWriter:
         """`libraries` are the releases that computed the states; by default this process's."""
         self._store = store
         releases = library_versions() if libraries is None else libraries
-        self._facts = {"store": store.model_dump(), "libraries": releases}
+        self._facts = {"store": store.model_dump(exclude_unset=True), "libraries": releases}
         self._file: BinaryIO | None = None
         self._entries: list[tuple[int, int, int, int, int]] = []
         self._name, self._rows, self._opened = "", 0, 0.0
@@ -222,8 +228,8 @@ class WordStates:
                     if size != target.nbytes or zlib.crc32(target) != crcs[i]:
                         raise DamagedFileError(self._paths[part], "its states fail their checksum")
         self.rows_read += len(data)
-        states = _as_float32(data, self.store.precision)
-        return states.reshape(len(data), -1, self.store.width), bounds
+        states = _as_float32(data, self.store.precision).reshape(len(data), -1, self.store.width)
+        return states.repeat(len(self.store.planes), 1) if self.store.pooled else states, bounds
 
 
 def _as_float32(data: np.ndarray, precision: str) -> np.ndarray:

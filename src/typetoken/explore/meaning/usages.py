@@ -11,6 +11,8 @@ from typing import get_args
 import numpy as np
 import regex
 
+from typetoken.config.base import Precision
+from typetoken.config.extras import REACH
 from typetoken.config.text import Language, TextSettings
 from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError, suggestion
@@ -18,20 +20,20 @@ from typetoken.core.progress import log
 from typetoken.core.streams import permutations
 from typetoken.corpus.normalise import Normaliser, as_printed
 from typetoken.corpus.selections.fields import numbered
+from typetoken.embeddings.encoders.align import Reading, within_reach
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.meaning.change import Differences, Occurrences
 from typetoken.explore.meaning.clusters import clusters
 
-REACH = 25  # words on each side, since a usage may come with its whole paragraph
 _WORD = regex.compile(r"\p{L}+(?:['-]\p{L}+)*")
 
 ENCODER, LANGUAGE = "deepset/gbert-base", "german"
-PRECISIONS = ("float32", "bfloat16", "float16", "int8")
 SHUFFLES = 500
 
 
 class UsageReader:
-    def __init__(self, language: str) -> None:
+    def __init__(self, language: str, reach: int = REACH) -> None:
+        self._reach = reach
         self._normalise = Normaliser(TextSettings.model_validate({"language": language}))
         self._modern = None
         if language == "german":
@@ -40,20 +42,19 @@ class UsageReader:
 
             self._modern = cache(Moderniser(Survey([]), lowercase=False))
 
-    def __call__(self, word: str, text: str, start: int, end: int) -> tuple[str, int, int]:
+    def __call__(self, word: str, text: str, start: int, end: int) -> Reading:
         """The text round the target in modern spelling, with `word` in its place, and that span."""
-        before = self._plain(_first_words(text[:start][::-1])[::-1])
-        after, word = self._plain(_first_words(text[end:])), self._normalise(word)
+        text, start, end = within_reach(text, start, end, self._reach)
+        before, word, after = (
+            self._plain(text[:start]),
+            self._normalise(word),
+            self._plain(text[end:]),
+        )
         return before + word + after, len(before), len(before) + len(word)
 
     def _plain(self, text: str) -> str:
         text, modern = self._normalise.plain(as_printed(text)), self._modern
         return _WORD.sub(lambda match: modern(match[0]), text) if modern else text
-
-
-def _first_words(text: str) -> str:
-    rest = text.split(maxsplit=REACH)[REACH:]
-    return text.removesuffix(rest[0]).rstrip() if rest else text
 
 
 @dataclass(frozen=True)
@@ -86,14 +87,17 @@ class EncodedUsages:
     usages: Sequence[Usage]
     encoder: str | os.PathLike[str] = ENCODER
     language: str = LANGUAGE
-    precision: str = "float32"
+    precision: str = "auto"
     device: str = "auto"
     allow_pickle: bool = False
+    reach: int = REACH
 
     def __post_init__(self) -> None:
-        for kind, known in (("language", get_args(Language)), ("precision", PRECISIONS)):
+        for kind, known in (("language", get_args(Language)), ("precision", get_args(Precision))):
             if (given := getattr(self, kind)) not in known:
                 raise InputError(f"There is no {kind} '{given}'. {suggestion(given, known)}")
+        if not isinstance(self.reach, Integral) or self.reach < 1:
+            raise InputError(f"'reach' must be a number of words from 1 on, not {self.reach!r}.")
 
     @cached_property
     def _states(self) -> np.ndarray:
@@ -105,7 +109,7 @@ class EncodedUsages:
         is_local = (folder := Path(self.encoder).expanduser()).is_dir()
         model = os.fspath(folder if is_local else self.encoder)
         card = fetched(model, None, "local" if is_local else "", self.allow_pickle)
-        planes, read = [state_names(card.depth)[-1], "sum"], UsageReader(self.language)
+        planes, read = [state_names(card.depth)[-1], "sum"], UsageReader(self.language, self.reach)
         encode = OccurrenceEncoder(card, planes, self.precision, self.device)
         spans = [read(usage.word, usage.text, usage.start, usage.end) for usage in self.usages]
         return encode(spans)
@@ -157,16 +161,18 @@ def measure_change(
     encoder: str | os.PathLike[str] = ENCODER,
     language: str = LANGUAGE,
     *,
-    precision: str = "float32",
+    precision: str = "auto",
     device: str = "auto",
     allow_pickle: bool = False,
+    reach: int = REACH,
 ) -> dict[str, float]:
     """How much each word differs between the groups. Higher is more, and chance gives about 0.
 
     Give all words in one call: from ten on, what they share in a group does not count as change.
     A word that only one group has, or that the encoder cannot read, is left out with a warning.
     """
-    return EncodedUsages(list(usages), encoder, language, precision, device, allow_pickle).change()
+    settings = language, precision, device, allow_pickle, reach
+    return EncodedUsages(list(usages), encoder, *settings).change()
 
 
 def find_senses(
@@ -174,9 +180,11 @@ def find_senses(
     encoder: str | os.PathLike[str] = ENCODER,
     language: str = LANGUAGE,
     *,
-    precision: str = "float32",
+    precision: str = "auto",
     device: str = "auto",
     allow_pickle: bool = False,
+    reach: int = REACH,
 ) -> list[int]:
     """A label for each usage. Each word is divided on its own, and its commonest sense is 0."""
-    return EncodedUsages(list(usages), encoder, language, precision, device, allow_pickle).senses()
+    settings = language, precision, device, allow_pickle, reach
+    return EncodedUsages(list(usages), encoder, *settings).senses()

@@ -30,9 +30,9 @@ class Answer:
     planted: pd.DataFrame
 
     def __post_init__(self) -> None:
-        self._model, leading = next(iter(self.rankings.items()))
-        self._ranking = leading.table.set_index("word")
-        self._all_differ = leading.all_words_differ
+        self._model, self._leading = next(iter(self.rankings.items()))
+        self._ranking = self._leading.table.set_index("word")
+        self._all_differ = self._leading.all_words_differ
         self._is_testable = is_testable(self.groups, self.options.error_rate)
 
     def question(self, named: Sequence[str]) -> str:
@@ -66,8 +66,10 @@ class Answer:
             basis += f"flag{'s' if len(others) == 1 else ''} it{' too' if row['flagged'] else ''}"
         if row["flagged"]:
             does = "changed in its use" if self.groups.are_periods else "is used differently"
-            rank = f"rank {row['rank']:,} of {len(self._ranking):,} by size"
-            return f"{does} beyond chance ({basis}; {rank})"
+            rank = f"; rank {row['rank']:,} of {len(self._ranking):,} by size"
+            if self._leading.has_baseline:
+                return f"{does} beyond chance ({basis}{rank})"
+            return f"{does} beyond chance, though perhaps no more than words in general ({basis})"
         if self._all_differ and row["p"] > CHANCE:
             does = "changed" if self.groups.are_periods else "differs"
             return f"{does} in its use no more than words in general do here ({basis})"
@@ -117,6 +119,8 @@ class Answer:
         """The text, and the flagged words that end it."""
         if not self._is_testable:
             return "These groups allow no test, so no word is said to differ.", []
+        if not (self.options.max_words or self.options.ratings):
+            return "No other words were compared.", []
         flagged, count = list(self._ranking.index[self._ranking["flagged"]]), len(self._ranking)
         others = [f"{name} flags {len(words):,}" for name, words in self._others.items() if words]
         beside = f" ({listing(others)})" if others else ""
@@ -135,6 +139,11 @@ class Answer:
         yield from caveats(self.groups, rate)
         if not self._is_testable:
             return
+        if not self._leading.has_baseline and self._ranking["flagged"].any():
+            yield (
+                "Too few words were compared to tell what all words share here, such as a "
+                "period's style, so a flag may show only that. 'max_words: 20' tells them apart."
+            )
         if few := [name for name, r in self.rankings.items() if r.shuffles < 1 / rate]:
             yield (
                 f"With {self.rankings[few[0]].shuffles} shuffles, {listing(few)} cannot flag a "
@@ -151,17 +160,18 @@ class Answer:
 
     def introduction(self) -> str:
         inside = f" within {held}" if (held := held_constant(self.groups)) else ""
+        differs = "stands out from the other words" if self._leading.has_baseline else "differs"
         return (
             f"The corpus is divided by {self.groups.field}. Any two samples of text differ, so "
             f"each word is set against a control, in which the {self.groups.unit} are shuffled "
-            f"between the groups{inside}. A word is flagged if it stands out from the other words "
+            f"between the groups{inside}. A word is flagged if it {differs} "
             "further than chance explains. Its q is the share of false flags that one would have "
             "to accept to flag it, "
             f"and up to {self.options.error_rate:g} is accepted. A flag can mean "
             "another topic, genre or spelling as well as another sense, so read the sentences."
         )
 
-    def methods(self, models: Sequence[ModelInfo]) -> str:
+    def methods(self, models: Sequence[ModelInfo], reaches: Mapping[str, int | None]) -> str:
         options, groups = self.options, self.groups
         parts = []
         for name, documents, authors in zip(
@@ -170,24 +180,21 @@ class Answer:
             by = f" by {authors:,} known author{'' if authors == 1 else 's'}" if authors else ""
             parts.append(f"{name} ({documents:,} document{'' if documents == 1 else 's'}{by})")
         used = "; ".join(
-            f"{m.name}, by {self._measure(m)} ({self.rankings[m.name].shuffles:,} shuffles)"
+            f"{m.name}, by {self._measure(m, reaches)} "
+            f"({self.rankings[m.name].shuffles:,} shuffles)"
             for m in models
         )
-        spread = f" and from {options.min_authors} authors" if any(groups.known_authors) else ""
         inside = f", measured and shuffled within {held}" if (held := held_constant(groups)) else ""
         text = [
             (f"For the comparison '{options.name}', we" if options.name else "We")
             + f" divided the corpus by {groups.field} into {listing(parts)}.",
-            f"We compared {len(self.chosen.words):,} words: "
-            f"{'those named and ' if self.chosen.named else ''}the commonest "
-            f"{'content words' if options.content_only else 'words'} that each group has at least "
-            f"{options.min_count} times, in {options.min_documents} documents{spread} (or in half "
-            f"of a smaller group's). The models were {used}.",
+            f"We compared {self._compared()}. The models were {used}.",
             f"Words were ranked by their distance beyond that in groups of shuffled "
             f"{groups.unit}{inside}.",
         ]
         if self._is_testable:
-            weighted = ", with half of it for the named words" if self.chosen.named else ""
+            is_weighted = 0 < 2 * len(self.chosen.named) < len(self.chosen.words)
+            weighted = ", with half of it for the named words" if is_weighted else ""
             text.append(
                 f"They were flagged at a false discovery rate of {options.error_rate:g} (Benjamini "
                 f"and Hochberg{weighted})."
@@ -197,11 +204,27 @@ class Answer:
                 text.append(f"The same shuffles tested {listing(also)}.")
         return " ".join(text)
 
-    def _measure(self, model: ModelInfo) -> str:
+    def _compared(self) -> str:
+        options, has_authors = self.options, any(self.groups.known_authors)
+        if not options.max_words:
+            return "only the named words"
+        spread = f" and from {options.min_authors} authors" if has_authors else ""
+        return (
+            f"{len(self.chosen.words):,} words: "
+            f"{'those named and ' if self.chosen.named else ''}the commonest "
+            f"{'content words' if options.content_only else 'words'} that each group has at least "
+            f"{options.min_count} times, in {options.min_documents} documents{spread} (or in half "
+            "of a smaller group's)"
+        )
+
+    def _measure(self, model: ModelInfo, reaches: Mapping[str, int | None]) -> str:
         usual, named = self.options.usual_contexts, self.options.named_contexts
         if model.distilled:
             more = f", or {named} for a named word" if self.chosen.named and named != usual else ""
-            return f"the means of up to {usual} occurrences a group{more}"
+            reach = reaches[str(model.encoder)]
+            read = f"with up to {reach} words on each side" if reach else "in their whole sentences"
+            sample = f"{usual} occurrences a group{more}" if self.options.max_words else ""
+            return f"the means of up to {sample or f'{named} occurrences a group'}, read {read}"
         if model.algorithm == COLLOCATES:
             return "the mean PPMI-SVD vectors of the words round all occurrences"
         return "a model for each group, aligned by orthogonal Procrustes"

@@ -14,7 +14,6 @@ from typetoken.explore.meaning.change import Differences, Occurrences, Planted
 from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.planting import SHARES, exchanged
 from typetoken.extras.change.ranking import Measurement, at_true_rarity
-from typetoken.files.arrow import read_table
 from typetoken.files.versioned_json import read_stored
 
 
@@ -98,8 +97,3 @@ def measure_distilled(
     plain = [occurrences.pooled(number, units) for number in range(len(names))]
     differences = Differences.of(plain, divisions, changed)
     return Measurement(**vars(differences), vectors=vectors, vocabulary=[])
-
-
-def read_planted(path: Path, cell: str) -> dict[int, np.ndarray]:
-    table = read_table(path, "planted")
-    return dict(zip(table["quote"].to_pylist(), table[cell].to_numpy(), strict=True))

@@ -60,6 +60,15 @@ def choose_donors(
     return dict(sorted(donors.items()))
 
 
+def taken_over(quotes: pd.DataFrame, donors: Mapping[int, int]) -> pd.DataFrame:
+    """The donors' quotes that any share needs, each with the `word` that takes it over."""
+    given = [
+        quotes.loc[exchanged(quotes, word, donor, max(SHARES))[1]].assign(word=word)
+        for word, donor in donors.items()
+    ]
+    return pd.concat([quotes[:0], *given])
+
+
 def exchanged(
     quotes: pd.DataFrame, word: int, donor: int, share: float
 ) -> tuple[pd.Index, pd.Index]:

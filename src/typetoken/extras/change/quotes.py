@@ -12,6 +12,7 @@ import pyarrow as pa
 from typetoken.config.text import TextSettings
 from typetoken.core.hashing import key_factor
 from typetoken.corpus.normalise import Normaliser
+from typetoken.corpus.sampling.rewritten import write_sentences
 from typetoken.corpus.sampling.variants import write_joint_sample
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
@@ -19,11 +20,13 @@ from typetoken.corpus.selections.variants import true_groups
 from typetoken.corpus.shards import end_of_term
 from typetoken.explore.text.contexts import contexts_in
 from typetoken.extras.change.comparison import ComparedWords
+from typetoken.extras.change.planting import taken_over
 from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES, REACH, grouped_tokens
 from typetoken.files.arrow import read_table, write_table
 
 _ORDER = ["word", "group", "surplus", "short", "key", "start", "stretch"]
-_TEXTS = ["printed", "printed_start", "printed_end", "read", "read_start", "read_end", "company"]
+_MEMBERS, _READ = ["word", "group", "stretch", "hash", "start"], ["read", "read_start", "read_end"]
+_TEXTS = ["printed", "printed_start", "printed_end", *_READ, "company"]
 _COLUMNS = ("text", "hash", "words", "starts", "printed", "lengths", "edits")
 
 
@@ -50,7 +53,7 @@ def draw_sample(
         from_source = kept.groupby(["word", "source"]).cumcount()
         kept = kept[from_source < limit[kept["word"], kept["group"]]]
         kept = kept[kept.groupby(["word", "group"]).cumcount() < contexts[kept["word"]]]
-    return kept[["word", "group", "stretch", "hash", "start"]].reset_index(drop=True)
+    return kept[_MEMBERS].reset_index(drop=True)
 
 
 def quote_groups(
@@ -98,14 +101,23 @@ def _texts(
 
 
 def sample_groups(
-    quotes: dict[str, Path], words: dict[str, Path], sample: Path, members: Path
+    quotes: dict[str, Path], words: dict[str, Path], sample: Path, members: Path, sentences: Path
 ) -> None:
-    """Each comparison's members are in the order of its quotes."""
+    """A comparison's members are its quotes and then the planted ones, which lie in `sentences`."""
     tables = []
     for comparison, path in quotes.items():
-        table = read_table(path, "quotes", ["word", "group", "stretch", "hash", "start"])
-        rows, terms = table.to_pandas(), pd.Index(list(ComparedWords.read(words[comparison]).words))
-        tables.append(rows.assign(word=terms[rows["word"]], variant=true_groups(comparison).name))
-    rows = pd.concat(tables)
+        chosen = ComparedWords.read(words[comparison])
+        true = read_table(path, "quotes", [*_MEMBERS, *_READ]).to_pandas()
+        rows = pd.concat([true.assign(read=None), taken_over(true, chosen.donors)])
+        rows["word"] = pd.Index(list(chosen.words))[rows["word"]]
+        tables.append(rows.assign(variant=true_groups(comparison).name))
+    rows = pd.concat(tables, ignore_index=True)
+    planted = rows[rows["read"].notna()]
+    texts = [
+        row.read[: row.read_start] + row.word.replace("_", " ") + row.read[row.read_end :]
+        for row in planted.itertuples()
+    ]
+    rows.loc[planted.index, "hash"] = write_sentences(texts, sentences)
+    rows.loc[planted.index, "start"] = planted["read_start"].to_numpy(rows["start"].dtype)
     rows["word"], sampled = pd.factorize(rows["word"], sort=True)
     write_joint_sample(list(sampled), rows, sample, members)

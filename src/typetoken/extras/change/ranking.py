@@ -12,7 +12,7 @@ import pandas as pd
 
 from typetoken.core.vectors import Vectors
 from typetoken.explore.meaning.agreement import change_agreement
-from typetoken.explore.meaning.change import Differences, by_chance, size_of_change
+from typetoken.explore.meaning.change import MIN_WORDS, Differences, by_chance, size_of_change
 from typetoken.explore.significance import Verdict, significance
 
 CONTROLS_CHECKED = 20  # for false alarms
@@ -28,9 +28,15 @@ def at_true_rarity(distances: np.ndarray, rarity: np.ndarray) -> np.ndarray:
     return np.exp(centred @ logs[known] / max(centred @ centred, 1e-9) * (x[0] - x))
 
 
+def has_baseline(statistics: np.ndarray) -> bool:
+    return bool(np.isfinite(statistics[0]).sum() >= MIN_WORDS)
+
+
 def beyond_all_words(statistics: np.ndarray) -> np.ndarray:
-    """Their logarithms, without what all words of a run share."""
+    """Their logarithms, without what all words of a run share, if there are enough to tell."""
     logs = np.log(np.maximum(statistics, 1e-9))
+    if not has_baseline(statistics):
+        return logs
     ranks = SHARED_QUANTILE * np.isfinite(logs).sum(axis=1, keepdims=True)
     return logs - np.take_along_axis(np.sort(logs, axis=1), ranks.astype(int), axis=1)
 
@@ -54,6 +60,7 @@ class Ranking:
         self.measured, self._words, self._rate = measured, words, error_rate
         self.can_flag, self._named = can_flag, np.isin(words, list(named))
         self.shuffles = len(measured.distances) - 1
+        self.has_baseline = has_baseline(measured.statistics)
         self._values = beyond_all_words(measured.statistics)
         verdict = self._test(self._values)
         distance, control = measured.distances[0], by_chance(measured.distances)
@@ -85,7 +92,8 @@ class Ranking:
         """Whether the true groups lie further apart in the typical word than shuffled ones do."""
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # all NaN
             typical = np.nanmedian(self.measured.statistics, axis=1)
-        return self.can_flag and bool(np.mean(~(typical < typical[0])) <= self._rate)
+        is_apart = bool(np.mean(~(typical < typical[0])) <= self._rate)
+        return self.can_flag and self.has_baseline and is_apart
 
     def control(self) -> dict[str, object]:
         """Counts the flags, and those that each control gets against the other controls."""

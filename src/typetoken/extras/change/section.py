@@ -61,10 +61,12 @@ class ChangeSection:
     def write(
         self,
         models: Sequence[ModelInfo],
+        reaches: Mapping[str, int | None],
         senses: Senses,
         classes: WordClasses,
         ratings: Mapping[str, float],
     ) -> None:
+        """`reaches` are the words on each side that each encoder has read."""
         out, index = self.out, {word: number for number, word in enumerate(self.chosen.words)}
         listed = [(index[word], word) for word in self._order]
         by_sense, sentences = senses.tables(listed, self.divisions, self.chosen.named)
@@ -76,7 +78,7 @@ class ChangeSection:
         question, caveats = answer.question(self.named), list(answer.caveats())
         out.asks(question, *answer.overall(), about=about, caveats=caveats)
         out.say(answer.introduction())
-        out.data("methods", answer.methods(models))
+        out.data("methods", answer.methods(models, reaches))
         self._groups()
         self._ranking()
         rows = self._of_each(lambda ranking: ranking.agreement(ratings) if ratings else [])

@@ -87,6 +87,8 @@ class ChangeSpec(Spec):
             self.refuse(f"{options.name or 'it'} needs 'by', the metadata field to split by.")
         file = self.file(options.ratings, f"{inside}ratings") if options.ratings else None
         rated = read_ratings(file) if file else {}
+        if self.on and not (options.max_words or options.words or rated):
+            self.refuse(f"{inside}'max_words: 0' follows only your 'words'. Name some.")
         return Asked(
             options=options,
             models=options.models or [*self.models, COLLOCATES],
@@ -94,19 +96,23 @@ class ChangeSpec(Spec):
             ratings={self.normalise(word).strip(): rating for word, rating in rated.items()},
         )
 
-    def read_by(self, encoder: str) -> dict[str, Asked]:
-        """The comparisons that use one of the encoder's models."""
+    def _using(self, encoder: str) -> dict[str, Asked]:
         models = next(set(entry.models) for entry in self.config.encoders if entry.name == encoder)
         return {key: asked for key, asked in self.comparisons.items() if models & set(asked.models)}
 
-    def occurrences(self, listed: int, further: int) -> int:
-        total = 0
-        for key, asked in self.comparisons.items():
-            if set(asked.models) - {*self.trained, COLLOCATES}:
-                usual = asked.options.max_words * asked.options.usual_contexts
-                named = len(asked.named) * asked.options.named_contexts
-                total += (usual + named) * len(self.group_shares(key))
-        return total
+    def reaches(self, encoder: str) -> list[int | None]:
+        return list(dict.fromkeys(asked.options.reach for asked in self._using(encoder).values()))
+
+    def read_by(self, encoder: str, reach: int | None) -> list[str]:
+        """The comparisons that a pass is for."""
+        return [key for key, asked in self._using(encoder).items() if asked.options.reach == reach]
+
+    def sampled(self, comparison: str) -> int:
+        """The most occurrences that an encoder reads for it."""
+        asked = self.comparisons[comparison]
+        usual = asked.options.max_words * asked.options.usual_contexts
+        named = len(asked.named) * asked.options.named_contexts
+        return (usual + named) * len(self.group_shares(comparison))
 
     def group_shares(self, comparison: str) -> list[float]:
         """Of the corpus, in each group. Until it is divided, they are taken to be equal."""

@@ -19,12 +19,8 @@ from typetoken.explore.contrast import Divisions
 from typetoken.explore.design import is_testable
 from typetoken.extras.change.collocates import company_rows, measure_collocates
 from typetoken.extras.change.comparison import Asked, ComparedWords
-from typetoken.extras.change.measures import (
-    measure_distilled,
-    measure_static,
-    read_planted,
-    read_trained,
-)
+from typetoken.extras.change.measures import measure_distilled, measure_static, read_trained
+from typetoken.extras.change.planting import taken_over
 from typetoken.extras.change.ranking import Measurement, Ranking
 from typetoken.extras.change.section import ChangeSection
 from typetoken.extras.change.word_details import Senses
@@ -42,12 +38,11 @@ class Files(BaseModel):
     quotes: Path
     collocates: Path
     trained: dict[str, dict[str, Path]]  # by model and variant, the true groups first
-    planted: dict[str, Path]  # by encoder
 
 
 def summarise(
     compared: dict[str, Files],
-    encoded: dict[str, PassFiles],
+    encoded: dict[str, dict[str, PassFiles]],
     corpus: Corpus,
     classes: Path,
     folder: Path,
@@ -58,13 +53,13 @@ def summarise(
     terms: Terms,
 ) -> None:
     out = Section("change", "The groups compared", folder)
-    stored = {encoder: StoredSample(files) for encoder, files in encoded.items()}
     kinds = WordClasses(classes)
     # The kind that agrees best with people comes first.
     distilled, static = [m for m in models if m.distilled], [m for m in models if not m.distilled]
     models = [*distilled, ModelInfo(name=COLLOCATES, algorithm=COLLOCATES), *static]
     index: list[Group] = []
     for key, asked in comparisons.items():
+        stored = {encoder: StoredSample(files) for encoder, files in encoded[key].items()}
         comparison = _Comparison(key, compared[key], asked, stored, corpus, seed)
         rankings = comparison.rankings([model for model in models if model.name in asked.models])
         used = [model for model in models if model.name in rankings]
@@ -72,7 +67,8 @@ def summarise(
         design = asked.options, comparison.groups, comparison.divisions, comparison.chosen
         report = ChangeSection(part, *design, rankings, terms.each(asked.shown))
         ratings = {terms(word): rating for word, rating in asked.ratings.items()}
-        report.write(used, comparison.senses(used[0]), kinds, ratings)
+        reaches = {encoder: sample.store.reach for encoder, sample in stored.items()}
+        report.write(used, reaches, comparison.senses(used[0]), kinds, ratings)
         index += comparison.export(folder, rankings)
     write_groups(folder, index)
     out.write(section)
@@ -113,27 +109,29 @@ class _Comparison:
     def _measure(self, model: ModelInfo) -> Measurement:
         files, chosen, divisions = self.files, self.chosen, self.divisions
         if model.distilled:
-            encoder, cell = str(model.encoder), str(model.cell)
-            rows, planted = self._rows(encoder, cell), read_planted(files.planted[encoder], cell)
+            rows, further = self._rows(str(model.encoder), str(model.cell))
+            given = zip(taken_over(self._quotes, chosen.donors).index, further, strict=True)
+            planted = {quote: row for quote, row in given if row.any()}
             return measure_distilled(rows, self._quotes, planted, chosen, divisions)
         if model.name in files.trained:
             runs = read_trained(list(files.trained[model.name].values())[: len(divisions.labels)])
             return measure_static(runs, list(chosen.words), self.asked.options.min_count)
         return measure_collocates(files.collocates, len(chosen.words), divisions)
 
-    def _rows(self, encoder: str, cell: str) -> np.ndarray:
-        """A vector for each quote, or zeros.
+    def _rows(self, encoder: str, cell: str) -> list[np.ndarray]:
+        """A vector for each quote and one for each planted sentence, or zeros.
 
         The cell's aggregation is not used: a median would hide a sense until it is the commonest.
         """
         stored = self.stored[encoder]
-        return stored.pooled(cell)[stored.members(true_groups(self.key))["occurrence"]]
+        rows = stored.pooled(cell, stored.members(true_groups(self.key))["occurrence"].to_numpy())
+        return np.split(rows, [len(self._quotes)])
 
     def senses(self, model: ModelInfo) -> Senses:
         """Only an encoder tells senses apart, best in its last layer. Collocates find sentences."""
         if model.encoder and model.distilled:
             last = state_names(self.stored[model.encoder].store.depth)[-1]
-            rows = self._rows(model.encoder, f"{last}-mean-mean")
+            rows = self._rows(model.encoder, f"{last}-mean-mean")[0]
         else:
             rows = company_rows(self.files.collocates, self._quotes["company"])
         content = set(self.chosen.context)

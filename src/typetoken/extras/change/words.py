@@ -69,23 +69,28 @@ def choose_words(
     least = {word: min(in_group.get(word, 0) for in_group in counts) for word in counts[0]}
     frequent = [word for word in kinds.wanted(least) if least[word] >= options.min_count]
     frequent.sort(key=lambda word: (-least[word], word))
-    if len(frequent) < MIN_WORDS:
+    if len(frequent) < (needed := min(MIN_WORDS, options.max_words)):
         raise InputError(
             f"{config_key}: only {len(frequent)} words occur {options.min_count} times in every "
-            f"group, but {MIN_WORDS} are needed. Make the groups larger, or lower 'min_count'."
+            f"group, but {needed} are needed. Make the groups larger, or lower 'min_count'."
         )
     asked = {word: [in_group.get(word, 0) for in_group in counts] for word in terms.each(named)}
     named = [word for word, by_group in asked.items() if min(by_group) >= options.min_count]
+    if not (named or needed):
+        raise InputError(
+            f"{config_key}: none of the 'words' occurs {options.min_count} times in every group. "
+            "Make the groups larger, or lower 'min_count'."
+        )
     candidates = kinds.wanted(frequent, options.content_only)[: CANDIDATES_EACH * options.max_words]
-    counted = list(dict.fromkeys([*candidates, *named, *frequent[:MIN_WORDS]]))
+    counted = list(dict.fromkeys([*candidates, *named, *frequent[:needed]]))
     spread = spread_of(corpus, divided, counted)
     fits = _is_spread_widely(spread, divided, options)
     chosen = [word for word, fit in zip(candidates, fits, strict=False) if fit][: options.max_words]
-    if len(chosen) < MIN_WORDS:
+    if len(chosen) < needed:
         log.warning(
             f"warning: {config_key}: few words are spread widely enough, so others are added."
         )
-        chosen = list(dict.fromkeys(chosen + frequent[:MIN_WORDS]))[:MIN_WORDS]
+        chosen = list(dict.fromkeys(chosen + frequent[:needed]))[:needed]
     row, overall = {word: n for n, word in enumerate(counted)}, sum(map(Counter, counts), Counter())
     presence = {
         word: Presence(
@@ -105,7 +110,7 @@ def choose_words(
         totals=[sum(in_group.values()) for in_group in counts],
         words=presence,
         context=context,
-        donors=choose_donors(in_last, frames, named, seed),
+        donors=choose_donors(in_last, frames, named, seed) if needed else {},
         named=named,
         too_rare={word: by_group for word, by_group in asked.items() if word not in named},
         unit_totals=unit_totals,

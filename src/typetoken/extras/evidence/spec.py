@@ -30,6 +30,14 @@ class EvidenceSpec(Spec):
         self.variants = {model: drawn for model in remade if (drawn := self._variants_of(model))}
         by_group = {m for m, drawn in self.variants.items() if any(v.comparison for v in drawn)}
         self.encoders_with_pass = [e.name for e in self.config.encoders if by_group & set(e.models)]
+        if self.on and (further := len(set(self.measured) - set(self.listed))):
+            for encoder in self.config.encoders:
+                in_groups = self._in_groups if encoder.name in self.encoders_with_pass else 0
+                self.notes.append(
+                    f"to control for grammatical gender, {encoder.name} reads {further:,} further "
+                    f"nouns, in some {further * (encoder.contexts + in_groups):,} sentences. "
+                    "'control_gender: false' saves that."
+                )
 
     def _variants_of(self, model: str) -> list[Variant]:
         """A static model's true and shuffled groups are those that `change` trains."""
@@ -48,6 +56,10 @@ class EvidenceSpec(Spec):
     def sampling(self, encoder: Encoder) -> Sampling:
         return Sampling(list(map(true_groups, self._comparisons)), self._contexts, self.measured)
 
+    @property
+    def _in_groups(self) -> int:
+        """A word's contexts, as if each comparison had two groups."""
+        return self._contexts * 2 * len(self._comparisons)
+
     def occurrences(self, listed: int, further: int) -> int:
-        """As if each comparison had two groups."""
-        return len(self.measured) * self._contexts * 2 * len(self._comparisons)
+        return len(self.measured) * self._in_groups

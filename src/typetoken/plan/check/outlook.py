@@ -3,6 +3,7 @@
 import shutil
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from typetoken.core.progress import duration, size
@@ -12,7 +13,8 @@ from typetoken.corpus.selections.selection import Corpus, SelectedWords, each_gr
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms
 from typetoken.embeddings.encoders.families import Card
-from typetoken.embeddings.states.plan import store_for
+from typetoken.embeddings.encoders.gpus import has_vnni
+from typetoken.embeddings.states.choice import store_for
 from typetoken.evaluation.testsets.items import FEW_ITEMS, Items
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.explore.design import caveats
@@ -38,7 +40,8 @@ def expected(
 ) -> tuple[dict[str, Cost], float]:
     """The jobs, on this machine's CPU, and the bytes on disk. `counts` are of the listed words."""
     facts, slow = read_facts(_COUNTS, "counts"), slowness()
-    estimates, jobs = Estimates(study, Devices(), counted=True), {}
+    devices = Devices(vnni=has_vnni())
+    estimates, jobs = Estimates(study, devices, counted=True), {}
 
     def add(name: str, parts: list[Cost], factor: float = slow.loops) -> None:
         whole = costs.in_turn(parts)
@@ -53,12 +56,13 @@ def expected(
     others = _scoring(study, word_uses)
     for encoder_pass, occurrences in _occurrences(study, counts):
         encoder = encoder_pass.encoder.model_copy(update={"device": "cpu"})
+        choice = devices.choice(replace(encoder_pass, encoder=encoder))
+        store = store_for(Card.read(Path(encoder_pass.card)), encoder_pass.keep, choice)
         sentences = min(occurrences * 0.9, facts["sentences"])
         name = f"encoding up to {sentences:,.0f} sentences with {encoder_pass.name} on a CPU"
-        add(name, [estimates.encoding(encoder, sentences)], slow.products)
+        add(name, [estimates.encoding(encoder, store, sentences)], slow.products)
         others += [costs.scanning(estimates.text_bytes, occurrences)] * 4  # up to the index
         others += [costs.exporting(10 * occurrences)] * len(encoder.cells)
-        store = store_for(Card.read(Path(encoder_pass.card)), encoder.precision, encoder_pass.keep)
         disk += occurrences * costs.PIECES_PER_WORD * store.row_bytes
     if testsets := len(study.outline.grid_testsets):
         for name in study.outline.grids:
@@ -104,6 +108,9 @@ def _occurrences(study: Study, counts: Mapping[str, int]) -> Iterator[tuple[Pass
             yield encoder_pass, listed
         elif encoder_pass.kind in ("disguised", "masked"):
             yield encoder_pass, round(listed * disguised_share)
+        elif encoder_pass.kind == "change":
+            comparisons = study.change.read_by(encoder_pass.encoder.name, encoder_pass.reach)
+            yield encoder_pass, sum(map(study.change.sampled, comparisons))
         elif extra := study.extras.get(encoder_pass.kind):
             yield encoder_pass, extra.occurrences(listed, further)
 

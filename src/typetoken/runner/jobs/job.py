@@ -74,7 +74,8 @@ class Call:
     def recipe(self, record_of: Callable[[str], Record | None], digests: Digests) -> str:
         """Inputs count by their content, never by their path or date."""
         content = _map_paths(lambda path: digest_of(path, record_of(path), digests), self.input)
-        return fingerprint(self.rule, self.step.version or __version__, self.settings, content)
+        settings = {name: v for name, v in self.settings.items() if name not in self.step.hints}
+        return fingerprint(self.rule, self.step.version or __version__, settings, content)
 
 
 def call_with(function: str, values: Mapping[str, Any], **offered: Any) -> Any:

@@ -20,7 +20,7 @@ from typetoken.runner.jobs.job import STOPS, Call, execute
 
 
 def can_fork(rule: str, threads: int) -> bool:
-    """A library fixes its threads on import, torch would burden later jobs, and macOS forbids it."""
+    """Libraries fix their threads on import, torch would burden later jobs, and macOS crashes."""
     return threads == 1 and not STEPS[rule].needs_torch and sys.platform == "linux"
 
 
@@ -30,8 +30,8 @@ class Workers:
     def __init__(self) -> None:
         self._idle: defaultdict[str, list[subprocess.Popen[str]]] = defaultdict(list)
 
-    def run(self, call: str, log: str, temporary: str) -> None:
-        """`call` is what the job would read from its standard input."""
+    def run(self, call: str, log: str, temporary: str) -> int:
+        """`call` is what the job would read from its standard input. Returns its exit status."""
         try:
             worker = self._idle[temporary].pop()
         except IndexError:
@@ -41,8 +41,7 @@ class Workers:
             print(json.dumps([call, log]), file=worker.stdin, flush=True)
         if reply := worker.stdout.readline():
             self._idle[temporary].append(worker)
-        if status := int(reply or worker.wait() or 1):
-            raise subprocess.CalledProcessError(status, "$TYPETOKEN_CALL")
+        return int(reply or worker.wait() or 1)
 
 
 def _start(temporary: str) -> subprocess.Popen[str]:
