@@ -40,7 +40,6 @@ STAGES: dict[str, Callable[[], Iterator[str]]] = {
     "neighbours": lookups.large_model,
     "training": training.training,
     "small-study": studies.small_study,
-    "default-study": studies.default_study,
 }
 # These need data of the user's, which the option of their name gives.
 WITH_DATA = {
@@ -59,7 +58,7 @@ def main() -> None:
     )
     for name, (_, description) in WITH_DATA.items():
         parser.add_argument(f"--{name}", type=lambda path: Path(path).absolute(), help=description)
-    names = [*STAGES, *WITH_DATA, *GROWTH]
+    names = [*STAGES, "default-study", *WITH_DATA, *GROWTH]
     parser.add_argument("--only", nargs="+", choices=names, default=names)
     parser.add_argument("--tokens", action="store_true", help="only compare all tokens with NLTK's")
     parser.add_argument("--scores", action="store_true", help="only compare the engines' scores")
@@ -84,18 +83,20 @@ def main() -> None:
             else:
                 given = {n: getattr(options, n) for n in WITH_DATA if getattr(options, n)}
                 further = {name: partial(WITH_DATA[name][0], path) for name, path in given.items()}
-                _measure(STAGES | further, options.only)
+                _measure(options.only, {"default-study": studies.default_study} | further)
 
 
-def _measure(known: Mapping[str, Callable[[], Iterator[str]]], stages: list[str]) -> None:
+def _measure(stages: list[str], long: Mapping[str, Callable[[], Iterator[str]]]) -> None:
     tokenised = []
     if "scale" in stages or not inputs.COUNTS.exists():
         tokenised = harness.race(*([scale.tokeniser, *size] for size in SIZES.items()), rounds=1)
         harness.apart(inputs.count, "small")
     print(harness.HEADER)
-    for name, stage in known.items():
+    for name, stage in STAGES.items():
         for row in stage() if name in stages else ():
             print(row, flush=True)
+    if chosen := [stage for name, stage in long.items() if name in stages]:
+        print(*studies.together(chosen), sep="\n", flush=True)
     if set(GROWTH) & set(stages):
         print(f"\n{scale.HEADER}")
     for name, rows in zip(GROWTH, (scale.scale(tokenised), training.growth()), strict=True):

@@ -1,6 +1,7 @@
 """Whole commands beside those of release 0.3.0, in processor time with all their jobs.
 
-The two run side by side on a core each, so that both meet the same machine. Downloads do not count.
+Two run at a time, on a core each, so that all meet a machine that is equally busy. Downloads do not
+count.
 """
 
 import itertools
@@ -11,8 +12,9 @@ import re
 import shutil
 import subprocess
 import sys
+import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -28,13 +30,14 @@ from typetoken.files.workspace import Workspace
 
 GBERT = {"name": "gbert", "model": "deepset/gbert-base"}
 RUN, RATED = ("run", "--cores", "1"), ["schm280", "gur350", "simlex999"]
+_CORES = threading.Semaphore(2)
 
 
 def _typetoken(checkout: Path, folder: Path, *arguments: str) -> Timing:
-    """Its result is what it printed. Each checkout compiles its kernels once."""
-    kernels = Path("kernels", checkout.name).absolute()
+    """Its result is what it printed. Each folder compiles its kernels once."""
+    kernels = Path("kernels", folder.name).absolute()
     variables = {"PYTHONPATH": str(checkout / "src"), "NUMBA_CACHE_DIR": str(kernels)}
-    with (log := folder / "run.log").open("w") as file:
+    with _CORES, (log := folder / "run.log").open("w") as file:
         child = subprocess.Popen(
             [sys.executable, "-m", "typetoken", *arguments],
             cwd=folder,
@@ -61,6 +64,13 @@ def _both(name: str, config: dict[str, Any], *arguments: str) -> list[Timing]:
             _typetoken(checkout, folder, "run", "fetch")
     with ThreadPoolExecutor(2) as pool:
         return list(pool.map(lambda *both: _typetoken(*both, *arguments), checkouts, folders))
+
+
+def together(stages: Iterable[Callable[[], Iterator[str]]]) -> Iterator[str]:
+    """Their rows, while no core waits for a baseline."""
+    unpacked("0.3.0")
+    with ThreadPoolExecutor() as pool:
+        yield from itertools.chain.from_iterable(pool.map(lambda stage: list(stage()), stages))
 
 
 def small_study() -> Iterator[str]:

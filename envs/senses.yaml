@@ -4,7 +4,6 @@ dependencies:
   - python=3.12
   - pydantic=2.14.1
   - numpy=2.4.6
-  - pandas=3.0.6
   - pyarrow=25.0.0
   - regex=2026.9.29
   - pytorch-cpu=2.13.0

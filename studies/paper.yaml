@@ -58,6 +58,7 @@ encoders:
     model: deepset/gbert-base
     revision: d50cb1df9660ff2de1af8a5362d322b3d5a1a28a
     contexts: 100
+    precision: float32 # as in the paper, on any machine
     cells: [sum-median-median]
     jobs: 8 # extraction runs on up to this many GPUs
 

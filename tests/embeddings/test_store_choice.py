@@ -79,13 +79,10 @@ def test_only_a_comparison_reads_less_and_each_reach_has_its_store():
 
 
 def test_whole_sentences_of_an_older_release_stay_until_a_reach_is_named():
+    fill(chosen(SLOW))
+    assert chosen(FAST, kind="change").reach == REACH
     whole = chosen(SLOW, keep=["sum", "layer2"])
-    fill(whole)
-    assert chosen(FAST, kind="change").reach == REACH  # today's main pass is no comparison
-    fill(Store(**whole.model_dump(exclude={"reach", "pooled"})), age=-60)
-    for part in whole.folder.iterdir():
-        if part.stat().st_mtime == 1e9:
-            part.unlink()
+    fill(Store(**whole.model_dump(exclude={"reach", "pooled"})))
     assert (chosen(FAST, kind="change").key, chosen(FAST, kind="change").reach) == (whole.key, None)
     assert chosen(FAST, kind="change", reach=REACH).reach == REACH
 

@@ -61,9 +61,7 @@ class Compared:
         choose_words(*given, classes, words, options.words, self._asked.choice, "", 1, Terms(TEXT))
         quote_groups(*given, words, quotes, options.usual_contexts, options.named_contexts, 1, TEXT)
         count_collocates(*given, words, collocates, 1)
-        self.files = Files(
-            words=words, quotes=quotes, collocates=collocates, trained={}, planted={}
-        )
+        self.files = Files(words=words, quotes=quotes, collocates=collocates, trained={})
         self.groups, self.chosen = (
             Groups.read(groups, Stretches.read(stretches)),
             ComparedWords.read(words),
@@ -73,7 +71,7 @@ class Compared:
     def summarise(self):
         paths = (self._folder / name for name in ("classes", "out", "section"))
         settings = [], {"only": self._asked}, 1, Terms(TEXT)
-        summarise({"only": self.files}, {}, self._corpus, *paths, *settings)
+        summarise({"only": self.files}, {"only": {}}, self._corpus, *paths, *settings)
         return read_section(self._folder / "section")
 
     def table(self, name):

@@ -101,6 +101,17 @@ def test_an_encoder_from_the_hub_is_pinned_and_a_local_one_is_not():
     assert [e.revision for e in validate(study.pinned_config).encoders] == ["ab" * 20, None]
 
 
+def test_precision_and_reach_are_pinned_as_they_were_chosen():
+    study = public(
+        facts={"e": {"precision": "int8", "reach": 500}},
+        encoders=[{"name": "e", "model": "deepset/gbert-base"}],
+        change=[{"name": "a", "by": "year"}, {"name": "b", "by": "year", "reach": 3}],
+    )
+    config = validate(study.pinned_config)
+    assert (config.encoders[0].precision, config.evidence.run) == ("int8", None)
+    assert [comparison.reach for comparison in config.change.each.values()] == [500, 3]
+
+
 def test_every_key_of_the_config_is_listed():
     """If this fails, decide in report/public.py how the new key goes out."""
     schema = Config.model_json_schema()

@@ -88,7 +88,7 @@ def test_each_hook_is_called(trained):
         set(" ".join(re.findall(f"{word}:(.*)", said)).split()) for word in ("replaced", "called")
     )
     hooks = {"_build_dag", "update_needrun", "remove", "apply_wildcards", "output_mintime", "error"}
-    assert replaced == called == hooks
+    assert replaced == called == hooks | ({"run_func"} if sys.platform == "linux" else set())
 
 
 def test_the_scheduler_waits_for_local_jobs_without_polling(trained):

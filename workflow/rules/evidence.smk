@@ -19,7 +19,8 @@ use rule _step as find_senses with:
         arguments=values(
             terms={"text": settings.text_settings},
             words=evidence.options.senses,
-            precision=lambda w: study.encoders[evidence.encoders[0]].on_processor,
+            precision=lambda w: study.encoders[evidence.encoders[0]].precision,
+            reach=evidence.options.reach,
             seed=settings.seed,
         ),
 

@@ -29,6 +29,10 @@ CONTEXTS, NAMED_CONTEXTS = 50, 200
 REACH = 8  # words on each side that an encoder reads for change and senses
 COLLOCATES = "collocates"  # the model that a comparison brings with it
 
+MAX_REACH = 500  # more than an encoder takes in
+Reach = Annotated[Count, Field(le=MAX_REACH)]
+_USUAL_REACH = f"{REACH}, or all in a folder where 0.3.0 has stored whole sentences"
+
 RESAMPLES = 10
 WordsPair = Annotated[list[Words], Field(min_length=2, max_length=2)]
 
@@ -101,6 +105,7 @@ class Evidence(Extra):
         3000,
     )
     senses: Words = key("Words whose occurrences the first encoder clusters.", [])
+    reach: Reach | None = key("The words on each side that it reads for that.", None, _USUAL_REACH)
     axes: list[Axis] = key(
         "Each with a `name`, two lists of `poles`, and the `words` to place.", []
     )
@@ -249,10 +254,8 @@ class Comparison(WordChoice):
         None,
         f"{CONTEXTS}, and {NAMED_CONTEXTS} for your `words`",
     )
-    reach: Annotated[Count, Field(le=500)] | None = key(
-        "The words on each side that an encoder reads, within the sentence.",
-        None,
-        f"{REACH}, or all in a folder that has stored whole sentences",
+    reach: Reach | None = key(
+        "The words on each side that an encoder reads, within the sentence.", None, _USUAL_REACH
     )
     shuffles: Annotated[Count, Field(ge=4, le=MAX_SHUFFLES)] | None = key(
         "Controls of the static models, from 4 to 100. Each trains them again. With fewer than the "

@@ -168,11 +168,6 @@ class Encoder(Keys):
             raise ValueError("int8 is for the processor. On a GPU, set 'precision: float16'.")
         return self
 
-    @property
-    def on_processor(self) -> Precision:
-        """Its precision where no GPU is sure to be, since half precision may be very slow there."""
-        return "float32" if "16" in self.precision else self.precision
-
     @field_validator("cells")
     @classmethod
     def _parse_cells(cls, cells: list[str]) -> list[str]:

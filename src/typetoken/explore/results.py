@@ -161,7 +161,8 @@ class Results:
             keys = listed[encoder]
             device = "cpu" if keys.device == "cpu" else "auto"  # this machine may lack its GPU
             with chdir(self.folder):
-                self._finders[encoder] = SenseFinder(self._card(keys), keys.on_processor, device)
+                reading = keys.precision, self._config.evidence.reach
+                self._finders[encoder] = SenseFinder(self._card(keys), *reading, device)
         if not (senses := self._finders[encoder](contexts)):
             raise InputError(f"'{word}' has signs that {encoder} does not know.")
         return senses

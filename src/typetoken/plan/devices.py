@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from typetoken.config.schema import Encoder
 from typetoken.embeddings.encoders.gpus import has_vnni, is_apple_silicon, nvidia_gpus
-from typetoken.embeddings.states.choice import Choice
+from typetoken.embeddings.states.choice import Choice, precisions_for
 from typetoken.plan.passes import Pass
 
 MAX_THREADS = 8
@@ -37,14 +37,10 @@ class Devices:
         return bool(self.here or self.cuda) if encoder.device == "auto" else encoder.device != "cpu"
 
     def choice(self, encoder_pass: Pass) -> Choice:
-        """Half precision moves some scores by more than 0.005, so `auto` never takes it."""
-        encoder, precisions = encoder_pass.encoder, ["float32", "int8"]
-        if encoder.precision != "auto":
-            precisions = [encoder.precision]
-        elif encoder.device not in ("auto", "cpu"):
-            precisions = ["float32"]
-        elif self.vnni and not self.on_gpu(encoder):
-            precisions.reverse()
+        encoder = encoder_pass.encoder
+        precisions = precisions_for(encoder.precision, self.vnni and not self.on_gpu(encoder))
+        if encoder.device not in ("auto", "cpu"):
+            precisions = precisions[:1]
         is_cut = encoder_pass.kind == "change"
         return Choice(precisions=precisions, is_cut=is_cut, reach=encoder_pass.reach)
 

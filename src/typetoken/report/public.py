@@ -4,6 +4,7 @@ Only the keys that are listed here go out. The manifest on disk keeps the true p
 """
 
 import glob
+import copy
 import itertools
 import os
 import re
@@ -75,13 +76,18 @@ class PublicStudy:
 
     @property
     def pinned_config(self) -> dict[str, Any]:
-        """The config, with the commit that each encoder from the hub was read at."""
-        config, encoders = self.manifest["config"], []
+        """The config, with each encoder's commit on the hub, and its precision and reach."""
+        config, read = copy.deepcopy(self.manifest["config"]), self.manifest["encoders"]
         for encoder in config["encoders"]:
-            revision = self.manifest["encoders"].get(encoder["name"], {}).get("revision", "")
-            is_commit = re.fullmatch("[0-9a-f]{40}", revision)  # a local folder's hash is shorter
-            encoders.append(encoder | {"revision": revision} if is_commit else encoder)
-        return {**config, "encoders": encoders}
+            facts = read.get(encoder["name"], {})
+            if re.fullmatch("[0-9a-f]{40}", facts.get("revision", "")):  # a folder's is shorter
+                encoder["revision"] = facts["revision"]
+            encoder["precision"] = facts.get("precision", encoder["precision"])
+        reach = next((facts.get("reach") for facts in read.values()), None)
+        for extra in (config["change"], config["evidence"]):
+            for keys in extra.get("comparisons") or [extra] if reach and extra.get("run") else ():
+                keys["reach"] = keys.get("reach") or reach
+        return config
 
     def path(self, text: str) -> str:
         """A file or folder, named by the innermost of the config's folders that holds it."""

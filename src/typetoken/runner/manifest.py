@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from typetoken import __version__
+from typetoken.config.extras import MAX_REACH
 from typetoken.core.hashing import fingerprint
 from typetoken.corpus.shards import Shards
 from typetoken.embeddings.encoders.families import Card
+from typetoken.embeddings.states.choice import usual_reach
 from typetoken.files import older_releases, records
 from typetoken.files.arrow import read_facts
 from typetoken.files.digests import Digests
@@ -35,8 +37,9 @@ def write_manifest(
     hashes = given | {path: digest_of(path, records.read(path), digests) for path in downloads}
     facts, encoders = read_facts(counts, "counts"), {}
     for name, card in cards.items():
-        described = Card.read(card).model_dump(exclude={"folder"})
-        encoders[name] = described | read_stored(summaries[name])
+        described = Card.read(card)
+        encoders[name] = described.model_dump(exclude={"folder"}) | read_stored(summaries[name])
+        encoders[name]["reach"] = usual_reach(described) or MAX_REACH
     jobs = [record for record in made.values() if record.step]
     versions: dict[str, set[str]] = {"snakemake": {snakemake}}
     used = [release for job in jobs for release in job.packages.items()]

@@ -25,6 +25,13 @@ class Choice(BaseModel):
     reach: int | None = None  # their number, if the config names one
 
 
+def precisions_for(named: str, int8_is_fastest: bool) -> list[str]:
+    """Half precision moves some scores by more than 0.005, so `auto` never takes it."""
+    if named != "auto":
+        return [named]
+    return ["int8", "float32"] if int8_is_fastest else ["float32", "int8"]
+
+
 def _store(card: Card, precision: str, planes: list[str], reach: int | None) -> Store:
     family, shape = FAMILIES[card.reader], {"depth": card.depth, "width": card.width}
     key = fingerprint(card.revision, precision, planes, family.forward_version)
@@ -48,14 +55,17 @@ def _stored(card: Card) -> dict[str, dict[str, Any]]:
     }
 
 
+def usual_reach(card: Card) -> int | None:
+    """Of change and senses in this folder. None stands for whole sentences."""
+    return None if any(map(older_releases.predates_reach, _stored(card).values())) else REACH
+
+
 def store_for(card: Card, keep: Sequence[str], choice: Choice) -> Store:
     stored, precisions = _stored(card), choice.precisions
     if precisions[1:] and not gains_from_int8(card):
         precisions = [precision for precision in precisions if precision != "int8"]
     used = (facts["precision"] for facts in stored.values() if facts["precision"] in precisions)
     precision, planes = next(used, precisions[0]), kept_planes(keep, card.depth)
-    store = _store(card, precision, planes, None)
-    stays_whole = store.key in stored and older_releases.predates_reach(stored[store.key])
-    if choice.reach or (choice.is_cut and not stays_whole):
-        store = _store(card, precision, planes, choice.reach or REACH)
+    reach = choice.reach or (usual_reach(card) if choice.is_cut else None)
+    store = _store(card, precision, planes, reach)
     return Store(**stored[store.key]) if store.key in stored else store
