@@ -3,8 +3,8 @@
 Only the keys that are listed here go out. The manifest on disk keeps the true paths for reruns.
 """
 
-import glob
 import copy
+import glob
 import itertools
 import os
 import re
