@@ -1,4 +1,6 @@
+import ast
 import itertools
+import zipfile
 
 import pytest
 from as_read import read_passages
@@ -128,3 +130,10 @@ def test_splitting_a_file_loses_and_repeats_nothing(tmp_path, monkeypatch):
     parts = [[p for p, *_ in read_portion(tmp_path / "parts", part)] for part in range(3)]
     assert min(map(len, parts)) > 50
     assert sorted(itertools.chain(*parts)) == sorted(lines)
+
+
+@pytest.mark.parametrize("language", ["german", "french", "italian"])
+def test_punkts_large_table_is_read_as_python_reads_it(punkt, language):
+    source = zipfile.ZipFile(punkt).read(f"punkt/data/{language}.py").decode()
+    expected = ast.literal_eval(source.partition("\nORTHO_CONTEXT = ")[2])
+    assert read_parameters(punkt, language).ortho_context == expected != {}

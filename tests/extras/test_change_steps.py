@@ -157,3 +157,23 @@ def test_a_field_groups_documents_however_each_file_capitalises_it(tmp_path, pun
     mixed = Compared(tmp_path / "mixed", punkt, records).groups
     assert mixed.names == plain.names
     assert mixed.sizes(mixed.documents) == plain.sizes(plain.documents) == [12, 12]
+
+
+def test_many_strata_are_sampled_in_pairs_whatever_their_labels(tmp_path, punkt):
+    def sampled(name, swapped):
+        records = [
+            {"title": f"t{n}", "side": "ab"[part != (n in swapped)], "play": n}
+            | {"text": toy.sentences(30, 2 * n + part)}
+            for n in range(60)
+            for part in (0, 1)
+        ]
+        keys = {"by": "side", "width": None, "within": "play", "contexts": 10, "max_words": 20}
+        compared = Compared(tmp_path / name, punkt, records, **keys, words=["baba"])
+        quotes = compared.quotes.query(f"word == {list(compared.chosen.words).index('baba')}")
+        documents = compared.groups.stretches.document[quotes["stretch"]]
+        return sorted((compared.groups.stretches.metadata[d]["play"], d % 2) for d in documents)
+
+    plain = sampled("plain", ())
+    assert plain == [(play, part) for play, _ in plain[::2] for part in (0, 1)]
+    assert len(set(plain)) == 20
+    assert sampled("swapped", range(0, 60, 3)) == plain

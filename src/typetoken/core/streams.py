@@ -24,6 +24,7 @@ class Stream(IntEnum):
     HALVED_TEXT = 30
     PLANTED_WORDS = 31
     BALANCED_TEXT = 32
+    SAMPLED_STRATA = 33
     NOISE = 41
     DISGUISE = 42
 

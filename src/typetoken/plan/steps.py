@@ -157,7 +157,7 @@ STAGES = {
     "Comparing the groups": {
         "choose_words": Step("extras.change.words:choose_words", "groups", 2),
         "count_collocates": Step("extras.change.collocates:count_collocates", "groups", 2),
-        "quote_groups": Step("extras.change.quotes:quote_groups", "groups", SAMPLER),
+        "quote_groups": Step("extras.change.quotes:quote_groups", "groups", 2),
         "sample_groups": Step("extras.change.quotes:sample_groups", "scan", SAMPLER),
         "summarise_change": Step("extras.change.summary:summarise", "groups"),
     },

@@ -12,7 +12,9 @@ from typetoken.config.text import TextSettings
 from typetoken.corpus.tokens.clean import Abbreviations
 from typetoken.files.inputs import InputFile
 
-_TABLES = ("ABBREV_TYPES", "SENT_STARTERS", "COLLOCATIONS", "ORTHO_CONTEXT")
+_TABLES = ("ABBREV_TYPES", "SENT_STARTERS", "COLLOCATIONS")
+# Of the large last table, on which Python's own parser would spend a second in each job.
+_ENTRY = re.compile(r"""('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"):(\d+),""")
 _OPENERS = "\"'([»«„“‚‘›‹"
 _CLOSERS = "\"')]}‘’“”«»"
 # A word of letters and one stop, then a space and more text, or a closing quote or bracket.
@@ -24,9 +26,13 @@ def read_parameters(wheel: Path, language: str) -> PunktParameters:
     if language == "latin":  # it has none, so only the listed abbreviations serve
         return PunktParameters()
     with InputFile(wheel, f"punkt/data/{language}.py").open() as stream:
-        module = ast.parse(stream.read())
+        small, _, large = stream.read().decode().partition("\nORTHO_CONTEXT = ")
     parameters = PunktParameters()
-    for line in module.body:
+    for word, flags in _ENTRY.findall(large):
+        parameters.ortho_context[ast.literal_eval(word) if "\\" in word else word[1:-1]] = int(
+            flags
+        )
+    for line in ast.parse(small).body:
         if isinstance(line, ast.Assign) and (name := ast.unparse(line.targets[0])) in _TABLES:
             literal = line.value.args[0] if isinstance(line.value, ast.Call) else line.value
             getattr(parameters, name.lower()).update(ast.literal_eval(literal))

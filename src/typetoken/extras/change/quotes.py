@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from typetoken.config.text import TextSettings
 from typetoken.core.hashing import key_factor
+from typetoken.core.streams import Stream
 from typetoken.corpus.normalise import Normaliser
 from typetoken.corpus.sampling.rewritten import write_sentences
 from typetoken.corpus.sampling.variants import write_joint_sample
@@ -30,18 +31,47 @@ _TEXTS = ["printed", "printed_start", "printed_end", *_READ, "company"]
 _COLUMNS = ("text", "hash", "words", "starts", "printed", "lengths", "edits")
 
 
+class _Rounds:
+    """Among many strata, all groups take their occurrences from the same ones, each in turn.
+
+    An occurrence tells nothing unless the sample has another unit's in its stratum. The order of
+    the strata is the same however their units are shuffled, so the test stays fair.
+    """
+
+    def __init__(self, corpus: Corpus, groups: Groups, words: Sequence[str], seed: int) -> None:
+        self._stratum = groups.of_stratum[groups.units]
+        seen = pd.DataFrame()
+        for tokens in grouped_tokens(corpus, groups, words):
+            columns = {"word": tokens.word, "stratum": self._stratum[tokens.stretch]}
+            found = pd.DataFrame(columns | {"unit": groups.units[tokens.stretch]})
+            seen = pd.concat([seen, found[tokens.word >= 0]]).drop_duplicates()
+            seen = seen.groupby(["word", "stratum"]).head(len(groups.names))
+        self._units = seen.value_counts(["word", "stratum"]).rename("units")
+        self._lot = Stream.SAMPLED_STRATA.generator(seed).permutation(groups.of_stratum.max() + 1)
+
+    def __call__(self, ordered: pd.DataFrame) -> pd.DataFrame:
+        rows = ordered.assign(stratum=self._stratum[ordered["stretch"]]).reset_index(drop=True)
+        units = rows.join(self._units, on=["word", "stratum"])["units"]
+        turn = rows.groupby(["word", "group", "stratum"]).cumcount()
+        keys = self._lot[rows["stratum"]], -units, turn, units < 2, rows["group"], rows["word"]
+        return ordered.iloc[np.lexsort(keys)]
+
+
 def draw_sample(
     corpus: Corpus, groups: Groups, words: Sequence[str], contexts: np.ndarray, seed: int
 ) -> pd.DataFrame:
     """The occurrences with the lowest keys, as for distilling, but only so many from one source.
 
     `contexts` has a number for each word. Short sentences come last, and after them
-    those from text that is a surplus of their group in its stratum.
+    those from text that is a surplus of their group in its stratum. See also `_Rounds`.
     """
     groups, sources = groups.compared, groups.sources
     is_surplus = ~groups.balanced(groups.of_unit, seed)
     limits = np.ceil(contexts[:, None] / np.minimum(groups.sizes(sources), MIN_SOURCES))
     limit, kept = np.maximum(limits, MIN_LIMIT), pd.DataFrame()
+    rounds = (
+        _Rounds(corpus, groups, words, seed) if groups.of_stratum.max() >= MIN_SOURCES else None
+    )
     for tokens in grouped_tokens(corpus, groups, words):
         candidates = pd.DataFrame(tokens._asdict()).assign(short=tokens.short)[tokens.word >= 0]
         candidates["key"] = candidates["hash"].to_numpy() * np.uint64(key_factor(seed))
@@ -52,6 +82,7 @@ def draw_sample(
         kept = kept.drop_duplicates(["word", "group", "key", "start"])
         from_source = kept.groupby(["word", "source"]).cumcount()
         kept = kept[from_source < limit[kept["word"], kept["group"]]]
+        kept = rounds(kept) if rounds else kept
         kept = kept[kept.groupby(["word", "group"]).cumcount() < contexts[kept["word"]]]
     return kept[_MEMBERS].reset_index(drop=True)
 
