@@ -4,6 +4,7 @@ Those two get the whole model with all layers as outputs, quantised as their man
 batches without padding. Unlike typetoken, they neither split the text nor store the states.
 """
 
+import contextlib
 import itertools
 import os
 import subprocess
@@ -24,7 +25,7 @@ from typetoken.files.arrow import read_facts, read_table
 from typetoken.files.atomic import remove
 
 PEERS, EXPORTED = Path("peers"), "gbert.onnx"
-WORDS, CONTEXTS, BATCH_PIECES, CALIBRATION_BATCHES = 120, 5, 1024, 8
+WORDS, CONTEXTS, BATCH_PIECES, CALIBRATION_BATCHES = 40, 5, 1024, 8
 # One thread each, since threads that wait for each other would count as work.
 _SETTINGS = {"OMP_NUM_THREADS": "1", "ORT_DISABLE_TELEMETRY": "1", "CI": "true", "NNCF_CI": "1"}
 
@@ -59,6 +60,7 @@ def _prepare() -> None:
         dynamo=False, opset_version=17,
     )  # fmt: skip
     for precision in ("float32", "int8"):
+        remove(Path(f"runtime-{precision}"))
         inputs.request(f"runtime-{precision}", inputs.some_words(WORDS, 20), CONTEXTS, precision)
 
 
@@ -101,7 +103,8 @@ def open_vino() -> Callable[[], Any]:
     core, batches = openvino.Core(), _batches()
     some = [batch[:2] for batch in batches[:: len(batches) // CALIBRATION_BATCHES]]
     kind = nncf.ModelType.TRANSFORMER
-    model = nncf.quantize(core.read_model(EXPORTED), nncf.Dataset(some), model_type=kind)
+    with contextlib.redirect_stdout(sys.stderr):  # its progress bars
+        model = nncf.quantize(core.read_model(EXPORTED), nncf.Dataset(some), model_type=kind)
     compiled = core.compile_model(model, "CPU", {"INFERENCE_NUM_THREADS": 1})
     return _each_batch(lambda batch: compiled(batch).to_tuple()[-1])
 
@@ -152,7 +155,7 @@ def _cosines(*last_layers: np.ndarray) -> list[float]:
 def runtimes() -> Iterator[str]:
     apart(_prepare)
     entries = [in_int8], [released], [onnx_runtime], [open_vino]
-    ours, release, *peers = race(*entries, clock=time.process_time)
+    ours, release, *peers = race(*entries, rounds=5, clock=time.process_time)
     *theirs, cosine = apart(_cosines, *(peer.result for peer in peers))
     stage = f"int8 on {ours.result:,} sentences, cosine {cosine:.4f}, against"
     yield row(f"{stage} 0.3.0's float32", release, ours)

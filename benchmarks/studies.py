@@ -75,7 +75,7 @@ def together(stages: Iterable[Callable[[], Iterator[str]]]) -> Iterator[str]:
 
 def small_study() -> Iterator[str]:
     """One count model and a table of pairs. A first round, which compiles, does not count."""
-    lines = [text for text, _ in itertools.islice(inputs.passages(), 40)]
+    lines = [passage.text for passage in itertools.islice(inputs.passages(), 40)]
     Path("lines.txt").write_text("\n".join(lines), encoding="utf-8")
     words = [word for word, _ in Counter(re.findall(r"\w+", " ".join(lines))).most_common(9)]
     lot = random.Random(1)

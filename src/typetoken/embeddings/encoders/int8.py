@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from torch.nn import functional
 
 from typetoken.core.kernels import inner_kernel, kernel
 from typetoken.embeddings.encoders.packed import Runs, attention
@@ -173,6 +174,14 @@ class Int8Linear:
         return parts.sum(dim=0, dtype=torch.int32).numpy()
 
 
+def _attend(query: torch.Tensor, key: torch.Tensor, value: torch.Tensor) -> torch.Tensor:
+    """NumPy's small products are twice as fast as torch's. For larger ones it starts threads."""
+    if query.shape[2] > 64:
+        return functional.scaled_dot_product_attention(query, key, value)
+    scores = torch.from_numpy(query.numpy() @ key.numpy().mT).mul_(query.shape[3] ** -0.5)
+    return torch.from_numpy(scores.softmax(dim=3).numpy() @ value.numpy())
+
+
 class Int8Layer:
     def __init__(self, layer: Any, heads: int, probed: dict[Any, torch.Tensor]) -> None:
         own, self._heads = layer.attention.self, heads
@@ -187,7 +196,7 @@ class Int8Layer:
 
     def attend(self, state: torch.Tensor, runs: Runs) -> torch.Tensor:
         _rescale(projected := self._project(state))
-        return attention(projected.floats, runs, self._heads)
+        return attention(projected.floats, runs, self._heads, _attend)
 
     def finish(self, state: torch.Tensor, attended: torch.Tensor) -> torch.Tensor:
         _add_and_normalise(mixed := self._mix(attended), state.numpy(), *self._first_norm)

@@ -42,7 +42,12 @@ class Linear:
         return functional.gelu(result) if self._gelu else result
 
 
-def attention(projected: torch.Tensor, runs: Runs, heads: int) -> torch.Tensor:
+def attention(
+    projected: torch.Tensor,
+    runs: Runs,
+    heads: int,
+    attend: Callable[..., torch.Tensor] = functional.scaled_dot_product_attention,
+) -> torch.Tensor:
     """Each row of `projected` has a piece's query, key and value."""
     attended, start = projected.new_empty(len(projected), projected.shape[1] // 3), 0
     for count, length in runs:
@@ -50,7 +55,7 @@ def attention(projected: torch.Tensor, runs: Runs, heads: int) -> torch.Tensor:
         run = projected[start:end].view(count, length, 3, heads, -1).permute(2, 0, 3, 1, 4)
         # On Apple's GPU, torch 2.8 to 2.11 silently gives wrong values for permuted views.
         query, key, value = run.contiguous() if run.device.type == "mps" else run
-        result = functional.scaled_dot_product_attention(query, key, value)
+        result = attend(query, key, value)
         attended[start:end].view(count, length, heads, -1).copy_(result.transpose(1, 2))
         start = end
     return attended
