@@ -1,5 +1,8 @@
 # The paper's grid with its 100 contexts a word, on 35 million words of open German text.
 # docs/results.md has this study's results, and says where its texts come from.
+#
+# Measured: 100 minutes of processor time, 56 of them for the encoder with AVX-512 VNNI;
+# 2.5 GB of memory for the largest job; 12 GB of disk.
 
 seed: 1
 language: german

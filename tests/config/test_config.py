@@ -26,7 +26,14 @@ BERT = {"name": "b", "model": "m"}
 
 
 @pytest.mark.parametrize(
-    "path", ["config.yaml", "studies/open.yaml", "studies/paper.yaml", "studies/english.yaml"]
+    "path",
+    [
+        "config.yaml",
+        "studies/open.yaml",
+        "studies/paper.yaml",
+        "studies/english.yaml",
+        "studies/grid.yaml",
+    ],
 )
 def test_the_shipped_configs_are_valid(path):
     assert len(validate(DEFAULT | yaml.safe_load((ROOT / path).read_text())).models) >= 3
