@@ -96,7 +96,7 @@ def test_an_encoder_reads_the_lemma_in_modern_spelling():
     text = "Wort " * 40 + "die Freyheit des Buͤrgers iſt ſeyn Theil"
     start = text.index("Buͤrgers")
     read, *span = UsageReader("german")("Bürger", text, start, start + len("Buͤrgers"))
-    assert read == "Wort " * 5 + "die Freiheit des Bürger ist sein Teil"
+    assert read == "Wort " * 9 + "die Freiheit des Bürger ist sein Teil"
     assert read[slice(*span)] == "Bürger"
 
 

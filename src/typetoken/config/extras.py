@@ -26,7 +26,7 @@ from typetoken.files.workspace import Workspace
 MAX_GROUPS, MAX_SHUFFLES = 20, 100
 # The few words that are asked about can afford the larger sample that a test needs for its power.
 CONTEXTS, NAMED_CONTEXTS = 50, 200
-REACH = 8  # words on each side that an encoder reads for change and senses
+REACH = 12  # words on each side that an encoder reads for change and senses
 COLLOCATES = "collocates"  # the model that a comparison brings with it
 
 MAX_REACH = 500  # more than an encoder takes in
