@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import uuid
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from typetoken.corpus.shards import Shard
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.embeddings.encoders.fetch import fetch_encoder
+from typetoken.files.atomic import remove
 from typetoken.files.versioned_json import read_stored, read_words, write_stored, write_words
 from typetoken.plan.study import PUNKT
 from typetoken.runner.launch import ROOT
@@ -84,10 +86,10 @@ def request(
     from typetoken.embeddings.states.choice import Choice
     from typetoken.embeddings.states.plan import plan_extraction
 
-    folder = Path(name)
+    remove(folder := Path(name))
     write_words(folder / "words", words)
     sample_shards(shards(corpus), folder / "words", folder / "sample", contexts, 1)
-    write_stored(folder / "card", read_stored(CARD) | {"revision": name})
+    write_stored(folder / "card", read_stored(CARD) | {"revision": uuid.uuid4().hex})
     sentences = [shard.sentences for shard in shards(corpus)]
     files = folder / "card", folder / "plan"
     choice = Choice(precisions=[precision])

@@ -60,7 +60,6 @@ def _prepare() -> None:
         dynamo=False, opset_version=17,
     )  # fmt: skip
     for precision in ("float32", "int8"):
-        remove(Path(f"runtime-{precision}"))
         inputs.request(f"runtime-{precision}", inputs.some_words(WORDS, 20), CONTEXTS, precision)
 
 
