@@ -6,7 +6,6 @@ from typing import Any
 
 from benchmarks import extraction, grid, inputs, text
 from benchmarks.harness import Timing, apart, race
-from typetoken.embeddings.encoders.gpus import has_vnni
 from typetoken.embeddings.states.store import WordStates
 from typetoken.files.arrow import read_facts
 
@@ -19,7 +18,8 @@ def tokeniser(name: str, words: int) -> Callable[[], Any]:
 
 
 def _requests(number: int) -> None:
-    precision = "int8" if has_vnni() else "float32"
+    # Half precision halves the wait; the way that time and memory grow is the same.
+    precision = "bfloat16" if extraction.has_bfloat16() else "float32"
     inputs.request(f"scale{number}", inputs.some_words(number, 2), 1, precision)
 
 
