@@ -93,6 +93,7 @@ def test_it_holds_the_config_and_hashes_but_no_file_of_the_user(finished, unpack
     (own,) = hashes - set(archive.read("SHA256SUMS").splitlines())
     assert own.endswith("SHA256SUMS")
     config = read_config(toy.ROOT / "config.yaml") | finished.config
+    config["encoders"][0]["precision"] = "float32"  # which `auto` was
     assert validate(read_config(archive.path / "study.yaml")) == validate(config)
     assert yaml.safe_load(archive.read("CITATION.cff"))["title"] == "typetoken"
 
