@@ -28,10 +28,9 @@ def read_parameters(wheel: Path, language: str) -> PunktParameters:
     with InputFile(wheel, f"punkt/data/{language}.py").open() as stream:
         small, _, large = stream.read().decode().partition("\nORTHO_CONTEXT = ")
     parameters = PunktParameters()
-    for word, flags in _ENTRY.findall(large):
-        parameters.ortho_context[ast.literal_eval(word) if "\\" in word else word[1:-1]] = int(
-            flags
-        )
+    for quoted, flags in _ENTRY.findall(large):
+        word = ast.literal_eval(quoted) if "\\" in quoted else quoted[1:-1]
+        parameters.ortho_context[word] = int(flags)
     for line in ast.parse(small).body:
         if isinstance(line, ast.Assign) and (name := ast.unparse(line.targets[0])) in _TABLES:
             literal = line.value.args[0] if isinstance(line.value, ast.Call) else line.value

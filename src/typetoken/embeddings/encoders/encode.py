@@ -143,7 +143,7 @@ class OccurrenceEncoder:
         return self._side_by_side(waiting) if self._is_int8 else self._in_turn(waiting)
 
     def _side_by_side(self, waiting: list[Window]) -> Iterator[EncodedBatch]:
-        """Each batch on one thread: in int8 a third of the work lies between the products."""
+        """Each batch on one thread: in int8 a quarter of the work lies between the products."""
         batches = []
         while waiting:
             batches.append(waiting[-self._batch_size(waiting) :])

@@ -15,9 +15,8 @@ from typetoken.files.versioned_json import read_stored
 
 _TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 MARKS = ("<t>", "</t>")
-_TRAINED_WITH_MARKS = re.compile(
-    "xl[-_]?(lexeme|durel)", re.I
-)  # nothing else tells them from XLM-R
+# Nothing but their names tells them from XLM-R.
+_TRAINED_WITH_MARKS = re.compile("xl[-_]?(lexeme|durel)", re.I)
 MIN_INT8_WIDTH = 256  # a narrower encoder spends its time between the products
 # Their convolutions or transforms read the padding, whatever the attention mask says.
 _READ_PADDING = ("convbert", "fnet", "funnel", "mobilebert", "nystromformer", "yoso")

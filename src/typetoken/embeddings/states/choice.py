@@ -55,9 +55,13 @@ def _stored(card: Card) -> dict[str, dict[str, Any]]:
     }
 
 
+def _usual_reach(stored: dict[str, dict[str, Any]]) -> int | None:
+    return None if any(map(older_releases.predates_reach, stored.values())) else REACH
+
+
 def usual_reach(card: Card) -> int | None:
     """Of change and senses in this folder. None stands for whole sentences."""
-    return None if any(map(older_releases.predates_reach, _stored(card).values())) else REACH
+    return _usual_reach(_stored(card))
 
 
 def store_for(card: Card, keep: Sequence[str], choice: Choice) -> Store:
@@ -66,6 +70,6 @@ def store_for(card: Card, keep: Sequence[str], choice: Choice) -> Store:
         precisions = [precision for precision in precisions if precision != "int8"]
     used = (facts["precision"] for facts in stored.values() if facts["precision"] in precisions)
     precision, planes = next(used, precisions[0]), kept_planes(keep, card.depth)
-    reach = choice.reach or (usual_reach(card) if choice.is_cut else None)
+    reach = choice.reach or (_usual_reach(stored) if choice.is_cut else None)
     store = _store(card, precision, planes, reach)
     return Store(**stored[store.key]) if store.key in stored else store

@@ -223,8 +223,9 @@ class Answer:
             more = f", or {named} for a named word" if self.chosen.named and named != usual else ""
             reach = reaches[str(model.encoder)]
             read = f"with up to {reach} words on each side" if reach else "in their whole sentences"
-            sample = f"{usual} occurrences a group{more}" if self.options.max_words else ""
-            return f"the means of up to {sample or f'{named} occurrences a group'}, read {read}"
+            if not self.options.max_words:
+                return f"the means of up to {named} occurrences a group, read {read}"
+            return f"the means of up to {usual} occurrences a group{more}, read {read}"
         if model.algorithm == COLLOCATES:
             return "the mean PPMI-SVD vectors of the words round all occurrences"
         return "a model for each group, aligned by orthogonal Procrustes"

@@ -1,6 +1,5 @@
 """How slow one core of this machine is beside the one that the rates were measured on."""
 
-import os
 import subprocess
 import sys
 import time
@@ -43,14 +42,9 @@ def _measure() -> Slowness:
 
 def slowness() -> Slowness:
     """In a process of its own, since NumPy fixes its number of threads when it is imported."""
-    limits = (
-        "OMP_NUM_THREADS",
-        "OPENBLAS_NUM_THREADS",
-        "MKL_NUM_THREADS",
-        "VECLIB_MAXIMUM_THREADS",
-    )
-    one_thread = os.environ | dict.fromkeys(limits, "1")
-    printed = subprocess.check_output([sys.executable, "-P", __file__], env=one_thread)
+    from typetoken.core.process import on_one_thread  # that process may not find the package
+
+    printed = subprocess.check_output([sys.executable, "-P", __file__], env=on_one_thread())
     return Slowness(*np.array(printed.split(), float) / REFERENCE_SECONDS)
 
 
