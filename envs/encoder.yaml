@@ -9,3 +9,4 @@ dependencies:
   - transformers=5.17.0
   - numba=0.68.0
   - h5py=3.16.0
+  - safetensors=0.8.0

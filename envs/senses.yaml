@@ -11,3 +11,4 @@ dependencies:
   - h5py=3.16.0
   - numba=0.68.0
   - scipy=1.17.1
+  - safetensors=0.8.0

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, get_args
 
-from typetoken.config import extras, schema, sources, text
+from typetoken.config import encoders, extras, schema, sources, text
 from typetoken.config.algorithms import ALGORITHMS
 from typetoken.corpus.formats.table import FORMATS
 from typetoken.evaluation.tasks.table import TASKS
@@ -34,7 +34,7 @@ GROUPS: dict[str, Any] = {
     "Words to leave out": text.LeaveOut,
     "Test sets": schema.TestSet,
     "Static models": schema.StaticModel,
-    "Encoders": schema.Encoder,
+    "Encoders": encoders.Encoder,
     "Derived models": schema.Derived,
     "Faithfulness": extras.Faithfulness,
     "The Bayesian comparison": schema.BayesianTest,

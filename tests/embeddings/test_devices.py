@@ -5,7 +5,7 @@ import logging
 import pytest
 import torch
 
-from typetoken.config.schema import Encoder
+from typetoken.config.encoders import Encoder
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders import devices, encode, gpus
 from typetoken.embeddings.encoders.devices import CPU, choose_device

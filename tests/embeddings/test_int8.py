@@ -6,7 +6,7 @@ import torch
 import toy
 from small_encoders import saved, small_tokenizer
 
-from typetoken.config.schema import Encoder
+from typetoken.config.encoders import Encoder
 from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
 from typetoken.embeddings.encoders import int8

@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pytest
 
+from typetoken.config.encoders import Encoder
 from typetoken.config.extras import REACH
-from typetoken.config.schema import Encoder
 from typetoken.embeddings.encoders.align import within_reach
 from typetoken.embeddings.encoders.families import Card
 from typetoken.embeddings.states.choice import store_for

@@ -18,6 +18,7 @@ import pytest
 import yaml
 
 from typetoken.corpus.documents import Passage
+from typetoken.embeddings.encoders.adapters import DESCRIPTION, WEIGHTS, Adapter
 from typetoken.embeddings.encoders.families import Card
 from typetoken.embeddings.encoders.fetch import fetch_encoder
 from typetoken.files.vectors import read_vectors
@@ -79,6 +80,22 @@ def save_encoder(folder, seed=0):
     )  # fmt: skip
     BertModel(config).save_pretrained(folder)
     (folder / "vocab.txt").write_text("\n".join(pieces), encoding="utf-8")
+
+
+def save_adapter(folder, base):
+    """Random weights for the last layer of that encoder."""
+    import torch
+    from safetensors.torch import save_file
+
+    torch.manual_seed(0)
+    shapes = {"head.weight": (16, 16), "head.bias": (16,)}
+    shapes |= {
+        "encoder.layer.3.output.dense.up": (16, 2),
+        "encoder.layer.3.output.dense.down": (2, 32),
+    }
+    folder.mkdir()
+    save_file({name: torch.randn(shape) / 4 for name, shape in shapes.items()}, folder / WEIGHTS)
+    Adapter(base=str(base), revision="", summed=2).write(folder / DESCRIPTION)
 
 
 def card_of(folder, model, content):

@@ -15,6 +15,8 @@ import toy
 import yaml
 from toy import ROOT, Folder, assert_same_results
 
+from typetoken.embeddings.encoders.adapters import adapter_revision, folder_of
+
 pytestmark = pytest.mark.slow
 needs_slurm = pytest.mark.skipif(
     not shutil.which("sbatch"), reason="needs SLURM with the partitions cpu and gpu"
@@ -195,6 +197,9 @@ def test_the_wheel_runs_a_study_with_the_libraries_that_are_here(quick, tmp_path
     assert "unpacked/src/typetoken/study/" in output
     assert ANSWER in quick.read("results/report.html")
     quick.typetoken("archive")
+    find = "from typetoken.embeddings.encoders.adapters import *; f = folder_of('builtin:senses')"
+    found = quick.call([sys.executable, "-c", f"{find}; print(f, adapter_revision(f))"]).output
+    assert "unpacked/src" in found and adapter_revision(folder_of("builtin:senses")) in found
 
 
 @pytest.mark.package

@@ -8,8 +8,8 @@ use rule _step as find_senses with:
     input:
         by_name(terms=inputs.terms),
         by_name(shards=inputs.shards),
-        card=lambda w: W.CARD.format(encoder=evidence.encoders[0]),
-        indirect=lambda w: inputs.weights(evidence.encoders[0]),
+        card=lambda w: W.CARD.format(encoder=settings.all_encoders[0].name),
+        indirect=lambda w: inputs.weights(settings.all_encoders[0].name),
     output:
         senses=W.SENSES,
     conda:
@@ -19,7 +19,7 @@ use rule _step as find_senses with:
         arguments=values(
             terms={"text": settings.text_settings},
             words=evidence.options.senses,
-            precision=lambda w: study.encoders[evidence.encoders[0]].precision,
+            precision=lambda w: settings.all_encoders[0].precision,
             reach=evidence.options.reach,
             seed=settings.seed,
         ),

@@ -6,6 +6,7 @@ from typing import get_args
 
 from typetoken import __version__
 from typetoken.config.base import Precision
+from typetoken.config.encoders import SENSE_ENCODER
 from typetoken.config.extras import REACH
 from typetoken.config.text import Language
 from typetoken.runner.launch import STUDY
@@ -202,11 +203,7 @@ def _archive_options(parser: ArgumentParser) -> None:
 def _benchmark_options(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("graphs", type=Path, help="a folder or zip file of usage graphs in DWUG's layout")
-    add(
-        "--encoder",
-        default="deepset/gbert-base",
-        help="a hub name or folder (default: %(default)s)",
-    )
+    add("--encoder", default=SENSE_ENCODER, help="a hub name or folder (default: %(default)s)")
     add("--language", default="german", help="that of the usages (default: %(default)s)")
     add("--variant", help="the judgements' folder in stats/ (default: opt, or else the last)")
     add("--precision", default="auto", choices=get_args(Precision), help="default: auto")

@@ -21,6 +21,7 @@ from typetoken.config.base import (
     check_distinct,
     key,
 )
+from typetoken.config.encoders import NamedByModel
 from typetoken.files.workspace import Workspace
 
 MAX_GROUPS, MAX_SHUFFLES = 20, 100
@@ -223,6 +224,12 @@ class Comparison(WordChoice):
     )
     models: Texts = key(
         "The models that compare the groups, `collocates` among them.", [], "all but imported ones"
+    )
+    encoder: NamedByModel | None = key(
+        "One more model, which leads the report and takes no part in the contest: "
+        "[`builtin:senses`](change.md#the-encoder), a name on the hub, a folder, or a listed "
+        "encoder's name. To say more, give the keys of an [encoder](#encoders) up to `jobs`.",
+        None,
     )
     by: str | None = key("The metadata field that divides the corpus.", None)
     groups: list[CheckedCondition] = key(

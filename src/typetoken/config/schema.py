@@ -3,7 +3,6 @@
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
     Field,
     field_validator,
@@ -12,23 +11,21 @@ from pydantic import (
 
 from typetoken.config.algorithms import fast_engine_obstacle
 from typetoken.config.base import (
-    Contexts,
     Count,
     Keys,
     Listed,
     Name,
     Positive,
-    Precision,
     Share,
     Texts,
     Whole,
     check_distinct,
     key,
 )
-from typetoken.config.extras import COLLOCATES, Extras, Faithfulness
+from typetoken.config.encoders import ComparingEncoder, Encoder
+from typetoken.config.extras import COLLOCATES, Comparison, Extras, Faithfulness
 from typetoken.config.sources import CorpusSource, Source
 from typetoken.config.text import Language, LeaveOut, TextOptions, TextSettings
-from typetoken.core.cells import Cell, check_vectorization
 from typetoken.core.errors import suggestion
 
 RESERVED_NAMES = ("recommended", "faithful", COLLOCATES)  # of the models that extras make
@@ -125,57 +122,6 @@ class StaticModel(Keys):
         if self.path and self.engine == "fast":
             raise ValueError("imported vectors are not trained. Remove 'engine'.")
         return self
-
-
-class Encoder(Keys):
-    name: Name = key("A distilled model is called `<name>-<cell>`.")
-    model: str = key(
-        "A name on the model hub, or a folder; see [which ones work](data.md#encoders)."
-    )
-    revision: str | None = key("A commit on the hub.", None, "the latest at the first run")
-    allow_pickle: bool = key(
-        "Load `pytorch_model.bin` if the model has no safetensors weights. Only its numbers are "
-        "read, but [trust its source](data.md#encoders).",
-        False,
-    )
-    contexts: Contexts = key("Occurrences per word, at most 1,000.", 100)
-    precision: Precision = key(
-        "`float32`, `bfloat16`, `float16` or `int8`, which takes the processor and no GPU. `auto` "
-        "is int8 [where that is faster](performance.md#precision), and else float32.",
-        "auto",
-    )
-    cells: Texts = key(
-        "The [cells](method.md#distilling) to export and compare.",
-        ["sum-median-median"],
-        min_length=1,
-    )
-    keep: Annotated[list[Annotated[str, AfterValidator(check_vectorization)]], Listed] = key(
-        "Store only what these vectorizations need. `[sum]` takes a thirteenth of the disk. "
-        "Changing it encodes anew.",
-        [],
-        "all layers",
-    )
-    device: Literal["auto", "cpu", "cuda", "mps"] = key(
-        "`auto` takes a GPU if torch can drive one. `cuda` and Apple's `mps` fail without it, and "
-        "`cpu` leaves it alone.",
-        "auto",
-    )
-    jobs: Count = key("The most jobs that extraction is split into.", 4)
-
-    @model_validator(mode="after")
-    def _int8_takes_the_processor(self) -> Self:
-        if self.precision == "int8" and self.device not in ("auto", "cpu"):
-            raise ValueError("int8 is for the processor. On a GPU, set 'precision: float16'.")
-        return self
-
-    @field_validator("cells")
-    @classmethod
-    def _parse_cells(cls, cells: list[str]) -> list[str]:
-        return [str(Cell.parse(cell)) for cell in cells]
-
-    @property
-    def models(self) -> list[str]:
-        return [f"{self.name}-{cell}" for cell in self.cells]
 
 
 class Derived(Keys):
@@ -313,7 +259,21 @@ class Config(Extras):
     @property
     def encoder_models(self) -> list[str]:
         """Also those that only a comparison distils."""
-        return [model for encoder in self.encoders for model in encoder.models]
+        return [model for encoder in self.all_encoders for model in encoder.models]
+
+    def leading_encoder(self, comparison: Comparison) -> Encoder | None:
+        """The one that it names, which may be a listed one."""
+        if not (keys := comparison.encoder):
+            return None
+        listed = (encoder for encoder in self.encoders if encoder.name == keys.model)
+        return next(listed, None) or ComparingEncoder(**keys.model_dump())
+
+    @property
+    def all_encoders(self) -> list[Encoder]:
+        """Those that lead a comparison, and then the other listed ones. The first finds senses."""
+        leading = map(self.leading_encoder, self.change.each.values() if self.change.run else ())
+        each = [*filter(None, leading), *self.encoders]
+        return [encoder for n, encoder in enumerate(each) if encoder not in each[:n]]
 
     @property
     def exported(self) -> list[str]:
@@ -351,6 +311,7 @@ class Config(Extras):
                 "'testsets: []'."
             )
         others = [model.name for model in self.derived] + [e.name for e in self.encoders]
+        check_distinct("encoders", (encoder.name for encoder in self.all_encoders))
         check_distinct("models", self.listed_models + others)
         check_distinct("test sets", (testset.name for testset in self.testsets))
         check_distinct("synonym lists", (synonyms.name for synonyms in self.synonyms))
@@ -358,7 +319,7 @@ class Config(Extras):
 
     @model_validator(mode="after")
     def _no_reserved_names(self) -> Self:
-        for name in self.exported:
+        for name in (*self.exported, *self.encoder_models):
             if name.casefold() in RESERVED_NAMES:
                 raise ValueError(
                     f"the name '{name}' is reserved for a model that typetoken makes itself. "
@@ -372,7 +333,7 @@ class Config(Extras):
         for model in self.derived:
             location = f"derived, {model.name}"
             for name in filter(None, [*model.of, model.start]):
-                if name not in known and name in self.listed_models:
+                if name not in known and any(name in e.models for e in self.encoders):
                     raise ValueError(
                         f"{location}: '{name}' has no words to distil. Add 'vocabulary: true', "
                         "'words' or a test set."

@@ -10,7 +10,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from typetoken.config.schema import Encoder
+from typetoken.config.encoders import SENSE_ENCODER, ComparingEncoder, Encoder, with_name
 from typetoken.config.text import LeaveOut
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour
@@ -20,6 +20,7 @@ from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.terms.forms import Forms
 from typetoken.corpus.terms.table import WordClasses
 from typetoken.embeddings.encoders.families import Card
+from typetoken.embeddings.encoders.fetch import fetched_now
 from typetoken.evaluation.disguise.caution import caution, failing_models, most_faithful
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.explore import associations
@@ -149,8 +150,8 @@ class Results:
         self, word: str, count: int = SENSE_CONTEXTS, encoder: str | None = None
     ) -> list[Sense]:
         """Encodes `count` occurrences and clusters them. The commonest sense comes first."""
-        if not (listed := {e.name: e for e in self._config.encoders}):
-            raise InputError("Senses need an encoder, and this study has none. List one.")
+        listed = {e.name: e for e in self._config.all_encoders}
+        listed[SENSE_ENCODER] = ComparingEncoder(**with_name(SENSE_ENCODER))
         if (encoder := encoder or next(iter(listed))) not in listed:
             advice = suggestion(encoder, listed)
             raise InputError(f"The study has no encoder '{encoder}'. {advice}")
@@ -219,11 +220,7 @@ class Results:
         """An encoder that the study did not use is fetched now."""
         if encoder.name in self._files.encoders:
             return Card.read(self._files.existing(Workspace.CARD.format(encoder=encoder.name)))
-        from typetoken.embeddings.encoders.fetch import fetched
-
-        folder = Path(encoder.model).expanduser()
-        model, content = (str(folder), "local") if folder.is_dir() else (encoder.model, "")
-        return fetched(model, encoder.revision, content, encoder.allow_pickle)
+        return fetched_now(encoder.model, encoder.revision, encoder.allow_pickle)
 
     def _nearest(self, model: str, word: str, among: list[str], count: int) -> list[Neighbour]:
         near = nearest_in_file(self._files.vectors(model), [word], among, count).get(word, [])

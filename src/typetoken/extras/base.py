@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NoReturn
 
-from typetoken.config.schema import Config, Encoder
+from typetoken.config.encoders import Encoder
+from typetoken.config.schema import Config
 from typetoken.config.sources import Source
 from typetoken.core.errors import InputError, suggestion
 from typetoken.corpus.normalise import Normaliser
@@ -47,7 +48,7 @@ class Spec:
                 self.refuse(f"it cannot use a model '{model}'. {suggestion(model, usable)}")
         self.models = [model for model in usable if model in wanted]
         self.trained = [m.name for m in self.config.static if m.algorithm and m.name in wanted]
-        self.encoders = [e.name for e in self.config.encoders if set(e.models) & set(wanted)]
+        self.encoders = [e.name for e in config.all_encoders if set(e.models) & set(wanted)]
         self.encoders_with_pass = self.encoders if self.has_pass else []
         self.named_words: list[str] = []  # those that it needs a distilled vector of
         self.testsets: list[str] = []  # those that it needs whole in disguise

@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from typetoken.config.algorithms import algorithm_of, epochs_of
-from typetoken.config.schema import Encoder, StaticModel
+from typetoken.config.encoders import Encoder
+from typetoken.config.schema import StaticModel
 from typetoken.core.progress import duration, say
 from typetoken.corpus.selections.variants import Variant
 from typetoken.embeddings.encoders.families import FAMILIES, Card
@@ -274,7 +275,7 @@ class Estimates:
                 return comparison(len(config.models), config.comparison.engine)
             case "score_disguised":
                 read = sum(_sizes(input, "indexes")) + sum(_sizes(input, "disguised", "alone")) / 5
-                models = 5 * len(config.exported) + 2 * len(study.encoders)  # these at a mask
+                models = 5 * len(config.exported) + 2 * len(config.encoders)  # these at a mask
                 scoring = evaluation(2 * _word_uses(input.disguise), models, read)
                 return in_turn([scoring, *map(exporting, _sizes(input, "masked"))])
             case "disguised_grid":

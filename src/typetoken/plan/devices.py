@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from importlib import metadata
 from typing import Any, Self
 
-from typetoken.config.schema import Encoder
+from typetoken.config.encoders import Encoder
 from typetoken.embeddings.encoders.gpus import has_vnni, is_apple_silicon, nvidia_gpus
 from typetoken.embeddings.states.choice import Choice, precisions_for
 from typetoken.plan.passes import Pass

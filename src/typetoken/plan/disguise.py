@@ -32,7 +32,7 @@ class DisguisePlan:
         self.trained = [
             m.name for m in config.static if m.algorithm and algorithm_of(m.algorithm).subwords
         ]
-        distilled = config.encoder_models
+        distilled = [model for encoder in config.encoders for model in encoder.models]
         self.derived: list[str] = []
         seeing = {*self.trained, *distilled, *(m.name for m in config.static if m.path)}
         for model in config.derived:

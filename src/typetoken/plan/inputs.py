@@ -199,7 +199,7 @@ class Inputs:
             "disguise": self.of_disguise(W.DISGUISE),
             "models": self.disguised(self.vectors, _key_of(self._checkpoints.choose_disguise)),
             "wide": W.WIDE_COUNTS,
-            "placed": each(W.PLACED, encoder=self._study.encoders),
+            "placed": each(W.PLACED, encoder=self._study.passes.of_kind("lexicon")),
         }
 
     # Variants of the corpus

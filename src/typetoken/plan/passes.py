@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from typetoken.config.schema import Encoder
+from typetoken.config.encoders import Encoder
 from typetoken.core.cells import LAST_LAYER, Cell, available, kept_planes, planes_of
 from typetoken.core.errors import InputError, located_at
 from typetoken.embeddings.encoders.families import Card

@@ -6,10 +6,12 @@ from pkgutil import resolve_name
 from typing import cast
 
 from typetoken.config.algorithms import algorithm_of, checked_options
-from typetoken.config.schema import Config, Encoder, StaticModel
+from typetoken.config.encoders import SENSE_ENCODER, Encoder
+from typetoken.config.schema import Config, StaticModel
 from typetoken.config.sources import Source
 from typetoken.core.errors import InputError, located_at
 from typetoken.core.outline import ModelInfo, Outline
+from typetoken.embeddings.encoders.adapters import adapter_revision, folder_of
 from typetoken.embeddings.encoders.families import FAMILIES, family_in
 from typetoken.evaluation.tasks.task import Task
 from typetoken.extras.base import Sampling, Spec
@@ -67,7 +69,11 @@ def imported_files(model: StaticModel, locator: Locator) -> list[str]:
 
 def _encoder_source(encoder: Encoder, locator: Locator) -> Located:
     """A local folder with the hash of the files that matter, or a name on the hub with none."""
-    if not (folder := Path(encoder.model).expanduser()).is_dir():
+    with located_at(f"config, the encoder {encoder.name}"):
+        folder = folder_of(encoder.model)
+    if encoder.model == SENSE_ENCODER:  # its place depends on the installation
+        return Located(encoder.model, identity=adapter_revision(folder))
+    if not folder.is_dir():
         return Located(encoder.model, identity="")
     patterns = FAMILIES[family_in(folder)].files_in(folder)
     return locator.locate_folder(encoder.model, f"config, encoders, {encoder.name}", patterns)
@@ -128,7 +134,7 @@ class Study:
 
     @cached_property
     def passes(self) -> Passes:
-        encoders = {encoder.name: encoder for encoder in self.config.encoders}
+        encoders = {encoder.name: encoder for encoder in self.config.all_encoders}
         passes = [Pass(encoder, "main") for encoder in self.config.distilled_encoders]
         for extra in self.extras_on:
             kind = cast(Kind, extra.name)
@@ -155,7 +161,7 @@ class Study:
                 cell=cell,
                 contexts=encoder.contexts,
             )
-            for encoder in config.encoders
+            for encoder in config.all_encoders
             for name, cell in zip(encoder.models, encoder.cells, strict=True)
         ]
         return [model for model in static + distilled if model.name in models]

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from typetoken.config.algorithms import algorithm_of, epochs_of
+from typetoken.config.encoders import SENSE_ENCODER
 from typetoken.config.schema import StaticModel
 from typetoken.config.text import TAGGED
 from typetoken.core.cells import Cell
@@ -16,6 +17,7 @@ from typetoken.evaluation.analysis.findings import Findings
 from typetoken.evaluation.tasks.table import TASKS
 from typetoken.evaluation.tasks.task import FOLDS, RUNS
 from typetoken.evaluation.testsets.items import FEW_ITEMS
+from typetoken.report.public import encoders_in
 
 PAPER = (
     "Ehrmanntraut, Hagen, Konle and Jannidis (2021), Type- and Token-based Word Embeddings in the "
@@ -210,16 +212,19 @@ def paragraph(manifest: Mapping[str, Any], outline: Outline, findings: Findings)
     if config["text"]["merge"] or config["text"]["phrases"]:
         text.append("Listed forms or phrases counted as single terms (see terms.tsv).")
     text += [_static_method(model, corpus["words"], release) for model in config["static"]]
-    for encoder in config["encoders"]:
+    for encoder in {keys["name"]: keys for keys in encoders_in(config)}.values():
         if not (facts := manifest["encoders"].get(encoder["name"])):  # nothing used it
             continue
         libraries = ", ".join(map(release, FAMILIES[facts["reader"]].libraries))
+        source = "{model} (revision {revision}; {0}, {precision})".format(libraries, **facts)
+        if "cells" not in encoder:
+            what = ", which is XLM-R base with an adapter for senses"
+            text.append(f"{encoder['name']} is {source}{what * (facts['model'] == SENSE_ENCODER)}.")
+            continue
         of_corpus = any(model.encoder == encoder["name"] for model in outline.models)
         sample = f" from up to {encoder['contexts']} occurrences per word" if of_corpus else ""
         text.append(
-            f"From {facts['model']} (revision {facts['revision']}; {libraries}, "
-            f"{facts['precision']}) we distilled type vectors{sample}, "
-            f"as {listing(encoder['cells'])} "
+            f"From {source} we distilled type vectors{sample}, as {listing(encoder['cells'])} "
             "(vectorization, pooling, aggregation)."
         )
     text += [_derived_method(model, config.get("thesaurus")) for model in config["derived"]]

@@ -42,7 +42,7 @@ _PLAIN = {
     "run", "max_words", "recommend", "choose_on", "curves", "models", "sizes", "max_epochs",
     "stability", "runs", "unit", "change", "comparisons", "min_documents", "min_authors",
     "content_only", "reach", "by", "author", "shuffles", "error_rate", "evidence", "page_words",
-    "axes", "associations", "fields", "resamples", "control_gender",
+    "axes", "associations", "fields", "resamples", "control_gender", "encoder",
 }  # fmt: skip
 PUBLIC_KEYS = _URLS | _PATHS | _FREE_KEYS | _PLAIN
 
@@ -51,6 +51,14 @@ def _public_url(url: str) -> str:
     """Without a user, a password, parameters, a query and a fragment, where tokens lie."""
     parts = urlparse(url)
     return urlunparse((parts.scheme, parts.netloc.rpartition("@")[2], parts.path, "", "", ""))
+
+
+def encoders_in(config: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The keys of the listed encoders, and of those that a comparison brings."""
+    listed, change = config["encoders"], config["change"]
+    named = (keys.get("encoder") for keys in change.get("comparisons") or [change])
+    names = {encoder["name"] for encoder in listed}
+    return listed + [keys for keys in named if keys and keys["model"] not in names]
 
 
 def _is_outside(path: PurePath) -> bool:
@@ -78,7 +86,7 @@ class PublicStudy:
     def pinned_config(self) -> dict[str, Any]:
         """The config, with each encoder's commit on the hub, and its precision and reach."""
         config, read = copy.deepcopy(self.manifest["config"]), self.manifest["encoders"]
-        for encoder in config["encoders"]:
+        for encoder in encoders_in(config):
             facts = read.get(encoder["name"], {})
             if re.fullmatch("[0-9a-f]{40}", facts.get("revision", "")):  # a folder's is shorter
                 encoder["revision"] = facts["revision"]

@@ -10,10 +10,12 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from typetoken.core.errors import InputError
+from typetoken.embeddings.encoders.adapters import DESCRIPTION, is_adapter
 from typetoken.files.older_releases import upgrade_card
 from typetoken.files.versioned_json import read_stored
 
 _TOKENIZER_FILES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
+TUNED = "tuned for senses"
 MARKS = ("<t>", "</t>")
 # Nothing but their names tells them from XLM-R.
 _TRAINED_WITH_MARKS = re.compile("xl[-_]?(lexeme|durel)", re.I)
@@ -26,7 +28,7 @@ class Card(BaseModel):
     """What the study needs to know about a fetched encoder."""
 
     model: str
-    folder: str
+    folder: str  # of an adapter, its base's
     revision: str  # the hub's commit, or a hash of a local folder's files
     family: str  # as the model calls its architecture
     depth: int
@@ -36,6 +38,11 @@ class Card(BaseModel):
     @classmethod
     def read(cls, path: Path) -> Self:
         return cls(**upgrade_card(read_stored(path)))
+
+    @property
+    def is_tuned(self) -> bool:
+        """Whether its distances mean the same for all words."""
+        return self.reader == TUNED
 
 
 def read_json_settings(path: Path) -> dict[str, Any]:
@@ -166,7 +173,7 @@ class Family:
     forward_version: str  # stored states stay valid for as long as it does
     least_work: float = 0  # on a piece, as a share of base BERT's, whatever its depth and width
     pickles: tuple[str, ...] = ()  # patterns of the weights, where there are no safetensors
-    pools: bool = False  # one vector of the whole input stands for every layer
+    pools: bool = False  # one vector stands for every layer
 
     def files_in(self, folder: Path) -> tuple[str, ...]:
         return self.files if has_safetensors(folder) else self.files + self.pickles
@@ -186,6 +193,14 @@ TRANSFORMERS = Family(
 )  # fmt: skip
 
 FAMILIES = {
+    TUNED: replace(
+        TRANSFORMERS,
+        fits=is_adapter,
+        opener="typetoken.embeddings.encoders.tuned:open_tuned",
+        files=(*TRANSFORMERS.files, DESCRIPTION),
+        forward_version="tuned 1",
+        pools=True,
+    ),
     "elmo": Family(
         fits=lambda folder: any(folder.glob("*options.json")),
         describe=describe_elmo,

@@ -2,8 +2,17 @@
 
 from pathlib import Path
 
+from typetoken.config.encoders import SENSE_ENCODER
 from typetoken.core.errors import InputError
-from typetoken.embeddings.encoders.families import FAMILIES, Card, family_in, has_safetensors
+from typetoken.core.progress import log
+from typetoken.embeddings.encoders.adapters import (
+    DESCRIPTION,
+    Adapter,
+    adapter_revision,
+    folder_of,
+    is_adapter,
+)
+from typetoken.embeddings.encoders.families import FAMILIES, TUNED, Card, family_in, has_safetensors
 from typetoken.files.versioned_json import read_stored, write_stored
 from typetoken.sources.locate import Locator
 
@@ -14,8 +23,16 @@ def fetch_encoder(
     write_stored(card, fetched(model, revision, content, allow_pickle).model_dump())
 
 
+def fetched_now(model: str, revision: str | None = None, allow_pickle: bool = False) -> Card:
+    """Outside a run, where a folder's files have no hash."""
+    is_local = model != SENSE_ENCODER and (folder := folder_of(model)).is_dir()
+    return fetched(str(folder) if is_local else model, revision, "local" * is_local, allow_pickle)
+
+
 def fetched(model: str, revision: str | None, content: str, allow_pickle: bool) -> Card:
     """The encoder's card. `content` is a local folder's hash, or empty for the hub."""
+    if is_adapter(folder_of(model)):
+        return _with_base(model)
     folder = Path(model) if content else _download(model, revision, FAMILIES["transformers"].files)
     family = FAMILIES[reader := family_in(folder)]
     if family.pickles and not has_safetensors(folder):
@@ -34,6 +51,23 @@ def fetched(model: str, revision: str | None, content: str, allow_pickle: bool) 
         reader=reader,
         **family.describe(folder, model),
     )
+
+
+def _with_base(model: str) -> Card:
+    from huggingface_hub import try_to_load_from_cache
+
+    adapter = Adapter.read(folder_of(model) / DESCRIPTION)
+    base, commit = adapter.base, adapter.revision
+    if not Path(base).is_dir():
+        needed = ("config.json", "tokenizer.json", "model.safetensors")
+        cached = [try_to_load_from_cache(base, name, revision=commit) for name in needed]
+        if all(isinstance(path, str) for path in cached):  # then no network is needed
+            base = str(Path(str(cached[0])).parent)
+        else:
+            size = " of 1.1 GB" if model == SENSE_ENCODER else ""
+            log.warning(f"{model} builds on {base}, a download{size} from the model hub.")
+    own = {"model": model, "revision": adapter_revision(folder_of(model)), "reader": TUNED}
+    return fetched_now(base, commit).model_copy(update=own)
 
 
 def is_fetched(

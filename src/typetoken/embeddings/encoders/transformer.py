@@ -118,7 +118,13 @@ class UnpaddedForward(PaddedForward):
 def open_transformer(
     card: Card, dtype: torch.dtype, device: torch.device
 ) -> tuple[Aligner, Network]:
-    model, tokenizer = load_model(card).to(device), load_tokenizer(card)
+    return open_loaded(card, load_model(card), dtype, device)
+
+
+def open_loaded(
+    card: Card, model: Any, dtype: torch.dtype, device: torch.device
+) -> tuple[Aligner, Network]:
+    model, tokenizer = model.to(device), load_tokenizer(card)
     _check_tokenizer(card, tokenizer, model)
     splitter = SubwordSplitter(tokenizer, len(model.get_input_embeddings().weight))
     aligner = Aligner(splitter, _longest_input(model))

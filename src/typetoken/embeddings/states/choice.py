@@ -36,9 +36,8 @@ def _store(card: Card, precision: str, planes: list[str], reach: int | None) -> 
     family, shape = FAMILIES[card.reader], {"depth": card.depth, "width": card.width}
     key = fingerprint(card.revision, precision, planes, family.forward_version)
     key = fingerprint(key, reach) if reach else key
-    return Store(
-        key=key, precision=precision, planes=planes, reach=reach, pooled=family.pools, **shape
-    )
+    kind = {"pooled": family.pools, "tuned": card.is_tuned}
+    return Store(key=key, precision=precision, planes=planes, reach=reach, **kind, **shape)
 
 
 def _stored(card: Card) -> dict[str, dict[str, Any]]:

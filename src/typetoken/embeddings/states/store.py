@@ -64,6 +64,7 @@ class Store(BaseModel):
     width: int
     reach: int | None = None  # the words read on each side, unless sentences are read whole
     pooled: bool = False  # all planes are equal
+    tuned: bool = False  # for senses
 
     @property
     def written_planes(self) -> list[str]:

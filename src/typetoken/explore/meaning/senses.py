@@ -28,7 +28,7 @@ class SenseFinder:
         store = store_for(
             card, [LAST_LAYER], Choice(precisions=precisions, is_cut=True, reach=reach)
         )
-        self._reach = store.reach
+        self._reach, self._is_tuned = store.reach, card.is_tuned
         self._encode = OccurrenceEncoder(card, store.planes, store.precision, device)
 
     def __call__(self, contexts: list[Context]) -> list[Sense]:
@@ -39,7 +39,7 @@ class SenseFinder:
         rows = self._encode(readings)[:, 0]
         if not len(known := np.flatnonzero(rows.any(axis=1))):
             return []
-        members, width = clusters(rows[known])
+        members, width = clusters(rows[known], self._is_tuned)
         return [
             Sense(len(cluster) / len(known), width, [contexts[index] for index in known[cluster]])
             for cluster in members

@@ -5,13 +5,13 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from numbers import Integral
-from pathlib import Path
 from typing import get_args
 
 import numpy as np
 import regex
 
 from typetoken.config.base import Precision
+from typetoken.config.encoders import SENSE_ENCODER
 from typetoken.config.extras import REACH
 from typetoken.config.text import Language, TextSettings
 from typetoken.core.cells import state_names
@@ -21,13 +21,15 @@ from typetoken.core.streams import permutations
 from typetoken.corpus.normalise import Normaliser, as_printed
 from typetoken.corpus.selections.fields import numbered
 from typetoken.embeddings.encoders.align import Reading, within_reach
+from typetoken.embeddings.encoders.families import Card
+from typetoken.embeddings.encoders.fetch import fetched_now
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.meaning.change import Differences, Occurrences
 from typetoken.explore.meaning.clusters import clusters
 
 _WORD = regex.compile(r"\p{L}+(?:['-]\p{L}+)*")
 
-ENCODER, LANGUAGE = "deepset/gbert-base", "german"
+LANGUAGE = "german"
 SHUFFLES = 500
 
 
@@ -85,7 +87,7 @@ class EncodedUsages:
     """Encodes them once, when change or senses are first asked for."""
 
     usages: Sequence[Usage]
-    encoder: str | os.PathLike[str] = ENCODER
+    encoder: str | os.PathLike[str] = SENSE_ENCODER
     language: str = LANGUAGE
     precision: str = "auto"
     device: str = "auto"
@@ -100,15 +102,16 @@ class EncodedUsages:
             raise InputError(f"'reach' must be a number of words from 1 on, not {self.reach!r}.")
 
     @cached_property
-    def _states(self) -> np.ndarray:
+    def card(self) -> Card:
+        return fetched_now(os.fspath(self.encoder), None, self.allow_pickle)
+
+    @cached_property
+    def states(self) -> np.ndarray:
         """Each usage's last layer and sum of layers, or zeros."""
         # torch is slow to import
         from typetoken.embeddings.encoders.encode import OccurrenceEncoder
-        from typetoken.embeddings.encoders.fetch import fetched
 
-        is_local = (folder := Path(self.encoder).expanduser()).is_dir()
-        model = os.fspath(folder if is_local else self.encoder)
-        card = fetched(model, None, "local" if is_local else "", self.allow_pickle)
+        card = self.card
         planes, read = [state_names(card.depth)[-1], "sum"], UsageReader(self.language, self.reach)
         encode = OccurrenceEncoder(card, planes, self.precision, self.device)
         spans = [read(usage.word, usage.text, usage.start, usage.end) for usage in self.usages]
@@ -120,7 +123,7 @@ class EncodedUsages:
         for index, usage in enumerate(self.usages):
             by_word.setdefault(usage.word, []).append(index)
         for word, indices in by_word.items():
-            if known := [index for index in indices if self._states[index].any()]:
+            if known := [index for index in indices if self.states[index].any()]:
                 yield word, np.array(known)
             else:
                 log.warning(f"warning: '{word}' has signs that {self.encoder} does not know.")
@@ -134,7 +137,7 @@ class EncodedUsages:
                 f"All usages are in the group {self.usages[0].group!r}. Give two or more."
             )
         words = numbered(usage.word for usage in self.usages)
-        occurrences = Occurrences(self._states[:, 1], words, groups, groups.max() + 1)
+        occurrences = Occurrences(self.states[:, 1], words, groups, groups.max() + 1)
         scores, units = {}, np.zeros(len(words), int)
         for word, indices in self._by_word():
             indices = indices[np.argsort(groups[indices], kind="stable")]
@@ -151,14 +154,15 @@ class EncodedUsages:
     def senses(self) -> list[int]:
         labels = np.zeros(len(self.usages), np.int64)
         for _, indices in self._by_word():
-            for label, members in enumerate(clusters(self._states[indices, 0])[0]):
+            senses, _ = clusters(self.states[indices, 0], self.card.is_tuned)
+            for label, members in enumerate(senses):
                 labels[indices[members]] = label
         return labels.tolist()
 
 
 def measure_change(
     usages: Iterable[Usage],
-    encoder: str | os.PathLike[str] = ENCODER,
+    encoder: str | os.PathLike[str] = SENSE_ENCODER,
     language: str = LANGUAGE,
     *,
     precision: str = "auto",
@@ -177,7 +181,7 @@ def measure_change(
 
 def find_senses(
     usages: Iterable[Usage],
-    encoder: str | os.PathLike[str] = ENCODER,
+    encoder: str | os.PathLike[str] = SENSE_ENCODER,
     language: str = LANGUAGE,
     *,
     precision: str = "auto",

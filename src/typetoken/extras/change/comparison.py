@@ -9,6 +9,7 @@ from typetoken.files.versioned_json import Stored
 class Asked(BaseModel):
     options: Comparison
     models: list[str]
+    leading: list[str] = []  # the model of its `encoder`
     shown: list[str]
     ratings: dict[str, float]
 

@@ -67,8 +67,17 @@ class ChangeSpec(Spec):
     has_pass = remakes_models = shows_words = quotes = True
 
     def wanted(self, usable: list[str]) -> list[str]:
-        lists = (options.models or usable for options in self.config.change.each.values())
+        own = [e.name for e in self.config.all_encoders if e not in self.config.encoders]
+        self._usual = [*(model for model in usable if model not in own), COLLOCATES]
+        lists = map(self._models, self.config.change.each.values())
         return [model for models in lists for model in models if model != COLLOCATES]
+
+    def _leading(self, options: Comparison) -> list[str]:
+        encoder = self.config.leading_encoder(options) if self.on else None
+        return encoder.models[:1] if encoder else []
+
+    def _models(self, options: Comparison) -> list[str]:
+        return list(dict.fromkeys([*self._leading(options), *(options.models or self._usual)]))
 
     def prepare(self) -> None:
         each = self.config.change.each
@@ -91,13 +100,14 @@ class ChangeSpec(Spec):
             self.refuse(f"{inside}'max_words: 0' follows only your 'words'. Name some.")
         return Asked(
             options=options,
-            models=options.models or [*self.models, COLLOCATES],
+            models=self._models(options),
+            leading=self._leading(options),
             shown=self.words(options.words, f"{inside}words"),
             ratings={self.normalise(word).strip(): rating for word, rating in rated.items()},
         )
 
     def _using(self, encoder: str) -> dict[str, Asked]:
-        models = next(set(entry.models) for entry in self.config.encoders if entry.name == encoder)
+        models = next(set(e.models) for e in self.config.all_encoders if e.name == encoder)
         return {key: asked for key, asked in self.comparisons.items() if models & set(asked.models)}
 
     def reaches(self, encoder: str) -> list[int | None]:

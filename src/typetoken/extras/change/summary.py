@@ -61,8 +61,9 @@ def summarise(
     for key, asked in comparisons.items():
         stored = {encoder: StoredSample(files) for encoder, files in encoded[key].items()}
         comparison = _Comparison(key, compared[key], asked, stored, corpus, seed)
-        rankings = comparison.rankings([model for model in models if model.name in asked.models])
-        used = [model for model in models if model.name in rankings]
+        ordered = sorted(models, key=lambda model: model.name not in asked.leading)
+        rankings = comparison.rankings([model for model in ordered if model.name in asked.models])
+        used = [model for model in ordered if model.name in rankings]
         part = out.part(asked.options.name)
         design = asked.options, comparison.groups, comparison.divisions, comparison.chosen
         report = ChangeSection(part, *design, rankings, terms.each(asked.shown))
@@ -129,13 +130,12 @@ class _Comparison:
 
     def senses(self, model: ModelInfo) -> Senses:
         """Only an encoder tells senses apart, best in its last layer. Collocates find sentences."""
-        if model.encoder and model.distilled:
-            last = state_names(self.stored[model.encoder].store.depth)[-1]
-            rows = self._rows(model.encoder, f"{last}-mean-mean")[0]
+        if store := self.stored[model.encoder].store if model.encoder else None:
+            rows = self._rows(str(model.encoder), f"{state_names(store.depth)[-1]}-mean-mean")[0]
         else:
             rows = company_rows(self.files.collocates, self._quotes["company"])
         content = set(self.chosen.context)
-        return Senses(self._quotes, rows, model.distilled, self.groups.names, content)
+        return Senses(self._quotes, rows, store, self.groups.names, content)
 
     def export(self, folder: Path, rankings: dict[str, Ranking]) -> list[Group]:
         """Writes each group's vectors and the table of its texts. Returns their index."""

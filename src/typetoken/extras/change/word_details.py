@@ -10,6 +10,7 @@ import pandas as pd
 
 from typetoken.core.neighbours import NEIGHBOURS, nearest
 from typetoken.core.vectors import Vectors, unit
+from typetoken.embeddings.states.store import Store
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.meaning.clusters import clusters
 from typetoken.explore.shares import Counted, by_group, tested
@@ -70,13 +71,14 @@ class Senses:
         self,
         quotes: pd.DataFrame,
         rows: np.ndarray,
-        divide: bool,
+        store: Store | None,
         names: Sequence[str],
         content: Collection[str],
     ) -> None:
         """`rows` are the quotes' vectors, and each quote has its `unit` and `metadata`."""
-        self._rows, self.divide, self._names = unit(rows), divide, names
-        self._by_word = (quotes[rows.any(axis=1)] if divide else quotes).groupby("word").groups
+        self._rows, self._names = unit(rows), names
+        self.divide, self._is_tuned = bool(store), bool(store and store.tuned)
+        self._by_word = (quotes[rows.any(axis=1)] if store else quotes).groupby("word").groups
         self._company = [set(words).intersection(content) for words in quotes["company"]]
         self._usual = self._counted(range(len(quotes)))
         self._group, self._unit = quotes["group"].to_numpy(), quotes["unit"].to_numpy()
@@ -114,7 +116,9 @@ class Senses:
     def _senses_among(self, quotes: np.ndarray) -> list[np.ndarray]:
         if not len(quotes):
             return []
-        return [quotes[m] for m in clusters(self._rows[quotes])[0]] if self.divide else [quotes]
+        if not self.divide:
+            return [quotes]
+        return [quotes[members] for members in clusters(self._rows[quotes], self._is_tuned)[0]]
 
     def _by_group(self, quotes: np.ndarray) -> np.ndarray:
         return np.bincount(self._group[quotes], minlength=len(self._names))

@@ -1,6 +1,6 @@
 """What stands behind the vectors: neighbours, sentences, senses, axes and associations."""
 
-from typetoken.config.schema import Encoder
+from typetoken.config.encoders import Encoder
 from typetoken.corpus.selections.variants import Variant, halves, true_and_shuffled, true_groups
 from typetoken.explore.associations import nouns_for
 from typetoken.extras.base import Sampling, Spec
@@ -13,7 +13,7 @@ class EvidenceSpec(Spec):
 
     def prepare(self) -> None:
         options = self.config.evidence.with_words(self.words)
-        if self.on and options.senses and not self.encoders:
+        if self.on and options.senses and not self.config.all_encoders:
             self.refuse("'senses' needs an encoder. List one.")
         lists = [side for axis in options.axes for side in (*axis.poles, axis.words)]
         for test in options.associations:
