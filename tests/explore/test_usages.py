@@ -117,7 +117,7 @@ def test_measure_change_gives_the_workflows_scores_if_each_usage_is_a_text(monke
     """With four usages a group, both go through all divisions."""
     words, groups = np.repeat(range(12), 8), np.tile(np.repeat([0, 1], 4), 12)
     rows = np.random.default_rng(0).normal(size=(96, 16)) + 2 * groups[:, None] * words[:, None] % 3
-    monkeypatch.setattr(EncodedUsages, "_states", np.stack([rows, rows], axis=1))
+    monkeypatch.setattr(EncodedUsages, "states", np.stack([rows, rows], axis=1))
     usages = [
         Usage(f"w{word}", group, "a", 0, 1) for word, group in zip(words, groups, strict=True)
     ]
@@ -206,3 +206,36 @@ def test_the_published_graphs_are_read_whole(name, count, words):
     found = read_usage_graphs(toy.shared(f"data/eval/usage/dwug_{name}.zip"))
     assert (len(found.usages), len(found.change)) == (count, words)
     assert {usage.word for usage in found.usages} == set(found.change)
+
+
+@pytest.mark.parametrize("count", [8, 20, 50, 200])
+def test_a_tuned_encoders_senses_go_by_their_distance(count):
+    """Noise is one sense, and so are two clusters that are clear but close."""
+
+    def found(seed, cosine):
+        random, turned = np.random.default_rng(seed), np.arange(count) % 2 * np.arccos(cosine)
+        rows = random.normal(size=(count, 64)) * (0.02 if cosine == 0.9 else 0.08)
+        rows[:, :2] += np.column_stack([np.cos(turned), np.sin(turned)])
+        return {frozenset(members % 2) for members in clusters(rows, is_tuned=True)[0]}
+
+    for seed in range(10):
+        assert found(seed, 1) == found(seed, 0.9) == {frozenset([0, 1])}
+        assert found(seed, 0.2) == {frozenset([0]), frozenset([1])}
+
+
+def test_a_word_with_many_senses_in_both_groups_is_not_flagged():
+    """The first word has four senses throughout, and the second gains one."""
+    words, units = np.repeat(range(20), 120), np.tile(np.arange(120), 20)
+    groups, flagged = units // 60, []
+    for seed in range(10):
+        random = np.random.default_rng(seed)
+        senses = np.where(words == 0, random.integers(4, size=len(words)), 0)
+        senses[(words == 1) & (units >= 100)] = 1
+        rows = random.normal(size=(20, 4, 32))[words, senses] + random.normal(size=(2400, 32)) / 2
+        quotes = pd.DataFrame({"word": words, "group": groups, "unit": units})
+        chosen = SimpleNamespace(words=list(map(str, range(20))), donors={})
+        divisions = Divisions.plain(permutations(groups[:120], 199, seed))
+        measured = measure_distilled(rows, quotes, {}, chosen, divisions)
+        table = Ranking(measured, chosen.words, 0.05, True).table
+        flagged += list(table["word"][table["flagged"]])
+    assert flagged.count("1") == 10 and flagged.count("0") <= 1

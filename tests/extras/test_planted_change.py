@@ -120,24 +120,18 @@ def test_collocates_find_no_less_with_more_shuffles(tmp_path, punkt, kind, side,
 
 @pytest.fixture(scope="module")
 def planted_study(once, with_punkt, kind):
-    """Its planted words, and whether each word is flagged: by GBERT, or else by collocates."""
-    side, share, model = (50, 0.3, "gbert") if kind == "real" else (30, 0.5, "collocates")
+    """Its planted words, and whether each word is flagged: by the encoder, or by collocates."""
+    side, share, model = (50, 0.3, "sense-encoder") if kind == "real" else (30, 0.5, "collocates")
     planted = plant(kind, records := by_lot(kind, side, 5), 5, share)
 
     def run(path):
         folder = with_punkt(Folder(path))
         folder.write("halves.jsonl", "".join(json.dumps(record) + "\n" for record in records))
         change = {"by": "half", "max_words": 60, "words": sorted(planted)}
-        folder.configure(
-            corpus=[{"path": "halves.jsonl"}],
-            static=[{"name": "ppmi", "algorithm": "ppmi", "dim": 100}],
-            change=change,
-        )
+        folder.configure(corpus=[{"path": "halves.jsonl"}], testsets=[])
+        folder.configure(change=change | {"encoder": "builtin:senses"})
         if kind == "made up":
-            folder.write("pairs.tsv", toy.ratings(40, 3))
-            pairs = {"name": "pairs", "task": "relatedness", "path": "pairs.tsv"}
-            folder.configure(testsets=[pairs], encoders=[], change=change | {"models": [model]})
-            folder.configure(leave_out={"words": MADE_UP_NOUNS})
+            folder.configure(change=change, leave_out={"words": MADE_UP_NOUNS})
         folder.run("results/change")
 
     folder = Folder(once(f"planted-{kind}", run))
@@ -157,7 +151,6 @@ def test_a_study_flags_planted_senses_and_keeps_its_error_rate(planted_study):
     assert counts[False, True] <= 1  # of some ten flags, the error rate allows half a false one
 
 
-@pytest.mark.xfail(strict=True, reason="GBERT flags 6 of the 10; see docs/results.md")
 @pytest.mark.parametrize("kind", ["real"], scope="module")
 def test_a_study_flags_most_senses_that_have_a_third_of_the_occurrences(planted_study):
     _, planted, is_flagged = planted_study

@@ -12,7 +12,7 @@ from typetoken.corpus.documents import in_blocks
 from typetoken.explore.contrast import Divisions, Pooled, Regression, contrast, variance_ratio
 
 MIN_WORDS = 10  # the mean of fewer would be the words' own meaning, not their group's style
-PAIRWISE_POWER = 1.5  # best on DWUG DE; 2 is best on DWUG EN (benchmarks/change_measures.py)
+MOVE_WEIGHT = 1  # chosen on half of DWUG's words, by benchmarks/change_measures.py
 _ROWS_AT_ONCE = 2000
 
 
@@ -26,7 +26,7 @@ class Differences:
     distances: np.ndarray
     from_first: np.ndarray  # (divisions, groups, words)
     statistics: np.ndarray  # that the test goes by
-    pairwise_distance: np.ndarray  # of each word; 1 for a model with one vector a group
+    pairwise_distance: np.ndarray | None  # of each word, if the model has a vector for each usage
     planted: dict[float, dict[int, np.ndarray]]  # the statistics with each planted change
 
     @staticmethod
@@ -52,8 +52,21 @@ class Differences:
 
     @property
     def scores(self) -> np.ndarray:
-        """The size of each word's change, beyond what the shuffles give."""
-        return size_of_change(self.distances[0] - by_chance(self.distances), self.pairwise_distance)
+        """The size of each word's change."""
+        return self.size(self._move)
+
+    def size(self, move: np.ndarray) -> np.ndarray:
+        """Each word's score if its mean had moved so much further than in the shuffles.
+
+        People rate change by how unlike the groups' usages are, which a move is a part of.
+        """
+        if self.pairwise_distance is None:
+            return np.sign(move) * np.sqrt(np.abs(move))
+        return self.pairwise_distance - self._move + (1 + MOVE_WEIGHT) * move
+
+    @property
+    def _move(self) -> np.ndarray:
+        return self.distances[0] - by_chance(self.distances)
 
 
 class Occurrences:
@@ -150,14 +163,3 @@ def group_centres(
 def by_chance(distances: np.ndarray) -> np.ndarray:
     """The mean distance in the shuffles (rows 1 and on) that have the word, or 0 if none has."""
     return np.nansum(distances[1:], axis=0) / np.maximum(np.isfinite(distances[1:]).sum(axis=0), 1)
-
-
-def size_of_change(
-    beyond_chance: np.ndarray, pairwise_distance: np.ndarray | float, power: float = PAIRWISE_POWER
-) -> np.ndarray:
-    """How far the mean has moved, weighted by how unlike the groups' occurrences are.
-
-    People count a move between unlike senses for more than a drift within one.
-    """
-    moved = np.sign(beyond_chance) * np.sqrt(np.abs(beyond_chance))
-    return moved * np.maximum(pairwise_distance, 0) ** power

@@ -189,8 +189,9 @@ class Answer:
             (f"For the comparison '{options.name}', we" if options.name else "We")
             + f" divided the corpus by {groups.field} into {listing(parts)}.",
             f"We compared {self._compared()}. The models were {used}.",
-            f"Words were ranked by their distance beyond that in groups of shuffled "
-            f"{groups.unit}{inside}.",
+            f"A word's move is the distance of its means beyond that in groups of shuffled "
+            f"{groups.unit}{inside}. Words were ranked by that or, with an encoder, by that "
+            "plus the mean cosine distance between the groups' occurrences.",
         ]
         if self._is_testable:
             is_weighted = 0 < 2 * len(self.chosen.named) < len(self.chosen.words)

@@ -37,16 +37,17 @@ def _below_all(rows: pd.DataFrame) -> float:
 
 
 def ranking(rows: pd.DataFrame, models: Sequence[str]) -> Drawn:
-    rows = rows[rows["rank"] <= TOP]
+    """Flagged words come first, since a word also scores high for having several senses."""
+    rows = rows.sort_values("flagged", ascending=False, kind="stable").groupby("model").head(TOP)
     figure, axes = panels(len(models), 3, 0.8 + 0.15 * TOP)
     for panel, model in zip(axes, models, strict=True):
         top = rows[rows["model"] == model]
-        least = _below_all(top)
-        panel.barh(-top["rank"], top["chance"] - least, left=least, color=GREY, label=_CHANCE)
+        top, least = top.set_index(-np.arange(len(top))), _below_all(top)
+        panel.barh(top.index, top["chance"] - least, left=least, color=GREY, label=_CHANCE)
         for flagged, mark in _MARKS.items():
             part = top[top["flagged"] == flagged]
-            panel.plot(part["score"], -part["rank"], "o", ms=4, **mark)
-        panel.set_yticks(-top["rank"], top["word"])
+            panel.plot(part["score"], part.index, "o", ms=4, **mark)
+        panel.set_yticks(top.index, top["word"])
         panel.set(title=model, xlabel="size of the change", xlim=(least, None))
         panel.locator_params(axis="x", nbins=5)
         panel.grid(axis="x")

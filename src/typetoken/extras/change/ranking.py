@@ -12,7 +12,7 @@ import pandas as pd
 
 from typetoken.core.vectors import Vectors
 from typetoken.explore.meaning.agreement import change_agreement
-from typetoken.explore.meaning.change import MIN_WORDS, Differences, by_chance, size_of_change
+from typetoken.explore.meaning.change import MIN_WORDS, Differences, by_chance
 from typetoken.explore.significance import Verdict, significance
 
 CONTROLS_CHECKED = 20  # for false alarms
@@ -70,14 +70,11 @@ class Ranking:
         table = pd.DataFrame(
             {"word": words, "score": measured.scores, "distance": distance}
             | {"control": control, "p": verdict.p, "q": verdict.q, "flagged": self._flags(verdict)}
-            | {"chance": self._size(edge - control), "deviations": verdict.deviations}
+            | {"chance": measured.size(edge - control), "deviations": verdict.deviations}
         )
         scored = table.dropna(subset="score")
         self.table = scored.sort_values("score", ascending=False, kind="stable")
         self.table.insert(0, "rank", range(1, len(self.table) + 1))
-
-    def _size(self, beyond_chance: np.ndarray) -> np.ndarray:
-        return size_of_change(beyond_chance, self.measured.pairwise_distance)
 
     def _test(self, values: np.ndarray) -> Verdict:
         verdict = significance(values, self._named)
@@ -131,11 +128,11 @@ class Ranking:
         with warnings.catch_warnings(action="ignore", category=RuntimeWarning):  # all NaN
             controls = distances[1:] if len(distances) > 1 else np.nan * distances
             low, middle, high = np.nanpercentile(controls, [5, 50, 95], axis=0)
-        usual = by_chance(distances)
-        edge, chance = usual * self._reach, self._size(usual * (self._reach - 1))
+        usual, size = by_chance(distances), self.measured.size
+        edge, chance = usual * self._reach, size(usual * (self._reach - 1))
         return pd.DataFrame(
             {"word": self._words, "distance": distances[0], "control": middle}
-            | {"control_low": low, "control_high": high, "score": self._size(distances[0] - usual)}
+            | {"control_low": low, "control_high": high, "score": size(distances[0] - usual)}
             | {"chance": chance, "chance_distance": edge}
         )
 

@@ -24,7 +24,8 @@ from typetoken.report.tables import stacked
 
 MAX_WORDS_DRAWN, TOP_WORDS_DRAWN = 24, 6
 _TOP = (
-    "The largest differences, on a scale of each model's own. Grey is where a word falls in 19 of "
+    "The flagged words and then the highest others, on a scale of each model's own. "
+    "Grey is where a word falls in 19 of "
     "20 cases if it differs only by chance and by what all words share. Among many words some "
     "leave it by chance, so go by the flags."
 )
@@ -52,7 +53,8 @@ class ChangeSection:
     named: Sequence[str]  # the terms of the config's `words`
 
     def __post_init__(self) -> None:
-        tables = (ranking.table for ranking in self.rankings.values())
+        tables = [ranking.table for ranking in self.rankings.values()]
+        tables.insert(0, tables[0][tables[0]["flagged"]])
         ranked = list(dict.fromkeys(word for table in tables for word in table["word"]))
         drawn = [word for word in self.named if word in ranked][:MAX_WORDS_DRAWN]
         self._drawn = drawn or ranked[:TOP_WORDS_DRAWN]

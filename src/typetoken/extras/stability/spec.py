@@ -1,6 +1,6 @@
 """Every model again, with other seeds and on resampled text."""
 
-from typetoken.config.schema import Encoder
+from typetoken.config.encoders import Encoder
 from typetoken.corpus.selections.variants import Variant
 from typetoken.extras.base import Sampling, Spec
 
