@@ -17,6 +17,7 @@ from benchmarks import (
     reading,
     runtimes,
     scale,
+    sense_encoder,
     studies,
     text,
     training,
@@ -45,6 +46,7 @@ STAGES: dict[str, Callable[[], Iterator[str]]] = {
 WITH_DATA = {
     "plays": (studies.comparison, "a folder of TEI plays, to compare three periods of"),
     "usages": (studies.agreement, "German usage graphs, to rank change in"),
+    "large": (sense_encoder.against_large, "German usage graphs, for the sense encoder to read"),
 }
 GROWTH = ("scale", "training-growth")
 SIZES = {"small": 2_200_000, "large": 22_000_000}  # the default corpus, and ten times that

@@ -1,58 +1,55 @@
 """Ways to measure change on DWUG DE and EN, and the choice among them on half of the words."""
 
-import itertools
 from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from scipy.stats import rankdata, zscore
 
-from benchmarks.usage_states import choose_on_halves, encoded_sets
+from benchmarks.usage_states import Encoded, choose_on_halves, encoded_sets
 from typetoken.core.streams import permutations
-from typetoken.core.vectors import unit
 from typetoken.explore.contrast import Divisions, Pooled, contrast
-from typetoken.explore.meaning.change import by_chance, group_centres, size_of_change
-from typetoken.explore.meaning.usage_graphs import UsageGraphs
-from typetoken.explore.meaning.usages import SHUFFLES
+from typetoken.explore.meaning.change import Occurrences, by_chance
 
-LAYERS = {"all": slice(None), "1 to 4": slice(1, 5), "9 to 12": slice(9, 13), "12": slice(12, 13)}
-POWERS = (0, 0.5, 1, 1.5, 2, 3)
-
-
-def _distances(rows: np.ndarray, dealt: np.ndarray) -> Iterator[tuple[str, float]]:
-    first, second = unit(Pooled.of(rows, dealt[0]).means)
-    distance, _, pairwise_distance = contrast(
-        Pooled.of(rows, np.arange(len(rows))), Divisions.plain(dealt)
-    )
-    yield "cosine of the means", 1 - first @ second
-    yield "average pairwise distance", pairwise_distance
-    for power in POWERS:
-        size = size_of_change(distance[0] - by_chance(distance), pairwise_distance, power)
-        yield f"size, power {power}", float(size)
+WEIGHTS = (0, 0.5, 1, 2, 4)
+FEW, SAMPLES = 10, 20  # usages a period, and how often they are drawn
+SHUFFLES = 100
 
 
-def measured(graphs: UsageGraphs, states: np.ndarray) -> pd.DataFrame:
-    """A row for each word, a column for each way, and one for people's ratings."""
-    known = states.any(axis=(1, 2))
-    words, names = pd.factorize(np.array([usage.word for usage in graphs.usages])[known])
-    groups = pd.factorize(np.array([usage.group for usage in graphs.usages])[known])[0]
-    dealt = [
-        permutations(groups[words == number], SHUFFLES, seed=1) for number in range(len(names))
-    ]
-    values: dict[str, list[float]] = {}
-    for layers, centred in itertools.product(LAYERS, (True, False)):
-        rows = states[known, LAYERS[layers]].sum(axis=1)
-        rows = unit(rows - centred * group_centres(rows, words, groups, 0 * groups, 2)[groups])
-        for number, labels in enumerate(dealt):
-            for name, value in _distances(rows[words == number], labels):
-                way = f"layers {layers}, {'centred' if centred else 'plain'}, {name}"
-                values.setdefault(way, []).append(value)
-    return pd.DataFrame(values, names).assign(rated=pd.Series(graphs.change))
+def _ways(rows: np.ndarray, groups: np.ndarray) -> Iterator[tuple[str, float]]:
+    divisions = Divisions.plain(permutations(groups, SHUFFLES, seed=1))
+    distance, _, pairwise = contrast(Pooled.of(rows, np.arange(len(rows))), divisions)
+    moved, apart = distance[0] - by_chance(distance), 1 - rows[groups == 0] @ rows[groups == 1].T
+    yield "0.3.0", np.sign(moved) * abs(moved) ** 0.5 * pairwise**1.5
+    yield "move", moved
+    yield "nearest", (apart.min(axis=0).mean() + apart.min(axis=1).mean()) / 2
+    for weight in WEIGHTS:
+        yield f"APD + {weight} move", pairwise + weight * moved
 
 
-def _agreement(values: pd.DataFrame) -> pd.DataFrame:
-    return values.corr("spearman")["rated"].drop("rated").to_frame("spearman")
+def measured(encoded: Encoded, most: int | None, seed: int = 0) -> pd.DataFrame:
+    """A row for each word, and a column for each way and for people's ratings."""
+    usages = pd.DataFrame(map(vars, encoded.graphs.usages))[encoded.states.any(axis=(1, 2))]
+    if most:
+        usages = usages.sample(frac=1, random_state=seed).groupby(["word", "group"]).head(most)
+    words, names = pd.factorize(usages["word"], sort=True)
+    groups = pd.factorize(usages["group"], sort=True)[0]
+    rows = Occurrences(encoded.states[usages.index, 1], words, groups, 2).rows
+    each = (dict(_ways(rows[words == n], groups[words == n])) for n in range(len(names)))
+    return pd.DataFrame(each, names).assign(rated=pd.Series(encoded.graphs.change))
+
+
+def _agreement(samples: pd.DataFrame) -> pd.DataFrame:
+    """Each way's mean correlation. The samples' columns stand side by side."""
+    ways = samples.columns.unique()
+    ranks = zscore(rankdata(samples, axis=0)).reshape(len(samples), -1, len(ways))
+    return pd.DataFrame({"ρ": (ranks[..., :-1] * ranks[..., -1:]).mean(axis=(0, 1))}, ways[:-1])
 
 
 if __name__ == "__main__":
-    sets = {name: measured(*encoded) for name, encoded in encoded_sets(__doc__).items()}
+    sets = {}
+    for encoded in encoded_sets(__doc__):
+        sets[f"{encoded.name}, all usages"] = measured(encoded, None)
+        few = [measured(encoded, FEW, seed) for seed in range(SAMPLES)]
+        sets[f"{encoded.name}, {FEW} a period"] = pd.concat(few, axis=1)
     choose_on_halves(sets, _agreement, lambda scores: str(scores.mean(axis=1).idxmax()))

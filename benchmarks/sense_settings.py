@@ -5,31 +5,36 @@ import itertools
 import numpy as np
 import pandas as pd
 
-from benchmarks.change_measures import LAYERS
-from benchmarks.usage_states import choose_on_halves, encoded_sets
+from benchmarks.usage_states import Encoded, choose_on_halves, encoded_sets
 from typetoken.explore.meaning.agreement import sense_agreement
 from typetoken.explore.meaning.clusters import clusters
-from typetoken.explore.meaning.usage_graphs import UsageGraphs
 
-CROSSINGS = (0.05, 0.1, 0.15, 0.2, 0.3)
-MAX_SPLIT = 1 / 3  # of the words with one sense
+WAYS = {"by neighbours": (False,)} | {
+    f"apart {apart}, explained {explained}": (True, apart, explained)
+    for apart, explained in itertools.product((0.2, 0.25, 0.3), (0.1, 0.125, 0.15, 0.175))
+}
+MAX_SPLIT = 1 / 5  # of the words with one sense, in the mean over the sets
+FEW = 30  # usages of a word
 
 
-def divided(graphs: UsageGraphs, states: np.ndarray) -> pd.DataFrame:
+def divided(encoded: Encoded, most: int | None = None) -> pd.DataFrame:
     """For each word and way: the Rand index if people gave it several senses, or else the split."""
-    words, by_word = pd.Series([usage.word for usage in graphs.usages]), {}
-    for word, places in words.groupby(words).groups.items():
-        judged = [graphs.senses[index] for index in places]
-        row: dict[tuple[str, str], float] = {}
-        for layers, crossing in itertools.product(LAYERS, CROSSINGS):
-            labels, rows = np.zeros(len(places), int), states[places, LAYERS[layers]].sum(axis=1)
-            for label, members in enumerate(clusters(rows, crossing)[0]):
+    words, by_word = pd.Series([usage.word for usage in encoded.graphs.usages]), {}
+    for word, places in words.groupby(words).indices.items():
+        places = np.random.default_rng(1).permutation(places)[:most]
+        judged, row = [encoded.graphs.senses[index] for index in places], {}
+        for way, settings in WAYS.items():
+            labels = np.zeros(len(places), int)
+            for label, members in enumerate(clusters(encoded.states[places, 0], *settings)[0]):
                 labels[members] = label
-            several, single, split = sense_agreement([word] * len(rows), list(labels), judged)
-            way = f"layers {layers}, crossing {crossing}"
+            several, single, split = sense_agreement([word] * len(places), list(labels), judged)
             row |= {(way, "rand"): several.value, (way, "split"): split if single else np.nan}
         by_word[word] = pd.Series(row)
     return pd.DataFrame(by_word).T
+
+
+def _means(table: pd.DataFrame) -> pd.DataFrame:
+    return table.mean().unstack()
 
 
 def _best(scores: pd.DataFrame) -> str:
@@ -38,5 +43,7 @@ def _best(scores: pd.DataFrame) -> str:
 
 
 if __name__ == "__main__":
-    sets = {name: divided(*encoded) for name, encoded in encoded_sets(__doc__).items()}
-    choose_on_halves(sets, lambda table: table.mean().unstack(), _best)
+    each = list(encoded_sets(__doc__))
+    choose_on_halves({encoded.name: divided(encoded) for encoded in each}, _means, _best)
+    few = {encoded.name: _means(divided(encoded, FEW)) for encoded in each}
+    print(f"With {FEW} usages of a word:", pd.concat(few, axis=1).round(2).to_string(), sep="\n")

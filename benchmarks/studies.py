@@ -136,6 +136,6 @@ def comparison(plays: Path) -> Iterator[str]:
 
 
 def agreement(graphs: Path) -> Iterator[str]:
-    timings = _both("agreement", {}, "benchmark", str(graphs))
+    timings = _both("agreement", {}, "benchmark", str(graphs), "--encoder", "deepset/gbert-base")
     theirs, ours = (re.findall(r"correlation: (\S+)", timing.result)[0] for timing in timings)
     yield row(f"ranking change in {graphs.stem}: ρ = {theirs} and {ours}", *timings)

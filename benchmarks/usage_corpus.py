@@ -4,6 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
+from typetoken.config.encoders import SENSE_ENCODER
 from typetoken.explore.meaning.usage_graphs import read_usage_graphs
 
 
@@ -16,7 +17,9 @@ def write_study(path: Path, folder: Path) -> None:
     study = {
         "corpus": [{"path": "usages.jsonl"}],
         "text": {"lemmas": True, "spelling": "modern"},
-        "change": {"by": "period", "words": list(graphs.change), "ratings": "ratings.tsv"},
+        "testsets": [],
+        "change": {"by": "period", "encoder": SENSE_ENCODER, "max_words": 0}
+        | {"words": list(graphs.change), "ratings": "ratings.tsv"},
     }
     files = {
         "usages.jsonl": map(json.dumps, records),

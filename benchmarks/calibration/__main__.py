@@ -15,6 +15,7 @@ from scipy.stats import binom
 from benchmarks.calibration import occurrences, scores, shares, trained
 from benchmarks.calibration.dealing import RATE, SETTINGS
 from benchmarks.calibration.plays import Plays
+from typetoken.config.encoders import SENSE_ENCODER
 
 PARTS = {
     "encoder": occurrences.encoder,
@@ -53,13 +54,14 @@ def main() -> None:
     parser.add_argument("plays", nargs="+", type=Path, help="GerDraCor, with author and year")
     parser.add_argument("--folder", type=Path, help="keep the prepared plays and their states here")
     parser.add_argument("--study", type=Path, help="a finished default study, for the scores too")
+    parser.add_argument("--encoder", default=SENSE_ENCODER)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--draws", type=int, default=200, help="a fifth of it where models train")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         (folder := options.folder or Path(scratch)).mkdir(exist_ok=True)
-        plays = Plays(options.plays, folder)
+        plays = Plays(options.plays, folder, options.encoder)
         each = (PARTS[part](plays, options.draws, options.seed) for part in options.only)
         outcomes = pd.DataFrame(outcome for part in each for outcome in part)
     outcomes = outcomes.astype({"value": float})

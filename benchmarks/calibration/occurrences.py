@@ -139,7 +139,7 @@ def _power(
 
 
 def encoder(plays: Plays, draws: int, seed: int) -> Iterator[Outcome]:
-    name, measure, pool = "change, by GBERT", Encoder(plays), plays.pool_plays
+    name, measure, pool = "change, by the encoder", Encoder(plays), plays.pool_plays
     yield from _false_flags(name, measure, plays, pool, draws, seed)
     single = pool.drop_duplicates("author", keep=False)
     yield from _power(name, measure, plays, single, draws // 4, seed)

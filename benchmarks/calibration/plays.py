@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from typetoken.config.extras import REACH
 from typetoken.config.sources import Reading
 from typetoken.config.text import TextSettings
 from typetoken.core.cells import state_names
@@ -21,6 +22,9 @@ from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.languages import FUNCTION_WORDS
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
+from typetoken.embeddings.encoders.align import within_reach
+from typetoken.embeddings.encoders.families import Card
+from typetoken.embeddings.encoders.fetch import fetched_now
 from typetoken.extras.change.comparison import ComparedWords, Presence
 from typetoken.extras.change.quotes import quote_groups
 from typetoken.files.arrow import read_table
@@ -28,14 +32,14 @@ from typetoken.plan.study import PUNKT
 from typetoken.sources.fetch import fetch
 
 TEXT = TextSettings(language="german")
-ENCODER = "deepset/gbert-base"
 # The pool: half of its authors give one play, and half give several.
 POOL_AUTHORS, POOL_WORDS, POOL_CONTEXTS, PLANTED_WORDS = 44, 20, 10, 5
 LONG_PLAY, LEAST_TEXT = 15_000, 10_000  # words
 
 
 class Plays:
-    def __init__(self, files: Sequence[Path], folder: Path) -> None:
+    def __init__(self, files: Sequence[Path], folder: Path, encoder: str) -> None:
+        self.encoder = fetched_now(encoder)
         self.folder, shard = folder, Shard(folder / "sentences", folder / "types")
         if not (folder / "counts").exists():
             fetch(folder / "punkt.whl", PUNKT)
@@ -100,10 +104,13 @@ class Plays:
 
         A `planted` one has the word in the place of another noun.
         """
-        quotes, states = self.folder / "pool.parquet", self.folder / "pool.npy"
+        quotes, states = (
+            self.folder / "pool.parquet",
+            self.folder / f"pool-{self.encoder.revision}.npy",
+        )
         if not states.exists():
             (rows := self._pool_quotes()).to_parquet(quotes)
-            np.save(states, _encoded(rows))
+            np.save(states, _encoded(rows, self.encoder))
         return pd.read_parquet(quotes), np.load(states)
 
     def _pool_quotes(self) -> pd.DataFrame:
@@ -124,13 +131,12 @@ class Plays:
         return rows
 
 
-def _encoded(quotes: pd.DataFrame) -> np.ndarray:
+def _encoded(quotes: pd.DataFrame, card: Card) -> np.ndarray:
     from typetoken.embeddings.encoders.encode import OccurrenceEncoder
-    from typetoken.embeddings.encoders.fetch import fetched
 
-    card, readings = fetched(ENCODER, None, "", False), []
+    readings = []
     for row in quotes.itertuples():
         text = row.read[: row.read_start] + row.noun + row.read[row.read_end :]
-        readings.append((text, row.read_start, row.read_start + len(row.noun)))
-    encode = OccurrenceEncoder(card, [state_names(card.depth)[-1], "sum"], device="auto")
+        readings.append(within_reach(text, row.read_start, row.read_start + len(row.noun), REACH))
+    encode = OccurrenceEncoder(card, [state_names(card.depth)[-1], "sum"], "auto", "auto")
     return encode(readings)[:, ::-1]

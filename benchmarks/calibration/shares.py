@@ -56,7 +56,8 @@ def frequencies(plays: Plays, draws: int, seed: int) -> Iterator[Outcome]:
 def senses(plays: Plays, draws: int, seed: int) -> Iterator[Outcome]:
     (quotes, states), each, count = plays.pool, [], len(plays.stretches.metadata)
     for _, of_word in quotes[~quotes["planted"] & states.any(axis=(1, 2))].groupby("word"):
-        documents, (found, _) = of_word["document"].to_numpy(), clusters(states[of_word.index, 1])
+        documents = of_word["document"].to_numpy()
+        found, _ = clusters(states[of_word.index, 1], plays.encoder.is_tuned)
         totals = np.bincount(documents, minlength=count)
         each += [Counted(np.bincount(documents[m], minlength=count), totals) for m in found[1:]]
     yield from _outcomes("a sense's share", each, plays, plays.pool_plays, draws, seed)
