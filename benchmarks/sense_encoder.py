@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ LARGE = "FacebookAI/xlm-roberta-large"
 USAGES, FOR_PEER, BATCH = 960, 48, 4  # the peer's time is scaled to all
 
 
-def _plain(usages: list[Usage]) -> Callable[[], Any]:
+def _plain(usages: Sequence[Usage]) -> Callable[[], Any]:
     import torch
     import transformers
 
@@ -33,7 +33,7 @@ def _plain(usages: list[Usage]) -> Callable[[], Any]:
     return encode
 
 
-def _ours(usages: list[Usage]) -> Callable[[], Any]:
+def _ours(usages: Sequence[Usage]) -> Callable[[], Any]:
     import torch
 
     from typetoken.embeddings.encoders.encode import OccurrenceEncoder
@@ -51,6 +51,6 @@ def against_large(graphs: Path) -> Iterator[str]:
     usages = random.Random(1).sample(read_usage_graphs(graphs).usages, USAGES)
     step = USAGES // FOR_PEER  # so that its share has texts of all lengths
     share = sorted(usages, key=lambda usage: len(usage.text))[step // 2 :: step]
-    peer, ours = race([_plain, share], [_ours, usages], clock=time.process_time)
+    peer, ours = race([_plain, tuple(share)], [_ours, tuple(usages)], clock=time.process_time)
     scaled = Timing([step * seconds for seconds in peer.seconds], None, peer.peak_mb)
     yield row(f"{USAGES:,} usages, against XLM-R large", scaled, ours)

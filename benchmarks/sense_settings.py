@@ -22,7 +22,8 @@ def divided(encoded: Encoded, most: int | None = None) -> pd.DataFrame:
     words, by_word = pd.Series([usage.word for usage in encoded.graphs.usages]), {}
     for word, places in words.groupby(words).indices.items():
         places = np.random.default_rng(1).permutation(places)[:most]
-        judged, row = [encoded.graphs.senses[index] for index in places], {}
+        judged = [encoded.graphs.senses[index] for index in places]
+        row: dict[tuple[str, str], float] = {}
         for way, settings in WAYS.items():
             labels = np.zeros(len(places), int)
             for label, members in enumerate(clusters(encoded.states[places, 0], *settings)[0]):

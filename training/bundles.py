@@ -81,7 +81,7 @@ def _semcor(words: Words, lot: random.Random) -> Iterator[Bundle]:
 
 def _borrowed(words: Words, lot: random.Random) -> Iterator[Bundle]:
     """A word takes over another's sentences. A new sense is often one that no encoder knows."""
-    alike = defaultdict(list)
+    alike = defaultdict[tuple[str, bool], list[tuple[str, list[Row]]]](list)
     for (lemma, kind), senses in words.items():
         alike[kind, is_held_out(lemma)] += [(s, r) for s, r in senses.items() if len(r) >= USAGES]
     for (kind, _), each in alike.items():
@@ -93,7 +93,7 @@ def _borrowed(words: Words, lot: random.Random) -> Iterator[Bundle]:
 
 def _wordnet(words: Words, lot: random.Random) -> Iterator[Bundle]:
     """A sense's views are its examples, those of its synonyms, and its gloss."""
-    examples = defaultdict(list)
+    examples = defaultdict[tuple[str, bool], list[Row]](list)
     for (lemma, _), senses in words.items():
         for sense, rows in senses.items():
             examples[sense, is_held_out(lemma)] += rows

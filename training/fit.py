@@ -41,8 +41,9 @@ def _vectors(network: TopLayers, batch: Sequence[Example]) -> torch.Tensor:
 
 def fit(network: TopLayers, examples: Sequence[Example], seed: int) -> None:
     batches = _batches(random.Random(seed).sample(examples, len(examples)))
-    groups = [{"params": network.layers.parameters()}, {"params": network.head, "lr": HEAD_RATE}]
-    optimiser = torch.optim.AdamW(groups, RATE, (0.9, 0.98), weight_decay=0, fused=True)
+    low_rank = network.layers.parameters()
+    optimiser = torch.optim.AdamW(low_rank, RATE, (0.9, 0.98), weight_decay=0, fused=True)
+    optimiser.add_param_group({"params": network.head, "lr": HEAD_RATE})
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / WARM_UP, 1 - step / len(batches))
     )

@@ -107,6 +107,7 @@ class TopLayers(nn.Module):
         """As `embeddings/encoders/tuned.py` reads them."""
         head = self.head / self.spread
         weights = {"head.weight": head, "head.bias": -head @ self.centre}
+        layer: Any
         for number, layer in enumerate(self.layers, self.first):
             for name, product in zip(layer.names, layer.products, strict=True):
                 for part, weight in product.named_parameters():

@@ -91,7 +91,7 @@ class Collocates:
         pooled = centred_units(units, divisions)
         words = list(map(pooled.pop(0).get, range(COLLOCATE_WORDS)))
         return Measurement(
-            **vars(Differences.of(words, divisions, pooled)), vectors=[], vocabulary=[]
+            **vars(Differences.of(words, divisions, pooled, False)), vectors=[], vocabulary=[]
         )
 
 

@@ -19,8 +19,8 @@ EACH_RELEASE = pytest.mark.parametrize("version", toy.RELEASES)
 # A release's kernels are compiled for this one study. Those of 0.2.0 are quicker interpreted.
 NUMBA = {"0.2.0": {"NUMBA_DISABLE_JIT": "1"}, "0.3.0": {}}
 # They show senses, which are found in the last layer, and 0.3.0 kept that only with terms.
-# Planted changes have other donors, and maps other neighbours.
-CHANGED_TABLES = re.compile(r"change/(senses|sentences|planted|map-.*)\.tsv")
+# Planted changes have other donors, and maps other neighbours. Flagged words lead the top.
+CHANGED_TABLES = re.compile(r"change/(senses|sentences|planted|top|map-.*)\.tsv")
 # The tests between groups, neighbours by group, and counts of authors, who are not known here.
 BY_DESIGN = re.compile(
     r"(least_)?authors|p|q|flagged|deviations|chance|share.*_in_shuffles|shuffles_with_a_flag"
@@ -93,7 +93,19 @@ def differences(actual, expected, where=""):
 def lasting(folder, name):
     """A table without the columns that an upgrade is meant to change."""
     changes = (BY_INTERVAL if name.startswith(SCORE_TABLES) else BY_DESIGN).fullmatch
-    return [{key: row[key] for key in row if not changes(key)} for row in folder.table(name)]
+    return [{key: row[key] for key in row if not changes(key)} for row in rows_of(folder, name)]
+
+
+def rows_of(folder, name):
+    """An encoder's size of change is another measure now, by which its words are ordered."""
+    rows = folder.table(name)
+    if not re.fullmatch(r"change/(ranking|words|paths|agreement)\.tsv", name):
+        return rows
+    for row in rows:
+        if row["model"].startswith("toy-"):
+            row |= dict.fromkeys({"rank", "score"} & row.keys(), "")
+            row |= {"spearman": ""} if row.get("measure") == "score" else {}
+    return sorted(rows, key=lambda row: [row.get(key, "") for key in ("model", "word", "group")])
 
 
 def clustered(senses):
@@ -228,7 +240,7 @@ def test_the_rerun_changes_no_number_but_tests_and_intervals(released, upgraded,
     tables = (str(path.relative_to(results)) for path in results.rglob("*.tsv"))
     names = [name for name in tables if not CHANGED_TABLES.fullmatch(name)]
     faults = {
-        name: list(differences(upgraded.table(name), lasting(before, name)))[:3]
+        name: list(differences(rows_of(upgraded, name), lasting(before, name)))[:3]
         for name in names
         if not name.endswith(".tensor.tsv")  # the vectors below, without a header
     }

@@ -31,7 +31,7 @@ def test_from_tei_files_to_a_figure(tmp_path, with_punkt):
     toy.save_encoder(tmp_path / "encoder")
     vocabulary = folder.read("encoder/vocab.txt")
     folder.write("encoder/vocab.txt", vocabulary.replace("\nbaba\n", "\nhandeln\n"))
-    folder.write("study.yaml", config.replace("deepset/gbert-base", "encoder"))
+    folder.write("study.yaml", config.replace("builtin:senses", "encoder"))
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     output = folder.call(["bash", "-e", "-c", commands], env=os.environ | path).output
     assert len(re.findall(r"\[handeln\].*\n +Stück t\d+, 17\d\d \(", output)) == 20

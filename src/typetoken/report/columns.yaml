@@ -342,9 +342,9 @@ tables:
       kept: The share of the differences between the words that the map shows.
 
   change/ranking change/top:
-    about: The words, by how much more they differ between the groups than by chance.
+    about: The words, by how much they differ between the groups.
     columns:
-      score: The size of the change beyond chance, which the words are ranked by. Each model has its own scale.
+      score: The size of the change, which the words are ranked by. Each model has its own scale, and an encoder's is also high for a word with several senses.
       distance: How far apart the word's mean vectors in the groups are.
       control: The mean distance when the texts are dealt into the groups by lot.
       chance: The score that shuffled groups give the word once in twenty times.

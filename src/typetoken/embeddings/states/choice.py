@@ -33,11 +33,13 @@ def precisions_for(named: str, int8_is_fastest: bool) -> list[str]:
 
 
 def _store(card: Card, precision: str, planes: list[str], reach: int | None) -> Store:
-    family, shape = FAMILIES[card.reader], {"depth": card.depth, "width": card.width}
+    family = FAMILIES[card.reader]
     key = fingerprint(card.revision, precision, planes, family.forward_version)
     key = fingerprint(key, reach) if reach else key
-    kind = {"pooled": family.pools, "tuned": card.is_tuned}
-    return Store(key=key, precision=precision, planes=planes, reach=reach, **kind, **shape)
+    return Store(
+        key=key, precision=precision, planes=planes, depth=card.depth, width=card.width,
+        reach=reach, pooled=family.pools, tuned=card.is_tuned,
+    )  # fmt: skip
 
 
 def _stored(card: Card) -> dict[str, dict[str, Any]]:

@@ -13,6 +13,7 @@ from typetoken.explore.contrast import Divisions, Pooled, Regression, contrast, 
 
 MIN_WORDS = 10  # the mean of fewer would be the words' own meaning, not their group's style
 MOVE_WEIGHT = 1  # chosen on half of DWUG's words, by benchmarks/change_measures.py
+PAIRWISE_POWER = 1.5
 _ROWS_AT_ONCE = 2000
 
 
@@ -26,12 +27,16 @@ class Differences:
     distances: np.ndarray
     from_first: np.ndarray  # (divisions, groups, words)
     statistics: np.ndarray  # that the test goes by
-    pairwise_distance: np.ndarray | None  # of each word, if the model has a vector for each usage
+    pairwise_distance: np.ndarray  # of each word; 1 for a model with one vector a group
     planted: dict[float, dict[int, np.ndarray]]  # the statistics with each planted change
+    by_encoder: bool
 
     @staticmethod
     def of(
-        words: Sequence[Pooled | None], divisions: Divisions, planted: Planted | None = None
+        words: Sequence[Pooled | None],
+        divisions: Divisions,
+        planted: Planted | None = None,
+        by_encoder: bool = True,
     ) -> "Differences":
         """Contrasts each word in each division. A word given as None gets NaN."""
         distances, statistics = np.full((2, len(divisions.labels), len(words)), np.nan)
@@ -48,7 +53,7 @@ class Differences:
             }
             for share, each in (planted or {}).items()
         }
-        return Differences(distances, from_first, statistics, pairwise, changed)
+        return Differences(distances, from_first, statistics, pairwise, changed, by_encoder)
 
     @property
     def scores(self) -> np.ndarray:
@@ -58,11 +63,13 @@ class Differences:
     def size(self, move: np.ndarray) -> np.ndarray:
         """Each word's score if its mean had moved so much further than in the shuffles.
 
-        People rate change by how unlike the groups' usages are, which a move is a part of.
+        People rate change by how unlike the groups' usages are, which a move is a part of. Only an
+        encoder tells that: a word's company is unlike in any two sentences.
         """
-        if self.pairwise_distance is None:
-            return np.sign(move) * np.sqrt(np.abs(move))
-        return self.pairwise_distance - self._move + (1 + MOVE_WEIGHT) * move
+        if self.by_encoder:
+            return self.pairwise_distance - self._move + (1 + MOVE_WEIGHT) * move
+        weight = np.maximum(self.pairwise_distance, 0) ** PAIRWISE_POWER
+        return np.sign(move) * np.sqrt(np.abs(move)) * weight
 
     @property
     def _move(self) -> np.ndarray:

@@ -170,7 +170,7 @@ def measure_change(
     allow_pickle: bool = False,
     reach: int = REACH,
 ) -> dict[str, float]:
-    """How much each word differs between the groups. Higher is more, and chance gives about 0.
+    """How unlike each word's usages in the groups are. It also rises with a word's senses.
 
     Give all words in one call: from ten on, what they share in a group does not count as change.
     A word that only one group has, or that the encoder cannot read, is left out with a warning.

@@ -134,7 +134,8 @@ class _Pooling:
 def measure_collocates(folder: Path, words: int, divisions: Divisions) -> Measurement:
     vectors = [read_vectors(folder / GROUP.format(number)) for number in range(divisions.groups)]
     pooled = centred_units(read_table(folder / UNITS, "collocates").to_pandas(), divisions)
-    differences = Differences.of(list(map(pooled.pop(0).get, range(words))), divisions, pooled)
+    plain = list(map(pooled.pop(0).get, range(words)))
+    differences = Differences.of(plain, divisions, pooled, by_encoder=False)
     return Measurement(**vars(differences), vectors=vectors, vocabulary=shared_words(vectors))
 
 

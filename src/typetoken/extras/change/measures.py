@@ -64,7 +64,8 @@ def measure_static(trained: Iterable[Trained], words: Sequence[str], min_count: 
     distances, from_first, rarity = map(np.array, zip(*runs, strict=True))
     factors = at_true_rarity(distances, rarity)
     distances, from_first = distances * factors, from_first * factors[:, None]
-    return Measurement(distances, from_first, distances, None, {}, true, shared)
+    ones = np.ones(len(words))
+    return Measurement(distances, from_first, distances, ones, {}, False, true, shared)
 
 
 def measure_distilled(
