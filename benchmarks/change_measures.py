@@ -9,7 +9,7 @@ from scipy.stats import rankdata, zscore
 from benchmarks.usage_states import Encoded, choose_on_halves, encoded_sets
 from typetoken.core.streams import permutations
 from typetoken.explore.contrast import Divisions, Pooled, contrast
-from typetoken.explore.meaning.change import Occurrences, by_chance
+from typetoken.explore.meaning.change import Occurrences, by_chance, encoders_size
 
 WEIGHTS = (0, 0.5, 1, 2, 4)
 FEW, SAMPLES = 10, 20  # usages a period, and how often they are drawn
@@ -24,7 +24,8 @@ def _ways(rows: np.ndarray, groups: np.ndarray) -> Iterator[tuple[str, float]]:
     yield "move", moved
     yield "nearest", (apart.min(axis=0).mean() + apart.min(axis=1).mean()) / 2
     for weight in WEIGHTS:
-        yield f"APD + {weight} move", pairwise + weight * moved
+        size = encoders_size(pairwise, moved, by_chance(distance), weight)
+        yield f"APD + {weight} move", float(size)
 
 
 def measured(encoded: Encoded, most: int | None, seed: int = 0) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from typetoken.explore.contrast import Divisions, Pooled, Regression, contrast, 
 
 MIN_WORDS = 10  # the mean of fewer would be the words' own meaning, not their group's style
 MOVE_WEIGHT = 1  # chosen on half of DWUG's words, by benchmarks/change_measures.py
+MOST_TIMES = 40  # the least of 10, 20 and 40 that costs the sense encoder nothing there
 PAIRWISE_POWER = 1.5
 _ROWS_AT_ONCE = 2000
 
@@ -67,7 +68,8 @@ class Differences:
         encoder tells that: a word's company is unlike in any two sentences.
         """
         if self.by_encoder:
-            return self.pairwise_distance - self._move + (1 + MOVE_WEIGHT) * move
+            pairwise = self.pairwise_distance - self._move + move
+            return encoders_size(pairwise, move, by_chance(self.distances))
         weight = np.maximum(self.pairwise_distance, 0) ** PAIRWISE_POWER
         return np.sign(move) * np.sqrt(np.abs(move)) * weight
 
@@ -170,3 +172,13 @@ def group_centres(
 def by_chance(distances: np.ndarray) -> np.ndarray:
     """The mean distance in the shuffles (rows 1 and on) that have the word, or 0 if none has."""
     return np.nansum(distances[1:], axis=0) / np.maximum(np.isfinite(distances[1:]).sum(axis=0), 1)
+
+
+def encoders_size(
+    pairwise: np.ndarray | float, move: np.ndarray, chance: np.ndarray, weight: float = MOVE_WEIGHT
+) -> np.ndarray:
+    """Usages may be unlike only because a word has several senses in every group.
+
+    So their distance counts up to a multiple of the means', which then shrinks as usages are added.
+    """
+    return np.minimum(pairwise, MOST_TIMES * (chance + np.maximum(move, 0))) + weight * move
