@@ -38,17 +38,18 @@ def usages(word, group, topic, seed, count=30, form=None):
     return [Usage(word, group, f"{form} {line}", 0, len(form)) for line in lines]
 
 
-def two_periods(form=None):
+def two_periods(form=None, count=30):
     """Only baba changes its company."""
-    stable = itertools.product(toy.WORDS[2:8], (1, 2))
-    kept = [u for n, (word, group) in enumerate(stable) for u in usages(word, group, "go", n)]
-    return kept + usages("baba", 1, "de", 1) + usages("baba", 2, "ku", 2, form=form)
+    stable = enumerate(itertools.product(toy.WORDS[2:8], (1, 2)))
+    kept = [u for n, (word, group) in stable for u in usages(word, group, "go", n, count)]
+    return kept + usages("baba", 1, "de", 1, count) + usages("baba", 2, "ku", 2, count, form)
 
 
 def test_the_word_in_new_company_has_changed_most_whatever_its_form(toy_card):
-    found = measure_change(two_periods(), toy_card.folder, "english")
+    """A random encoder spreads some words far more than others, which 30 usages do not outweigh."""
+    found = measure_change(two_periods(count=100), toy_card.folder, "english")
     assert max(found, key=found.get) == "baba"
-    assert measure_change(iter(two_periods("Xyz")), toy_card.folder, "english") == found
+    assert measure_change(iter(two_periods("Xyz", 100)), toy_card.folder, "english") == found
 
 
 def test_a_word_that_cannot_be_compared_is_left_out_with_a_warning(toy_card, caplog):
@@ -239,3 +240,14 @@ def test_a_word_with_many_senses_in_both_groups_is_not_flagged():
         table = Ranking(measured, chosen.words, 0.05, True).table
         flagged += list(table["word"][table["flagged"]])
     assert flagged.count("1") == 10 and flagged.count("0") <= 1
+
+
+def test_with_many_usages_several_senses_score_less_than_a_new_one(monkeypatch):
+    """The first word has two senses throughout, and the second has its other one in a third."""
+    random, words, places = np.random.default_rng(0), np.repeat([0, 1], 400), np.tile(range(400), 2)
+    senses = np.where(words == 0, random.integers(2, size=800), places >= 340)
+    rows = np.eye(32)[senses] + random.normal(size=(800, 32)) / 10
+    monkeypatch.setattr(EncodedUsages, "states", np.stack([rows, rows], axis=1))
+    given = [Usage(f"w{w}", n // 200, "a", 0, 1) for w, n in zip(words, places, strict=True)]
+    scores = measure_change(given)
+    assert scores["w0"] < scores["w1"] / 2
