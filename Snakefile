@@ -31,6 +31,7 @@ include: "workflow/rules/curves.smk"
 include: "workflow/rules/stability.smk"
 include: "workflow/rules/change.smk"
 include: "workflow/rules/evidence.smk"
+include: "workflow/rules/questions.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -48,6 +49,7 @@ rule prepare:
     input:
         rules.fetch.input,
         W.COUNTS,
+        W.CLASSES,
         expand(W.TALLY, shard=corpus.shards),
         expand(W.ITEMS, testset=study.testsets.planned),
         list(inputs.groups.values()),

@@ -12,3 +12,11 @@ dependencies:
   - numba=0.68.0
   - scipy=1.17.1
   - safetensors=0.8.0
+  - matplotlib-base=3.11.2
+  - pandas=3.0.6
+  - ruamel.yaml=0.19.1
+  - backports.zstd=1.7.0
+  - chardet=7.4.3
+  - lxml=6.1.3
+  - openpyxl=3.1.5
+  - python-calamine=0.6.1

@@ -14,7 +14,11 @@ import warm
 from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
+from termed import Termed, passages_of
 
+from typetoken.cli.main import main
+from typetoken.corpus.index import build
+from typetoken.corpus.tokens import tokenise
 from typetoken.embeddings.encoders.families import Card
 from typetoken.plan.study import PUNKT
 from typetoken.sources.fetch import fetch
@@ -184,3 +188,29 @@ def quick(fresh):
     """The toy study with one count model and no encoder."""
     fresh.configure(static=[{"name": "m", "algorithm": "ppmi", "dim": 8}], encoders=[])
     return fresh
+
+
+@pytest.fixture
+def prepare(tmp_path, punkt, monkeypatch):
+    """Makes the working directory a study of some records, as `check` leaves it."""
+
+    def prepared(records, config=None, **text):
+        monkeypatch.setattr(tokenise, "BLOCK_CHARACTERS", 7000)  # so that blocks cut documents
+        monkeypatch.setattr(build, "BLOCK_TOKENS", 3000)
+        made = Termed(tmp_path, punkt, passages_of(records), **text)
+        return made.as_checked(monkeypatch, **config or {})
+
+    return prepared
+
+
+@pytest.fixture
+def ask(capfd, monkeypatch):
+    """Runs a command in this process, and gives its output."""
+    monkeypatch.setenv("COLUMNS", "120")
+
+    def asked(*arguments, ok=True):
+        status, output = main(arguments), "".join(capfd.readouterr())
+        assert (status == 0) == ok, output
+        return output
+
+    return asked

@@ -16,11 +16,11 @@ from typetoken.explore.contrast import Divisions, Pooled
 from typetoken.explore.design import is_testable
 from typetoken.explore.meaning import change
 from typetoken.explore.meaning.change import Differences
+from typetoken.explore.meaning.ranking import Measurement, Ranking
+from typetoken.explore.meaning.sampling import MIN_LIMIT
 from typetoken.extras.change.collocates import UNITS, centred_units, count_collocates
 from typetoken.extras.change.measures import measure_distilled
 from typetoken.extras.change.planting import choose_donors, frames_of
-from typetoken.extras.change.ranking import Measurement, Ranking
-from typetoken.extras.change.tokens import MIN_LIMIT
 from typetoken.extras.change.words import CONTEXT_WORDS
 from typetoken.files.arrow import read_table
 
@@ -95,7 +95,7 @@ class Collocates:
         )
 
 
-def ranked(measured: Measurement, groups: Groups) -> Ranking:
+def ranked(measured: Measurement, groups: Groups) -> Ranking[Measurement]:
     words = list(map(str, range(measured.distances.shape[1])))
     return Ranking(measured, words, RATE, is_testable(groups, RATE))
 

@@ -7,10 +7,8 @@ from termed import Termed
 from toy import shared
 
 from benchmarks.lemmas import outcomes
-from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.terms.forms import FormCounts
 from typetoken.explore.text.found_forms import FoundForms
-from typetoken.explore.text.query import Query
 from typetoken.explore.text.search import Search
 
 BOTH = {"lemmas": True, "spelling": "modern"}
@@ -86,14 +84,9 @@ TWO_WAYS = [
 ]
 
 
-def search_in(corpus):
-    prepared = Prepared(text=corpus.text, seed=1, shards=[corpus.forms], terms=corpus.table)
-    return Search(prepared, {})
-
-
 def found_forms(corpus, text):
-    found = FoundForms(Query(text, corpus.term_of))
-    for block in search_in(corpus).blocks():
+    found = FoundForms(query := (search := Search(corpus.index)).query(text))
+    for block in search.blocks(query):
         found.add(block)
     return found
 

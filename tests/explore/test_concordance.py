@@ -1,19 +1,12 @@
 """The concordance and the frequencies, against regular expressions on the plain texts."""
 
 import csv
-import json
 import re
 from collections import Counter
 
 import numpy as np
 import pytest
 import toy
-from termed import Termed
-
-from typetoken.cli.main import main
-from typetoken.corpus.documents import Passage
-from typetoken.corpus.prepared import Prepared
-from typetoken.corpus.tokens import tokenise
 
 RECORDS = toy.chronicle()
 PLAYS = {
@@ -23,35 +16,6 @@ PLAYS = {
     "Leben. Freiheit, Gleichheit und die Gesellschaft.",
     (None, "Anonymus"): "Die Freiheitsliebe bleibt.",
 }
-
-
-@pytest.fixture
-def prepare(tmp_path, punkt, monkeypatch):
-    def prepared(records, **text):
-        passages = [
-            Passage(line, json.dumps({"file": "a"} | {k: v for k, v in own.items() if k != "text"}))
-            for own in records
-            for line in own["text"].splitlines()
-        ]
-        monkeypatch.setattr(tokenise, "BLOCK_CHARACTERS", 7000)  # so that blocks cut documents
-        made = Termed(tmp_path, punkt, passages, **text)
-        corpus = Prepared(text=made.text, seed=1, shards=[made.forms], terms=made.table)
-        monkeypatch.setattr(Prepared, "read", lambda: corpus)
-        monkeypatch.chdir(tmp_path)
-        return made
-
-    return prepared
-
-
-@pytest.fixture
-def ask(capfd, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "120")
-
-    def asked(*arguments, ok=True):
-        assert (main(arguments) == 0) == ok
-        return "".join(capfd.readouterr())
-
-    return asked
 
 
 def table(name):
@@ -167,8 +131,8 @@ def test_frequencies_and_their_figure(prepare, ask, tmp_path):
         assert f" {1e6 * sum(hits) / words:,.0f}" in output
     assert len(table("out/rates-documents.tsv")) == 2 * len(RECORDS)
     ask("frequency", "baba", "--by", "id", "--export", "out/ids")
-    assert {file.suffix for file in tmp_path.glob("out/ids*")} == {".pdf", ".png", ".tsv"}
-    assert len(list((tmp_path / "out").iterdir())) == 10
+    assert {file.suffix for file in tmp_path.glob("out/ids*")} == {".pdf", ".png", ".tsv", ".txt"}
+    assert len(list((tmp_path / "out").iterdir())) == 12
 
 
 @pytest.mark.parametrize(

@@ -7,13 +7,12 @@ from scipy.spatial.distance import cdist
 from scipy.stats import permutation_test
 from sklearn.metrics import silhouette_score
 
+from typetoken import Usage, find_senses
 from typetoken.core.errors import InputError
 from typetoken.core.neighbours import nearest
 from typetoken.core.vectors import Vectors
 from typetoken.explore.associations import project, weat
 from typetoken.explore.meaning.clusters import clusters
-from typetoken.explore.meaning.senses import SenseFinder
-from typetoken.explore.text.contexts import Context
 
 WORDS = [f"w{n}" for n in range(60)]
 MODEL = Vectors(WORDS, np.random.default_rng(0).normal(size=(60, 8)).astype(np.float32))
@@ -58,11 +57,8 @@ def test_gbert_tells_a_bench_from_a_bank(gbert_card):
         "Die Bank gewährte ihm einen Kredit.", "Sie hat ein Konto bei der Bank eröffnet.",
         "Die Aktien der Bank sind gefallen.", "Seine Bank verlangt hohe Zinsen.",
     ]  # fmt: skip
-    contexts = [
-        Context(s, s.index("Bank"), s.index("Bank") + 4, {}) for s in sorted(benches + banks)
-    ]
-    senses = SenseFinder(gbert_card)(contexts)
-    assert [{c.sentence for c in sense.contexts} for sense in senses] == [set(benches), set(banks)]
+    usages = [Usage("Bank", 1, s, s.index("Bank"), s.index("Bank") + 4) for s in benches + banks]
+    assert find_senses(usages, gbert_card.folder) == [0] * 5 + [1] * 4
 
 
 def test_an_axis_runs_from_the_first_pole_to_the_second():

@@ -2,19 +2,17 @@
 
 import cProfile
 import csv
-import json
 import re
 import shutil
 from pathlib import Path
 
 import pytest
 import toy
-from termed import STUDY, Termed
+from termed import STUDY, Termed, passages_of
 
 from typetoken import Results
 from typetoken.cli.main import main
 from typetoken.corpus.counts import merge_counts
-from typetoken.corpus.documents import Passage
 from typetoken.corpus.prepared import Prepared
 from typetoken.files.versioned_json import write_stored
 from typetoken.files.workspace import Workspace
@@ -25,13 +23,8 @@ def study(tmp_path, punkt, monkeypatch):
     """Lays out the records as a finished study has them, and opens that."""
 
     def laid_out(records, deduplicate=False, **text):
-        passages = [
-            Passage(line, json.dumps({"file": "a"} | {k: record[k] for k in record if k != "text"}))
-            for record in records
-            for line in record["text"].splitlines()
-        ]
-        made = Termed(tmp_path, punkt, passages, **text)
-        monkeypatch.chdir(tmp_path)
+        made = Termed(tmp_path, punkt, passages_of(records), **text)
+        made.as_checked(monkeypatch, deduplicate)
         merge_counts([made.shard], tmp_path / "counts", deduplicate)
         shard = forms = Workspace.SENTENCES, Workspace.TYPES
         files = dict(zip(forms, made.forms, strict=True)) | {Workspace.COUNTS: "counts"}
@@ -44,22 +37,9 @@ def study(tmp_path, punkt, monkeypatch):
         config = STUDY | {"language": "german", "text": text, "deduplicate": deduplicate}
         shards = [[name.format(shard="a") for name in shard]]
         write_stored(Path(Workspace.MANIFEST), {"config": config, "jobs": [], "shards": shards})
-        prepared = Prepared(
-            text=made.text, seed=1, shards=[made.forms], terms=made.table, deduplicate=deduplicate
-        )
-        monkeypatch.setattr(Prepared, "read", lambda: prepared)
         return Results(tmp_path)
 
     return laid_out
-
-
-@pytest.fixture
-def ask(capfd):
-    def output(*arguments):
-        assert main(arguments) == 0
-        return capfd.readouterr().out
-
-    return output
 
 
 def table(name):

@@ -2,7 +2,7 @@
 
 from rich.cells import cell_len
 
-from typetoken.cli.search import _aligned_lines
+from typetoken.cli.replies import _aligned_lines
 from typetoken.explore.text.concordance import Line
 from typetoken.explore.text.contexts import Context
 

@@ -25,10 +25,10 @@ from typetoken.explore.contrast import Divisions, Pooled, contrast, variance_rat
 from typetoken.explore.meaning.agreement import adjusted_rand, change_agreement, sense_agreement
 from typetoken.explore.meaning.change import group_centres
 from typetoken.explore.meaning.clusters import clusters
+from typetoken.explore.meaning.ranking import Ranking
 from typetoken.explore.meaning.usage_graphs import read_usage_graphs
 from typetoken.explore.meaning.usages import EncodedUsages, UsageReader
 from typetoken.extras.change.measures import measure_distilled
-from typetoken.extras.change.ranking import Ranking
 
 
 def usages(word, group, topic, seed, count=30, form=None):

@@ -8,9 +8,9 @@ from toy import shared
 from typetoken.config.extras import Comparison
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
+from typetoken.explore.meaning.ranking import at_true_rarity, beyond_all_words
 from typetoken.explore.significance import significance
 from typetoken.extras.change.measures import aligned, cosine_distances
-from typetoken.extras.change.ranking import at_true_rarity, beyond_all_words
 from typetoken.extras.change.spec import read_ratings
 from typetoken.files.inputs import InputFile
 

@@ -10,7 +10,7 @@ from typetoken.core.streams import count_divisions, permutations
 from typetoken.core.vectors import unit
 from typetoken.explore.contrast import Divisions, Pooled
 from typetoken.explore.meaning.change import Differences
-from typetoken.extras.change.ranking import Measurement, Ranking
+from typetoken.explore.meaning.ranking import Measurement, Ranking
 
 WORDS, CHANGED, WIDTH, RATE = 60, 10, 16, 0.05
 

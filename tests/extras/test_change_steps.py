@@ -12,7 +12,10 @@ from typetoken.core.streams import permutations
 from typetoken.core.vectors import Vectors, unit
 from typetoken.corpus.selections.variants import Variant
 from typetoken.explore.contrast import Divisions
-from typetoken.extras.change.word_details import SHARED, Neighbourhoods, Senses
+from typetoken.explore.meaning.clusters import clusters
+from typetoken.explore.meaning.senses import SenseShares
+from typetoken.explore.text.contexts import Context
+from typetoken.extras.change.neighbourhoods import SHARED, Neighbourhoods
 
 
 def by_authors(documents=24):
@@ -122,9 +125,14 @@ def test_senses_have_their_shares_markers_and_sentences():
         printed_end=5,
         metadata=[{"file": f"f{n % 4}"} for n in range(60)],
     )
-    senses = Senses(quotes, rows, True, ["früh", "spät"], {"Tinte", "Vogel", "überall"})
+    printed = quotes[["printed", "printed_start", "printed_end", "metadata"]].itertuples(
+        index=False
+    )
+    quotes["context"] = [Context(*quote) for quote in printed]
+    senses = SenseShares(quotes, unit(rows), ["früh", "spät"], {"Tinte", "Vogel", "überall"})
+    divided = {"Feder": dict(enumerate(clusters(rows)[0], 1))}
     divisions = Divisions.plain(permutations(np.repeat([0, 1], 30), 199, 1))
-    shares, sentences = senses.tables([(0, "Feder")], divisions, [])
+    shares, sentences = senses.tables(divided, divisions, 0.05)
     assert shares[["sense", "group", "share", "markers"]].values.tolist() == [
         [1, "früh", 1, "Tinte"],
         [1, "spät", 0.5, "Tinte"],

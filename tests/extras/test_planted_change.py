@@ -20,8 +20,8 @@ from toy import Folder, shared
 from typetoken.corpus.terms.languages import FUNCTION_WORDS
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.design import is_testable
+from typetoken.explore.meaning.ranking import Ranking
 from typetoken.extras.change.collocates import measure_collocates
-from typetoken.extras.change.ranking import Ranking
 
 pytestmark = [pytest.mark.slow, pytest.mark.planted]
 WORD = re.compile(r"[\w-]+")

@@ -22,9 +22,9 @@ from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.design import is_testable
+from typetoken.explore.meaning.ranking import Ranking
 from typetoken.extras.change.collocates import count_collocates, measure_collocates
 from typetoken.extras.change.comparison import ComparedWords
-from typetoken.extras.change.ranking import Ranking
 from typetoken.extras.change.words import choose_words
 
 pytestmark = [pytest.mark.slow, pytest.mark.planted]

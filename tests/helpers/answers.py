@@ -71,6 +71,11 @@ def since_0_3_0(study):
 
 def since_0_4_0(study):
     yield "forms", study.forms("baba")
+    yield "collocates", study.collocates("baba", width=50)
+    yield "keywords", study.keywords(width=50)
+    yield "compare", study.compare("baba", width=50)
+    yield "passages", study.passages("baba fifi")
+    yield "frequency", study.ask("frequency", words="baba").table
 
 
 def answers(folder):

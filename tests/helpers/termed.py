@@ -2,10 +2,15 @@
 
 import csv
 import json
+import shutil
+from contextlib import chdir
+from functools import cached_property
+from pathlib import Path
 
 from typetoken.config.load import validate
 from typetoken.corpus.counts import merge_counts, read_counts
 from typetoken.corpus.documents import Passage
+from typetoken.corpus.index.tokens import TokenIndex
 from typetoken.corpus.normalise import as_printed
 from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.shards import Shard
@@ -15,12 +20,23 @@ from typetoken.corpus.terms.classes import classify_words
 from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
-from typetoken.explore.text.contexts import find_contexts
-from typetoken.explore.text.query import Query
+from typetoken.explore.text.concordance import drawn_contexts
+from typetoken.explore.text.sampled_contexts import find_contexts
+from typetoken.explore.text.search import Search
+from typetoken.files.workspace import Workspace
 from typetoken.plan.terms import TermsPlan
 from typetoken.sources.locate import Locator
 
 STUDY = {"corpus": [{"path": "a"}], "testsets": ["a"], "static": [{"name": "m", "path": "a"}]}
+
+
+def passages_of(records):
+    """Each line of each record's text, with its other fields as metadata."""
+    return [
+        Passage(line, json.dumps({"file": "a"} | {k: v for k, v in own.items() if k != "text"}))
+        for own in records
+        for line in own["text"].splitlines()
+    ]
 
 
 class Termed:
@@ -49,12 +65,31 @@ class Termed:
     def contexts(self, *words, count=1000):
         return find_contexts([self.shard], list(words), count, 1, self.text)
 
-    def phrase(self, words):
-        from typetoken.explore.text.concordance import drawn_contexts
+    @property
+    def prepared(self):
+        shards = {"shards": [self.forms], "of_terms": [self.shard]}
+        return Prepared(text=self.text, seed=1, terms=self.table, **shards)
 
-        prepared = Prepared(text=self.text, seed=1, shards=[self.forms], terms=self.table)
-        contexts = drawn_contexts(prepared, Query(words, self.term_of), 1000, None)
+    @cached_property
+    def index(self):
+        with chdir(self.folder):
+            return TokenIndex(self.prepared)
+
+    def phrase(self, words):
+        search = Search(self.index)
+        contexts = drawn_contexts(search, search.query(words), 1000)
         return contexts, len(contexts)
+
+    def as_checked(self, monkeypatch, deduplicate=False, **config):
+        """Makes its folder the working directory, as `check` would have left it."""
+        prepared = self.prepared.model_copy(update={"deduplicate": deduplicate})
+        config = STUDY | {"language": self.text.language} | config
+        monkeypatch.setattr(Prepared, "read", lambda: (prepared, config))
+        monkeypatch.chdir(self.folder)
+        Path("work").mkdir(exist_ok=True)
+        for name in (Workspace.PREPARED, Workspace.COUNTS):
+            shutil.copy("counts", name)
+        return self
 
     def listed(self):
         write_terms(self.table, [self.shard], self.folder / "terms.tsv")

@@ -108,7 +108,7 @@ WRITERS = [
     note_settled,
     retire_a_result,
     lambda: asked.remember([], []),
-    lambda: Prepared.of([], TextSettings(), 1, False).note(),
+    lambda: Prepared.of([], TextSettings(), 1, False).note({}),
     lambda: claim_gpu(2, 0),
     lambda: Session(None).hand_over(),
     lambda: save_state(Path("work/saved/job"), {"rows": np.zeros(1)}),

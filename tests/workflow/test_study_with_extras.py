@@ -129,12 +129,12 @@ def test_senses_spare_a_gpu_if_told_to_and_never_need_one(
     extras, tmp_path, monkeypatch, device, asked
 ):
     folder = shutil.copytree(extras.path, tmp_path / "copy")
-    manifest = json.loads((folder / "results/manifest.json").read_text())
-    manifest["config"]["encoders"][0]["device"] = device
-    (folder / "results/manifest.json").write_text(json.dumps(manifest))
+    note = json.loads((folder / "work/corpus.json").read_text())
+    note["config"]["encoders"][0]["device"] = device
+    (folder / "work/corpus.json").write_text(json.dumps(note))
     choose = Mock(wraps=encode.choose_device)
     monkeypatch.setattr(encode, "choose_device", choose)
-    assert typetoken.Results(folder).senses("baba")
+    assert typetoken.Results(folder).senses("löma")
     choose.assert_called_once_with(asked, "float32", None)
 
 
@@ -144,7 +144,7 @@ def test_senses_spare_a_gpu_if_told_to_and_never_need_one(
         (
             ["neighbours", "baba", "-n", "2"],
             0,
-            rf"counts +{DISTILLED} +both +faithful +recommended\n0\.\d\d +\d+% ba",
+            rf"counts +{DISTILLED} +both\n0\.\d\d +\d+% ba(?s:.*)faithful +recommended\n",
         ),
         (["contexts", "nünü"], 0, r"\[nünü\].*\n    =1\+1.*, 18[0-4]\d \(chronicle.jsonl, t\d+\)"),
         (["senses", "baba", "-n", "4"], 0, r"Sense 1: 100% \(4 occurrences\)"),

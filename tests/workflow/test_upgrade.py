@@ -133,16 +133,23 @@ def test_every_public_method_is_asked():
         assert public <= set(re.findall(r"study\.(\w+)", source.read()))
 
 
-def test_a_folder_of_0_3_0_gives_the_answers_that_it_gave(released):
-    folder = released("0.3.0")
+def test_a_folder_of_0_3_0_gives_the_answers_that_it_gave(released, tmp_path):
+    folder = released("0.3.0").copy(tmp_path / "copy")
     then, today = json.loads(folder.read("answers.json")), answers.answers(folder.path)
     assert today.pop("forms")["counted"] == [["baba", then["count"][0]]]
-    assert today.keys() == then.keys()
+    assert today.keys() - then.keys() == {
+        "collocates",
+        "keywords",
+        "compare",
+        "passages",
+        "frequency",
+    }
+    assert today["compare"]["word"] == ["baba"] and today["keywords"]["word"][0] == "nünü"
     assert list(differences(today, without_changed_defaults(then, today))) == []
 
 
-def test_a_folder_of_0_2_0_gives_the_answers_that_it_gave_and_the_newer_ones(released):
-    folder = released("0.2.0")
+def test_a_folder_of_0_2_0_gives_the_answers_that_it_gave_and_the_newer_ones(released, tmp_path):
+    folder = released("0.2.0").copy(tmp_path / "copy")
     then, today = json.loads(folder.read("answers.json")), answers.answers(folder.path)
     # Since 0.3.0, senses are found in another way. They still divide the same occurrences.
     assert clustered(today["senses"]) == clustered(then.pop("senses"))
@@ -154,8 +161,8 @@ def test_a_folder_of_0_2_0_gives_the_answers_that_it_gave_and_the_newer_ones(rel
     assert list(differences(today, later)) == []
 
 
-def test_a_folder_of_0_2_0_answers_by_group_as_its_files_do(released):
-    folder = released("0.2.0")
+def test_a_folder_of_0_2_0_answers_by_group_as_its_files_do(released, tmp_path):
+    folder = released("0.2.0").copy(tmp_path / "copy")
     study = typetoken.Results(folder.path)
     assert study.groups == [row["group"] for row in folder.table("change/groups.tsv")]
     for number, group in enumerate(study.groups):

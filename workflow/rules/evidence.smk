@@ -1,15 +1,14 @@
 # Vectors and sentences → neighbours, senses, word fields, and axes and associations with their intervals.
 
+from typetoken.config.questions import Senses
+
 evidence = study.extras["evidence"]
 COMPARISONS = settings.change.each if settings.change.run else {}
 
 
 use rule _step as find_senses with:
     input:
-        by_name(terms=inputs.terms),
-        by_name(shards=inputs.shards),
-        card=lambda w: W.CARD.format(encoder=settings.all_encoders[0].name),
-        indirect=lambda w: inputs.weights(settings.all_encoders[0].name),
+        indirect=lambda w: inputs.asked_of(settings.sense_encoder()) + study.labels_of_evidence,
     output:
         senses=W.SENSES,
     conda:
@@ -17,11 +16,10 @@ use rule _step as find_senses with:
     threads: ENCODER_THREADS
     params:
         arguments=values(
-            terms={"text": settings.text_settings},
             words=evidence.options.senses,
-            precision=lambda w: settings.all_encoders[0].precision,
-            reach=evidence.options.reach,
-            seed=settings.seed,
+            config=settings.plain,
+            shards=list(corpus.shards),
+            depends_on=study.questions.depends_on(Senses(word="")),
         ),
 
 

@@ -22,7 +22,7 @@ use rule _step as analyse with:
 
 use rule _step as state_answer with:
     input:
-        by_name(sections=inputs.of_extras(W.SECTION), folders=inputs.of_extras(W.EXTRA)),
+        by_name(**inputs.sections),
         by_name(**inputs.contest),
         doubts=W.DOUBTS,
     output:
@@ -79,7 +79,7 @@ use rule _step as manifest with:
 
 use rule _step as report with:
     input:
-        by_name(sections=inputs.of_extras(W.SECTION), folders=inputs.of_extras(W.EXTRA)),
+        by_name(**inputs.sections),
         by_name(word_pages=W.WORD_PAGES if study.extras_showing_words else None),
         by_name(**inputs.contest, figures=W.FIGURES if inputs.contest else None),
         doubts=W.DOUBTS,

@@ -1,38 +1,45 @@
 """The commands and their options."""
 
-from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 from typing import get_args
 
 from typetoken import __version__
+from typetoken.cli.question_options import add_question_options
 from typetoken.config.base import Precision
 from typetoken.config.encoders import SENSE_ENCODER
 from typetoken.config.extras import REACH
 from typetoken.config.text import Language
 from typetoken.runner.launch import STUDY
 
-# By the module and function that carry them out.
+# Each with the module and function that carry it out.
+_ASK = "questions:ask"
 COMMANDS = {
-    "study:init": "Write a commented config for a folder of texts.",
-    "study:check": "Tokenise the corpus, then show what was read, the coverage, and the cost to "
-    "expect.",
-    "search:concordance": "Show a word in the middle of its contexts. Works as soon as 'check' has "
-    "read the corpus.",
-    "search:frequency": "Count words over time, and draw them. Works as soon as 'check' has read "
-    "the corpus.",
-    "study:run": "Run the study, and end with its answer and the path of its report.",
-    "words:neighbours": "Show a word's nearest neighbours in all models.",
-    "words:contexts": "Show the sentences behind a word's vector.",
-    "words:senses": "Cluster a word's occurrences and show typical ones.",
-    "axes:axis": "Place words on an axis between two poles.",
-    "axes:association": "Test whether two lists of words go with two others.",
-    "study:archive": "Write a finished study into one file for a data repository.",
-    "benchmark:benchmark": "Score an encoder against people's judgements of change and senses.",
-    "study:prune": "Delete the stored files and states that no study here uses.",
+    "init": ("study:init", "Write a commented config for a folder of texts."),
+    "check": (
+        "study:check",
+        "Read the corpus, then show what was read, the coverage, and the cost.",
+    ),
+    "concordance": (_ASK, "Show a word in the middle of its contexts."),
+    "frequency": (_ASK, "Count words or a word field over time, and draw them."),
+    "collocates": (
+        _ASK,
+        "List the words that stand round a word, and which differ between groups.",
+    ),
+    "keywords": (_ASK, "List the words that mark each group."),
+    "senses": (_ASK, "Find a word's senses or teach them, and show their shares by group."),
+    "compare": (_ASK, "Test whether words are used differently in the groups."),
+    "run": ("study:run", "Run the study, and end with its answer and the path of its report."),
+    "neighbours": (_ASK, "Show the nearest neighbours of one or several words. Needs a run."),
+    "passages": (_ASK, "Find where the corpus speaks of something, in any words. Needs a run."),
+    "contexts": ("questions:contexts", "Show the sentences behind a word's vector."),
+    "axis": ("axes:axis", "Place words on an axis between two poles."),
+    "association": ("axes:association", "Test whether two lists of words go with two others."),
+    "archive": ("study:archive", "Write a finished study into one file for a data repository."),
+    "benchmark": ("benchmark:benchmark", "Score an encoder against people's judgements."),
+    "prune": ("study:prune", "Delete the stored files and states that no study here uses."),
 }
 ARCHIVE = "study.zip"
-LINES, LINES_PER_GROUP = 25, 5
-QUERY = "a word or a phrase, in quotes if it has spaces or * (any letters), ? (one) or | (or)"
 HANDED_ON = """\
 Anything else goes to Snakemake. These are the ones that you may need:
   --cores N             use at most N cores (default: all); fewer need less memory
@@ -52,8 +59,7 @@ def command_parser() -> ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"typetoken {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
-    for function, summary in COMMANDS.items():
-        name = function.partition(":")[2]
+    for name, (function, summary) in COMMANDS.items():
         added = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         added.add_argument(
             "-d", "--directory", type=Path, default=Path(),
@@ -62,8 +68,7 @@ def command_parser() -> ArgumentParser:
         added.set_defaults(function=function)
     named = commands.choices
     _study_options(named["init"], named["check"], named["run"], named["prune"])
-    _search_options(named["concordance"], named["frequency"])
-    _word_options(named["neighbours"], named["contexts"], named["senses"])
+    add_question_options(named)
     _axis_options(named["axis"], named["association"])
     _archive_options(named["archive"])
     _benchmark_options(named["benchmark"])
@@ -95,71 +100,6 @@ def _study_options(
         parser.set_defaults(for_snakemake=[])
     prune.add_argument("-n", "--dry-run", action="store_true", help="only list them")
     prune.add_argument("--states", action="store_true", help="delete all encoder states")
-
-
-def _positive(text: str) -> int:
-    if not text.isdecimal() or not 0 < int(text) < 10**9:
-        raise ArgumentTypeError(f"must be a whole number above 0, not '{text}'")
-    return int(text)
-
-
-def _where_option(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--where", action="append", default=[], metavar="FIELD=VALUE",
-        help="only documents such as year=1770-1799, 'author=*Schiller*' or 'genre=Comedy|Tragedy';"
-        " may be repeated",
-    )  # fmt: skip
-
-
-def _search_options(concordance: ArgumentParser, frequency: ArgumentParser) -> None:
-    concordance.add_argument("word", type=str.strip, help=QUERY)
-    frequency.add_argument("words", nargs="+", type=str.strip, metavar="word", help=QUERY)
-    for parser, default in ((concordance, ""), (frequency, " (default: year)")):
-        _where_option(parser)
-        parser.add_argument(
-            "--by", metavar="FIELD", help=f"divide by this field of the metadata{default}"
-        )
-        parser.add_argument(
-            "--width", type=_positive, metavar="YEARS", help="the length of a period"
-        )
-        parser.add_argument(
-            "--as-written", action="store_true", help="find this very form, not all of its term"
-        )
-    concordance.add_argument(
-        "-n", "--count", type=_positive,
-        help=f"lines to draw by lot (default: {LINES}, or {LINES_PER_GROUP} of each group)",
-    )  # fmt: skip
-    concordance.add_argument("--all", action="store_true", help="show every line")
-    concordance.add_argument(
-        "--sort", choices=("year", "left", "word", "right"), default="year", help="default: year"
-    )
-    concordance.add_argument(
-        "--export", type=Path, metavar="FILE.tsv",
-        help="also write every line, with its sentence and metadata, to this table",
-    )  # fmt: skip
-    frequency.add_argument(
-        "--export", type=Path, metavar="NAME",
-        help="also write the figure as NAME.pdf and NAME.png, and its numbers as NAME.tsv and "
-        "NAME-documents.tsv",
-    )  # fmt: skip
-
-
-def _word_options(
-    neighbours: ArgumentParser, contexts: ArgumentParser, senses: ArgumentParser
-) -> None:
-    for parser, default, counted in (
-        (neighbours, 10, "neighbours (default: 10)"),
-        (contexts, None, "sentences (default: the encoder's)"),
-        (senses, 100, "occurrences (default: 100)"),
-    ):
-        parser.add_argument("word", type=str.strip)
-        parser.add_argument("-n", "--count", type=int, default=default, help=f"how many {counted}")
-    neighbours.add_argument(
-        "--content", action="store_true", help="leave out function words and names"
-    )
-    neighbours.add_argument("--group", help="in this one of the groups that 'change' compares")
-    _where_option(contexts)
-    contexts.add_argument("--group", help="only from this one of the groups that 'change' compares")
 
 
 def _listed(text: str) -> list[str]:

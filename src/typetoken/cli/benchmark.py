@@ -1,18 +1,16 @@
 """The command that scores an encoder on usage graphs."""
 
-import logging
 import math
 from argparse import Namespace
 
-from typetoken.cli.terminal import show
+from typetoken.cli.terminal import log_plainly, show
 from typetoken.explore.meaning.agreement import Estimate, change_agreement, sense_agreement
 from typetoken.explore.meaning.usage_graphs import read_usage_graphs
 from typetoken.explore.meaning.usages import EncodedUsages
 
 
 def benchmark(options: Namespace) -> None:
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("typetoken").setLevel(logging.INFO)
+    log_plainly()
     graphs = read_usage_graphs(options.directory / options.graphs, options.variant)
     settings = options.language, options.precision, options.device, options.allow_pickle
     encoded = EncodedUsages(graphs.usages, options.encoder, *settings, options.reach)

@@ -17,6 +17,8 @@ from typetoken.files.workspace import Workspace
 from typetoken.runner import settled
 from typetoken.runner.launch import ROOT, configs_in, lock, snakemake_arguments
 
+INDEXED = 500_000_000  # words; a larger corpus is indexed only if a question is asked
+
 
 def init(options: Namespace) -> None:
     from typetoken.cli.starter import language_of, starter_config
@@ -81,6 +83,9 @@ def _show_answer(folder: Path) -> None:
 
 
 def check(options: Namespace) -> int:
+    from typetoken.corpus.index.tokens import TokenIndex
+    from typetoken.corpus.prepared import Prepared
+    from typetoken.files.arrow import read_facts
     from typetoken.plan.check.as_read import as_read, is_read
     from typetoken.plan.check.outlook import outlook
     from typetoken.plan.study import Study
@@ -99,6 +104,10 @@ def check(options: Namespace) -> int:
         show(as_read(study.corpus, study.config.language))
     if not failed and session.running:
         show(["", *outlook(study)])
+        if (read := Prepared.read()) and read_facts(Path(Workspace.COUNTS), "counts")[
+            "words"
+        ] <= INDEXED:
+            TokenIndex(read[0])  # so that the first question is as quick as the others
     return failed
 
 

@@ -54,6 +54,9 @@ def _as_within(value: Any) -> Any:
         ) from None
 
 
+Within = Annotated[str | dict[str, int | None], BeforeValidator(_as_within)]
+
+
 class Extra(Keys):
     """Written as true, as false, or as its settings, which switch it on too."""
 
@@ -244,7 +247,7 @@ class Comparison(WordChoice):
         "have enough.",
         "auto",
     )
-    within: Annotated[str | dict[str, int | None], BeforeValidator(_as_within)] = key(
+    within: Within = key(
         "What to [hold constant](change.md#what-is-held-constant): a field such as `genre`, "
         "periods such as `{year: 25}`, or `none`. `auto` pairs the parts of one text, and else "
         "holds the year constant if groups that are not periods differ in time.",

@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
-from pydantic import ValidationError, model_validator
+from pydantic import BaseModel, ValidationError, model_validator
 from ruamel.yaml import YAML, YAMLError
 from ruamel.yaml.constructor import DuplicateKeyError, SafeConstructor
 
 from typetoken.config.schema import Config
 from typetoken.core.errors import InputError
 from typetoken.files.older_releases import upgrade_config
+
+Schema = TypeVar("Schema", bound=BaseModel)
 
 
 class _AsTyped(SafeConstructor):
@@ -29,7 +31,7 @@ for _tag in ("int", "float", "timestamp"):
     _AsTyped.add_constructor(f"tag:yaml.org,2002:{_tag}", _AsTyped.number_or_text)
 
 
-def read_config(path: Path) -> dict[str, Any]:
+def read_config(path: Path, remedy: str = "Write one with 'typetoken init'.") -> dict[str, Any]:
     """By YAML 1.2, in which `no` is text and a repeated key is an error."""
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = _AsTyped
@@ -38,19 +40,19 @@ def read_config(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8, which a config must be. Save it so.") from None
     except FileNotFoundError:
-        raise InputError(f"{path} does not exist. Write one with 'typetoken init'.") from None
+        raise InputError(f"{path} does not exist. {remedy}") from None
     except YAMLError as error:
         mark, cause = getattr(error, "problem_mark", None), getattr(error, "problem", error)
-        remedy = (
+        advice = (
             "Start each entry of a list with a dash, and write numbers in { } without commas."
             if isinstance(error, DuplicateKeyError)
             else "Indent with spaces, and put quotes round a value that starts with * or holds "
             "a colon."
         )
         location = f"{path}, line {mark.line + 1}" if mark else path
-        raise InputError(f"{location}: not valid YAML ({cause}). {remedy}") from None
+        raise InputError(f"{location}: not valid YAML ({cause}). {advice}") from None
     if not isinstance(values, dict):
-        raise InputError(f"{path} holds no settings. Write one with 'typetoken init'.")
+        raise InputError(f"{path} holds no settings. {remedy}")
     return values
 
 
@@ -79,12 +81,14 @@ class _StoredConfig(Config):
 
 def stored_config(values: Mapping[str, Any], origin: str) -> Config:
     """The config in a manifest of any release."""
-    return validate(upgrade_config(dict(values)), origin, _StoredConfig)
+    return validated(upgrade_config(dict(values)), origin, _StoredConfig)
 
 
-def validate(
-    values: Mapping[str, Any], origin: str = "config", schema: type[Config] = Config
-) -> Config:
+def validate(values: Mapping[str, Any], origin: str = "config") -> Config:
+    return validated(values, origin, Config)
+
+
+def validated(values: Mapping[str, Any], origin: str, schema: type[Schema]) -> Schema:
     try:
         return schema.model_validate(dict(values))
     except ValidationError as error:

@@ -1,5 +1,7 @@
 """The keys of the config, with their types and defaults. docs/configuration.md explains them."""
 
+import os
+import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -22,11 +24,11 @@ from typetoken.config.base import (
     check_distinct,
     key,
 )
-from typetoken.config.encoders import ComparingEncoder, Encoder
+from typetoken.config.encoders import SENSE_ENCODER, ComparingEncoder, Encoder, with_name
 from typetoken.config.extras import COLLOCATES, Comparison, Extras, Faithfulness
 from typetoken.config.sources import CorpusSource, Source
 from typetoken.config.text import Language, LeaveOut, TextOptions, TextSettings
-from typetoken.core.errors import suggestion
+from typetoken.core.errors import InputError, suggestion
 
 RESERVED_NAMES = ("recommended", "faithful", COLLOCATES)  # of the models that extras make
 
@@ -274,6 +276,16 @@ class Config(Extras):
         leading = map(self.leading_encoder, self.change.each.values() if self.change.run else ())
         each = [*filter(None, leading), *self.encoders]
         return [encoder for n, encoder in enumerate(each) if encoder not in each[:n]]
+
+    def sense_encoder(self, named: str | None = None) -> Encoder:
+        """The one that a question names, or else the study's first, or else the built-in one."""
+        listed = self.all_encoders
+        if found := [e for e in listed if named in (None, e.name, e.model)]:
+            return found[0]
+        if named and not re.search("[/:]", named) and not os.path.isdir(named):
+            advice = suggestion(named, [SENSE_ENCODER, *(encoder.name for encoder in listed)])
+            raise InputError(f"The study has no encoder '{named}'. {advice}")
+        return ComparingEncoder(**with_name(named or SENSE_ENCODER))
 
     @property
     def exported(self) -> list[str]:

@@ -27,9 +27,12 @@ def significant(value: float, column: str, digits: int = DIGITS) -> float:
     return to_decimals(value, max(digits - 1 - Decimal(str(value)).adjusted(), 0), column)
 
 
-def rounded_rows(table: "pd.DataFrame") -> Iterator[list[Any]]:
+def rounded_rows(table: "pd.DataFrame", digits: int = DIGITS) -> Iterator[list[Any]]:
     """Only columns of numbers are rounded, so users' metadata stay as they were given."""
     is_float = [kind.kind == "f" for kind in table.dtypes]
     for row in table.itertuples(index=False):
         cells = zip(row, table.columns, is_float, strict=True)
-        yield [significant(value, column) if rounds else value for value, column, rounds in cells]
+        yield [
+            significant(value, column, digits) if rounds else value
+            for value, column, rounds in cells
+        ]

@@ -33,8 +33,8 @@ class Divisions(NamedTuple):
     strata: np.ndarray  # of each unit
 
     @classmethod
-    def of(cls, groups: Groups, seed: int) -> Self:
-        return cls(groups.shuffles(SHUFFLES, seed), groups.of_stratum)
+    def of(cls, groups: Groups, seed: int, shuffles: int = SHUFFLES) -> Self:
+        return cls(groups.shuffles(shuffles, seed), groups.of_stratum)
 
     @classmethod
     def plain(cls, labels: np.ndarray) -> Self:
@@ -105,18 +105,26 @@ class Regression:
         group's mean strays further.
         """
         between = (self._inverse * (self._sums @ self._sums.mT)).sum(axis=(1, 2))
+        return self._ratio(between[:, None], (self._residuals**2).sum(axis=1, keepdims=True))[:, 0]
+
+    @property
+    def variance_ratios(self) -> np.ndarray:
+        """The same for each column of the rows by itself."""
+        between = (self._inverse @ self._sums * self._sums).sum(axis=1)
+        return self._ratio(between, self._residuals**2)
+
+    def _ratio(self, between: np.ndarray, squares: np.ndarray) -> np.ndarray:
         pull = (self._inverse @ self._design * self._design).mean(axis=1)
-        variances = (self._residuals**2).sum(axis=1) / self._free
-        whole = pull @ (self._weights**2 * variances) * self._freedom
+        whole = pull * (self._weights**2 / self._free) @ squares * self._freedom
         return between / np.maximum(whole - between, 1e-6 * whole + 1e-12)
 
 
-def _regressions(word: Pooled, divisions: Divisions) -> Iterator[Regression]:
-    """For some of the divisions at a time."""
+def _regressions(word: Pooled, divisions: Divisions, turn: bool = True) -> Iterator[Regression]:
+    """For some of the divisions at a time. Unless they may `turn`, the columns stay apart."""
     order, count = np.argsort(divisions.strata[word.units], kind="stable"), divisions.groups
     units, weights = word.units[order], word.weights[order].astype(np.float64)
     rows = word.means[order].astype(np.float64)
-    if len(rows) < rows.shape[1]:  # the same lengths and angles in fewer numbers
+    if turn and len(rows) < rows.shape[1]:  # the same lengths and angles in fewer numbers
         rows = np.asarray(np.linalg.qr(rows.T, mode="r")).T
     step = max(_VALUES_AT_ONCE // (count * len(rows)), 1)
     for first in range(0, len(divisions.labels), step):
@@ -139,3 +147,9 @@ def variance_ratio(word: Pooled, divisions: Divisions) -> np.ndarray:
     """The test's statistic. A text's occurrences are alike, so they weigh by their root."""
     fits = _regressions(word._replace(weights=np.sqrt(word.weights)), divisions)
     return np.concatenate([fit.variance_ratio for fit in fits])
+
+
+def variance_ratios(values: Pooled, divisions: Divisions) -> np.ndarray:
+    """As (divisions, columns), where each column is a value of its own, such as a word's rate."""
+    fits = _regressions(values._replace(weights=np.sqrt(values.weights)), divisions, turn=False)
+    return np.concatenate([fit.variance_ratios for fit in fits])

@@ -4,8 +4,6 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import compress
 from pathlib import Path
 
-import numpy as np
-
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour, nearest_in_blocks
 from typetoken.core.vectors import Vectors
 from typetoken.files.arrow import read_batches, read_table
@@ -27,10 +25,10 @@ def neighbour_candidates(counts: Path, shared_by: Iterable[Path | VectorFile] = 
         words += batch["word"][: MAX_CANDIDATES - len(words)].to_pylist()
         if len(words) == MAX_CANDIDATES:
             break
-    return _known_to_all(words, shared_by)
+    return known_to_all(words, shared_by)
 
 
-def _known_to_all(words: list[str], files: Iterable[Path | VectorFile]) -> list[str]:
+def known_to_all(words: list[str], files: Iterable[Path | VectorFile]) -> list[str]:
     for file in files:
         offsets = (VectorFile(file) if isinstance(file, Path) else file).offsets(words)
         words = list(compress(words, offsets >= 0))
@@ -42,8 +40,15 @@ def nearest_in_file(
 ) -> dict[str, list[Neighbour]]:
     """Each word's nearest among the candidates, reading the model a block at a time."""
     asked = list(dict.fromkeys(words))
-    others, wanted = np.split(file.offsets([*among, *asked]), [len(among)])
+    wanted = file.offsets(asked)
     queries = Vectors(list(compress(asked, wanted >= 0)), file.rows(wanted[wanted >= 0]))
+    return nearest_to(file, queries, among, count)
+
+
+def nearest_to(
+    file: VectorFile, queries: Vectors, among: Collection[str], count: int
+) -> dict[str, list[Neighbour]]:
+    others = file.offsets(list(among))
     names, offsets = list(compress(among, others >= 0)), others[others >= 0]
     step = max(BLOCK_VALUES // file.size, 1)
     blocks = (
@@ -74,7 +79,7 @@ def nearest_in_group(
     """
     compared, by_model = [other for other in groups if other.comparison == group.comparison], {}
     for model in (model for model in group.vectors if model not in distilled):
-        shared = _known_to_all(among, (other.vectors[model] for other in compared))
+        shared = known_to_all(among, (other.vectors[model] for other in compared))
         by_model[model] = nearest_in_file(VectorFile(group.vectors[model]), words, shared, count)
     return by_model
 

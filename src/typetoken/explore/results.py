@@ -1,48 +1,50 @@
 """A finished study, for notebooks and the command line."""
 
+import math
 import os
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import chdir
 from dataclasses import replace
-from difflib import get_close_matches
 from functools import cached_property, partial
+from itertools import compress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from typetoken.config.encoders import SENSE_ENCODER, ComparingEncoder, Encoder, with_name
-from typetoken.config.text import LeaveOut
+from typetoken.config.load import validated
+from typetoken.config.questions import USAGES, WINDOW, Scope, checked_count, question_of
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.terms.forms import Forms
-from typetoken.corpus.terms.table import WordClasses
-from typetoken.embeddings.encoders.families import Card
-from typetoken.embeddings.encoders.fetch import fetched_now
-from typetoken.evaluation.disguise.caution import caution, failing_models, most_faithful
+from typetoken.evaluation.disguise.caution import most_faithful
 from typetoken.evaluation.testsets.tables import read_word_list
 from typetoken.explore import associations
 from typetoken.explore.associations import Sides, Weat, nouns_for
 from typetoken.explore.draws import Draws, of_corpus
-from typetoken.explore.neighbours import nearest_in_file, neighbour_candidates, read_shares
-from typetoken.explore.study_files import ComparedGroups, StudyFiles
+from typetoken.explore.opened import Finished, Opened
+from typetoken.explore.questions.table import answer
+from typetoken.explore.study_files import NO_VECTORS, ComparedGroups, StudyFiles
 from typetoken.explore.text.concordance import drawn_contexts
-from typetoken.explore.text.contexts import SENSE_CONTEXTS, Context, Documents, Sense, find_contexts
-from typetoken.explore.text.found_forms import FoundForms
-from typetoken.explore.text.query import Query, is_one_term
-from typetoken.explore.text.search import Search, documents_meeting
+from typetoken.explore.text.contexts import Context, Documents, Sense
+from typetoken.explore.text.found_forms import forms_of
+from typetoken.explore.text.query import is_one_term
+from typetoken.explore.text.sampled_contexts import find_contexts
+from typetoken.explore.text.search import Search, wanted_documents
 from typetoken.files.inputs import InputFile
 from typetoken.files.vectors import VectorFile
 from typetoken.files.workspace import Workspace
 
 if TYPE_CHECKING:
-    from typetoken.explore.axes import Measured
-    from typetoken.explore.meaning.senses import SenseFinder
+    import pandas as pd
 
-MAX_COUNT = 10_000
-NO_VECTORS = "No model has vectors of the whole corpus. List one under 'static', and run again."
+    from typetoken.explore.axes import Measured
+    from typetoken.explore.questions.passages import Passage
+    from typetoken.explore.questions.reply import Reply
+
+Where = Mapping[str, Any] | None
 
 
 class Results:
@@ -50,11 +52,12 @@ class Results:
 
     def __init__(self, folder: str | os.PathLike[str] = ".") -> None:
         self.folder = Path(folder).expanduser().absolute()
-        self._files = StudyFiles(self.folder)
+        has_run = (self.folder / Workspace.MANIFEST).exists()
+        is_checked = not has_run and (self.folder / Workspace.PREPARED).exists()
+        self._files = self._checked if is_checked else Finished(self.folder)
         self._compared = ComparedGroups(self._files)
         self._config = self._files.config
         self._vectors: dict[Path, Vectors] = {}
-        self._finders: dict[str, SenseFinder] = {}
         self.models: list[str] = self._config.vector_files
         self.has_distilled = bool(self._config.distilled_encoders)
         self.whole_vocabulary = bool(self._config.vocabulary.run)
@@ -74,23 +77,19 @@ class Results:
 
     def caution(self, models: Iterable[str] | None = None) -> str:
         """A warning of those of the models, or of all, that fail in disguise. It may be empty."""
-        folders = (Workspace.TABLES, Workspace.EXTRA.format(extra="recommend"))
-        present = (self._files.locate(folder) for folder in folders if self._files.has(folder))
         asked = [models] if isinstance(models, str) else self.models if models is None else models
-        return caution(asked, failing_models(*present))
+        return self._files.caution(asked)
 
     def count(self, word: str) -> int:
         if self._is_term(word):
             return self._counted(self.term(word))
-        search, query = Search(self._files.prepared, {}), Query(word, self._files.terms)
-        return sum(len(block.hits(query)) for block in search.blocks())
+        return sum(count for _, count in self.forms(word).counted)
 
     def forms(self, word: str) -> Forms:
         """The forms behind its count, and like ones that count as other terms."""
-        found = FoundForms(Query(word, self._files.terms))
-        for block in Search(self._files.prepared, {}).blocks():
-            found.add(block)
-        return found.forms
+        with chdir(self.folder):
+            search = Search(self._files.index)
+            return forms_of(search, [search.query(word)])[0]
 
     def term(self, word: str) -> str:
         """What the word counts as."""
@@ -100,73 +99,99 @@ class Results:
         """One of content, function and name."""
         return self._files.classes.of(self.term(word))
 
-    def neighbours(
+    def ask(self, kind: str, **keys: Any) -> "Reply":
+        """Any command's question, with its options as keys. The reply has `table` and `said`."""
+        return self._ask(kind, **keys)
+
+    def collocates(
         self,
         word: str,
+        by: str | None = None,
+        width: int | None = None,
+        where: Where = None,
+        window: int = WINDOW,
+    ) -> "pd.DataFrame":
+        """Every word that stands near it in each group, the strongest first."""
+        return self._ask(
+            "collocates", word=word, by=by, width=width, where=where, window=window
+        ).whole
+
+    def keywords(
+        self, by: str | None = None, width: int | None = None, where: Where = None
+    ) -> "pd.DataFrame":
+        """The words that each group has more often than the others, the flagged ones first."""
+        return self._ask("keywords", by=by, width=width, where=where).whole
+
+    def compare(
+        self,
+        words: str | Iterable[str],
+        by: str | None = None,
+        width: int | None = None,
+        where: Where = None,
+    ) -> "pd.DataFrame":
+        """A word that is too rare in a group is left out."""
+        return self._ask("compare", words=_listed(words), by=by, width=width, where=where).table
+
+    def passages(self, text: str, count: int = 10, where: Where = None) -> list["Passage"]:
+        """Where the corpus speaks of this, the best first."""
+        return self._ask("passages", text=text, count=count, where=where).passages
+
+    def senses(
+        self,
+        word: str,
+        count: int = USAGES,
+        encoder: str | None = None,
+        where: Where = None,
+        labels: str | os.PathLike[str] | None = None,
+    ) -> list[Sense]:
+        """Those of `count` occurrences, as clusters or by labels. The commonest comes first."""
+        keys = {"encoder": encoder, "where": where, "labels": labels and os.path.abspath(labels)}
+        return self._ask("senses", word=word, count=count, **keys).senses
+
+    def neighbours(
+        self,
+        word: str | Iterable[str],
         count: int = NEIGHBOURS,
         content_only: bool = False,
         group: str | None = None,
+        minus: str | Iterable[str] = (),
     ) -> dict[str, list[Neighbour]]:
-        """By model. One that lacks the word has an empty list."""
-        word, count = self.term(word), _checked(count)
-        if group is None and not self.models:
-            raise InputError(NO_VECTORS)
-        leaves_out = content_only or self._config.leave_out != LeaveOut()
-        classes = self._files.classes if leaves_out else WordClasses(None)
-        among = classes.wanted(self._candidates, content_only)
-        if group is None:
-            by_model = {model: self._nearest(model, word, among, count) for model in self.models}
-        else:
-            by_model = self._compared.nearest(group, word, among, count)
-        if any(by_model.values()):
-            return by_model
-        if group is not None and self.count(word):
-            raise InputError(f"'{word}' is too rare in the group '{group}' to have a vector there.")
-        raise self._unknown(word)
+        """Of one word or several, by model. One that lacks a word has an empty list."""
+        keys = {"count": count, "content": content_only, "group": group, "minus": _listed(minus)}
+        table = self._ask("neighbours", words=_listed(word), **keys).table
+        by_model: dict[str, list[Neighbour]] = {model: [] for model in table["model"]}
+        for row in table[table["neighbour"] != ""].itertuples():
+            share = None if math.isnan(row.share) else row.share
+            by_model[row.model].append(Neighbour(row.neighbour, row.cosine, share))
+        return by_model
 
     def contexts(
-        self,
-        word: str,
-        count: int | None = None,
-        where: Mapping[str, Any] | None = None,
-        group: str | None = None,
+        self, word: str, count: int | None = None, where: Where = None, group: str | None = None
     ) -> list[Context]:
         """By default those that the first encoder's vector is made of."""
-        encoders = self._config.encoders
-        count = _checked(count if count is not None else encoders[0].contexts if encoders else 10)
-        files, among = self._files, self._documents(where, group)
-        if self._is_term(word):
-            word, seed, text = self.term(word), self._config.seed, self._config.text_settings
-            contexts = find_contexts(files.shards, [word], count, seed, text, among)[word]
-        else:
-            contexts = drawn_contexts(files.prepared, Query(word, files.terms), count, among)
-        if contexts:
-            return contexts
-        if among is not None and self.count(word):
-            raise InputError(f"'{word}' does not occur in those documents.")
-        raise self._unknown(word)
+        from typetoken.explore.questions.neighbours import unknown  # pandas is slow to import
 
-    def senses(
-        self, word: str, count: int = SENSE_CONTEXTS, encoder: str | None = None
-    ) -> list[Sense]:
-        """Encodes `count` occurrences and clusters them. The commonest sense comes first."""
-        listed = {e.name: e for e in self._config.all_encoders}
-        listed[SENSE_ENCODER] = ComparingEncoder(**with_name(SENSE_ENCODER))
-        if (encoder := encoder or next(iter(listed))) not in listed:
-            advice = suggestion(encoder, listed)
-            raise InputError(f"The study has no encoder '{encoder}'. {advice}")
-        contexts = self.contexts(word, count)
-        if encoder not in self._finders:
-            from typetoken.explore.meaning.senses import SenseFinder  # torch is slow to import
-
-            keys = listed[encoder]
-            device = "cpu" if keys.device == "cpu" else "auto"  # this machine may lack its GPU
-            with chdir(self.folder):
-                reading = keys.precision, self._config.evidence.reach
-                self._finders[encoder] = SenseFinder(self._card(keys), *reading, device)
-        if not (senses := self._finders[encoder](contexts)):
-            raise InputError(f"'{word}' has signs that {encoder} does not know.")
-        return senses
+        encoders, files = self._config.encoders, self._files
+        count = checked_count(
+            count if count is not None else encoders[0].contexts if encoders else 10
+        )
+        among, seed, text = (
+            self._documents(where, group),
+            self._config.seed,
+            self._config.text_settings,
+        )
+        with chdir(self.folder):
+            if self._is_term(word):
+                shards, word = files.prepared.term_shards, self.term(word)
+                contexts = find_contexts(shards, [word], count, seed, text, among)[word]
+            else:
+                search = Search(files.index, among=among)
+                contexts = drawn_contexts(search, search.query(word), count)
+            if contexts:
+                return contexts
+            if among is not None and self.count(word):
+                raise InputError(f"'{word}' does not occur in those documents.")
+            raise unknown(word, files)
 
     def project(
         self, words: Sequence[str], poles: Sides, model: str | None = None, group: str | None = None
@@ -216,15 +241,15 @@ class Results:
         """Those that `axis` and `association` can compare the groups with."""
         return self._compared.models(comparison)
 
-    def _card(self, encoder: Encoder) -> Card:
-        """An encoder that the study did not use is fetched now."""
-        if encoder.name in self._files.encoders:
-            return Card.read(self._files.existing(Workspace.CARD.format(encoder=encoder.name)))
-        return fetched_now(encoder.model, encoder.revision, encoder.allow_pickle)
+    def _ask(self, kind: str, **keys: Any) -> Any:
+        question = question_of({"ask": kind} | keys, kind)
+        with chdir(self.folder):
+            return answer(question, self._files if question.needs_vectors else self._checked)
 
-    def _nearest(self, model: str, word: str, among: list[str], count: int) -> list[Neighbour]:
-        near = nearest_in_file(self._files.vectors(model), [word], among, count).get(word, [])
-        return [other._replace(share=self._shares.get((model, word, other.word))) for other in near]
+    @cached_property
+    def _checked(self) -> StudyFiles:
+        with chdir(self.folder):
+            return Opened.as_checked(self.folder)
 
     def _evidence(self, model: str | None, among: Collection[str], for_groups: bool) -> str:
         """By default the model that tells most about these texts."""
@@ -269,26 +294,11 @@ class Results:
         members = None if group is None else self._compared.documents(group)
         if where in (None, {}):
             return members
-        meeting = documents_meeting(Corpus(self._files.shards).stretches, where)
+        with chdir(self.folder):
+            stretches = Corpus(self._files.prepared.term_shards).stretches
+        wanted = wanted_documents(stretches, validated({"where": where}, "contexts", Scope).where)
+        meeting = frozenset(compress(stretches.described, wanted))
         return meeting if members is None else meeting & members
-
-    def _unknown(self, word: str) -> InputError:
-        """Says why the word has no vector or no sentence."""
-        if (count := self.count(word)) and " " in word:
-            return InputError(
-                f"The phrase '{word}' occurs {count:,} time(s), but has no vector. "
-                "List it under 'phrases' in the config's 'text', and run again."
-            )
-        if count:
-            return InputError(
-                f"No model has a vector of '{word}', which occurs {count:,} time(s). "
-                "Lower 'min_count', or add it to 'words'."
-            )
-        common = neighbour_candidates(self._files.existing(Workspace.COUNTS))
-        in_other_case = [other for other in common if other.casefold() == word.casefold()]
-        similar = in_other_case or get_close_matches(word, common, 1)
-        advice = f" Did you mean '{similar[0]}'?" if similar else ""
-        return InputError(f"'{word}' does not occur in the corpus.{advice}")
 
     def _is_term(self, word: str) -> bool:
         """Whether the study has counted it. Other phrases and patterns must be searched for."""
@@ -326,19 +336,6 @@ class Results:
     def _spelled(self, lists: Sides) -> list[list[str]]:
         return [list(map(self.term, [side] if isinstance(side, str) else side)) for side in lists]
 
-    @cached_property
-    def _candidates(self) -> list[str]:
-        shared_by = self._config.exported if self.whole_vocabulary else ()
-        counts = self._files.existing(Workspace.COUNTS)
-        return neighbour_candidates(counts, map(self._files.vectors, shared_by))
 
-    @cached_property
-    def _shares(self) -> dict[tuple[str, str, str], float]:
-        path = self._files.locate(Workspace.NEIGHBOUR_SHARES)
-        return read_shares(path) if self._config.stability.run and path.exists() else {}
-
-
-def _checked(count: int) -> int:
-    if not 0 < count <= MAX_COUNT:
-        raise InputError(f"The count must lie between 1 and {MAX_COUNT:,}, not {count}.")
-    return count
+def _listed(words: str | Iterable[str]) -> list[str]:
+    return [words] if isinstance(words, str) else list(words)

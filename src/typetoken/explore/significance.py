@@ -7,7 +7,6 @@ import warnings
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
 
 # A few shuffles tell little about one word's variance, so that of all words counts as this many.
 PRIOR_SHUFFLES = 8
@@ -25,9 +24,9 @@ class Verdict(NamedTuple):
 
 def corrected(p: np.ndarray) -> np.ndarray:
     """Benjamini and Hochberg's q for each p. NaN stays NaN, and counts as no test."""
-    q, tested = np.full(len(p), np.nan), ~np.isnan(p)
-    if tested.any():
-        q[tested] = stats.false_discovery_control(p[tested])
+    q, falling = np.full(len(p), np.nan), np.argsort(-p)[: np.count_nonzero(~np.isnan(p))]
+    # scipy.stats has this, but takes longer to import than a question may take.
+    q[falling] = np.minimum.accumulate(p[falling] * len(falling) / np.arange(len(falling), 0, -1))
     return q
 
 

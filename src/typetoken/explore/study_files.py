@@ -1,54 +1,44 @@
-"""Finds the files of a finished study, as its manifest names them, and its compared groups."""
+"""A study's files, as questions need them, and its compared groups."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from typetoken.config.load import stored_config
+from typetoken.config.encoders import EncoderKeys
+from typetoken.config.questions import Scope
+from typetoken.config.schema import Config
 from typetoken.core.errors import InputError, suggestion
-from typetoken.core.neighbours import Neighbour
+from typetoken.corpus.documents import folded
+from typetoken.corpus.index.tokens import TokenIndex
 from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.stretches import Stretches
 from typetoken.corpus.selections.variants import VECTORS, true_groups
-from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms, WordClasses
+from typetoken.embeddings.encoders.families import Card
+from typetoken.embeddings.states.on_demand import StoredEncoder
+from typetoken.evaluation.disguise.caution import caution, failing_models
 from typetoken.explore.draws import Draws, of_groups
-from typetoken.explore.neighbours import nearest_in_group
-from typetoken.files import older_releases, records, retired
 from typetoken.files.group_index import INDEX, Group, find_group, read_groups
 from typetoken.files.vectors import VectorFile
-from typetoken.files.versioned_json import read_stored
 from typetoken.files.workspace import Workspace
+
+NO_VECTORS = "No model has vectors of the whole corpus. List one under 'static', and run again."
 
 
 class StudyFiles:
-    """Files are asked for by their paths in `Workspace`."""
+    """Files are asked for by their paths in `Workspace`, and are taken as they lie there.
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self._recipes: dict[str, str] = {}
-        manifest = self.existing(Workspace.MANIFEST)
-        facts = read_stored(manifest)
-        self.config = stored_config(facts["config"], str(manifest))
-        self._recipes = {
-            job["output"]: job.get("recipe", older_releases.UNPROVEN) for job in facts["jobs"]
-        }
-        self.encoders = list(facts.get("encoders", ()))  # those that were fetched
-        self._shard_files = facts.get("shards") or older_releases.shard_files(self._recipes)
+    The index and the encoders need the study's folder to be the working directory.
+    """
+
+    def __init__(self, folder: Path, config: Config, prepared: Prepared) -> None:
+        self.folder, self.config, self.prepared = folder, config, prepared
 
     def has(self, output: str) -> bool:
-        return output in self._recipes
+        return self.locate(output).exists()
 
     def locate(self, output: str) -> Path:
-        """The manifest's version of a file, which another config may have retired since."""
-        recipe = self._recipes.get(output)
-        if recipe and (kept := retired.find(output, recipe, self.folder)):
-            live = records.read(output, self.folder)
-            if not live or live.recipe != recipe:
-                return self.folder / str(kept.retired_to)
         return self.folder / output
 
     def existing(self, output: str) -> Path:
@@ -58,22 +48,9 @@ class StudyFiles:
             )
         return path
 
-    @property
-    def shards(self) -> list[Shard]:
-        return [Shard(*map(self.existing, files)) for files in self._shard_files]
-
-    @property
-    def prepared(self) -> Prepared:
-        """With the shards of word forms, from which those of terms were made."""
-        infix, text = re.compile(r"\.terms(?=\.\w+\.arrow$)"), self.config.text_settings
-        of_forms = ([infix.sub("", file) for file in files] for files in self._shard_files)
-        return Prepared(
-            text=text,
-            seed=self.config.seed,
-            shards=[Shard(*map(self.existing, files)) for files in of_forms],
-            terms=self.existing(Workspace.TERMS) if text.has_terms else None,
-            deduplicate=self.config.deduplicate,
-        )
+    @cached_property
+    def index(self) -> TokenIndex:
+        return TokenIndex(self.prepared)
 
     @cached_property
     def terms(self) -> Terms:
@@ -82,33 +59,38 @@ class StudyFiles:
 
     @cached_property
     def classes(self) -> WordClasses:
-        """Worked out now if the study has not stored them."""
-        if self.has(Workspace.CLASSES):
-            return WordClasses(self.existing(Workspace.CLASSES))
-        from typetoken.corpus.terms.classes import classify_words  # slow to import
+        return WordClasses(self.existing(Workspace.CLASSES))
 
-        with TemporaryDirectory() as folder:
-            classes, table = Path(folder, "classes"), Path(folder, "table")
-            terms = Terms(self.config.text_settings)
-            classify_words(self.shards, classes, table, terms, self.config.leave_out)
-            return WordClasses(classes)
+    def card(self, encoder: EncoderKeys) -> Card:
+        return Card.read(self.existing(Workspace.CARD.format(encoder=encoder.name)))
+
+    def encoder(self, named: str | None) -> StoredEncoder:
+        """It is loaded once for all questions."""
+        if (keys := self.config.sense_encoder(named)).model not in self._encoders:
+            settings = keys.precision, keys.device, self.config.evidence.reach
+            self._encoders[keys.model] = StoredEncoder(self.card(keys), *settings)
+        return self._encoders[keys.model]
+
+    @cached_property
+    def _encoders(self) -> dict[str, StoredEncoder]:
+        return {}
 
     def vectors(self, model: str) -> VectorFile:
         index = self.locate(Workspace.OFFSETS.format(model=model))
         return VectorFile(self.existing(Workspace.VECTORS.format(model=model)), index)
 
+    def caution(self, models: Iterable[str]) -> str:
+        """A warning of those that fail in disguise. It may be empty."""
+        folders = (Workspace.TABLES, Workspace.EXTRA.format(extra="recommend"))
+        return caution(models, failing_models(*map(self.locate, filter(self.has, folders))))
+
     def groups(self, comparison: str) -> Path:
-        output = Workspace.GROUPS.format(comparison=comparison)
-        return self.existing(output if self.has(output) else older_releases.groups_file(comparison))
+        return self.existing(Workspace.GROUPS.format(comparison=comparison))
 
     def variants(self, model: str) -> dict[str, Path]:
         """The model's folders, by the variants' names."""
-        parent = Workspace.VARIANTS.format(model=model)
-        if self.has(parent):  # a distilled model's are one output
-            return {folder.name: folder for folder in self.existing(parent).iterdir()}
-        outputs = (output for output in self._recipes if output.startswith(f"{parent}/"))
-        trained = {Path(output).name: self.locate(output) for output in outputs}
-        return trained or older_releases.variant_folders(model, self._recipes, self.existing)
+        parent = self.locate(Workspace.VARIANTS.format(model=model))
+        return {folder.name: folder for folder in parent.glob("*/")}
 
 
 class ComparedGroups:
@@ -124,18 +106,23 @@ class ComparedGroups:
     def find(self, name: str) -> Group:
         return find_group(self._exported, str(name))
 
-    def nearest(
-        self, name: str, word: str, among: list[str], count: int
-    ) -> dict[str, list[Neighbour]]:
-        """The word's neighbours in the group, by model."""
-        distilled = self._files.config.encoder_models
-        near = nearest_in_group(self.find(name), self._exported, distilled, [word], among, count)
-        if not near:
-            raise InputError(
-                "An encoder knows only the compared words of a group, so it has no neighbours "
-                "there. Add 'collocates' to the comparison's 'models'."
-            )
-        return {model: by_word.get(word, []) for model, by_word in near.items()}
+    def beside(self, group: Group) -> list[Group]:
+        """All groups of its comparison."""
+        return [other for other in self._exported if other.comparison == group.comparison]
+
+    def trained_for(self, scope: Scope) -> list[Group]:
+        """Those of the comparison that divides the corpus so."""
+        change, by = self._files.config.change, scope.by or "year"
+        for key, options in change.each.items() if change.run and not scope.where else ():
+            if folded(options.by) == folded(by) and scope.width in (None, options.width):
+                return [group for group in self._exported if group.key == key]
+        width = f", width: {scope.width}" if scope.width else ""
+        advice = f"Add 'change: {{by: {by}{width}}}' to the config"
+        raise InputError(
+            "Neighbours need vectors that a run has trained on just these texts. "
+            + ("Give the corpus that 'where' in a config of its own" if scope.where else advice)
+            + ", and run it. 'typetoken collocates' takes any groups without a run."
+        )
 
     def documents(self, name: str) -> frozenset[str]:
         """The group's, as the shards describe them."""

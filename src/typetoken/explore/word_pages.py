@@ -18,7 +18,8 @@ from typetoken.explore.neighbours import (
     neighbour_candidates,
     read_shares,
 )
-from typetoken.explore.text.contexts import Context, Documents, find_contexts, varied
+from typetoken.explore.text.contexts import Context, Documents, varied
+from typetoken.explore.text.sampled_contexts import find_contexts
 from typetoken.files.group_index import read_groups
 from typetoken.files.versioned_json import write_stored
 from typetoken.report.section import read_section

@@ -20,9 +20,12 @@ def _version(kind: str) -> int:
 
 
 @contextmanager
-def table_writer(path: Path, kind: str, schema: pa.Schema, **facts: Any) -> Iterator[Any]:
+def table_writer(
+    path: Path, kind: str, schema: pa.Schema, mapped: bool = False, **facts: Any
+) -> Iterator[Any]:
+    """A table that is to be `mapped` into memory, and not read, is not compressed."""
     header = json.dumps({"kind": kind, "version": _version(kind), **facts})
-    options = pa.ipc.IpcWriteOptions(compression="zstd", use_threads=False)
+    options = pa.ipc.IpcWriteOptions(compression=None if mapped else "zstd", use_threads=False)
     schema = schema.with_metadata({"typetoken": header})
     with pa.OSFile(str(path), "wb") as file, pa.ipc.new_file(file, schema, options=options) as out:
         yield out
@@ -31,12 +34,14 @@ def table_writer(path: Path, kind: str, schema: pa.Schema, **facts: Any) -> Iter
 def write_table(path: Path, kind: str, columns: Mapping[str, Any], **facts: Any) -> None:
     table = pa.table(dict(columns))
     with table_writer(path, kind, table.schema, **facts) as writer:
-        writer.write_table(table)
+        writer.write_table(table.combine_chunks() if facts.get("mapped") else table)
 
 
 @contextmanager
-def _reader(path: Path, kind: str, columns: Sequence[str] | None) -> Iterator[Any]:
-    with pa.OSFile(str(path)) as file:
+def _reader(
+    path: Path, kind: str, columns: Sequence[str] | None, mapped: bool = False
+) -> Iterator[Any]:
+    with (pa.memory_map if mapped else pa.OSFile)(str(path)) as file:
         try:
             schema = pa.ipc.open_file(file).schema
             header = json.loads((schema.metadata or {}).get(b"typetoken", b"{}"))
@@ -53,15 +58,22 @@ def _reader(path: Path, kind: str, columns: Sequence[str] | None) -> Iterator[An
 
 
 def read_batches(
-    path: Path, kind: str, columns: Sequence[str] | None = None
+    path: Path, kind: str, columns: Sequence[str] | None = None, mapped: bool = False
 ) -> Iterator[pa.RecordBatch]:
-    with _reader(path, kind, columns) as reader:
+    with _reader(path, kind, columns, mapped) as reader:
         for index in range(reader.num_record_batches):
             yield reader.get_batch(index)
 
 
-def read_table(path: Path, kind: str, columns: Sequence[str] | None = None) -> pa.Table:
+def read_batch(path: Path, kind: str, number: int, columns: Sequence[str]) -> pa.RecordBatch:
     with _reader(path, kind, columns) as reader:
+        return reader.get_batch(number)
+
+
+def read_table(
+    path: Path, kind: str, columns: Sequence[str] | None = None, mapped: bool = False
+) -> pa.Table:
+    with _reader(path, kind, columns, mapped) as reader:
         return reader.read_all()
 
 

@@ -25,6 +25,7 @@ class Workspace:
     CLASSES = "work/classes.arrow"
     COUNTS = "work/counts.arrow"
     STRETCHES = "work/stretches.arrow"
+    TOKEN_INDEX = "work/index/{key}"  # no job's output: whoever asks first makes it
 
     TRAINING_TEXT = "work/training.txt"
     SUBWORDS = "work/static/{model}.subwords.bin"
@@ -90,6 +91,11 @@ class Workspace:
     PLACED = "work/extras/recommend/through-{encoder}.bin"
     WORD_PAGES = "work/extras/word-pages.json"
     NEIGHBOUR_SHARES = "work/extras/stability.arrow"
+
+    QUESTION, LABELS = "questions/{question}.yaml", "labels/{word}"  # these are inputs
+    REPLY = "results/questions/{question}"
+    LABELS_USED = "labels.tsv"  # in there
+    REPLY_SECTION = "work/extras/questions/{question}.json"
 
     USAGE = "work/studies/{study}.arrow"
     RETIRED = "work/retired"

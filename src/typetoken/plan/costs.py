@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, cast
 
 from typetoken.config.algorithms import algorithm_of, epochs_of
 from typetoken.config.encoders import Encoder
+from typetoken.config.questions import Encoded
 from typetoken.config.schema import StaticModel
 from typetoken.core.progress import duration, say
 from typetoken.corpus.selections.variants import Variant
@@ -287,9 +288,19 @@ class Estimates:
                 return self._groups(input)
             case "senses":
                 evidence = cast(EvidenceSpec, study.extras["evidence"])
-                return extraction(100 * len(evidence.options.senses))
+                return in_turn([self._asking, extraction(100 * len(evidence.options.senses))])
+            case "question":
+                asked = study.questions.each[wildcards.question]
+                words = len(getattr(asked, "words", "a")) + 5  # and the usual ones
+                usages = 5 * words * asked.count if isinstance(asked, Encoded) else 0
+                return in_turn([self._asking, *[extraction(usages)] * bool(usages)])
             case unknown:
                 raise KeyError(unknown)
+
+    @property
+    def _asking(self) -> Cost:
+        """With the index, which may have to be made. It holds all shards' words at once."""
+        return Cost(1500 + self.text_bytes / 400_000, 15 + self.text_bytes / 5_000_000)
 
     def memory(self, wildcards: Any, input: Any, attempt: int, rulename: str) -> int:
         """A rule's resource `mem_mb`."""

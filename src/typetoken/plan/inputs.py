@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from typetoken.config.encoders import Encoder
+from typetoken.config.questions import Neighbours
 from typetoken.corpus.selections.variants import Variant, true_and_shuffled
 from typetoken.files.versioned_json import read_key, read_stored
 from typetoken.files.workspace import Workspace as W
@@ -76,8 +78,37 @@ class Inputs:
             return self._study.corpus.file_of(name).paths
         return W.PORTIONS.format(file=shard.file)
 
-    def of_extras(self, pattern: str) -> Files:
-        return each(pattern, extra=[extra.name for extra in self._study.extras_on])
+    @property
+    def sections(self) -> Files:
+        """The report's, and each one's folder: those of the extras and of the saved questions."""
+        extras = [extra.name for extra in self._study.extras_on]
+        files = {"sections": each(W.SECTION, extra=extras), "folders": each(W.EXTRA, extra=extras)}
+        for name in reversed(self._study.questions.each):  # the report turns them round
+            files["sections"][f"question+{name}"] = W.REPLY_SECTION.format(question=name)
+            files["folders"][f"question+{name}"] = W.REPLY.format(question=name)
+        return files
+
+    def asked_of(self, encoder: Encoder | None = None) -> list[str]:
+        """What any question reads: the corpus, and perhaps an encoder."""
+        shards = (*self.form_shards.values(), *self.shards.values())
+        files = [path for shard in shards for path in shard.values()]
+        if encoder:
+            files += [W.CARD.format(encoder=encoder.name), *self.weights(encoder.name)]
+        return list(dict.fromkeys([*files, *self.terms.values(), W.CLASSES, W.COUNTS]))
+
+    def of_question(self, name: str) -> list[str]:
+        study, saved = self._study, self._study.questions
+        files = [*self.asked_of(saved.encoders.get(name)), *saved.labels.get(name, ())]
+        if (question := saved.each[name]).needs_vectors:
+            files += [
+                *each(W.VECTORS, model=study.config.vector_files).values(),
+                *self.offsets.values(),
+            ]
+        if isinstance(question, Neighbours):
+            files += [W.TABLES] if self.contest else []
+            files += [W.NEIGHBOUR_SHARES] if study.config.stability.run else []
+            files += [W.EXTRA.format(extra="change")] if study.change.on else []
+        return files
 
     # Static models
 
@@ -100,7 +131,7 @@ class Inputs:
         for name, encoder_pass in passes.items():
             self._checkpoints.fetch_encoder.get(encoder=name)
             encoder_pass.check_cells()
-        return [encoder_pass.card for encoder_pass in passes.values()]
+        return list(each(W.CARD, encoder=self._study.encoders).values())
 
     def _first_passes(self) -> dict[str, Pass]:
         """By encoder: its pass over the test words, or else another."""

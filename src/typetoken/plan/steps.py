@@ -162,8 +162,13 @@ STAGES = {
         "summarise_change": Step("extras.change.summary:summarise", "groups"),
     },
     "Gathering the evidence for each word": {
-        "find_senses": Step("explore.meaning.senses:find_senses", "senses", 2),
+        "find_senses": Step("explore.questions.steps:find_senses", "senses", hints=("config",)),
         "summarise_evidence": Step("extras.evidence.summary:summarise", "whole_models"),
+    },
+    "Answering the saved questions": {
+        "answer_question": Step(
+            "explore.questions.steps:answer_saved", "question", hints=("config",)
+        ),
     },
     "Making a page for each word": {
         "word_pages": Step("explore.word_pages:write_word_pages", "whole_models"),

@@ -12,7 +12,8 @@ from typetoken.config.sources import Source
 from typetoken.core.errors import InputError, located_at
 from typetoken.core.outline import ModelInfo, Outline
 from typetoken.embeddings.encoders.adapters import adapter_revision, folder_of
-from typetoken.embeddings.encoders.families import FAMILIES, family_in
+from typetoken.embeddings.encoders.families import FAMILIES
+from typetoken.embeddings.encoders.fetch import local_source
 from typetoken.evaluation.tasks.task import Task
 from typetoken.extras.base import Sampling, Spec
 from typetoken.extras.change.spec import ChangeSpec
@@ -21,6 +22,7 @@ from typetoken.files.workspace import Workspace
 from typetoken.plan.corpus import CorpusPlan
 from typetoken.plan.disguise import DisguisePlan
 from typetoken.plan.passes import Kind, Pass, Passes
+from typetoken.plan.questions import SavedQuestions
 from typetoken.plan.terms import TermsPlan
 from typetoken.plan.testsets import TestSetPlan
 from typetoken.sources.locate import Located, Locator
@@ -75,8 +77,7 @@ def _encoder_source(encoder: Encoder, locator: Locator) -> Located:
         return Located(encoder.model, identity=adapter_revision(folder))
     if not folder.is_dir():
         return Located(encoder.model, identity="")
-    patterns = FAMILIES[family_in(folder)].files_in(folder)
-    return locator.locate_folder(encoder.model, f"config, encoders, {encoder.name}", patterns)
+    return local_source(encoder.model, f"config, encoders, {encoder.name}", locator)
 
 
 def _extras(config: Config, tasks: dict[str, Task], locator: Locator) -> dict[str, Spec]:
@@ -100,8 +101,16 @@ class Study:
         self.named_words = sorted({w for extra in self.extras.values() for w in extra.named_words})
         whole = [name for extra in self.extras_on for name in extra.testsets]
         self.disguise = DisguisePlan(config, self.testsets.tasks, whole)
+        self.questions = SavedQuestions(config, locator)
+        self.labels_of_evidence = self.questions.kept_labels if config.evidence.senses else []
         # Only these are fetched.
-        self.encoders = {each.encoder.name: each.encoder for each in self.passes.values()}
+        used = [each.encoder for each in self.passes.values()]
+        used += [e for e in self.questions.encoders.values() if e not in used]
+        self.encoders = {encoder.name: encoder for encoder in used}
+        if len({(encoder.name, encoder.model) for encoder in used}) > len(self.encoders):
+            raise InputError(
+                "A saved question's encoder has the name of another. List it in the config."
+            )
         self.forward_versions = {name: family.forward_version for name, family in FAMILIES.items()}
         self.distilled = {model.name: model for model in self.outline.models if model.distilled}
         self.derived = {model.name: model for model in config.derived}
@@ -194,6 +203,7 @@ class Study:
         return [
             *(Workspace.VECTORS.format(model=model) for model in self.config.vector_files),
             *(Workspace.EXTRA.format(extra=extra.name) for extra in self.extras_on),
+            *(Workspace.REPLY.format(question=name) for name in self.questions.each),
             *([Workspace.GRID_SCORES] if outline.grids and outline.grid_testsets else []),
             *([Workspace.TERMS_TABLE] if self.config.text_settings.has_terms else []),
             Workspace.CLASSES_TABLE,

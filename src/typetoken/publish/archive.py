@@ -19,7 +19,9 @@ import jinja2
 from ruamel.yaml import YAML
 
 from typetoken import __version__
+from typetoken.config.questions import read_question
 from typetoken.core.errors import DamagedFileError, InputError, suggestion
+from typetoken.core.hashing import file_sha256
 from typetoken.evaluation.testsets.catalogue import read_catalogue
 from typetoken.files import records
 from typetoken.files.atomic import atomic
@@ -185,6 +187,28 @@ def _readme(manifest: Mapping[str, Any], tables: Iterable[str], root: Path, **in
     )
 
 
+def _add_questions(
+    out: _Zip, manifest: Mapping[str, Any], study: PublicStudy, contents: Contents
+) -> None:
+    """Each saved one, with the labels that it was answered by in a table beside it."""
+    for entry in manifest["inputs"]:
+        if fnmatchcase(entry["file"], Workspace.QUESTION.format(question="*")):
+            if not (path := Path(entry["file"])).is_file() or file_sha256(path) != entry["sha256"]:
+                raise _unfinished(f"{path} is not the question that was answered")
+            keys = {
+                key: value for key, value in read_question(path).plain.items() if key != "labels"
+            }
+            if "encoder" in keys:
+                keys["encoder"] = study.path(keys["encoder"])
+            labels = Path(Workspace.REPLY.format(question=path.stem), Workspace.LABELS_USED)
+            if labels.exists():
+                keys["labels"] = path.with_suffix(".tsv").as_posix()
+                columns = [c for c in _header(labels) if contents.sentences or c not in QUOTING]
+                out.table(keys["labels"], _rows(labels, columns, study))
+            with out.open(entry["file"]) as stream:
+                YAML().dump(keys, stream)
+
+
 def write_archive(target: Path, root: Path, contents: Contents) -> Written:
     """Archive the study in the working directory. `root` has the catalogue and the citation."""
     csv.field_size_limit(_LONGEST_CELL)
@@ -205,6 +229,7 @@ def write_archive(target: Path, root: Path, contents: Contents) -> Written:
         out.copy("CITATION.cff", root / "CITATION.cff")
         with out.open("study.yaml") as stream:
             YAML().dump(study.pinned_config, stream)
+        _add_questions(out, manifest, study, contents)
         out.table("columns.tsv", [("table", "column", "meaning"), *meanings])
         for name, path in files.items():
             if name in tables:

@@ -33,7 +33,7 @@ columns:
   masked: The score of the model's encoder when it reads a blank for the word, in its last layer. It is empty without a mask token.
   mean_score: The mean score over the test sets.
   metric: How the score is measured, such as Spearman's correlation or the share of right answers.
-  model: The model, by its name in study.yaml; a distilled one by its encoder and cell.
+  model: The model, by its name in study.yaml; a distilled one by its encoder and cell. In a comparison, collocates is the company model.
   neighbour: A word whose vector is near that of the word.
   no_corpus: The score of an encoder that reads each word alone, without any sentence.
   noise: The score of random vectors of the same size, where a metric is fitted to the items that it scores.
@@ -377,6 +377,69 @@ tables:
       p: How often shuffled groups differ as much in the share.
       flagged: Whether q is within the error rate that the study allows.
       markers: Words that often stand near the word in this sense.
+  questions/senses questions/senses-usages questions/senses-sentences:
+    about: A saved question's senses in each group, each usage's sense, or their typical sentences.
+    columns:
+      occurrences: How many of the word's sampled occurrences in the group have the sense.
+      sampled: How many of the word's occurrences in the group were sampled.
+      share: The sense's share of them. If something is held constant, each group has the same mix of it.
+      sense: Its number as a cluster, or the label that the model gave.
+      usage: The occurrence's id, by which a table of labels finds it.
+      label: The sense that the study's author gave it, if any.
+      doubtful: Whether another sense fits nearly as well.
+      p: How often shuffled groups differ as much in the share.
+      flagged: Whether q is at most 0.05.
+      markers: Words that often stand near the word in this sense.
+  questions/compare questions/compare-sentences:
+    about: Whether words are used differently in the groups, or the sentences that differ most.
+    columns:
+      score: The size of the difference. A word also scores high for having several senses.
+      chance: The score that shuffled groups give the word once in twenty times.
+      flagged: Whether q is at most 0.05.
+      sampled: How many of its usages the encoder read.
+  questions/collocates:
+    about: The words that stand round a word in each group, the strongest first.
+    columns:
+      collocate: A word that stands within the window, in the same sentence.
+      count: How often it does.
+      expected: How often it would by chance.
+      log_dice: The strength of the pair. It is 14 if both only occur together, and 1 less for half as often.
+      documents: The documents that have the pair.
+      differs: Whether the group has gained or lost it against the others, with q at most 0.05.
+      occurrences: How often the group has the word that was asked about.
+  questions/keywords:
+    about: The words that each group has more often than the others, beyond chance.
+    columns:
+      per_million: The word's rate in the group. If something is held constant, it has the others' mix of that.
+      ratio: That rate over the one in the other groups.
+      ratio_without_top: The same without the author or document that has the word most.
+      units_with: The group's authors or documents that have the word.
+      units: All of its authors or documents, whichever were shuffled.
+      flagged: Whether q is at most 0.05.
+  questions/frequency questions/frequency-*:
+    about: How often a word or field occurs in each group, or its documents, forms or members.
+    columns:
+      words: The words of the group or document.
+      per_million: How often the word occurs in a million words.
+      documents_with: The documents that have it.
+      top_count: How often the document with most of it has it.
+      top_document: That document.
+      unit: What the interval goes by.
+      value: The document's value of the field that the groups are made by.
+      form: A form of the word, or a like one.
+      counted_elsewhere_as: The other term that a like form counts as.
+      share: The member's share of the field's occurrences.
+  questions/neighbours:
+    about: The words that are nearest to the seeds.
+    columns:
+      share: The share of the runs on resampled text that have this neighbour too.
+      chance: The cosine that one word in twenty reaches.
+  questions/passages questions/concordance:
+    about: Passages on a matter, or sentences with a word.
+    columns:
+      score: How well the passage and its document fit the text that was searched for.
+      markers: Those of its words that it was found by.
+      passage: Its text, as printed.
   change/frequencies:
     about: How often each group has the words that the study names.
     columns:

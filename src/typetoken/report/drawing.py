@@ -2,6 +2,7 @@
 
 import math
 import re
+import textwrap
 import unicodedata
 import warnings
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -80,6 +81,20 @@ def legend_above(figure: Figure, axes: Any, columns: int = 4) -> None:
         text.set_text(label)
 
 
+def headed(figure: Figure, title: str, subtitle: str) -> Figure:
+    """Makes room above all else, so that the figure can stand alone."""
+    lines = textwrap.wrap(title, 85), textwrap.wrap(subtitle, 125)
+    titled, height = 0.08 + 0.18 * len(lines[0]), figure.get_figheight()
+    figure.set_figheight(whole := height + titled + 0.14 * len(lines[1]) + 0.04)
+    for legend in figure.legends:  # the layout no longer makes room for one that is anchored
+        legend.set_bbox_to_anchor((0, 0, 1, height / whole))
+        height -= legend.get_window_extent().height / figure.dpi + 0.08
+    figure.get_layout_engine().set(rect=(0, 0, 1, height / whole))  # type: ignore[union-attr, call-arg]
+    figure.text(0.01, 1 - 0.06 / whole, "\n".join(lines[0]), va="top", size=10, weight="bold")
+    figure.text(0.01, 1 - titled / whole, "\n".join(lines[1]), va="top", size=7.5, c="#444444")
+    return figure
+
+
 def _drawn_by(font: FT2Font, letters: set[str]) -> set[str]:
     return {letter for letter in letters if font.get_char_index(ord(letter))}
 
@@ -147,7 +162,7 @@ def draw_and_save(draw: Drawing, folder: Path, name: str) -> Drawn:
 def _note_below(figure: Figure, note: str) -> None:
     share = _NOTE_INCHES / figure.get_figheight()
     if layout := figure.get_layout_engine():
-        layout.set(rect=(0, share, 1, 1 - share))  # type: ignore[call-arg]
+        layout.set(rect=(0, share, 1, layout.get()["rect"][3] - share))  # type: ignore[call-arg]
     figure.text(0.01, share / 2, note, fontsize=7, va="center", color="#9a3c00")
 
 

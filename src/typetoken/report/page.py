@@ -84,7 +84,8 @@ def write_report(
         for extra, section in sections.items()
     ]
     failing = failing_models(scored, *folders.values()) if scored else []
-    words, quotations = word_data(word_pages, study, extras, failing) if word_pages else ({}, {})
+    paged = [extra for extra in extras if "/" not in extra["name"]]  # saved questions have none
+    words, quotations = word_data(word_pages, study, paged, failing) if word_pages else ({}, {})
     citations = dict.fromkeys(testset.citation for testset in outline.testsets if testset.citation)
     page = templates.get_template("report.html").render(
         outline=outline,

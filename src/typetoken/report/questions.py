@@ -13,7 +13,7 @@ from typetoken.report.section import read_section
 
 NO_QUESTION = "This study asks no question yet."
 WHAT_TO_ASK = (
-    "The corpus is read, and 'typetoken concordance' and 'typetoken frequency' search it. Add "
+    "The corpus is read, and commands such as 'typetoken concordance' ask about its words. Add "
     "'change' to the config to compare periods or authors, or 'testsets' to score models."
 )
 _WRAPPER = textwrap.TextWrapper(96, "  ", "  ", break_on_hyphens=False)

@@ -11,10 +11,10 @@ import pandas as pd
 from typetoken.core.rounding import CHANCES, rounded_rows, significant, to_decimals
 from typetoken.files.spreadsheets import write_tsv
 
-ONE_WORD = ("word", "word1", "word2", "neighbour", "label")
+ONE_WORD = ("word", "word1", "word2", "neighbour", "label", "collocate")
 # With spaces between them.
 SEVERAL_WORDS = ("neighbours", "gained", "lost", "kept", "markers", "missing")
-QUOTING = ("sentence", "source")  # a quotation, and the document that it comes from
+QUOTING = ("sentence", "passage", "source")  # a quotation, and the document that it comes from
 
 # The templates mark every quotation in one of these ways, and escape each "<" inside it.
 _CELLS = re.compile(r'(<td class="quotation">)[^<]*')

@@ -38,12 +38,14 @@ def write_manifest(
     facts, encoders = read_facts(counts, "counts"), {}
     for name, card in cards.items():
         described = Card.read(card)
-        encoders[name] = described.model_dump(exclude={"folder"}) | read_stored(summaries[name])
+        encoders[name] = described.model_dump(exclude={"folder"})
+        if name in summaries:  # or else only questions use it
+            encoders[name] |= read_stored(summaries[name])
         encoders[name]["reach"] = usual_reach(described) or MAX_REACH
     jobs = [record for record in made.values() if record.step]
     versions: dict[str, set[str]] = {"snakemake": {snakemake}}
     used = [release for job in jobs for release in job.packages.items()]
-    if any(not encoder["libraries"] for encoder in encoders.values()):
+    if any(not encoder.get("libraries", True) for encoder in encoders.values()):
         used += older_releases.extraction_libraries([dict(job) for job in records.all_records()])
     used += [release for encoder in encoders.values() for release in encoder.pop("libraries", ())]
     for name, version in used:

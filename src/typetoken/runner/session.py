@@ -207,7 +207,10 @@ class Session:
         with failing_plainly():
             if self.agenda and Workspace.COUNTS in self.agenda.outputs:
                 config, shards = self.study.config, list(self.study.corpus.shards)
-                Prepared.of(shards, config.text_settings, config.seed, config.deduplicate).note()
+                prepared = Prepared.of(
+                    shards, config.text_settings, config.seed, config.deduplicate
+                )
+                prepared.note(config.plain)
             note_settled(self.study)
 
     def show_failures(self) -> None:

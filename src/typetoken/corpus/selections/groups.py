@@ -36,13 +36,17 @@ class Groups:
     apart: Sequence[str] = ()  # groups that share no stratum with another, so that none is made
 
     @classmethod
-    def whole(cls, stretches: Stretches, unit: str = "auto") -> Self:
-        """The corpus as one group without a name."""
-        documents = len(stretches.described)
+    def whole(
+        cls, stretches: Stretches, unit: str = "auto", among: np.ndarray | None = None
+    ) -> Self:
+        """The corpus as one group without a name, or only the documents that are true `among`."""
+        groups = np.zeros(len(stretches.described), int) if among is None else among - 1
+        inside = groups[stretches.document] == 0
         if unit == "auto":
-            authors = np.unique(stretches.numbers_of("authors")[stretches.has_author])
-            unit = unit_to_draw(len(authors), len(np.unique(stretches.texts)))
-        return cls(stretches, "", [""], np.zeros(documents, int), unit, stretches.numbers_of(unit))
+            authors = np.unique(stretches.numbers_of("authors")[stretches.has_author & inside])
+            unit = unit_to_draw(len(authors), len(np.unique(stretches.texts[groups == 0])))
+        units = numbered_by_group(inside - 1, stretches.numbers_of(unit))
+        return cls(stretches, "", [""], groups, unit, units)
 
     @classmethod
     def divide(

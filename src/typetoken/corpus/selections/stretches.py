@@ -97,6 +97,11 @@ class Stretches:
         """The stretch of each sentence, given by its position in the corpus."""
         return np.searchsorted(self._ends, sentences, side="right")
 
+    def document_of(self, sentence: int) -> int:
+        """-1 for a position beyond the corpus."""
+        stretch = self._ends.searchsorted(sentence, "right")
+        return int(self.document[stretch]) if 0 <= sentence < self._ends[-1] else -1
+
     @cached_property
     def _ends(self) -> np.ndarray:
         return np.cumsum(self.sentences)

@@ -2,13 +2,9 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
-
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.table import KIND
@@ -40,7 +36,7 @@ class Forms(NamedTuple):
         if [form for form, _ in self.counted] not in ([], [term]):
             named = ", ".join(f"{form} {count:,}" for form, count in self.counted[:NAMED])
             rest = self.counted[NAMED:]
-            more = f", and {sum(count for _, count in rest):,} in {len(rest):,} more" * bool(rest)
+            more = f", and {sum(dict(rest).values()):,} in {len(rest):,} more" * bool(rest)
             yield f"Forms counted: {named}{more}."
         if self.elsewhere:
             each = (
@@ -50,7 +46,7 @@ class Forms(NamedTuple):
             yield f"Like forms counted elsewhere: {', '.join(each)}."
 
 
-def _stem(term: str) -> str:
+def stem_of(term: str) -> str:
     """Without a last vowel, which endings replace in many languages."""
     lower = term.lower()
     return lower[:-1] if lower[SHORTEST_STEM:].endswith(tuple("aeoyаое")) else lower
@@ -73,7 +69,7 @@ class FormCounts:
 
     def __getitem__(self, term: str) -> Forms:
         """A like form has the letters of one of the term's, or is the term with another ending."""
-        counted, stem = self._of_term.get(term, Counter()), _stem(term)
+        counted, stem = self._of_term.get(term, Counter()), stem_of(term)
         alike = {form.lower() for form in counted} | {term.lower()}
         if len(stem) >= SHORTEST_STEM:
             first, end = (bisect_left(self._sorted, s) for s in (stem, f"{stem}\U0010ffff"))
@@ -87,10 +83,3 @@ class FormCounts:
         ]
         others.sort(key=lambda entry: (-entry[2], entry))
         return Forms(counted.most_common(), others[:NAMED])
-
-
-def may_be_alike(forms: pa.ChunkedArray, term: str, its_forms: Collection[str]) -> np.ndarray:
-    """A quick choice among a lexicon's forms, which keeps all that `FormCounts` needs."""
-    lower = pc.utf8_lower(forms)
-    same = pc.is_in(lower, pa.array([form.lower() for form in its_forms], lower.type))
-    return pc.or_(same, pc.starts_with(lower, _stem(term))).to_numpy()

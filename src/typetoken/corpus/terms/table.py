@@ -1,8 +1,10 @@
 """The stored tables of each form's term and each term's class, and look-ups in them."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 from typing import Any, Self
 
@@ -40,7 +42,7 @@ class Terms:
             return word
         if len(word.replace("_", " ").split()) < 2:
             return self._term_of_word(word)
-        term = self._terms.get(as_key(word))
+        term = self._listed(as_key(word))
         return term or self._phrases.get(self.key(self.words_in(word.replace("_", " "))), word)
 
     def words_in(self, phrase: str) -> list[str]:
@@ -56,23 +58,22 @@ class Terms:
 
     def key(self, words: Iterable[str]) -> tuple[str, ...]:
         """What phrases are compared by. A capital may come from the sentence, so it is ignored."""
-        lowered = (word.lower() if word.lower() in self._terms else word for word in words)
+        lowered = (word.lower() if self._listed(word.lower()) else word for word in words)
         return tuple(self._term_of_word(word).casefold() for word in lowered)
 
     def keys_of_form(self, form: str) -> set[str]:
         terms = self._of_form.get(form, [self._term_of_word(form)])
         return {*map(str.casefold, terms), *self.key([form])}
 
-    def forms_of(self, terms: Collection[str]) -> list[str]:
-        """All forms of some terms, which are given in lower case."""
-        return [form for form, term in self._terms.items() if term.lower() in terms]
+    def _listed(self, word: str) -> str | None:
+        return self._terms.get(word)
 
     def _term_of_word(self, word: str) -> str:
-        if (term := self._terms.get(word)) or self.text.spelling != "modern":
+        if (term := self._listed(word)) or self.text.spelling != "modern":
             return term or word
         firm = rules.by_firm_rules(word.lower(), word.istitle())
         variants = (rules.cased_like(v, word) for v in rules.usual_variants(firm) if v)
-        return next((self._terms[v] for v in variants if v in self._terms), word)
+        return next(filter(None, map(self._listed, variants)), word)
 
     @cached_property
     def facts(self) -> dict[str, Any]:
@@ -139,10 +140,10 @@ class ShardWords:
     def read(cls, types: pa.Array, table: Path) -> Self:
         return cls(types, read_table(table, KIND), read_facts(table, KIND).get("tagger"))
 
-    def of_tokens(self, batch: pa.RecordBatch, wanted: np.ndarray | None = None) -> np.ndarray:
-        """Each token's row. With a mask of `wanted` rows, the others may stand for each other."""
+    def of_tokens(self, batch: pa.RecordBatch) -> np.ndarray:
+        """Each token's row."""
         words, rows = batch["words"].values.to_numpy(), self._by_slot
-        is_open = (rows != rows[:, :1]).any(1) & (wanted is None or wanted[rows].any(1))
+        is_open = (rows != rows[:, :1]).any(1)
         rows = rows[words, 0]
         if len(tokens := np.flatnonzero(is_open[words])):
             rows[tokens] = self._by_slot[words[tokens], self._tagger(batch, tokens)]
@@ -156,13 +157,17 @@ def as_key(words: str) -> str:
 
 class WordClasses:
     def __init__(self, path: Path | None) -> None:
-        rows = read_table(path, "classes").to_pylist() if path else []
-        self._classes = {row["term"]: row["class"] for row in rows}
-        self._left_out = {row["term"] for row in rows if row["left_out"]}
+        rows = read_table(path, "classes").to_pydict() if path else defaultdict(list)
+        self._classes = dict(zip(rows["term"], rows["class"], strict=True))
+        self._left_out = set(compress(rows["term"], rows["left_out"]))
 
     def of(self, term: str) -> str:
         return self._classes.get(term, CONTENT)
 
     def wanted(self, terms: Iterable[str], content_only: bool = False) -> list[str]:
-        kept = (term for term in terms if term not in self._left_out)
-        return [term for term in kept if not content_only or self.of(term) == CONTENT]
+        return list(compress(terms := list(terms), self.are_wanted(terms, content_only)))
+
+    def are_wanted(self, terms: Iterable[str], content_only: bool = False) -> np.ndarray:
+        others = (term for term, kind in self._classes.items() if content_only and kind != CONTENT)
+        unwanted = self._left_out.union(others)
+        return np.array([term not in unwanted for term in terms], bool)

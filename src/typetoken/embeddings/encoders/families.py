@@ -124,6 +124,10 @@ def has_safetensors(folder: Path) -> bool:
     return any(folder.glob("*.safetensors"))
 
 
+def has_tokenizer(folder: Path) -> bool:
+    return any(any(folder.glob(pattern)) for pattern in _TOKENIZER_FILES)
+
+
 def describe_transformer(folder: Path, model: str) -> dict[str, Any]:
     if not (config := read_json_settings(folder / "config.json")):
         raise InputError(f"The encoder {model} has no config.json. Get the whole folder again.")
@@ -139,7 +143,7 @@ def describe_transformer(folder: Path, model: str) -> dict[str, Any]:
             f"The encoder {model} must be told its language. In a local copy's config.json, set "
             "'default_language' to one of its 'languages', and name that folder."
         )
-    if not any(any(folder.glob(pattern)) for pattern in _TOKENIZER_FILES):
+    if not has_tokenizer(folder):
         raise InputError(
             f"The encoder {model} has no tokenizer of word pieces, such as a tokenizer.json or "
             "vocab.txt. Save its tokenizer beside it, or choose another."

@@ -1,5 +1,6 @@
 """The step that downloads an encoder, or looks into its folder, and writes its card."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from typetoken.config.encoders import SENSE_ENCODER
@@ -12,9 +13,16 @@ from typetoken.embeddings.encoders.adapters import (
     folder_of,
     is_adapter,
 )
-from typetoken.embeddings.encoders.families import FAMILIES, TUNED, Card, family_in, has_safetensors
+from typetoken.embeddings.encoders.families import (
+    FAMILIES,
+    TUNED,
+    Card,
+    family_in,
+    has_safetensors,
+    has_tokenizer,
+)
 from typetoken.files.versioned_json import read_stored, write_stored
-from typetoken.sources.locate import Locator
+from typetoken.sources.locate import Located, Locator
 
 
 def fetch_encoder(
@@ -24,9 +32,31 @@ def fetch_encoder(
 
 
 def fetched_now(model: str, revision: str | None = None, allow_pickle: bool = False) -> Card:
-    """Outside a run, where a folder's files have no hash."""
-    is_local = model != SENSE_ENCODER and (folder := folder_of(model)).is_dir()
-    return fetched(str(folder) if is_local else model, revision, "local" * is_local, allow_pickle)
+    """Outside a run. What the hub's cache has is taken from there, which needs no network."""
+    if model != SENSE_ENCODER and (folder := folder_of(model)).is_dir():
+        return fetched(str(folder), revision, local_source(model, "encoder").identity, allow_pickle)
+    if cached := _cached(model, revision):
+        card = fetched(str(cached), None, cached.name, allow_pickle)
+        return card.model_copy(update={"model": model})
+    return fetched(model, revision, "", allow_pickle)
+
+
+def local_source(model: str, config_key: str, locator: Locator | None = None) -> Located:
+    """A folder with the hash of the files that matter."""
+    patterns = FAMILIES[family_in(folder := Path(model).expanduser())].files_in(folder)
+    return (locator or Locator()).locate_folder(model, config_key, patterns)
+
+
+def _cached(model: str, revision: str | None) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    with suppress(ValueError):  # no name on the hub
+        needed = ("config.json", "model.safetensors")
+        paths = [try_to_load_from_cache(model, name, revision=revision) for name in needed]
+        if all(isinstance(path, str) for path in paths):
+            folder = Path(str(paths[0])).parent
+            return folder if has_tokenizer(folder) else None
+    return None
 
 
 def fetched(model: str, revision: str | None, content: str, allow_pickle: bool) -> Card:
@@ -54,18 +84,11 @@ def fetched(model: str, revision: str | None, content: str, allow_pickle: bool) 
 
 
 def _with_base(model: str) -> Card:
-    from huggingface_hub import try_to_load_from_cache
-
     adapter = Adapter.read(folder_of(model) / DESCRIPTION)
     base, commit = adapter.base, adapter.revision
-    if not Path(base).is_dir():
-        needed = ("config.json", "tokenizer.json", "model.safetensors")
-        cached = [try_to_load_from_cache(base, name, revision=commit) for name in needed]
-        if all(isinstance(path, str) for path in cached):  # then no network is needed
-            base = str(Path(str(cached[0])).parent)
-        else:
-            size = " of 1.1 GB" if model == SENSE_ENCODER else ""
-            log.warning(f"{model} builds on {base}, a download{size} from the model hub.")
+    if not (Path(base).is_dir() or _cached(base, commit)):
+        size = " of 1.1 GB" if model == SENSE_ENCODER else ""
+        log.warning(f"{model} builds on {base}, a download{size} from the model hub.")
     own = {"model": model, "revision": adapter_revision(folder_of(model)), "reader": TUNED}
     return fetched_now(base, commit).model_copy(update=own)
 

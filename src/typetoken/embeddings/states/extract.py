@@ -1,7 +1,7 @@
 """The step that encodes a request's sentences and stores their target words' states."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
@@ -33,9 +33,18 @@ def extract(request: Path, card: Path, receipt: Path, device: str, threads: int)
 
 
 def encode_request(request: Path, encoder: OccurrenceEncoder, store: Store) -> int:
-    """Three threads overlap: one splits sentences, this one computes, one writes."""
     progress = Progress("sentences", sum(map(len, read_batches(request, "request"))))
-    blocks = in_blocks(_unstored(request, store, progress), SENTENCES_AT_ONCE, lambda sentence: 1)
+    return encode_sentences(_unstored(request, store, progress), encoder, store, progress)
+
+
+def encode_sentences(
+    given: Iterable[tuple[str, list[Span]]],
+    encoder: OccurrenceEncoder,
+    store: Store,
+    progress: Progress,
+) -> int:
+    """Three threads overlap: one splits sentences, this one computes, one writes."""
+    blocks = in_blocks(given, SENTENCES_AT_ONCE, lambda sentence: 1)
     chunks = map(encoder.aligner.windows, blocks)
     written: deque[Future[None]] = deque()
     sentences = 0

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -56,7 +57,7 @@ def plan_extraction(
         writers = []
         for job, path in enumerate(paths):
             draft = stack.enter_context(atomic(path))
-            facts = {"store": store.model_dump(), "job": job}
+            facts: dict[str, Any] = {"store": store.model_dump(), "job": job}
             writers.append(stack.enter_context(table_writer(draft, "request", REQUEST, **facts)))
         sent = 0
         for batch in requested_sentences(sampled, missing, sentences):

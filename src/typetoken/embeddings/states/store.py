@@ -218,19 +218,28 @@ class WordStates:
 
     def read(self, occurrences: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
         """The states and bounds of any occurrences, by their positions in the index."""
-        parts, rows, pieces, crcs = (column[occurrences] for column in self._columns)
-        bounds = np.concatenate([[0], np.cumsum(pieces)])
-        data = np.empty((bounds[-1], self.store.row_bytes), np.uint8)
-        for part in np.unique(parts):
-            with open(self._paths[part], "rb", buffering=0) as file:
-                for i in np.flatnonzero(parts == part):
-                    target = data[bounds[i] : bounds[i + 1]].data
-                    size = os.preadv(file.fileno(), [target], int(rows[i]) * self.store.row_bytes)
-                    if size != target.nbytes or zlib.crc32(target) != crcs[i]:
-                        raise DamagedFileError(self._paths[part], "its states fail their checksum")
-        self.rows_read += len(data)
-        states = _as_float32(data, self.store.precision).reshape(len(data), -1, self.store.width)
-        return states.repeat(len(self.store.planes), 1) if self.store.pooled else states, bounds
+        columns = (column[occurrences] for column in self._columns)
+        states, bounds = read_states(self.store, self._paths, *columns)
+        self.rows_read += len(states)
+        return states, bounds
+
+
+def read_states(
+    store: Store, paths: Sequence[str], *columns: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """`columns` are the `INDEX_COLUMNS` of some occurrences, and `paths` are by part."""
+    parts, rows, pieces, crcs = columns
+    bounds = np.concatenate([[0], np.cumsum(pieces)])
+    data = np.empty((bounds[-1], store.row_bytes), np.uint8)
+    for part in np.unique(parts):
+        with open(paths[part], "rb", buffering=0) as file:
+            for i in np.flatnonzero(parts == part):
+                target = data[bounds[i] : bounds[i + 1]].data
+                size = os.preadv(file.fileno(), [target], int(rows[i]) * store.row_bytes)
+                if size != target.nbytes or zlib.crc32(target) != crcs[i]:
+                    raise DamagedFileError(paths[part], "its states fail their checksum")
+    states = _as_float32(data, store.precision).reshape(len(data), -1, store.width)
+    return states.repeat(len(store.planes), 1) if store.pooled else states, bounds
 
 
 def _as_float32(data: np.ndarray, precision: str) -> np.ndarray:

@@ -1,11 +1,11 @@
 """Change and senses of usages that come from outside a study."""
 
 import os
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from numbers import Integral
-from typing import get_args
+from typing import Any, get_args
 
 import numpy as np
 import regex
@@ -26,6 +26,7 @@ from typetoken.embeddings.encoders.fetch import fetched_now
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.meaning.change import Differences, Occurrences
 from typetoken.explore.meaning.clusters import clusters
+from typetoken.explore.meaning.teaching import taught
 
 _WORD = regex.compile(r"\p{L}+(?:['-]\p{L}+)*")
 
@@ -159,6 +160,25 @@ class EncodedUsages:
                 labels[indices[members]] = label
         return labels.tolist()
 
+    def taught(self, examples: Mapping[int, Hashable]) -> list[Any]:
+        if strays := [key for key in examples if key not in range(len(self.usages))]:
+            raise InputError(
+                f"The example {strays[0]!r} is no place among {len(self.usages):,} usages."
+            )
+        if untaught := {u.word for u in self.usages} - {self.usages[n].word for n in examples}:
+            raise InputError(f"No example is a usage of '{min(untaught)}'. Give it some too.")
+        first = {self.usages[n].word: label for n, label in reversed(list(examples.items()))}
+        labels = [examples.get(n, first[usage.word]) for n, usage in enumerate(self.usages)]
+        for _, indices in self._by_word():
+            own = {at: examples[n] for at, n in enumerate(indices.tolist()) if n in examples}
+            if len(names := list(dict.fromkeys(own.values()))) > 1:
+                numbers = {at: names.index(label) for at, label in own.items()}
+                for n, sense in zip(
+                    indices, taught(self.states[indices, 0], numbers).sense, strict=True
+                ):
+                    labels[n] = names[sense]
+        return labels
+
 
 def measure_change(
     usages: Iterable[Usage],
@@ -188,7 +208,11 @@ def find_senses(
     device: str = "auto",
     allow_pickle: bool = False,
     reach: int = REACH,
-) -> list[int]:
-    """A label for each usage. Each word is divided on its own, and its commonest sense is 0."""
-    settings = language, precision, device, allow_pickle, reach
-    return EncodedUsages(list(usages), encoder, *settings).senses()
+    examples: Mapping[int, Hashable] | None = None,
+) -> list[Any]:
+    """A label for each usage. Each word is divided on its own, and its commonest sense is 0.
+
+    With `examples`, which label some places in `usages`, each usage gets one of its word's.
+    """
+    encoded = EncodedUsages(list(usages), encoder, language, precision, device, allow_pickle, reach)
+    return encoded.taught(examples) if examples else encoded.senses()

@@ -1,32 +1,38 @@
 """A query's occurrences, each with the text to its left and right."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache, partial
 from itertools import compress, groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from typetoken.core.hashing import key_factor
-from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.selections.fields import number_in, value_of
+from typetoken.explore.text.block import Block
 from typetoken.explore.text.contexts import (
     EXCERPT,
     LONGEST_QUOTED,
+    PRINTED,
     Context,
-    Documents,
     contexts_in,
     whole_words,
 )
 from typetoken.explore.text.found_forms import FoundForms
 from typetoken.explore.text.query import Query
-from typetoken.explore.text.search import UNWANTED, Block, Search
+from typetoken.explore.text.search import UNWANTED, Search
 
 CHARACTERS = 150  # on each side
 COLUMNS = ("left", "match", "right", "sentence")
+
+
+class Near(NamedTuple):
+    """A term that must stand within so many words."""
+
+    term: int
+    window: int
 
 
 @dataclass(frozen=True)
@@ -36,7 +42,7 @@ class Line:
     left: str
     right: str
     context: Context
-    position: tuple[int, int]  # its block's number in the corpus, and its hit's in the block
+    position: tuple[int, int]  # its sentence's number in the corpus, and its own in there
 
 
 @dataclass(frozen=True)
@@ -67,55 +73,73 @@ ORDERS: dict[str, Callable[[Line], Any]] = {
 }
 
 
+def _hits(block: Block, query: Query, near: Near | None) -> np.ndarray:
+    spans = block.spans(query)
+    if near:
+        spans = spans[(block.company(spans, near.window) == near.term).any(axis=1)]
+    return block.hits(spans)
+
+
 def concordance_lines(
-    search: Search, query: Query, count: int | None, forms: FoundForms | None = None
+    search: Search,
+    query: Query,
+    count: int | None,
+    forms: FoundForms | None = None,
+    near: Near | None = None,
 ) -> list[GroupLines]:
     """Up to `count` lines, or all, of each group that has any. They are drawn by lowest hash."""
-    drawn: dict[int, list[tuple[int, Line]]] = defaultdict(list)
-    totals = np.zeros(len(search.metadata), np.int64)
-    factor = np.uint64(key_factor(search.prepared.seed))
-    for number, block in enumerate(search.blocks()):
-        hits = block.hits(query)
+    drawn = np.empty((0, 4), np.int64)  # each one's document, sentence, start and end
+    ranks, totals = np.empty(0, np.uint64), np.zeros(len(search.metadata), np.int64)
+    factor = np.uint64(key_factor(search.seed))
+    for block in search.blocks(query):
+        hits = _hits(block, query, near)
         if forms:
             forms.add(block)
-        documents = block.document[hits[:, 0]]
-        np.add.at(totals, documents, 1)
-        groups = search.group_of[documents]
-        ranks = (block.sentences["hash"].to_numpy()[hits[:, 0]] + hits[:, 1].astype("u8")) * factor
-        order = np.lexsort((ranks, groups))
+        np.add.at(totals, documents := block.document[hits[:, 0]], 1)
+        hashes = block.sentences["hash"].to_numpy()[hits[:, 0]]
+        ranks = np.append(ranks, (hashes + hits[:, 1].astype("u8")) * factor)
+        drawn = np.vstack([drawn, np.column_stack([documents, np.add(hits, [block.first, 0, 0])])])
+        order = np.lexsort((ranks, groups := search.group_of[drawn[:, 0]]))
         nth_in_group = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
-        chosen = np.sort(order[nth_in_group < (count or len(order))]).tolist()
-        for index, parts in zip(chosen, _lines(search, block, hits[chosen]), strict=True):
-            drawn[groups[index]].append((int(ranks[index]), Line(*parts, (number, index))))
-        for group in np.unique(groups):
-            drawn[group] = sorted(drawn[group], key=lambda entry: entry[0])[:count]
-    results = []
-    for group in sorted(drawn, key=lambda group: (group < 0, group)):
-        name = search.names[group] if group >= 0 else None
-        counts, lines = totals[search.group_of == group], [line for _, line in drawn[group]]
-        results.append(GroupLines(name, int(counts.sum()), int(np.count_nonzero(counts)), lines))
+        kept = order[nth_in_group < (count or len(order))]
+        drawn, ranks = drawn[kept], ranks[kept]
+    in_order = np.lexsort(drawn.T[2:0:-1])
+    lines = dict(zip(in_order.tolist(), _lines(search, drawn[in_order]), strict=True))
+    results, groups = [], search.group_of[drawn[:, 0]]
+    for group in sorted(set(groups.tolist()), key=lambda group: (group < 0, group)):
+        name, counts = search.names[group] if group >= 0 else None, totals[search.group_of == group]
+        own = [lines[number] for number in np.flatnonzero(groups == group).tolist()]
+        results.append(GroupLines(name, int(counts.sum()), int(np.count_nonzero(counts)), own))
     return results
 
 
-def drawn_contexts(prepared: Prepared, query: Query, count: int, among: Documents) -> list[Context]:
+def drawn_contexts(search: Search, query: Query, count: int) -> list[Context]:
     """The concordance's first draws. As in an encoder's sample, a sentence is not repeated."""
-    search = Search(prepared.model_copy(update={"deduplicate": True}), {}, among=among)
+    search.deduplicate = True
     groups = concordance_lines(search, query, count)
     return [line.context for group in groups for line in group.lines]
 
 
-def concordance_table(search: Search, query: Query) -> tuple[list[str], Iterator[list[Any]]]:
+def concordance_table(
+    search: Search, query: Query, near: Near | None = None
+) -> tuple[list[str], Iterator[list[Any]]]:
     """The columns, and a row for every occurrence with its document's metadata."""
     documents = compress(search.metadata, search.group_of != UNWANTED)
     fields = list(dict.fromkeys(field for metadata in documents for field in metadata))
-    rows = (
-        [left, context.form, right, context.sentence]
-        + [_shortened(context.metadata.get(field)) for field in fields]
-        for block in search.blocks()
-        for left, right, context in _lines(search, block, block.hits(query))
-    )
+
+    def rows() -> Iterator[list[Any]]:
+        for block in search.blocks(query):
+            hits = _hits(block, query, near)
+            places = np.column_stack(
+                [block.document[hits[:, 0]], np.add(hits, [block.first, 0, 0])]
+            )
+            for line in _lines(search, places):
+                context = line.context
+                facts = [_shortened(context.metadata.get(field)) for field in fields]
+                yield [line.left, context.form, line.right, context.sentence, *facts]
+
     names = [f"document_{field}" if field in COLUMNS else field for field in fields]
-    return [*COLUMNS, *names], rows
+    return [*COLUMNS, *names], rows()
 
 
 def _shortened(value: Any) -> Any:
@@ -124,27 +148,22 @@ def _shortened(value: Any) -> Any:
     return f"{whole_words(value, EXCERPT)} …" if is_long else value
 
 
-def _lines(search: Search, block: Block, hits: np.ndarray) -> Iterator[tuple[str, str, Context]]:
-    """Each hit's left side, right side and context. A sentence is decoded only once."""
-    names = [name for name in ("text", "printed") if name in block.sentences.schema.names]
+def _lines(search: Search, places: np.ndarray) -> Iterator[Line]:
+    """For rows of document, sentence, start and end. A sentence is decoded only once."""
+    stretches = search.index.stretches
+    sentence = lru_cache(maxsize=CHARACTERS)(partial(search.index.sentence, columns=PRINTED))
 
-    @cache
-    def sentence(row: int) -> dict[str, Any]:
-        return {name: block.sentences[name][row].as_py() for name in names}
-
-    def continued(side: str, row: int, step: int) -> str:
+    def continued(side: str, number: int, step: int, document: int) -> str:
         """A side reads away from the hit, so the left one backwards."""
-        while len(side) < CHARACTERS and 0 <= row + step < len(block.document):
-            if block.document[row + step] != block.document[row]:
-                break
-            row += step
-            text = sentence(row).get("printed") or sentence(row)["text"]
+        while len(side) < CHARACTERS and stretches.document_of(number := number + step) == document:
+            text = sentence(number).get("printed") or sentence(number)["text"]
             side += " " + (text[:CHARACTERS] if step > 0 else text[-CHARACTERS:][::-1])
         return whole_words(side, CHARACTERS)
 
-    for row, in_row in groupby(hits.tolist(), lambda hit: hit[0]):
-        spans = [(start, end, sentence(row)["text"][start:end]) for _, start, end in in_row]
-        metadata = search.metadata[block.document[row]]
-        for context in contexts_in(sentence(row), spans, metadata, search.terms.normalise):
-            left = continued(context.sentence[: context.start][::-1], row, -1)[::-1]
-            yield left, continued(context.sentence[context.end :], row, 1), context
+    for (document, number), hits in groupby(places.tolist(), lambda place: place[:2]):
+        row, metadata = sentence(number), search.metadata[document]
+        spans = [(start, end, row["text"][start:end]) for *_, start, end in hits]
+        for context in contexts_in(row, spans, metadata, search.lexicon.normalise):
+            left = continued(context.sentence[: context.start][::-1], number, -1, document)[::-1]
+            right = continued(context.sentence[context.end :], number, 1, document)
+            yield Line(left, right, context, (number, context.start))

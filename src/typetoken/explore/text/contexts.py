@@ -1,31 +1,23 @@
-"""The sentences behind a word's vector, with their sources."""
+"""An occurrence in its sentence, as it is quoted and as an encoder reads it, with its source."""
 
-import json
 import unicodedata
 from bisect import bisect_left
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, partial
 from itertools import chain
 from operator import itemgetter
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pyarrow as pa
-
-from typetoken.config.text import TextSettings
 from typetoken.corpus.documents import Metadata
 from typetoken.corpus.normalise import Normaliser
-from typetoken.corpus.sampling.sample import sampled
 from typetoken.corpus.selections.fields import value_of
-from typetoken.corpus.shards import Shards, end_of_term, for_encoder, read_sentences
+from typetoken.corpus.shards import for_encoder
 
 # A text without full stops is one sentence. Of such a one, only so many characters are kept:
 LONGEST_QUOTED, EXCERPT = 2000, 300  # in all, and else on each side of the word
 READ_BY_ENCODER = 4000  # on each side, which is more than an encoder's 512 pieces
-SENSE_CONTEXTS = 100
+PRINTED = ("text", "printed")  # the columns of a shard that a quotation needs
 
 Documents = frozenset[str] | None  # some as the shards describe them, or all
 Row = dict[str, Any]
@@ -98,6 +90,7 @@ class Sense:
     share: float  # of the occurrences
     silhouette: float  # of the whole division; 0 if there is one sense
     contexts: list[Context]  # the most typical first
+    label: str = ""  # its name, or its number
 
 
 def varied(contexts: Iterable[Context], count: int) -> list[Context]:
@@ -135,55 +128,3 @@ def _as_read(row: Row, start: int, end: int, term: str) -> tuple[str, int, int]:
         first, last = (bisect_left(row["edits"], at, key=itemgetter("start")) for at in (low, high))
         part["edits"] = [edit | {"start": edit["start"] - low} for edit in row["edits"][first:last]]
     return for_encoder(part, start - low, term)
-
-
-def _document_numbers(batch: pa.RecordBatch) -> np.ndarray:
-    """For each sentence, its document's index among those that the batch describes."""
-    return np.cumsum(batch["document"].is_valid().to_numpy(zero_copy_only=False)) - 1
-
-
-def _sentences_in(documents: Documents, sentences: Path) -> Iterator[pa.RecordBatch]:
-    for batch in read_sentences(sentences):
-        if documents is not None:
-            described = batch["document"].drop_null().to_pylist()
-            wanted = np.array([document in documents for document in described], bool)
-            batch = batch.filter(wanted[_document_numbers(batch)])
-        if len(batch):
-            yield batch
-
-
-def find_contexts(
-    shards: Shards,
-    words: list[str],
-    count: int,
-    seed: int,
-    text: TextSettings,
-    among: Documents = None,
-) -> dict[str, list[Context]]:
-    """Samples each term's contexts as distilling does, so an encoder has read the first ones."""
-    read = None if among is None else partial(_sentences_in, among)
-    sample, normalise = sampled(shards, words, count, seed, read), Normaliser(text)
-    occurrences = list(zip(sample.owners.tolist(), sample.starts.tolist(), strict=True))
-    waiting, by_number = defaultdict(list), dict[int, Context]()
-    for number, key in enumerate(sample.hashes.tolist()):
-        waiting[key].append(number)
-    for batch in (batch for shard in shards for batch in _sentences_in(among, shard.sentences)):
-        for row, metadata in _rows(batch, np.isin(batch["hash"].to_numpy(), sample.hashes)):
-            numbers = waiting.pop(row["hash"], [])
-            spans = [
-                (start, end_of_term(row, start, words[word]), words[word])
-                for word, start in (occurrences[number] for number in numbers)
-            ]
-            by_number |= zip(numbers, contexts_in(row, spans, metadata, normalise), strict=True)
-    contexts: dict[str, list[Context]] = {word: [] for word in words}
-    for number, (word, _) in enumerate(occurrences):
-        contexts[words[word]].append(by_number[number])
-    return contexts
-
-
-def _rows(batch: pa.RecordBatch, chosen: np.ndarray) -> Iterator[tuple[Row, Metadata]]:
-    """The chosen sentences, each with its document's metadata."""
-    documents = batch["document"].drop_null()
-    metadata = cache(lambda number: json.loads(documents[number].as_py()))
-    rows = batch.filter(chosen).drop_columns("document").to_pylist()
-    return zip(rows, map(metadata, _document_numbers(batch)[chosen].tolist()), strict=True)

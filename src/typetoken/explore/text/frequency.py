@@ -11,6 +11,7 @@ from typetoken.corpus.selections.fields import numbered, value_of
 from typetoken.corpus.selections.groups import unit_to_draw
 from typetoken.explore.paired_rates import paired_rates
 from typetoken.explore.shares import interval
+from typetoken.explore.text.block import without_overlaps
 from typetoken.explore.text.contexts import short_label, source_of
 from typetoken.explore.text.found_forms import FoundForms
 from typetoken.explore.text.query import Query
@@ -23,16 +24,23 @@ FEW_DOCUMENTS = 5  # fewer say next to nothing about others
 class Frequencies:
     """Counts the queries in each document. Documents and groups without words are left out."""
 
-    def __init__(self, search: Search, queries: Sequence[Query]) -> None:
+    def __init__(self, search: Search, queries: Sequence[Query], field: str | None = None) -> None:
+        """As a `field`, the queries are also counted together under that name."""
         self.search, self._words = search, np.zeros(len(search.metadata), np.int64)
         by_text = {query.text: query for query in queries}
         self.hits = {text: np.zeros_like(self._words) for text in by_text}
         self.forms = {text: FoundForms(query) for text, query in by_text.items()}
-        for block in search.blocks():
-            np.add.at(self._words, block.document, block.sizes())
+        self._of_members, together = self.hits, np.zeros_like(self._words)
+        for block in search.blocks(*queries):
+            np.add.at(self._words, block.document, block.sizes.astype(np.int64))
             for text, query in by_text.items():
-                np.add.at(self.hits[text], block.document[block.hits(query)[:, 0]], 1)
+                firsts = block.spans(query)[:, 0]
+                np.add.at(self.hits[text], block.document[block.sentence_of(firsts)], 1)
                 self.forms[text].add(block)
+            if field:  # a word that two members find counts once
+                spans = without_overlaps(np.concatenate(list(map(block.spans, by_text.values()))))
+                np.add.at(together, block.document[block.sentence_of(spans[:, 0])], 1)
+        self.hits = {field: together} if field else self.hits
         documents = np.flatnonzero(self._words)
         groups = search.group_of[documents]
         self.headings = {text: query.heading for text, query in by_text.items()}
@@ -70,6 +78,17 @@ class Frequencies:
                     | {"authors": authors[group] or "", "unit": unit if has_interval else ""}
                 )
         return pd.DataFrame(rows)
+
+    @cached_property
+    def by_member(self) -> pd.DataFrame:
+        """What each word adds to its field in each group, the commonest word first."""
+        (field,), rows = self.hits.values(), []
+        for word, counts in sorted(self._of_members.items(), key=lambda entry: -entry[1].sum()):
+            for group, documents in self.members.items():
+                count, words = counts[documents].sum(), self._words[documents].sum()
+                share = count / max(field[documents].sum(), 1)
+                rows.append((word, group, count, MILLION * count / words, share))
+        return pd.DataFrame(rows, columns=["word", "group", "count", "per_million", "share"])
 
     @cached_property
     def paired(self) -> list[str]:

@@ -4,16 +4,18 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from typetoken.core.errors import InputError
 from typetoken.corpus.selections.fields import number_in
 from typetoken.explore.text.frequency import Frequencies
-from typetoken.report.drawing import COLOURS, Drawn, legend_above, panels
+from typetoken.report.drawing import COLOURS, legend_above, panels
 
 MOST_GROUPS, MANY_DOCUMENTS = 40, 5000
 SHOWN_SHARE = 0.97  # of the documents; the rest would flatten all else, and stand at the edge
 _RATE, _GREY = "per million words", "#8c8c8c"
+_HATCHES = ("", "////", "....", "\\" * 4, "xxxx", "----", "")  # for print in black and white
 _INTERVALS = {
     "authors": {"fmt": "o", "label": "all, with 95 % interval by authors"},
     "documents": {"fmt": "s", "label": "all, with 95 % interval for these texts"},
@@ -74,9 +76,32 @@ def _panel(
     axes.grid(axis="y" if width else "x")
 
 
-def frequency_figure(frequencies: Frequencies) -> Drawn:
+def _members(axes: Any, frequencies: Frequencies) -> None:
+    """The members' rates on top of each other. The rarer ones are drawn as one."""
+    rows, width = frequencies.by_member, frequencies.search.width
+    rates = rows.pivot(index="word", columns="group", values="per_million")
+    rates = rates.loc[rows["word"].unique(), list(frequencies.members)]
+    if (further := len(rates) - len(COLOURS) + 1) > 1:
+        rest = rates[-further:].sum().to_frame(f"{further} others").T
+        rates = pd.concat([rates[:-further], rest])
+    starts = [float(name.rpartition("–")[0] or name) for name in rates] if width else []
+    places = np.add(starts, (width - 1) / 2) if width else np.arange(rates.shape[1])
+    draw, size = (axes.bar, 0.8 * width) if width else (axes.barh, 0.7)
+    below, colours = rates.cumsum() - rates, (*COLOURS[:-1], _GREY)
+    for word, colour, hatch in zip(rates.index, colours, _HATCHES, strict=False):
+        style = {"color": colour, "hatch": hatch, "edgecolor": "white", "lw": 0.3}
+        draw(places, rates.loc[word], size, below.loc[word], label=word[:30], **style)
+    axes.set_title("what each member adds", loc="left")
+    axes.set(**{"ylabel" if width else "xlabel": _RATE})
+
+
+def frequency_figure(frequencies: Frequencies, as_field: bool) -> Figure:
     groups, documents = frequencies.by_group, frequencies.by_document
-    count, by, width = len(frequencies.hits), frequencies.search.by, frequencies.search.width
+    count, by, width = (
+        len(frequencies.hits) + as_field,
+        frequencies.search.by,
+        frequencies.search.width,
+    )
     if width:
         figure, each = panels(count, 1 if count < 4 else 2, 2.6 if count == 1 else 1.7, sharex=True)
         figure.supxlabel(f"{by}, in periods of {width}", fontsize="medium")
@@ -88,9 +113,11 @@ def frequency_figure(frequencies: Frequencies) -> Drawn:
             f"'{by}' has {len(frequencies.members):,} values, and a figure holds {MOST_GROUPS}. "
             "Choose some with --where."
         )
-    for axes, query in zip(each, frequencies.hits, strict=True):
+    if as_field:
+        _members(each[-1], frequencies)
+    for axes, query in zip(each, frequencies.hits, strict=False):
         _panel(axes, frequencies, *(table[table["word"] == query] for table in (groups, documents)))
         axes.set_title(query, loc="left", style="italic")
     figure.align_ylabels()
-    legend_above(figure, each, columns=3)
-    return figure, groups
+    legend_above(figure, each, columns=4 if as_field else 3)
+    return figure

@@ -1,15 +1,16 @@
 """What a query asks for: words, phrases and patterns."""
 
 import re
-from collections.abc import Sequence
-from functools import cache, reduce
+from collections.abc import Iterable
+from functools import cached_property, reduce
 from itertools import chain, islice, product
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from typetoken.core.errors import InputError
+from typetoken.corpus.index.lexicon import SPELT, Lexicon
+from typetoken.corpus.terms.forms import stem_of
 from typetoken.corpus.terms.table import Terms
 
 _SPECIAL = re.compile(r"[*?|]")
@@ -18,10 +19,6 @@ _PUNCTUATION = re.compile(r"(?!:[iI]n(?:nen|\b))(?:(?<!\d)[,;:!]|[,;:!](?!\d))")
 _AS_LIKE = str.maketrans({"*": "%", "?": "_", "%": r"\%", "_": r"\_", "\\": r"\\"})
 
 VALUES_NAMED = 8
-
-
-def _among(column: pa.ChunkedArray, values: Sequence[str]) -> np.ndarray:
-    return pc.is_in(column, pa.array(values, column.type)).to_numpy()
 
 
 def is_one_term(text: str, terms: Terms) -> bool:
@@ -50,13 +47,12 @@ def _phrases_in(text: str) -> list[list[str]]:
 class Query:
     """One word stands for its term. In a phrase and with a wildcard, case is ignored."""
 
-    def __init__(self, text: str, terms: Terms, as_written: bool = False) -> None:
-        self.text, self._terms, self._as_written = " ".join(text.split()), terms, as_written
+    def __init__(self, text: str, terms: Lexicon, as_written: bool = False) -> None:
+        self.text, self.lexicon, self._as_written = " ".join(text.split()), terms, as_written
         if not any(sign.isalnum() for sign in text) or not self.text.isprintable():
             raise InputError(
                 f"'{text}' is no word. Search for a word, a phrase, or one like Frei*."
             )
-        self.forms_of = cache(terms.forms_of)
         self.spans_punctuation = bool(_PUNCTUATION.search(text))
         self.listed_phrases: list[int] = []  # the numbers of those that count as its term
         self.term = ""  # the one that it stands for, if any
@@ -83,31 +79,48 @@ class Query:
         )
 
     def _words(self, slot: str) -> list[str]:
-        return [slot] if _SPECIAL.search(slot) else self._terms.words_in(slot)
+        return [slot] if _SPECIAL.search(slot) else self.lexicon.words_in(slot)
 
-    def masks(self, lexicon: pa.Table) -> list[list[np.ndarray]]:
+    @cached_property
+    def masks(self) -> list[list[np.ndarray]]:
         """For each run of words and each slot in it, the lexicon's rows that may stand there."""
 
         def fitting(slot: str, alone: bool) -> np.ndarray:
-            each = (self._meeting(word, lexicon, alone) for word in slot.split("|") if word)
-            return reduce(np.logical_or, each, np.zeros(len(lexicon), bool))
+            return self._mask(self._meeting(word, alone) for word in slot.split("|") if word)
 
         return [[fitting(slot, len(run) == 1) for slot in run] for run in self.runs]
 
-    def _meeting(self, word: str, lexicon: pa.Table, alone: bool) -> np.ndarray:
-        written = self._terms.normalise(word)
+    @cached_property
+    def alike(self) -> np.ndarray:
+        """The rows among which `FormCounts` finds those that look like forms of its term."""
+        if not self.term:
+            return self._mask([])
+        begun = self.lexicon.rows_like("form", stem_of(self.term), as_start=True)
+        return self._mask([begun, *self._forms_of(self.term.lower())])
+
+    def _mask(self, rows: Iterable[np.ndarray]) -> np.ndarray:
+        mask = np.zeros(len(self.lexicon.rows), bool)
+        for some in rows:
+            mask[some] = True
+        return mask
+
+    def _forms_of(self, *terms: str) -> list[np.ndarray]:
+        return [self.lexicon.rows_like("form", form) for form in self.lexicon.forms_of(terms)]
+
+    def _meeting(self, word: str, alone: bool) -> np.ndarray:
+        lexicon, written = self.lexicon, self.lexicon.normalise(word)
         if _SPECIAL.search(word):
-            pattern = written.translate(_AS_LIKE)
-            columns = ["form"] if self._as_written else lexicon.column_names
-            each = (pc.match_like(lexicon[name], pattern, ignore_case=True) for name in columns)
-            return reduce(pc.or_, each).to_numpy()
-        if alone:
-            column, wanted = ("form", written) if self._as_written else ("term", self._terms(word))
-            return _among(lexicon[column], [wanted])
-        forms = pc.utf8_lower(lexicon["form"])
+            columns = (lexicon.rows[name] for name in SPELT[: 1 if self._as_written else None])
+            each = (
+                pc.match_like(c, written.translate(_AS_LIKE), ignore_case=True) for c in columns
+            )
+            return np.flatnonzero(reduce(pc.or_, each))
         if self._as_written:
-            return _among(forms, [written.lower()])
-        keys = tuple(self._terms(form).lower() for form in (written, written.lower()))
-        of_term = _among(pc.utf8_lower(lexicon["term"]), keys)
+            return (lexicon.rows_with if alone else lexicon.rows_like)("form", written)
+        if alone:
+            return lexicon.rows_with("term", lexicon(word))
+        keys = [lexicon(form).lower() for form in (written, written.lower())]
         # A capital may come from the sentence, and then the form counts as its small twin does.
-        return of_term | _among(forms, self.forms_of(keys))
+        return np.concatenate(
+            [*(lexicon.rows_like("term", k) for k in keys), *self._forms_of(*keys)]
+        )

@@ -10,13 +10,18 @@ from typetoken.core.errors import listing
 from typetoken.core.outline import ModelInfo
 from typetoken.corpus.selections.groups import Groups
 from typetoken.explore.design import caveats, held_constant, is_testable
-from typetoken.explore.significance import CHANCE
+from typetoken.explore.meaning.ranking import Measurement, Ranking, too_rare
+from typetoken.explore.meaning.senses import extremes
 from typetoken.extras.change.comparison import ComparedWords
-from typetoken.extras.change.ranking import Ranking
 from typetoken.report.tables import stated
 
 WORDS_LISTED, WORDS_IN_QUESTION, MARKERS_NAMED = 10, 3, 3
 TYPICAL_SHARE = 0.3  # the planted change that the answer quotes
+
+
+def in_prose(model: str) -> str:
+    """A model's name in a sentence, where that of `collocates` would pass for the list of them."""
+    return "the company model" if model == COLLOCATES else model
 
 
 @dataclass
@@ -24,13 +29,14 @@ class Answer:
     options: Comparison
     groups: Groups
     chosen: ComparedWords
-    rankings: Mapping[str, Ranking]  # the first leads
+    rankings: Mapping[str, Ranking[Measurement]]  # the first leads
     frequencies: pd.DataFrame  # these three are the tables of their names
     senses: pd.DataFrame
     planted: pd.DataFrame
 
     def __post_init__(self) -> None:
-        self._model, self._leading = next(iter(self.rankings.items()))
+        self._name, self._leading = next(iter(self.rankings.items()))
+        self._model = in_prose(self._name)
         self._ranking = self._leading.table.set_index("word")
         self._all_differ = self._leading.all_words_differ
         self._is_testable = is_testable(self.groups, self.options.error_rate)
@@ -47,12 +53,7 @@ class Answer:
     def about(self, word: str) -> str:
         """The rest of a sentence that starts with a named word."""
         if counts := self.chosen.too_rare.get(word):
-            if not any(counts):
-                return "does not occur in these groups."
-            group = self.groups.names[counts.index(min(counts))]
-            needed = f"and each group needs {self.options.min_count}"
-            times = {0: "not at all", 1: "once"}.get(min(counts), f"{min(counts)} times")
-            return f"is too rare to compare: in {group} it occurs {times}, {needed}."
+            return too_rare(counts, self.groups.names, self.options.min_count)
         if not self._is_testable:
             return "cannot be tested with these groups."
         return f"{'; '.join([self._use(word), *self._sense(word), *self._frequency(word)])}."
@@ -64,19 +65,8 @@ class Answer:
         if others := [name for name, flags in self._others.items() if word in flags]:
             basis += f"{', and' if row['flagged'] else ', though'} {listing(others)} "
             basis += f"flag{'s' if len(others) == 1 else ''} it{' too' if row['flagged'] else ''}"
-        if row["flagged"]:
-            does = "changed in its use" if self.groups.are_periods else "is used differently"
-            rank = f"; rank {row['rank']:,} of {len(self._ranking):,} by size"
-            if self._leading.has_baseline:
-                return f"{does} beyond chance ({basis}{rank})"
-            return f"{does} beyond chance, though perhaps no more than words in general ({basis})"
-        if self._all_differ and row["p"] > CHANCE:
-            does = "changed" if self.groups.are_periods else "differs"
-            return f"{does} in its use no more than words in general do here ({basis})"
-        if row["p"] <= CHANCE:
-            return f"may differ in its use, but chance cannot be ruled out ({basis})"
-        kind = "change" if self.groups.are_periods else "difference"
-        return f"shows no {kind} in its use beyond chance ({basis})"
+        rank = f"; rank {row['rank']:,} of {len(self._ranking):,} by size"
+        return self._leading.verdict(word, self.groups.are_periods, basis, rank)
 
     def _sense(self, word: str) -> Iterator[str]:
         """On the flagged sense that gains most."""
@@ -87,32 +77,24 @@ class Answer:
             which = f"sense {sense['sense'].iloc[0]}" + (
                 f" (typical words: {markers})" if markers else ""
             )
-            shares = self._extremes(
-                sense.set_index("group")["share"] + 1e-9, "{:.0%}"
-            )  # 0.5 % is 1 %
+            shares = sense.set_index("group")["share"] + 1e-9  # 0.5 % is 1 %
+            shares = extremes(shares, "{:.0%}", self.groups.are_periods)
             yield f"the share of its {which} {shares} (q {stated(sense['q'].iloc[0], 'q')})"
 
     def _frequency(self, word: str) -> Iterator[str]:
         rows = self.frequencies[self.frequencies["word"] == word].set_index("group")
         rates, q = rows["per_million"], rows["q"].iloc[0]
         if rows["flagged"].any():
-            shown = self._extremes(rates, "{:,.0f}" if rates.max() >= 10 else "{:.1f}")
+            form = "{:,.0f}" if rates.max() >= 10 else "{:.1f}"
+            shown = extremes(rates, form, self.groups.are_periods)
             yield f"its frequency per million words {shown} (q {stated(q, 'q')})"
         elif pd.notna(q):
             yield f"its frequency differs no more than chance allows (q {stated(q, 'q')})"
 
-    def _extremes(self, values: pd.Series, form: str) -> str:
-        """The highest and the lowest group, in their order."""
-        first, last = (g for g in values.index if g in (values.idxmin(), values.idxmax()))
-        a, b = (f"{form.format(values[group])} in {group}" for group in (first, last))
-        if not self.groups.are_periods:
-            return f"is {a} and {b}"
-        return f"{'rises' if values[first] < values[last] else 'falls'} from {a} to {b}"
-
     @property
     def _others(self) -> dict[str, list[str]]:
         """The words that the other models flag."""
-        tables = {name: r.table for name, r in self.rankings.items() if name != self._model}
+        tables = {in_prose(n): r.table for n, r in self.rankings.items() if n != self._name}
         return {name: list(table["word"][table["flagged"]]) for name, table in tables.items()}
 
     def overall(self) -> tuple[str, list[str]]:
@@ -146,11 +128,12 @@ class Answer:
             )
         if few := [name for name, r in self.rankings.items() if r.shuffles < 1 / rate]:
             yield (
-                f"With {self.rankings[few[0]].shuffles} shuffles, {listing(few)} cannot flag a "
-                "word that is the only one to differ. Remove 'shuffles' from the config."
+                f"With {self.rankings[few[0]].shuffles} shuffles, "
+                f"{listing(list(map(in_prose, few)))} cannot flag a word that is the only one to "
+                "differ. Remove 'shuffles' from the config."
             )
         for row in self.planted.to_dict("records"):
-            is_typical = (row["model"], row["share"]) == (self._model, TYPICAL_SHARE)
+            is_typical = (row["model"], row["share"]) == (self._name, TYPICAL_SHARE)
             if is_typical and row["found"] < row["planted"]:
                 yield (
                     f"A word without a flag may still differ. Of {row['planted']} words that were "
@@ -180,7 +163,7 @@ class Answer:
             by = f" by {authors:,} known author{'' if authors == 1 else 's'}" if authors else ""
             parts.append(f"{name} ({documents:,} document{'' if documents == 1 else 's'}{by})")
         used = "; ".join(
-            f"{m.name}, by {self._measure(m, reaches)} "
+            f"{in_prose(m.name)}, by {self._measure(m, reaches)} "
             f"({self.rankings[m.name].shuffles:,} shuffles)"
             for m in models
         )

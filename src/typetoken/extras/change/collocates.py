@@ -18,10 +18,11 @@ from typetoken.corpus.selections.selection import Corpus
 from typetoken.embeddings.static.ppmi import positive_pmi, truncated_svd
 from typetoken.explore.contrast import Divisions, Pooled
 from typetoken.explore.meaning.change import Differences, Planted, group_centres
+from typetoken.explore.meaning.ranking import Measurement
+from typetoken.explore.meaning.sampling import MIN_LIMIT, MIN_SOURCES, NEAR
 from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.planting import SHARES
-from typetoken.extras.change.ranking import Measurement
-from typetoken.extras.change.tokens import MIN_LIMIT, MIN_SOURCES, REACH, Tokens, grouped_tokens
+from typetoken.extras.change.tokens import Tokens, grouped_tokens
 from typetoken.files.arrow import read_table, write_table
 from typetoken.files.vectors import read_vectors
 
@@ -71,9 +72,9 @@ def _summing(targets: np.ndarray, sources: np.ndarray, rows: int, columns: int) 
 def _company(tokens: Tokens, is_context: np.ndarray) -> sparse.csr_array:
     """For each token of a wanted word, how often each other word stands near it in its sentence."""
     known, targets, words = np.flatnonzero(tokens.word >= 0), [], []
-    for gap in range(1, REACH + 1):
+    for gap in range(1, NEAR + 1):
         left, right = known[:-gap], known[gap:]
-        near = (right - left <= REACH) & (tokens.sentence[left] == tokens.sentence[right])
+        near = (right - left <= NEAR) & (tokens.sentence[left] == tokens.sentence[right])
         near &= tokens.word[left] != tokens.word[right]
         targets += [left[near], right[near]]
         words += [tokens.word[right[near]], tokens.word[left[near]]]

@@ -11,9 +11,9 @@ from typetoken.core.vectors import Vectors, anchors_of, centred, shared_words, u
 from typetoken.corpus.selections.variants import COUNTS, read_variant, selection_folders
 from typetoken.explore.contrast import Divisions, Pooled
 from typetoken.explore.meaning.change import Differences, Occurrences, Planted
+from typetoken.explore.meaning.ranking import Measurement, at_true_rarity
 from typetoken.extras.change.comparison import ComparedWords
 from typetoken.extras.change.planting import SHARES, exchanged
-from typetoken.extras.change.ranking import Measurement, at_true_rarity
 from typetoken.files.versioned_json import read_stored
 
 

@@ -1,6 +1,6 @@
 """One comparison's part of the report: its tables and figures, and where its answer stands."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -14,11 +14,14 @@ from typetoken.corpus.terms.table import WordClasses
 from typetoken.explore import shares
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.design import is_testable, other_fields
+from typetoken.explore.meaning.agreement import change_agreement
+from typetoken.explore.meaning.figures import senses_figure
+from typetoken.explore.meaning.ranking import Measurement, Ranking
+from typetoken.explore.meaning.senses import SenseShares
 from typetoken.extras.change import figures
-from typetoken.extras.change.answer import Answer
+from typetoken.extras.change.answer import Answer, in_prose
 from typetoken.extras.change.comparison import ComparedWords
-from typetoken.extras.change.ranking import Ranking
-from typetoken.extras.change.word_details import Neighbourhoods, Senses
+from typetoken.extras.change.neighbourhoods import Neighbourhoods
 from typetoken.report.section import Section
 from typetoken.report.tables import stacked
 
@@ -42,6 +45,13 @@ _WORDS = [
 Row = dict[str, object]
 
 
+def _agreement(table: pd.DataFrame, ratings: Mapping[str, float]) -> Iterable[Row]:
+    for measure in ("score", "distance"):
+        words, *estimate = change_agreement(table.set_index("word")[measure].to_dict(), ratings)
+        row = {"measure": measure, "words": words, "words_total": len(ratings)}
+        yield row | dict(zip(("spearman", "low", "high"), estimate, strict=True))
+
+
 @dataclass
 class ChangeSection:
     out: Section
@@ -49,7 +59,7 @@ class ChangeSection:
     groups: Groups
     divisions: Divisions
     chosen: ComparedWords
-    rankings: Mapping[str, Ranking]  # the first leads
+    rankings: Mapping[str, Ranking[Measurement]]  # the first leads
     named: Sequence[str]  # the terms of the config's `words`
 
     def __post_init__(self) -> None:
@@ -64,15 +74,15 @@ class ChangeSection:
         self,
         models: Sequence[ModelInfo],
         reaches: Mapping[str, int | None],
-        senses: Senses,
+        senses: SenseShares,
+        divided: Mapping[str, Mapping[Hashable, np.ndarray]],
         classes: WordClasses,
         ratings: Mapping[str, float],
     ) -> None:
-        """`reaches` are the words on each side that each encoder has read."""
-        out, index = self.out, {word: number for number, word in enumerate(self.chosen.words)}
-        listed = [(index[word], word) for word in self._order]
-        by_sense, sentences = senses.tables(listed, self.divisions, self.chosen.named)
-        by_sense = self._with_flags(by_sense if senses.divide else by_sense[:0])
+        """`reaches` are what each encoder has read. `divided` has each word's quotes by sense."""
+        out, listed = self.out, {word: divided[word] for word in self._order if word in divided}
+        by_sense, sentences = senses.tables(listed, self.divisions, self._rate, self.chosen.named)
+        by_sense = by_sense if models[0].distilled else by_sense[:0]
         frequencies, planted = self._frequencies(), self._of_each(Ranking.power)
         design = self.options, self.groups, self.chosen, self.rankings
         answer = Answer(*design, frequencies, by_sense, planted)
@@ -83,15 +93,15 @@ class ChangeSection:
         out.data("methods", answer.methods(models, reaches))
         self._groups()
         self._ranking()
-        rows = self._of_each(lambda ranking: ranking.agreement(ratings) if ratings else [])
+        rows = self._of_each(lambda ranking: _agreement(ranking.table, ratings) if ratings else [])
         out.table("agreement", "Rank correlation with the ratings, with 95 % intervals", rows)
         if unrated := [word for word in self.chosen.too_rare if word not in self.named]:
             out.say("These rated words are too rare in a group to be compared:", unrated)
         out.table("frequencies", "How often each group has the named words", frequencies)
-        if not senses.divide:
+        if not models[0].distilled:
             out.say("Senses need an encoder among the models, so all sentences count as one sense.")
         elif set(self._drawn) & set(by_sense["word"]):  # or else the encoder can read none of them
-            out.figure("senses", _SENSES, partial(figures.senses, by_sense, self._drawn))
+            out.figure("senses", _SENSES, partial(senses_figure, by_sense, self._drawn))
         out.table("senses", "Each word's senses in each group", by_sense)
         out.table("sentences", "Typical sentences of each sense in each group", sentences, shown=40)
         self._words(classes)
@@ -106,16 +116,14 @@ class ChangeSection:
             rows,
         )
 
-    def _of_each(self, rows_of: Callable[[Ranking], Iterable[Row]]) -> pd.DataFrame:
+    def _of_each(self, rows_of: Callable[[Ranking[Measurement]], Iterable[Row]]) -> pd.DataFrame:
         """The rows of all rankings, each with its model."""
         each = self.rankings.items()
         return pd.DataFrame({"model": m} | row for m, ranking in each for row in rows_of(ranking))
 
-    def _with_flags(self, rows: pd.DataFrame) -> pd.DataFrame:
-        if not is_testable(self.groups, self.options.error_rate):
-            rows = rows.assign(p=np.nan, q=np.nan)
-        rows.insert(list(rows).index("q") + 1, "flagged", rows["q"] <= self.options.error_rate)
-        return rows
+    @property
+    def _rate(self) -> float | None:
+        return rate if is_testable(self.groups, rate := self.options.error_rate) else None
 
     def _groups(self) -> None:
         groups = self.groups
@@ -153,7 +161,7 @@ class ChangeSection:
         rows.insert(1, "group", self.groups.names * len(counted))
         p, q = shares.tested(list(counted.values()), self.divisions)
         repeats = len(self.groups.names)
-        return self._with_flags(rows.assign(p=p.repeat(repeats), q=q.repeat(repeats)))
+        return shares.with_flags(rows, p.repeat(repeats), q.repeat(repeats), self._rate)
 
     def _words(self, classes: WordClasses) -> None:
         out, names, near = self.out, self.groups.names, {}
@@ -174,8 +182,8 @@ class ChangeSection:
             if mapped := [word for word in self._drawn if word in verdicts[model]]:
                 points = [near[model].points(w, names).assign(chance=chance[w]) for w in mapped]
                 caption = (
-                    f"By {model}: each word among its neighbours in {names[0]} and {names[-1]}. "
-                    "Neighbours come from the words that all groups have, and have no test."
+                    f"By {in_prose(model)}: each word among its neighbours in {names[0]} and "
+                    f"{names[-1]}. They come from the words that all groups have, and have no test."
                 )
                 draw = partial(figures.maps, pd.concat(points), names, verdicts[model])
                 out.figure(f"map-{model}", caption, draw)

@@ -1,5 +1,6 @@
 """The step that measures each comparison with every model, reports it and exports its groups."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,19 +12,22 @@ from typetoken.config.extras import COLLOCATES
 from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
 from typetoken.core.outline import ModelInfo
+from typetoken.core.vectors import unit
 from typetoken.corpus.selections.selection import Corpus
 from typetoken.corpus.selections.variants import true_groups
 from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.embeddings.distil.variants import PassFiles, StoredSample
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.design import is_testable
+from typetoken.explore.meaning.clusters import clusters
+from typetoken.explore.meaning.ranking import Measurement, Ranking
+from typetoken.explore.meaning.senses import SenseShares
+from typetoken.explore.text.contexts import Context
 from typetoken.extras.change.collocates import company_rows, measure_collocates
 from typetoken.extras.change.comparison import Asked, ComparedWords
 from typetoken.extras.change.measures import measure_distilled, measure_static, read_trained
 from typetoken.extras.change.planting import taken_over
-from typetoken.extras.change.ranking import Measurement, Ranking
 from typetoken.extras.change.section import ChangeSection
-from typetoken.extras.change.word_details import Senses
 from typetoken.files.arrow import read_table
 from typetoken.files.group_index import Group, write_groups
 from typetoken.files.workspace import Workspace
@@ -69,7 +73,7 @@ def summarise(
         report = ChangeSection(part, *design, rankings, terms.each(asked.shown))
         ratings = {terms(word): rating for word, rating in asked.ratings.items()}
         reaches = {encoder: sample.store.reach for encoder, sample in stored.items()}
-        report.write(used, reaches, comparison.senses(used[0]), kinds, ratings)
+        report.write(used, reaches, *comparison.senses(used[0]), kinds, ratings)
         index += comparison.export(folder, rankings)
     write_groups(folder, index)
     out.write(section)
@@ -93,7 +97,7 @@ class _Comparison:
         documents = texts.document[self._quotes["stretch"]]
         self._quotes["metadata"] = [texts.metadata[document] for document in documents]
 
-    def rankings(self, models: list[ModelInfo]) -> dict[str, Ranking]:
+    def rankings(self, models: list[ModelInfo]) -> dict[str, Ranking[Measurement]]:
         words, rate, rankings = list(self.chosen.words), self.asked.options.error_rate, {}
         can_flag = is_testable(self.groups, rate)
         for model in models:
@@ -128,16 +132,23 @@ class _Comparison:
         rows = stored.pooled(cell, stored.members(true_groups(self.key))["occurrence"].to_numpy())
         return np.split(rows, [len(self._quotes)])
 
-    def senses(self, model: ModelInfo) -> Senses:
+    def senses(self, model: ModelInfo) -> tuple[SenseShares, dict[str, dict[Hashable, np.ndarray]]]:
         """Only an encoder tells senses apart, best in its last layer. Collocates find sentences."""
-        if store := self.stored[model.encoder].store if model.encoder else None:
+        quotes, divided = self._quotes, dict[str, dict[Hashable, np.ndarray]]()
+        if store := model.encoder and self.stored[model.encoder].store:
             rows = self._rows(str(model.encoder), f"{state_names(store.depth)[-1]}-mean-mean")[0]
         else:
-            rows = company_rows(self.files.collocates, self._quotes["company"])
-        content = set(self.chosen.context)
-        return Senses(self._quotes, rows, store, self.groups.names, content)
+            rows = company_rows(self.files.collocates, quotes["company"])
+        words, readable = list(self.chosen.words), quotes[rows.any(axis=1)] if store else quotes
+        for word, numbers in readable.groupby("word").groups.items():
+            own = np.array(numbers)
+            senses = [own[m] for m in clusters(rows[own], store.tuned)[0]] if store else [own]
+            divided[words[word]] = dict(enumerate(senses, 1))
+        printed = quotes[["printed", "printed_start", "printed_end", "metadata"]]
+        quotes = quotes.assign(context=[Context(*q) for q in printed.itertuples(index=False)])
+        return SenseShares(quotes, unit(rows), self.groups.names, set(self.chosen.context)), divided
 
-    def export(self, folder: Path, rankings: dict[str, Ranking]) -> list[Group]:
+    def export(self, folder: Path, rankings: dict[str, Ranking[Measurement]]) -> list[Group]:
         """Writes each group's vectors and the table of its texts. Returns their index."""
         title, groups = self.asked.options.name or "", self.groups
         texts, index, rows = Path(title, Workspace.GROUP_TEXTS).as_posix(), [], []

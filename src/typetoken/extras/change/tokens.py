@@ -9,13 +9,7 @@ import pyarrow as pa
 from typetoken.corpus.sampling.sample import COLUMNS, word_indices
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus
-
-# A sentence of fewer words is mostly a heading, a stage direction or a call.
-SHORT = 5
-REACH = 10  # words on each side that count as an occurrence's company
-# No author or document gives a word more than its share of that many, unless the group has fewer.
-MIN_SOURCES = 10
-MIN_LIMIT = 3  # occurrences that one may always give
+from typetoken.explore.meaning.sampling import SHORT
 
 
 class Tokens(NamedTuple):

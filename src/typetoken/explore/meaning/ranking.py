@@ -4,19 +4,28 @@ Arrays have a row per run, the true one first, and a column per word. NaN is whe
 """
 
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from typetoken.core.vectors import Vectors
-from typetoken.explore.meaning.agreement import change_agreement
 from typetoken.explore.meaning.change import MIN_WORDS, Differences, by_chance
-from typetoken.explore.significance import Verdict, significance
+from typetoken.explore.significance import CHANCE, Verdict, significance
 
 CONTROLS_CHECKED = 20  # for false alarms
 SHARED_QUANTILE = 0.25  # of the words; a higher one would hide changes where many words have one
+
+
+def too_rare(counts: list[int], names: list[str], needed: int) -> str:
+    """The rest of a sentence on a word that has these counts in the groups."""
+    if not any(counts):
+        return "does not occur in these groups."
+    times = {0: "not at all", 1: "once"}.get(min(counts), f"{min(counts)} times")
+    group = names[counts.index(min(counts))]
+    return f"is too rare to compare: in {group} it occurs {times}, and each group needs {needed}."
 
 
 def at_true_rarity(distances: np.ndarray, rarity: np.ndarray) -> np.ndarray:
@@ -47,10 +56,13 @@ class Measurement(Differences):
     vocabulary: list[str]  # the words that all of them know well enough to be neighbours
 
 
-class Ranking:
+Measured = TypeVar("Measured", bound=Differences)
+
+
+class Ranking(Generic[Measured]):
     def __init__(
         self,
-        measured: Measurement,
+        measured: Measured,
         words: list[str],
         error_rate: float,
         can_flag: bool,
@@ -91,6 +103,22 @@ class Ranking:
             typical = np.nanmedian(self.measured.statistics, axis=1)
         is_apart = bool(np.mean(~(typical < typical[0])) <= self._rate)
         return self.can_flag and self.has_baseline and is_apart
+
+    def verdict(self, word: str, are_periods: bool, basis: str, rank: str = "") -> str:
+        """The rest of a sentence that starts with a tested word. Its `basis` stands in brackets."""
+        row = self.table.set_index("word").loc[word]
+        if row["flagged"]:
+            does = "changed in its use" if are_periods else "is used differently"
+            if self.has_baseline:
+                return f"{does} beyond chance ({basis}{rank})"
+            return f"{does} beyond chance, though perhaps no more than words in general ({basis})"
+        if self.all_words_differ and row["p"] > CHANCE:
+            does = "changed" if are_periods else "differs"
+            return f"{does} in its use no more than words in general do here ({basis})"
+        if row["p"] <= CHANCE:
+            return f"may differ in its use, but chance cannot be ruled out ({basis})"
+        kind = "change" if are_periods else "difference"
+        return f"shows no {kind} in its use beyond chance ({basis})"
 
     def control(self) -> dict[str, object]:
         """Counts the flags, and those that each control gets against the other controls."""
@@ -135,10 +163,3 @@ class Ranking:
             | {"control_low": low, "control_high": high, "score": size(distances[0] - usual)}
             | {"chance": chance, "chance_distance": edge}
         )
-
-    def agreement(self, ratings: Mapping[str, float]) -> Iterator[dict[str, object]]:
-        for measure in ("score", "distance"):
-            values = dict(zip(self.table["word"], self.table[measure], strict=True))
-            words, *estimate = change_agreement(values, ratings)
-            row = {"measure": measure, "words": words, "words_total": len(ratings)}
-            yield row | dict(zip(("spearman", "low", "high"), estimate, strict=True))

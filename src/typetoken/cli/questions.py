@@ -1,0 +1,143 @@
+"""The commands that ask about words: from their options to a question, its reply and its files."""
+
+import os
+import re
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from typetoken.cli import replies
+from typetoken.cli.terminal import log_plainly, show
+from typetoken.config.base import Condition, Name, Range
+from typetoken.config.questions import (
+    KINDS,
+    Frequency,
+    Question,
+    Senses,
+    question_of,
+    read_question,
+)
+from typetoken.core.errors import InputError, listing, suggestion
+from typetoken.corpus.documents import folded
+from typetoken.evaluation.testsets.tables import read_word_list
+from typetoken.explore.opened import Finished, Opened
+from typetoken.explore.questions.table import answer
+from typetoken.explore.study_files import StudyFiles
+from typetoken.files.atomic import atomic, fresh_file
+from typetoken.files.inputs import InputFile
+from typetoken.files.spreadsheets import write_tsv
+from typetoken.files.workspace import Workspace
+
+_ENDINGS = (".pdf", ".png", ".tsv", ".txt")
+
+
+def conditions_in(filters: Sequence[str]) -> dict[str, Condition]:
+    """As a config's `where`. Several values of one field are alternatives."""
+    where: dict[str, list[Range | bool | float | str]] = {}
+    for text in filters:
+        field, _, values = (part.strip() for part in text.partition("="))
+        if not field or not values:
+            raise InputError(f"--where {text}: write a field and a value, like year=1770-1799.")
+        for value in map(str.strip, values.split("|")):
+            span = re.fullmatch(r"(\d{3,4})?[-–](\d{3,4})?", value)
+            low, high = (int(span[end]) if span and span[end] else None for end in (1, 2))
+            if low and high and low > high:
+                raise InputError(f"--where {text}: the span ends before it begins.")
+            # The text too, since an id may look like a span.
+            where.setdefault(field, []).append(value)
+            if low or high:
+                where[field].append(Range(min=low, max=high))
+    return dict(where)
+
+
+def _export_name(options: Namespace) -> Path | None:
+    """Fails at once if it is taken, and not after the work."""
+    if not options.export:
+        return None
+    name = Path(os.path.abspath(options.export))
+    name = name.with_suffix("") if name.suffix in _ENDINGS else name
+    for ending in [".tsv"] if options.command == "concordance" else _ENDINGS:
+        fresh_file(Path(f"{name}{ending}"), ending)
+    return name
+
+
+def _file_to_save(name: str) -> Path:
+    try:
+        name = TypeAdapter(Name).validate_python(name.removesuffix(".yaml"))
+    except ValidationError as error:
+        raise InputError(f"--save: {error.errors()[0]['ctx']['error']}") from None
+    return fresh_file(Path(Workspace.QUESTION.format(question=name)))
+
+
+def _field(name: str, study: StudyFiles) -> list[str]:
+    """The words of a field that the config lists, or that a saved question has."""
+    fields = {field.name: field.words for field in study.config.evidence.fields}
+    for path in sorted(Path().glob(Workspace.QUESTION.format(question="*"))):
+        if isinstance(saved := read_question(path), Frequency) and saved.field:
+            fields.setdefault(saved.field, saved.words)
+    if not (words := next((fields[key] for key in fields if folded(key) == folded(name)), None)):
+        advice = suggestion(name, fields) if fields else "Name its words before --field."
+        raise InputError(f"The study has no word field '{name}'. {advice}")
+    if isinstance(words, str):
+        return read_word_list(InputFile(Path(words).expanduser(), language=study.config.language))
+    return words
+
+
+def _renamed(question: Senses, study: StudyFiles, names: Sequence[str]) -> None:
+    from typetoken.explore.questions.labels import keep_labels, named
+
+    reply, pairs = answer(question, study), (name.partition("=") for name in names)
+    labels = named(
+        reply.further["usages"], reply.labels, {a.strip(): b.strip() for a, _, b in pairs}
+    )
+    show([f"Wrote the names to {keep_labels(reply.word, labels)}.", ""])
+
+
+def ask(options: Namespace) -> None:
+    log_plainly()
+    kind, export, folder = (
+        KINDS[options.command],
+        _export_name(options),
+        options.directory.resolve(),
+    )
+    given: dict[str, Any] = {key: getattr(options, key, None) for key in kind.model_fields}
+    given = {key: value for key, value in given.items() if value is not None}
+    given |= {"ask": options.command, "where": conditions_in(options.where)}
+    if labels := given.get("labels") and Path(given["labels"]).expanduser().resolve():
+        given["labels"] = str(
+            labels.relative_to(folder) if labels.is_relative_to(folder) else labels
+        )
+    os.chdir(folder)
+    saved = options.save and _file_to_save(options.save)
+    study = Finished(folder) if kind.needs_vectors else Opened.as_checked(folder)
+    if kind is Frequency and not given["words"]:
+        if "field" not in given:
+            raise InputError("Name some words, or a word field with --field.")
+        given["words"] = _field(given["field"], study)
+    question: Question = question_of(given, options.command)
+    if isinstance(question, Senses) and options.name:
+        _renamed(question, study, options.name)
+    reply = answer(question, study)
+    show(getattr(replies, question.kind)(reply, question))
+    if export and question.kind == "concordance":
+        with atomic(table := Path(f"{export}.tsv")) as draft:
+            write_tsv(draft, *reply.every_row())
+        show([f"Wrote {table}"])
+    elif export:
+        from typetoken.explore.questions.export import export as write  # matplotlib is slow
+
+        show([f"Wrote {export}{listing(write(reply, export))}"])
+    if saved:
+        question.write(saved)
+        show([f"Wrote {saved}. From now on 'typetoken run' answers it, and puts it in the report."])
+
+
+def contexts(options: Namespace) -> None:
+    from typetoken.explore.results import Results
+
+    results, where = Results(options.directory), conditions_in(options.where)
+    for context in results.contexts(options.word, options.count, where, options.group):
+        show([str(context), f"    {context.source}"])

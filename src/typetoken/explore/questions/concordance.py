@@ -1,0 +1,62 @@
+"""A word in the middle of its contexts."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
+
+from typetoken.config.questions import Concordance
+from typetoken.core.errors import InputError
+from typetoken.explore.questions.reply import Reply, not_found, titled
+from typetoken.explore.study_files import StudyFiles
+from typetoken.explore.text.concordance import (
+    GroupLines,
+    Near,
+    concordance_lines,
+    concordance_table,
+)
+from typetoken.explore.text.found_forms import FoundForms
+from typetoken.explore.text.search import Search
+
+LINES, LINES_PER_GROUP = 25, 5
+
+
+@dataclass(kw_only=True)
+class Lines(Reply):
+    heading: str
+    by: str
+    groups: list[GroupLines]
+    every_row: Callable[[], tuple[list[str], Iterator[list[Any]]]]  # too many to hold at once
+
+
+def concordance(question: Concordance, study: StudyFiles) -> Lines:
+    search, near = Search(study.index, question), None
+    query = search.query(question.word, question.as_written)
+    if question.near:
+        if (term := search.lexicon.number(search.lexicon(question.near))) is None:
+            raise InputError(f"'{question.near}' is no word of the corpus. --near takes one word.")
+        near = Near(term, question.window)
+    count = None if question.all else question.count or (LINES_PER_GROUP if search.by else LINES)
+    if not (groups := concordance_lines(search, query, count, forms := FoundForms(query), near)):
+        if forms.forms.counted:
+            raise InputError(f"'{question.near}' does not stand so near to '{question.word}'.")
+        raise InputError(not_found(question.word, question))
+    rows = [
+        (group.name or "", str(line.context), line.context.source)
+        for group in groups
+        for line in group.sorted_by(question.sort)
+    ]
+    hits, documents = sum(g.hits for g in groups), sum(g.documents for g in groups)
+    heading = query.heading + f" near {question.near}" * bool(near)
+    return Lines(
+        title=titled(f"Sentences with {heading}", question, search),
+        size=f"{len(rows):,} of {hits:,} occurrence(s) in {documents:,} document(s).",
+        table=pd.DataFrame(rows, columns=["group", "sentence", "source"]),
+        notes=[] if near else forms.sentences(),
+        heading=heading,
+        by=search.by,
+        groups=groups,
+        every_row=partial(concordance_table, search, query, near),
+    )

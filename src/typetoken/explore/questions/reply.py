@@ -1,0 +1,85 @@
+"""What every question gives: a table, its answer in words, and perhaps a figure."""
+
+import re
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from typetoken.config.base import Range
+from typetoken.config.questions import Question
+from typetoken.core.errors import InputError, listing
+from typetoken.corpus.selections.groups import Groups
+from typetoken.corpus.selections.strata import TEXT
+from typetoken.explore.design import caveats, held_constant
+from typetoken.explore.significance import CHANCE
+from typetoken.explore.text.search import Search
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from matplotlib.figure import Figure
+
+
+@dataclass(kw_only=True)
+class Reply:
+    title: str
+    size: str  # of the sample, in a sentence
+    table: pd.DataFrame  # as it is shown and drawn
+    said: list[str] = field(default_factory=list)  # the answer
+    notes: list[str] = field(default_factory=list)  # how to read it, and its caveats
+    further: dict[str, pd.DataFrame] = field(default_factory=dict)
+    whole: pd.DataFrame | None = None  # if the table has only its first rows
+    draw: "Callable[[], Figure] | None" = None  # it imports matplotlib, which is slow
+
+
+def spaced(term: str) -> str:
+    return term.replace("_", " ")
+
+
+def not_found(text: str, question: Question) -> str:
+    searched = "the documents that meet --where" if question.where else "the corpus"
+    advice = "" if "*" in text else f" To find it in any case and with any ending, try '{text}*'."
+    return f"'{text}' does not occur in {searched}.{advice}"
+
+
+def titled(subject: str, question: Question, search: Search | None = None) -> str:
+    """The user's title, or else one that names the groups' field and the conditions."""
+    conditions = []
+    for name, condition in question.where.items():
+        each = condition if isinstance(condition, list) else [condition]
+        texts = [str(value) for value in each if not isinstance(value, Range)]
+        ends = [(r.min, r.max) for r in each if isinstance(r, Range)]
+        spans = ["–".join("" if end is None else f"{end:g}" for end in pair) for pair in ends]
+        conditions.append(f"{name}: {' or '.join(texts or spans)}")
+    by = f", by {search.by}" if search and search.by else ""
+    return question.title or subject + by + f" ({'; '.join(conditions)})" * bool(conditions)
+
+
+def extent(search: Search, words: int) -> str:
+    """Such as '1,200 words of 3 documents'."""
+    documents = int(np.count_nonzero(search.group_of >= 0))
+    return f"{words:,} words of {documents:,} document{'s' * (documents != 1)}"
+
+
+def compared_groups(search: Search) -> Groups:
+    if len(search.names) < 2:
+        cause = f"'{search.by}' gives only one group" if search.by else "No groups are named"
+        raise InputError(f"{cause}, so there is nothing to compare. Name a field with --by.")
+    return search.design
+
+
+def design_notes(design: Groups) -> list[str]:
+    """What the test shuffles, and its caveats with options in place of the config's keys."""
+    inside = f" within {held}" if (held := held_constant(design)) else ""
+    sizes = listing([f"{count:,}" for count in design.sizes(design.units)])
+    test = f"Chance is what shuffling the {design.unit} ({sizes}) between the groups{inside} gives."
+    if held and TEXT in design.within:
+        test = f"Chance is what exchanging the groups{inside} gives."
+    option = re.compile(r"(?:write |set )?'(within|unit): ([^']+)'")
+    each = (
+        option.sub(lambda m: f"{'add ' * (m[0][0] != chr(39))}--{m[1]} {m[2]}", note)
+        for note in caveats(design, CHANCE)
+    )
+    return [test, *each]
