@@ -74,6 +74,7 @@ def test_a_run_answers_each_saved_question_as_its_command_does(saved, tmp_path):
     for name, (kind, *_) in ASKED.items():
         assert f"questions/{name}/{kind}.tsv" in report
     assert "<img src=x" not in report
+    assert "This speaks of these texts" in saved.read("results/answer.txt")
     assert (
         "exists and is left as it is"
         in folder.typetoken(*ASKED["keys"], "--save", "keys", ok=False).output

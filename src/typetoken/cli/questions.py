@@ -3,7 +3,7 @@
 import os
 import re
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -96,6 +96,22 @@ def _renamed(question: Senses, study: StudyFiles, names: Sequence[str]) -> None:
     show([f"Wrote the names to {keep_labels(reply.word, labels)}.", ""])
 
 
+def _write(
+    question: Question, reply: Any, export: Path | None, saved: Path | None
+) -> Iterator[str]:
+    if export and question.kind == "concordance":
+        with atomic(table := Path(f"{export}.tsv")) as draft:
+            write_tsv(draft, *reply.every_row())
+        yield f"Wrote {table}"
+    elif export:
+        from typetoken.explore.questions.export import export as write  # matplotlib is slow
+
+        yield f"Wrote {export}{listing(write(reply, export))}"
+    if saved:
+        question.write(saved)
+        yield f"Wrote {saved}. From now on 'typetoken run' answers it, and puts it in the report."
+
+
 def ask(options: Namespace) -> None:
     log_plainly()
     kind, export, folder = (
@@ -121,18 +137,8 @@ def ask(options: Namespace) -> None:
     if isinstance(question, Senses) and options.name:
         _renamed(question, study, options.name)
     reply = answer(question, study)
-    show(getattr(replies, question.kind)(reply, question))
-    if export and question.kind == "concordance":
-        with atomic(table := Path(f"{export}.tsv")) as draft:
-            write_tsv(draft, *reply.every_row())
-        show([f"Wrote {table}"])
-    elif export:
-        from typetoken.explore.questions.export import export as write  # matplotlib is slow
-
-        show([f"Wrote {export}{listing(write(reply, export))}"])
-    if saved:
-        question.write(saved)
-        show([f"Wrote {saved}. From now on 'typetoken run' answers it, and puts it in the report."])
+    written = list(_write(question, reply, export, saved))  # first, since `| head` ends the output
+    show([*getattr(replies, question.kind)(reply, question), *written])
 
 
 def contexts(options: Namespace) -> None:

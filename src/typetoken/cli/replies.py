@@ -47,7 +47,7 @@ def _side_by_side(columns: Sequence[Sequence[str]]) -> Iterator[str]:
 def _framed(reply: "Reply", body: Sequence[str], *more: str) -> list[str]:
     """The answer comes before the table, and what limits it after."""
     opening = [*wrapped(reply.title, *reply.said), ""]
-    return [*opening, *body, *wrapped(reply.size, *reply.notes, *more)]
+    return [*opening, *body, *wrapped(reply.size, *reply.notes, *reply.caveats, *more)]
 
 
 def _quoted(rows: "pd.DataFrame", prefix: str = "") -> Iterator[str]:
@@ -124,7 +124,7 @@ def frequency(reply: "Rates", question: questions.Frequency) -> Iterator[str]:
         for word, part in reply.further["members"].groupby("word", sort=False):
             rows.append([word, *map(_rate, part["per_million"]), f"{part['count'].sum():,}"])
         yield from (*aligned(rows, "  ", numbers_from=1), "")
-    yield from wrapped(*reply.said, *reply.notes)
+    yield from wrapped(*reply.said, *reply.caveats)
     for message in reply.lacking:
         say(f"warning: {message}")
 
@@ -168,7 +168,9 @@ def neighbours(reply: "Reply", question: questions.Neighbours) -> Iterator[str]:
         name = f"{model}, {group}" if by_group else model
         columns.append([name, *map(_neighbour, rows.itertuples()), *chance])
     yield from _side_by_side(columns)
-    yield from wrapped(f"{reply.size} Chance is what one word in twenty reaches.", *reply.notes)
+    yield from wrapped(
+        f"{reply.size} Chance is what one word in twenty reaches.", *reply.notes, *reply.caveats
+    )
 
 
 def passages(reply: "Found", question: questions.Passages) -> list[str]:

@@ -10,7 +10,15 @@ from typetoken.config.questions import Collocates
 from typetoken.core.errors import InputError
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.design import is_testable
-from typetoken.explore.questions.reply import Reply, design_notes, extent, not_found, spaced, titled
+from typetoken.explore.questions.reply import (
+    Reply,
+    design_caveats,
+    extent,
+    how_tested,
+    not_found,
+    spaced,
+    titled,
+)
 from typetoken.explore.shares import against_the_rest
 from typetoken.explore.significance import CHANCE
 from typetoken.explore.study_files import StudyFiles
@@ -144,7 +152,7 @@ def collocates(question: Collocates, study: StudyFiles) -> Reply:
         raise InputError(not_found(question.word, question))
     terms, rows = np.array(search.lexicon.named(counted.terms), object), counted.table()
     is_wanted = study.classes.are_wanted(terms, question.content)
-    said, notes = list[str](), forms.sentences()
+    said = list[str]()
     if len(search.names) > 1:
         if is_testable(design, CHANCE) and len(columns := counted.strongest(is_wanted)):
             differences = counted.differences(columns)
@@ -152,7 +160,6 @@ def collocates(question: Collocates, study: StudyFiles) -> Reply:
             said = list(_gains(differences, search.names, terms))
         else:
             said = ["There are too few texts or occurrences to test whether the groups differ."]
-        notes += design_notes(design)
     number, column = rows.pop("number").to_numpy(), rows.pop("column").to_numpy()
     rows.insert(0, "group", np.array(search.names, object)[number])
     rows.insert(1, "collocate", terms[column])
@@ -180,7 +187,8 @@ def collocates(question: Collocates, study: StudyFiles) -> Reply:
         f"with {question.window} words on each side within the sentence.",
         table=shown,
         said=said,
-        notes=notes,
+        notes=[*forms.sentences(), *how_tested(design)],
+        caveats=design_caveats(design) if len(search.names) > 1 else [],
         whole=rows,
         draw=draw if len(shown) else None,
     )

@@ -14,7 +14,13 @@ from typetoken.explore.design import is_testable
 from typetoken.explore.meaning.change import MIN_WORDS, Differences, Occurrences
 from typetoken.explore.meaning.ranking import Ranking, too_rare
 from typetoken.explore.questions.occurrences import Found, how_read
-from typetoken.explore.questions.reply import Reply, compared_groups, design_notes, titled
+from typetoken.explore.questions.reply import (
+    Reply,
+    compared_groups,
+    design_caveats,
+    how_tested,
+    titled,
+)
 from typetoken.explore.significance import CHANCE
 from typetoken.explore.study_files import StudyFiles
 from typetoken.explore.text.contexts import varied
@@ -102,7 +108,8 @@ def compare(question: Compare, study: StudyFiles) -> Reply:
         f"{listing(names)}.",
         table=table.reset_index(drop=True),
         said=[f"{word} {verdict}" for word, verdict in said.items()],
-        notes=[*notes, *design_notes(design)],
+        notes=[*notes, *how_tested(design)],
+        caveats=design_caveats(design),
         further={
             "sentences": pd.DataFrame(sentences, columns=["word", "group", "sentence", "source"])
         },

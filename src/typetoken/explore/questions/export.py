@@ -38,7 +38,9 @@ def export(reply: Reply, name: Path) -> list[str]:
             tables | ({} if reply.whole is None else {"-all": reply.whole})
         ).items():
             write_frame(drafts / f"{name.name}{ending}.tsv", printable(rows))
-        paragraphs = map(textwrap.fill, (reply.title, reply.size, *reply.said, *reply.notes))
+        paragraphs = map(
+            textwrap.fill, (reply.title, reply.size, *reply.said, *reply.notes, *reply.caveats)
+        )
         text = "\n\n".join(paragraphs) + "\n"
         (drafts / f"{name.name}.txt").write_text(text, "utf-8", "backslashreplace")
         targets = {file: fresh_file(name.with_name(file.name)) for file in sorted(drafts.iterdir())}

@@ -26,7 +26,7 @@ def is_of_texts(unit: str, by: str) -> bool:
     return unit == "documents" and by.casefold() != "author"
 
 
-def _notes(counted: Frequencies) -> Iterator[str]:
+def _caveats(counted: Frequencies) -> Iterator[str]:
     search = counted.search
     if any(is_of_texts(unit, search.by) for unit in counted.by_group["unit"]):
         wider = "period" if search.width else f"{search.by} in general"
@@ -69,7 +69,7 @@ def frequency(question: Frequency, study: StudyFiles) -> Rates:
         size=f"{table['count'].sum():,} occurrences in {extent(search, words)}.",
         table=table,
         said=list(_of_members(counted)) if field else [],
-        notes=list(_notes(counted)),
+        caveats=list(_caveats(counted)),
         further=further | ({"members": counted.by_member} if field else {}),
         draw=draw,
         counted=counted,

@@ -13,8 +13,9 @@ from typetoken.explore.design import is_testable
 from typetoken.explore.questions.reply import (
     Reply,
     compared_groups,
-    design_notes,
+    design_caveats,
     extent,
+    how_tested,
     spaced,
     titled,
 )
@@ -106,7 +107,8 @@ def keywords(question: Keywords, study: StudyFiles) -> Reply:
         size=f"The {len(terms):,} commonest words were tested, in {extent(search, totals.sum())}.",
         table=shown,
         said=list(_said(rows, names)) if can_flag else ["These groups allow no test."],
-        notes=[order, *design_notes(design)],
+        notes=[order, *how_tested(design)],
+        caveats=design_caveats(design),
         whole=rows,
         draw=draw if len(shown) else None,
     )

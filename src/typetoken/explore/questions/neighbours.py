@@ -137,6 +137,7 @@ def neighbours(question: Neighbours, study: StudyFiles) -> Reply:
         title=titled(f"Neighbours of {listing(list(map(spaced, seeds)))}{without}", question),
         size=f"{listing(counts)} in all. The numbers are cosines.",
         table=table,
-        notes=[*notes, *filter(None, [study.caution(found["model"].unique())])],
+        notes=notes,
+        caveats=list(filter(None, [study.caution(found["model"].unique())])),
         draw=draw,
     )

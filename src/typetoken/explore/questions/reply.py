@@ -12,7 +12,7 @@ from typetoken.config.questions import Question
 from typetoken.core.errors import InputError, listing
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.strata import TEXT
-from typetoken.explore.design import caveats, held_constant
+from typetoken.explore.design import caveats, held_constant, scope
 from typetoken.explore.significance import CHANCE
 from typetoken.explore.text.search import Search
 
@@ -28,7 +28,8 @@ class Reply:
     size: str  # of the sample, in a sentence
     table: pd.DataFrame  # as it is shown and drawn
     said: list[str] = field(default_factory=list)  # the answer
-    notes: list[str] = field(default_factory=list)  # how to read it, and its caveats
+    notes: list[str] = field(default_factory=list)  # how it was made, and how to read it
+    caveats: list[str] = field(default_factory=list)  # which belong wherever the answer stands
     further: dict[str, pd.DataFrame] = field(default_factory=dict)
     whole: pd.DataFrame | None = None  # if the table has only its first rows
     draw: "Callable[[], Figure] | None" = None  # it imports matplotlib, which is slow
@@ -70,16 +71,18 @@ def compared_groups(search: Search) -> Groups:
     return search.design
 
 
-def design_notes(design: Groups) -> list[str]:
-    """What the test shuffles, and its caveats with options in place of the config's keys."""
+def how_tested(design: Groups) -> list[str]:
+    """What the test shuffles, if there are groups."""
     inside = f" within {held}" if (held := held_constant(design)) else ""
-    sizes = listing([f"{count:,}" for count in design.sizes(design.units)])
-    test = f"Chance is what shuffling the {design.unit} ({sizes}) between the groups{inside} gives."
     if held and TEXT in design.within:
-        test = f"Chance is what exchanging the groups{inside} gives."
-    option = re.compile(r"(?:write |set )?'(within|unit): ([^']+)'")
-    each = (
-        option.sub(lambda m: f"{'add ' * (m[0][0] != chr(39))}--{m[1]} {m[2]}", note)
-        for note in caveats(design, CHANCE)
-    )
-    return [test, *each]
+        return [f"Chance is what exchanging the groups{inside} gives."]
+    sizes = listing([f"{count:,}" for count in design.sizes(design.units)])
+    said = f"Chance is what shuffling the {design.unit} ({sizes}) between the groups{inside} gives."
+    return [said] if len(design.names) > 1 else []
+
+
+def design_caveats(design: Groups) -> list[str]:
+    """Those of `change`, with options in place of the config's keys."""
+    each = caveats(design, CHANCE) if len(design.names) > 1 else scope(design)
+    as_advice = (re.sub(r"(?:write|set) '(within|unit):", r"add '\1:", text) for text in each)
+    return [re.sub(r"'(within|unit): ([^']+)'", r"--\1 \2", text) for text in as_advice]

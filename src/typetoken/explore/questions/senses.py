@@ -12,14 +12,14 @@ from typetoken.core.errors import InputError
 from typetoken.core.vectors import unit
 from typetoken.embeddings.states.on_demand import StoredEncoder
 from typetoken.explore.contrast import Divisions
-from typetoken.explore.design import is_testable, scope
+from typetoken.explore.design import is_testable
 from typetoken.explore.meaning.clusters import clusters
 from typetoken.explore.meaning.senses import SenseShares, extremes
 from typetoken.explore.meaning.teaching import Taught, taught
 from typetoken.explore.questions.labels import Label, label_files, labelled, read_labels, usage_ids
 from typetoken.explore.questions.neighbours import unknown
 from typetoken.explore.questions.occurrences import Found, how_read
-from typetoken.explore.questions.reply import Reply, design_notes, not_found, titled
+from typetoken.explore.questions.reply import Reply, design_caveats, how_tested, not_found, titled
 from typetoken.explore.significance import CHANCE
 from typetoken.explore.study_files import StudyFiles
 from typetoken.explore.text.contexts import Sense
@@ -185,7 +185,8 @@ def senses(question: Senses, study: StudyFiles) -> Divided:
         size=f"{size}, {how if usages.teaching else 'as an encoder clusters them'}.",
         table=table.drop(columns=["change", "change_low", "change_high"]),
         said=list(_said(table, design.are_periods, can_flag)),
-        notes=[*notes, *(design_notes(design) if len(search.names) > 1 else scope(design))],
+        notes=[*notes, *how_tested(design)],
+        caveats=design_caveats(design) if len(table) > len(search.names) else [],
         further={"sentences": sentences, "usages": usages.table(search.names)},
         draw=draw,
         word=word,

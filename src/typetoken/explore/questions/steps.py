@@ -45,8 +45,8 @@ def answer_saved(
     with located_at(origin):
         reply = answer(asked, _study(config, shards))
     out = Section(f"questions/{name}", reply.title, folder)
-    out.asks(reply.title, " ".join([*reply.said, reply.size]))
-    for note in (reply.size, *reply.notes):
+    out.asks(reply.title, " ".join([*reply.said, reply.size]), caveats=reply.caveats)
+    for note in reply.notes or [reply.size]:
         out.say(note)
     if reply.draw:
         out.figure(asked.kind, f"{reply.title}. {reply.size}", partial(drawn, reply))
