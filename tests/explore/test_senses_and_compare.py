@@ -12,6 +12,7 @@ import toy
 from typetoken import InputError, Results, Usage, find_senses
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.explore.meaning.teaching import taught
+from typetoken.explore.questions.labels import read_labels
 
 
 def about(topic, count, seed):
@@ -157,6 +158,11 @@ def test_slips_in_labels_are_named(study, text, message):
     Path("bad.tsv").write_text(text)
     with pytest.raises(InputError, match=message):
         study.senses("baba", labels="bad.tsv")
+
+
+def test_a_label_holds_no_control_characters(tmp_path):
+    (tmp_path / "labels.tsv").write_text("usage\tlabel\nu1\tgood\x1bname\x07\n")
+    assert [each.label for each in read_labels(tmp_path / "labels.tsv")] == ["good name"]
 
 
 def test_find_senses_gives_each_usage_one_of_the_examples_labels(toy_card):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from typetoken.core.errors import InputError
+from typetoken.core.progress import harmless
 from typetoken.explore.questions.occurrences import Found
 from typetoken.files.atomic import atomic, is_clutter
 from typetoken.files.inputs import InputFile
@@ -72,7 +73,7 @@ def read_labels(path: Path) -> Iterator[Label]:
         given = {name: cells[n] for name, n in columns.items() if n < len(cells)}
         usage, label, sentence = (given.get(name, "") for name in COLUMNS)
         location = f"{path}, line {line}"
-        if label := re.sub(r"^'(?=[-=+@])", "", " ".join(tidied(label).split())):
+        if label := re.sub(r"^'(?=[-=+@])", "", " ".join(harmless(tidied(label)).split())):
             if len(label) > LONGEST_LABEL or not (usage or sentence):
                 raise InputError(f"{location}: expected a usage, and a short name as its label.")
             if seen.setdefault(usage or sentence, label.casefold()) != label.casefold():
