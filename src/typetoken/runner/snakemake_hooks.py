@@ -258,6 +258,7 @@ class SnakemakePatches:
                 )
             self._freshness = session.begin(running=executes and not workflow.dryrun)
             self._update_needrun = patch(dag, "update_needrun", self._update)
+            self._read_checkpoints = patch(dag, "update_checkpoint_dependencies", self._read_all)
         self._build_dag()
         with failing_plainly():
             if executes:
@@ -285,6 +286,26 @@ class SnakemakePatches:
             if self._planned:
                 self._claim_outputs()
                 self._note_agenda()
+
+    async def _read_all(self, jobs: Any = None) -> bool:
+        """Snakemake skips a checkpoint that proves current only after another has been read."""
+        updated, tried = await self._read_checkpoints(jobs), set[Any]()
+        while skipped := self._unread() - tried:
+            tried |= skipped
+            updated |= await self._read_checkpoints(list(skipped))
+        return bool(updated)
+
+    def _unread(self) -> set[Any]:
+        """The checkpoints that a job still waits for, though they will not run."""
+        dag = self._workflow.dag
+        return {
+            before
+            for job in dag.jobs
+            for path in job.input
+            if is_flagged(path, "checkpoint_target")
+            for before, files in dag.dependencies[job].items()
+            if path in files and os.path.exists(path) and not dag.needrun(before)
+        }
 
     def _note_agenda(self) -> None:
         if not self._session.running:
