@@ -37,7 +37,7 @@ class Addresses:
         files = list(shared("data/corpora/sotu").iterdir())
         passages = map(changed, CorpusReader(Reading(author=author), TEXT).passages(files))
         write_shard(passages, SentenceSplitter(read_parameters(punkt, "english")), *shard)
-        classify_words([shard], folder / "classes", folder / "table", Terms(TEXT), LeaveOut())
+        classify_words([shard], folder / "classes", Terms(TEXT), LeaveOut())
         self.corpus = Corpus([shard])
 
     def labelled(self, seed):

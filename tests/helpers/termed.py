@@ -16,7 +16,7 @@ from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.apply import apply_terms
 from typetoken.corpus.terms.choose import choose_terms, write_terms
-from typetoken.corpus.terms.classes import classify_words
+from typetoken.corpus.terms.classes import classify_words, write_classes
 from typetoken.corpus.terms.table import Terms, WordClasses
 from typetoken.corpus.tokens.punkt import SentenceSplitter, read_parameters
 from typetoken.corpus.tokens.tokenise import write_shard
@@ -97,6 +97,7 @@ class Termed:
         return list(csv.DictReader(rows, delimiter="\t"))
 
     def classes(self):
-        files = self.folder / "classes", self.folder / "classes.tsv"
-        classify_words([self.forms], *files, self.term_of, self.plan.leave_out)
-        return WordClasses(files[0])
+        classes = self.folder / "classes"
+        classify_words([self.forms], classes, self.term_of, self.plan.leave_out)
+        write_classes(classes, self.folder / "classes.tsv")
+        return WordClasses(classes)

@@ -44,6 +44,12 @@ use rule _terms_step as classify_words with:
         indirect=W.COUNTS,  # which an empty corpus lacks
     output:
         classes=W.CLASSES,
-        table=W.CLASSES_TABLE,
     params:
         arguments=values(terms={"text": settings.text_settings}, leave_out=study.terms.leave_out),
+
+
+use rule _terms_step as list_classes with:
+    input:
+        classes=W.CLASSES,
+    output:
+        table=W.CLASSES_TABLE,

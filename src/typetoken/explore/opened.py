@@ -28,9 +28,8 @@ class Opened(StudyFiles):
         from typetoken.corpus.terms.classes import classify_words  # slow to import
 
         with TemporaryDirectory() as folder:
-            classes, table = Path(folder, "classes"), Path(folder, "table")
-            terms = Terms(self.prepared.text)
-            classify_words(self.prepared.term_shards, classes, table, terms, self.config.leave_out)
+            classes, terms = Path(folder, "classes"), Terms(self.prepared.text)
+            classify_words(self.prepared.term_shards, classes, terms, self.config.leave_out)
             return WordClasses(classes)
 
     def card(self, encoder: EncoderKeys) -> Card:

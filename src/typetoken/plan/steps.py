@@ -68,6 +68,7 @@ STAGES = {
         "examine_words": Step("corpus.reading.odd_words:examine_words", "every_word"),
         "list_terms": Step("corpus.terms.choose:write_terms", "count"),
         "classify_words": Step("corpus.terms.classes:classify_words", "every_word", TERMS),
+        "list_classes": Step("corpus.terms.classes:write_classes", "count"),
     },
     "Building the test sets": {
         "build_testset": Step("evaluation.testsets.build:build_testset", "build", TESTSETS),

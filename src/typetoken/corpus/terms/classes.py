@@ -88,9 +88,7 @@ class Classifier:
         return survey.acts_as_german_name(form) and (form in survey.cast or not known)
 
 
-def classify_words(
-    shards: Shards, classes: Path, table: Path, terms: Terms, leave_out: LeaveOut
-) -> None:
+def classify_words(shards: Shards, classes: Path, terms: Terms, leave_out: LeaveOut) -> None:
     """A term has the class of most of its occurrences. `shards` have the forms."""
     language = terms.text.language
     survey = Survey(shards, DETERMINERS[language])
@@ -112,4 +110,9 @@ def classify_words(
     rows.sort(key=lambda row: (-row[2], row[0]))
     types = {"term": pa.string(), "class": pa.string(), "count": pa.int64(), "left_out": pa.bool_()}
     write_table(classes, "classes", columns_of(rows, types))
-    write_tsv(table, list(types), rows)
+
+
+def write_classes(classes: Path, table: Path) -> None:
+    """A step of its own, since `check` needs the classes and must leave the results alone."""
+    stored = read_table(classes, "classes")
+    write_tsv(table, stored.column_names, zip(*stored.to_pydict().values(), strict=True))
