@@ -40,12 +40,10 @@ def focused(page):
 
 def test_it_opens_with_what_was_asked_and_has_no_empty_section(page):
     question = page.locator("h1").inner_text()
-    assert re.match("What became of baba |Do .* differently between baba and deba", question)
+    assert re.match("What became of baba |Does the use of baku differ between ", question)
     assert page.title().startswith(question)
     sections = page.locator("#report section").all()
-    assert sections[0].locator("h2").inner_text() == (
-        "The groups compared" if "became" in question else "Words"
-    )
+    assert sections[0].locator("h2").inner_text() == "The groups compared"
     assert all(section.locator("table, figure, .advice").count() for section in sections)
     assert len(sections) == page.locator("nav a").count()
     assert "Scores per relation, because" in page.locator("#left-out").text_content()

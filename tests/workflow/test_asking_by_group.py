@@ -44,7 +44,8 @@ def test_only_the_word_that_one_circle_uses_otherwise_differs(explored):
     assert words == {(toy.CIRCLES[2], "baku")}
     # The mean truly moves too, by a third of that, but that is too little to be flagged here.
     moved = {r["word"]: float(r["difference"]) for r in rows if r["group"] == toy.CIRCLES[2]}
-    assert moved["(mean)"] == pytest.approx((moved["baku"] + moved["bafi"] + moved["löma"]) / 3)
+    mean = (moved["baku"] + moved["bafi"] + moved["löma"]) / 3
+    assert moved["(mean)"] == pytest.approx(mean, rel=1e-3)  # the table has four digits
     # Five further rows have no true difference. At 5 % each, two flags have a chance of 2 %.
     assert len(flagged - words - {(toy.CIRCLES[2], "(mean)")}) <= 1
     assert "1 of 3 by counts" in explored.read("results/report.html")

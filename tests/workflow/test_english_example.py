@@ -12,11 +12,12 @@ from toy import ROOT, Folder
 pytestmark = [pytest.mark.slow, pytest.mark.studies]
 
 
-def follow_the_manual(folder, addresses):
+def follow_the_manual(folder, addresses, **changed):
     """Lays out the addresses as their publisher does, and gives each command's output."""
     for number, address in enumerate(addresses):
         folder.write(f"datasets-sotu/data/{number}.json", json.dumps(address))
     folder.write("study.yaml", (ROOT / "studies/state-of-the-union.yaml").read_text())
+    folder.configure(**changed)
     commands = re.search(r"```sh\n(.*?)```", (ROOT / "docs/your-corpus.md").read_text(), re.S)[1]
     return [folder.typetoken(*shlex.split(line)[1:]).output for line in commands.splitlines()]
 
@@ -30,7 +31,10 @@ def test_on_made_up_addresses(tmp_path, with_punkt):
         }
         for number, record in enumerate(toy.chronicle(16, 100))
     ]
-    answer, _, _, sentences = follow_the_manual(with_punkt(Folder(tmp_path)), addresses)
+    small = [{"name": "ppmi", "algorithm": "ppmi", "dim": 8}]  # these have only 65 words
+    answer, _, _, sentences = follow_the_manual(
+        with_punkt(Folder(tmp_path)), addresses, static=small
+    )
     assert "security changed in its use beyond chance" in answer
     assert "liberty changed in its use beyond chance" not in answer
     assert len(re.findall(r"\[security\].*\n +.*19\d\d", sentences)) == 5
