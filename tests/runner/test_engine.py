@@ -88,6 +88,7 @@ def test_each_hook_is_called(trained):
         set(" ".join(re.findall(f"{word}:(.*)", said)).split()) for word in ("replaced", "called")
     )
     hooks = {"_build_dag", "update_needrun", "remove", "apply_wildcards", "output_mintime", "error"}
+    hooks |= {"update_checkpoint_dependencies"}
     assert replaced == called == hooks | ({"run_func"} if sys.platform == "linux" else set())
 
 
