@@ -1,6 +1,7 @@
 """The saved questions of a study's folder, and what each needs."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ class SavedQuestions:
                         filter(None, [question.labels])
                     )
 
-    @property
+    @cached_property
     def kept_labels(self) -> list[str]:
         """Those of all words, since a word's term is known only once the corpus is read."""
         return self._located(map(str, _files(Workspace.LABELS.format(word="*/*"))))

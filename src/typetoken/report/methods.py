@@ -213,9 +213,8 @@ def paragraph(manifest: Mapping[str, Any], outline: Outline, findings: Findings)
         text.append("Listed forms or phrases counted as single terms (see terms.tsv).")
     text += [_static_method(model, corpus["words"], release) for model in config["static"]]
     for encoder in {keys["name"]: keys for keys in encoders_in(config)}.values():
-        if "store" not in (
-            facts := manifest["encoders"].get(encoder["name"], {})
-        ):  # it made no model
+        facts = manifest["encoders"].get(encoder["name"], {})
+        if "store" not in facts:  # it made no model
             continue
         libraries = ", ".join(map(release, FAMILIES[facts["reader"]].libraries))
         source = "{model} (revision {revision}; {0}, {precision})".format(libraries, **facts)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.figure import Figure
 
+from typetoken.explore.questions.reply import spaced
 from typetoken.report.drawing import COLOURS, legend_above, panels
 
 MOST_WORDS = 30
@@ -29,7 +30,7 @@ def ranked_words(rows: pd.DataFrame, axis: str, marks: Mapping[str, str]) -> Fig
         if "chance" in part:
             line = {"ls": "", "marker": "|", "ms": 8, "c": "black", "label": "reached by chance"}
             panel.plot(part["chance"], part.index, **line)
-        labels = [label.replace("_", " ")[:28] for label in part["label"]]
+        labels = [spaced(label)[:28] for label in part["label"]]
         notes = (f" ({note:,})" for note in part["note"]) if "note" in part else [""] * len(part)
         panel.set_yticks(part.index, list(map(str.__add__, labels, notes)))
         panel.set(title=str(name)[:45], ylim=(most - 0.4, -0.6))

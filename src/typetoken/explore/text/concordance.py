@@ -80,6 +80,11 @@ def _hits(block: Block, query: Query, near: Near | None) -> np.ndarray:
     return block.hits(spans)
 
 
+def _places(block: Block, hits: np.ndarray) -> np.ndarray:
+    """Rows of document, sentence in the corpus, start and end."""
+    return np.column_stack([block.document[hits[:, 0]], np.add(hits, [block.first, 0, 0])])
+
+
 def concordance_lines(
     search: Search,
     query: Query,
@@ -95,10 +100,10 @@ def concordance_lines(
         hits = _hits(block, query, near)
         if forms:
             forms.add(block)
-        np.add.at(totals, documents := block.document[hits[:, 0]], 1)
+        np.add.at(totals, block.document[hits[:, 0]], 1)
         hashes = block.sentences["hash"].to_numpy()[hits[:, 0]]
         ranks = np.append(ranks, (hashes + hits[:, 1].astype("u8")) * factor)
-        drawn = np.vstack([drawn, np.column_stack([documents, np.add(hits, [block.first, 0, 0])])])
+        drawn = np.vstack([drawn, _places(block, hits)])
         order = np.lexsort((ranks, groups := search.group_of[drawn[:, 0]]))
         nth_in_group = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
         kept = order[nth_in_group < (count or len(order))]
@@ -129,11 +134,7 @@ def concordance_table(
 
     def rows() -> Iterator[list[Any]]:
         for block in search.blocks(query):
-            hits = _hits(block, query, near)
-            places = np.column_stack(
-                [block.document[hits[:, 0]], np.add(hits, [block.first, 0, 0])]
-            )
-            for line in _lines(search, places):
+            for line in _lines(search, _places(block, _hits(block, query, near))):
                 context = line.context
                 facts = [_shortened(context.metadata.get(field)) for field in fields]
                 yield [line.left, context.form, line.right, context.sentence, *facts]
