@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 import toy
-from small_encoders import DEVICES
+from small_encoders import DEVICES, no_gpu
 
 from typetoken.core.cells import state_names
 from typetoken.core.errors import InputError
@@ -99,6 +99,23 @@ def test_batches_shrink_when_memory_runs_out(toy_card, monkeypatch, error):
     limit = 0
     with pytest.raises(InputError, match="too little free memory"):
         encoded(forward, windows, 5)
+
+
+@no_gpu
+def test_batches_shrink_on_a_gpu_that_is_really_full(gbert_card):
+    windows = [Window([5 + n] * 500, [Span(n, 0, 2)]) for n in range(130)]
+    forward = OccurrenceEncoder(gbert_card, state_names(12), "float32", "cuda")
+    expected, pieces = encoded(forward, windows, 13), forward.batch_pieces
+    torch.cuda.empty_cache()
+    allowed = torch.cuda.memory_reserved() + 400e6
+    torch.cuda.set_per_process_memory_fraction(allowed / torch.cuda.mem_get_info()[1])
+    try:
+        actual = encoded(forward, windows, 13)
+    finally:
+        torch.cuda.set_per_process_memory_fraction(1.0)
+    assert forward.batch_pieces < pieces
+    for target, states in expected.items():
+        assert actual[target] == pytest.approx(states, abs=1e-3)
 
 
 def test_running_out_of_memory_while_loading_is_explained(toy_card, monkeypatch):

@@ -14,7 +14,7 @@ import torch
 import toy
 import transformers
 from safetensors.torch import load_file
-from small_encoders import our_states
+from small_encoders import DEVICES, our_states
 
 from training.__main__ import COMMIT, main
 from training.bundles import is_held_out, read_bundles
@@ -88,7 +88,8 @@ def test_training_parts_the_senses_of_unseen_words_and_repeats_with_its_seed(
     assert (train("--usages", "3000", "--seed", "2") / WEIGHTS).read_bytes() != weights
 
 
-def test_the_merged_encoder_equals_the_base_with_its_adapter_beside_it(adapter, toy_card):
+@pytest.mark.parametrize("device", DEVICES)
+def test_the_merged_encoder_equals_the_base_with_its_adapter_beside_it(adapter, toy_card, device):
     model = transformers.AutoModel.from_pretrained(toy_card.folder).eval()
     weights = {name: rows.float() for name, rows in load_file(adapter / WEIGHTS).items()}
     for name, part in model.named_modules():
@@ -101,7 +102,7 @@ def test_the_merged_encoder_equals_the_base_with_its_adapter_beside_it(adapter, 
         layers = model(**inputs, output_hidden_states=True).hidden_states[2:]
     rows = slice(*inputs.word_to_tokens(1))
     expected = sum(layers)[0, rows] @ weights["head.weight"].T + weights["head.bias"]
-    (ours,) = our_states(fetched_now(str(adapter)), [("bade ", "baba", " fifi.")])
+    (ours,) = our_states(fetched_now(str(adapter)), [("bade ", "baba", " fifi.")], device)
     assert ours[:, -1] == pytest.approx(expected.numpy(), abs=1e-3)
     assert (ours == ours[:, :1]).all()
 
