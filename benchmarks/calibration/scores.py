@@ -166,8 +166,9 @@ def pair_bootstrap(items: Items, outcomes: list[np.ndarray], random: Random) -> 
     """(models, samples)"""
     blocks, by_model = _pair_samples(items, random), []
     for of_model in outcomes:
-        scorers = [items.kind.sample_scorer(run, items.gold) for run in np.atleast_2d(of_model)]
-        by_model.append(np.mean([np.concatenate(list(map(s, blocks))) for s in scorers], axis=0))
+        runs = np.atleast_2d(of_model)
+        scores = [items.kind.score(runs[:, block], items.gold[block]) for block in blocks]
+        by_model.append(np.hstack(scores).mean(axis=0))
     return np.nan_to_num(by_model)
 
 

@@ -164,10 +164,10 @@ def test_samples_score_as_with_scipy_and_sklearn():
     found, gold = random.integers(5, size=(2, 12))  # many ties, and classes that a sample lacks
     samples = np.vstack([random.integers(12, size=(50, 12)), np.zeros(12, int)])
     expected = [spearmanr(found[s], gold[s]).statistic for s in samples]
-    scores = SIMILARITY.sample_scorer(found / 7, gold / 1)(samples)
+    scores = SIMILARITY.score(found[samples] / 7, gold[samples] / 1)
     assert scores == pytest.approx(expected, nan_ok=True)
     expected = [f1_score(gold[s], found[s], average="macro") for s in samples]
-    assert RELATION.sample_scorer(found, gold)(samples) == pytest.approx(expected)
+    assert RELATION.score(found[samples], gold[samples]) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(

@@ -24,12 +24,8 @@ LEAST_LEAD = 0.005  # a smaller one is printed as 0.00
 
 
 def whole_score(task: Task, outcomes: np.ndarray, gold: np.ndarray) -> float:
-    """With a row of `outcomes` per run of cross-validation, the mean of the runs' scores.
-
-    It takes the samples' scorer, which spares the import of scipy.stats.
-    """
-    every = np.arange(len(gold))[None]
-    return float(np.mean([task.sample_scorer(row, gold)(every) for row in np.atleast_2d(outcomes)]))
+    """With a row of `outcomes` per run of cross-validation, the mean of the runs' scores."""
+    return float(np.mean(task.score(outcomes, gold)))
 
 
 def influence_on(task: Task, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from typetoken.core.vectors import Vectors, cosines
-from typetoken.evaluation.tasks.task import FIRST, SECOND, Item, SampleScorer, Task, words_at
+from typetoken.evaluation.tasks.task import FIRST, SECOND, Item, Task, words_at
 from typetoken.files.spreadsheets import parse_number
 
 PAIRS_AT_ONCE = 1000
@@ -15,12 +15,22 @@ _SCORE = (
 )
 
 
+def _centred_ranks(values: np.ndarray) -> np.ndarray:
+    """Along the last axis, with ties at their mean. scipy.stats would take a second to import."""
+    count, order = values.shape[-1], values.argsort(axis=-1)
+    ordered, is_first = np.take_along_axis(values, order, -1), np.ones(values.shape, bool)
+    is_first[..., 1:] = ordered[..., 1:] != ordered[..., :-1]
+    firsts = np.flatnonzero(is_first)
+    ties = np.diff(firsts, append=values.size)
+    by_order = np.repeat(firsts % count + (ties - count) / 2, ties).reshape(values.shape)
+    ranks = np.empty(values.shape)
+    np.put_along_axis(ranks, order, by_order, -1)
+    return np.where(np.isnan(values), np.nan, ranks)
+
+
 def spearman(values: np.ndarray, ratings: np.ndarray) -> np.ndarray:
     """Spearman's ρ along the last axis; NaN where either side is constant."""
-    from scipy.stats import rankdata
-
-    middle = (values.shape[-1] + 1) / 2
-    x, y = rankdata(values, axis=-1) - middle, rankdata(ratings, axis=-1) - middle
+    x, y = _centred_ranks(values), _centred_ranks(ratings)
     with np.errstate(invalid="ignore"):
         return np.asarray((x * y).sum(axis=-1) / np.sqrt((x * x).sum(-1) * (y * y).sum(-1)))
 
@@ -68,13 +78,6 @@ class RatedPairs(Task):
 
     def influence(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
         return spearman_influence(outcomes, gold)
-
-    def sample_scorer(self, outcomes: np.ndarray, gold: np.ndarray) -> SampleScorer:
-        from typetoken.evaluation.scoring.kernels import spearman_of_samples
-
-        x, y = (np.unique(v, return_inverse=True)[1].astype(np.uint32) for v in (outcomes, gold))
-        known = np.isfinite(outcomes).all()
-        return lambda rows: np.where(known, spearman_of_samples(x, y, rows.view(np.uint64)), np.nan)
 
 
 class SynonymSpread(RatedPairs):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from typetoken.core.vectors import Vectors
-from typetoken.evaluation.tasks.task import FIRST, SECOND, Item, SampleScorer, Task, words_at
+from typetoken.evaluation.tasks.task import FIRST, SECOND, Item, Task, words_at
 
 
 def f1_per_class(predicted: np.ndarray, true: np.ndarray) -> np.ndarray:
@@ -99,13 +99,6 @@ class Relation(Task):
     def influence(self, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
         present = np.bincount(np.append(gold, outcomes).astype(np.int64)) > 0
         return f1_influence(outcomes, gold, present / present.sum())
-
-    def sample_scorer(self, outcomes: np.ndarray, gold: np.ndarray) -> SampleScorer:
-        from typetoken.evaluation.scoring.kernels import macro_f1_of_samples
-
-        classes = int(max(outcomes.max(), gold.max())) + 1
-        predicted, true = outcomes.astype(np.uint32), gold.astype(np.uint32)
-        return lambda samples: macro_f1_of_samples(predicted, true, classes, samples)
 
     def fold_scores(self, items: Sequence[Item], outcomes: np.ndarray, seed: int) -> np.ndarray:
         gold = self.gold(items)

@@ -18,7 +18,6 @@ WORD = r"(?:word|wort|term|begriff|token|lemma|item|w)"
 FIRST, SECOND = rf"{WORD}[1a]|source|base", rf"{WORD}[2b]|target|derived"
 
 RUNS, FOLDS = 10, 10
-SampleScorer = Callable[[np.ndarray], np.ndarray]  # from rows of items' numbers to a score each
 
 
 class Item(NamedTuple):
@@ -98,17 +97,13 @@ class Task(ABC):
         """How far each item moves the score of one row of outcomes. The sum is zero."""
         return np.asarray((outcomes - outcomes.mean(dtype=np.float64)) / len(outcomes))
 
-    def sample_scorer(self, outcomes: np.ndarray, gold: np.ndarray) -> SampleScorer:
-        """Scores samples of the items as `score` would. A task may prepare a quicker way."""
-        return lambda samples: self.score(outcomes[samples], gold[samples])
-
     def fold_scores(self, items: Sequence[Item], outcomes: np.ndarray, seed: int) -> np.ndarray:
         """100 scores for comparing models, from the fair outcomes.
 
         These are on random tenths of the items, and 0 where a tenth has no score.
         """
         subsets = tenths(len(items), seed)
-        return np.nan_to_num(self.sample_scorer(outcomes, self.gold(items))(subsets))
+        return np.nan_to_num(self.score(outcomes[subsets], self.gold(items)[subsets]))
 
     def from_cosines(self, cosines: np.ndarray) -> np.ndarray:
         """An item's outcome in the grid, from its first word's cosines with the others."""
