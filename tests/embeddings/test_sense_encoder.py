@@ -20,7 +20,7 @@ from training.__main__ import COMMIT, main
 from training.bundles import is_held_out, read_bundles
 from typetoken import InputError, Usage, find_senses, measure_change
 from typetoken.embeddings.encoders import fetch
-from typetoken.embeddings.encoders.adapters import DESCRIPTION, WEIGHTS, Adapter, folder_of
+from typetoken.embeddings.encoders.adapters import DESCRIPTION, WEIGHTS, Adapter, local_folder
 from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.encoders.fetch import fetched_now
 
@@ -127,7 +127,7 @@ def test_no_state_is_computed_for_a_card_of_other_weights(adapter):
 
 
 def test_the_built_in_adapter_is_small_and_names_its_bases_commit():
-    folder = folder_of("builtin:senses")
+    folder = local_folder("builtin:senses")
     assert sum(file.stat().st_size for file in folder.iterdir()) < 10e6
     assert Adapter.read(folder / DESCRIPTION).revision == COMMIT
     with pytest.raises(InputError, match="The built-in one is builtin:senses"):

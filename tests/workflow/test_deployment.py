@@ -15,7 +15,7 @@ import toy
 import yaml
 from toy import ROOT, Folder, assert_same_results
 
-from typetoken.embeddings.encoders.adapters import adapter_revision, folder_of
+from typetoken.embeddings.encoders.adapters import adapter_revision, local_folder
 
 pytestmark = pytest.mark.slow
 needs_slurm = pytest.mark.skipif(
@@ -197,9 +197,11 @@ def test_the_wheel_runs_a_study_with_the_libraries_that_are_here(quick, tmp_path
     assert "unpacked/src/typetoken/study/" in output
     assert ANSWER in quick.read("results/report.html")
     quick.typetoken("archive")
-    find = "from typetoken.embeddings.encoders.adapters import *; f = folder_of('builtin:senses')"
+    find = (
+        "from typetoken.embeddings.encoders.adapters import *; f = local_folder('builtin:senses')"
+    )
     found = quick.call([sys.executable, "-c", f"{find}; print(f, adapter_revision(f))"]).output
-    assert "unpacked/src" in found and adapter_revision(folder_of("builtin:senses")) in found
+    assert "unpacked/src" in found and adapter_revision(local_folder("builtin:senses")) in found
 
 
 @pytest.mark.package

@@ -12,7 +12,7 @@ from typetoken.core.errors import InputError
 from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms, WordClasses
-from typetoken.embeddings.encoders.adapters import folder_of
+from typetoken.embeddings.encoders.adapters import local_folder
 from typetoken.embeddings.encoders.families import Card
 from typetoken.explore.study_files import StudyFiles
 from typetoken.files import older_releases, records, retired
@@ -39,7 +39,7 @@ class Opened(StudyFiles):
             is_same = card.model == encoder.model and card.revision.startswith(
                 encoder.revision or ""
             )
-            if is_same and not folder_of(encoder.model).is_dir():
+            if is_same and not local_folder(encoder.model).is_dir():
                 return card
         from typetoken.embeddings.encoders.fetch import fetched_now  # slow to import
 

@@ -11,7 +11,7 @@ from typetoken.config.schema import Config, StaticModel
 from typetoken.config.sources import Source
 from typetoken.core.errors import InputError, located_at
 from typetoken.core.outline import ModelInfo, Outline
-from typetoken.embeddings.encoders.adapters import adapter_revision, folder_of
+from typetoken.embeddings.encoders.adapters import adapter_revision, local_folder
 from typetoken.embeddings.encoders.families import FAMILIES
 from typetoken.embeddings.encoders.fetch import local_source
 from typetoken.evaluation.tasks.task import Task
@@ -72,7 +72,7 @@ def imported_files(model: StaticModel, locator: Locator) -> list[str]:
 def _encoder_source(encoder: Encoder, locator: Locator) -> Located:
     """A local folder with the hash of the files that matter, or a name on the hub with none."""
     with located_at(f"config, the encoder {encoder.name}"):
-        folder = folder_of(encoder.model)
+        folder = local_folder(encoder.model)
     if encoder.model == SENSE_ENCODER:  # its place depends on the installation
         return Located(encoder.model, identity=adapter_revision(folder))
     if not folder.is_dir():

@@ -17,7 +17,7 @@ class Adapter(Stored):
     summed: int  # the top layers, whose sum its head reads
 
 
-def folder_of(model: str) -> Path:
+def local_folder(model: str) -> Path:
     """Where an encoder would lie if it is no name on the hub."""
     if model != SENSE_ENCODER and model.startswith("builtin:"):
         raise InputError(f"There is no encoder '{model}'. The built-in one is {SENSE_ENCODER}.")

@@ -10,8 +10,8 @@ from typetoken.embeddings.encoders.adapters import (
     DESCRIPTION,
     Adapter,
     adapter_revision,
-    folder_of,
     is_adapter,
+    local_folder,
 )
 from typetoken.embeddings.encoders.families import (
     FAMILIES,
@@ -33,7 +33,7 @@ def fetch_encoder(
 
 def fetched_now(model: str, revision: str | None = None, allow_pickle: bool = False) -> Card:
     """Outside a run. What the hub's cache has is taken from there, which needs no network."""
-    if model != SENSE_ENCODER and (folder := folder_of(model)).is_dir():
+    if model != SENSE_ENCODER and (folder := local_folder(model)).is_dir():
         return fetched(str(folder), revision, local_source(model, "encoder").identity, allow_pickle)
     if cached := _cached(model, revision):
         card = fetched(str(cached), None, cached.name, allow_pickle)
@@ -61,8 +61,8 @@ def _cached(model: str, revision: str | None) -> Path | None:
 
 def fetched(model: str, revision: str | None, content: str, allow_pickle: bool) -> Card:
     """The encoder's card. `content` is a local folder's hash, or empty for the hub."""
-    if is_adapter(folder_of(model)):
-        return _with_base(model)
+    if is_adapter(folder := local_folder(model)):
+        return _with_base(model, folder)
     folder = Path(model) if content else _download(model, revision, FAMILIES["transformers"].files)
     family = FAMILIES[reader := family_in(folder)]
     if family.pickles and not has_safetensors(folder):
@@ -83,13 +83,13 @@ def fetched(model: str, revision: str | None, content: str, allow_pickle: bool) 
     )
 
 
-def _with_base(model: str) -> Card:
-    adapter = Adapter.read(folder_of(model) / DESCRIPTION)
+def _with_base(model: str, folder: Path) -> Card:
+    adapter = Adapter.read(folder / DESCRIPTION)
     base, commit = adapter.base, adapter.revision
     if not (Path(base).is_dir() or _cached(base, commit)):
         size = " of 1.1 GB" if model == SENSE_ENCODER else ""
         log.warning(f"{model} builds on {base}, a download{size} from the model hub.")
-    own = {"model": model, "revision": adapter_revision(folder_of(model)), "reader": TUNED}
+    own = {"model": model, "revision": adapter_revision(folder), "reader": TUNED}
     return fetched_now(base, commit).model_copy(update=own)
 
 

@@ -116,15 +116,10 @@ class UnpaddedForward(PaddedForward):
 
 
 def open_transformer(
-    card: Card, dtype: torch.dtype, device: torch.device
+    card: Card, dtype: torch.dtype, device: torch.device, model: Any = None
 ) -> tuple[Aligner, Network]:
-    return open_loaded(card, load_model(card), dtype, device)
-
-
-def open_loaded(
-    card: Card, model: Any, dtype: torch.dtype, device: torch.device
-) -> tuple[Aligner, Network]:
-    model, tokenizer = model.to(device), load_tokenizer(card)
+    """`model` takes the place of the card's own, such as one with an adapter merged into it."""
+    model, tokenizer = (model or load_model(card)).to(device), load_tokenizer(card)
     _check_tokenizer(card, tokenizer, model)
     splitter = SubwordSplitter(tokenizer, len(model.get_input_embeddings().weight))
     aligner = Aligner(splitter, _longest_input(model))

@@ -16,13 +16,13 @@ from typetoken.embeddings.encoders.adapters import (
     WEIGHTS,
     Adapter,
     adapter_revision,
-    folder_of,
+    local_folder,
 )
 from typetoken.embeddings.encoders.align import Aligner
 from typetoken.embeddings.encoders.devices import one_thread
 from typetoken.embeddings.encoders.encode import Network
 from typetoken.embeddings.encoders.families import Card
-from typetoken.embeddings.encoders.transformer import load_model, open_loaded
+from typetoken.embeddings.encoders.transformer import load_model, open_transformer
 
 
 class TunedForward:
@@ -45,7 +45,7 @@ def _merge(model: Any, weights: Mapping[str, torch.Tensor]) -> None:
 
 
 def open_tuned(card: Card, dtype: torch.dtype, device: torch.device) -> tuple[Aligner, Network]:
-    if adapter_revision(folder := folder_of(card.model)) != card.revision:
+    if adapter_revision(folder := local_folder(card.model)) != card.revision:
         raise InputError(f"{card.model} has changed since it was fetched. Run the study again.")
     model, head = load_model(card), torch.nn.Linear(card.width, card.width).requires_grad_(False)
     try:
@@ -58,6 +58,6 @@ def open_tuned(card: Card, dtype: torch.dtype, device: torch.device) -> tuple[Al
             f"{folder / WEIGHTS} is damaged, or is for another encoder ({first_line(error)}). "
             "Get it again."
         ) from None
-    aligner, network = open_loaded(card, model, dtype, device)
+    aligner, network = open_transformer(card, dtype, device, model)
     summed = Adapter.read(folder / DESCRIPTION).summed
     return aligner, TunedForward(network, card.depth, summed, head.to(device))
