@@ -9,7 +9,7 @@ from scipy import sparse
 from typetoken.config.schema import Derived
 from typetoken.core.errors import InputError
 from typetoken.core.pca import PcaProjection
-from typetoken.core.vectors import Vectors, unit
+from typetoken.core.vectors import Vectors, shared_words, unit
 from typetoken.corpus.disguise import Disguise
 from typetoken.files.vectors import read_vectors
 from typetoken.files.versioned_json import read_stored
@@ -45,7 +45,7 @@ def read_thesaurus(thesaurus: Path | None) -> Thesaurus:
 
 def stack(models: Sequence[Vectors], weights: Sequence[float]) -> Vectors:
     """Concatenates the shared words' vectors, so that a cosine is the models' weighted mean."""
-    words = [word for word in models[0].words if all(word in model.row for model in models)]
+    words = shared_words(models)
     shares = np.sqrt(np.divide(weights, sum(weights), dtype=np.float32))
     parts = [share * unit(model.of(words)) for model, share in zip(models, shares, strict=True)]
     return Vectors(words, np.hstack(parts))

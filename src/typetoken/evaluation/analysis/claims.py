@@ -17,7 +17,7 @@ from typetoken.core.outline import PAPER_CELL, Outline
 from typetoken.evaluation.analysis.findings import Evaluations, Findings, NotPossibleError, scorable
 from typetoken.evaluation.analysis.ranking import AXES, Grids, is_centroid
 from typetoken.evaluation.scoring.evaluation import Gap
-from typetoken.evaluation.scoring.scorer import shared_words
+from typetoken.evaluation.scoring.scorer import words_shared_in
 from typetoken.evaluation.scoring.uncertainty import ERROR_RATE, Estimates, SharedWords, Sums
 from typetoken.evaluation.tasks.relation import f1_influence, f1_per_class
 from typetoken.evaluation.testsets.items import FEW_ITEMS
@@ -141,7 +141,7 @@ class Replication:
         scores = [[e.models[model].scores[0] for e in evaluations] for model in models]
         values = np.array([[score.value for score in row] for row in scores]).mean(axis=1)
         influence = np.array([np.concatenate([s.influence for s in row]) for row in scores])
-        words = shared_words([evaluation.shared for evaluation in evaluations])
+        words = words_shared_in([evaluation.shared for evaluation in evaluations])
         return Estimates.of(values, influence / len(testsets), words)
 
     def leads(self, firsts: Sequence[str], seconds: Sequence[str], testsets: Sequence[str]) -> Sums:
@@ -178,7 +178,7 @@ class Replication:
             next(iter(tables.values()))[AXES],
             np.nan_to_num([rows["fair"] for rows in tables.values()]),
             [np.nan_to_num(np.stack(rows["influence"])) for rows in tables.values()],
-            shared_words(testsets),
+            words_shared_in(testsets),
         )
 
 
@@ -366,7 +366,9 @@ def _leads_by_kind(run: Replication, testsets: list[str], other: str) -> Estimat
             f1_influence(first, gold, row) - f1_influence(second, gold, row) for row in weights
         ]
         influence.append(np.array(moved))
-    return Estimates.of(leads, np.hstack(influence), shared_words([e.shared for e in evaluations]))
+    return Estimates.of(
+        leads, np.hstack(influence), words_shared_in([e.shared for e in evaluations])
+    )
 
 
 @_claim(

@@ -19,21 +19,12 @@ from typetoken.evaluation.tasks.task import Task
 from typetoken.evaluation.testsets.items import FEW_ITEMS, Items, TestSets
 
 Key = TypeVar("Key", bound=Hashable)
+_Part = tuple[Task, np.ndarray, np.ndarray]  # of one test set: its task, outcomes and gold
 
 LEAST_LEAD = 0.005  # a smaller one is printed as 0.00
 
 
-def whole_score(task: Task, outcomes: np.ndarray, gold: np.ndarray) -> float:
-    """With a row of `outcomes` per run of cross-validation, the mean of the runs' scores."""
-    return float(np.mean(task.score(outcomes, gold)))
-
-
-def influence_on(task: Task, outcomes: np.ndarray, gold: np.ndarray) -> np.ndarray:
-    """Each item's influence on the `whole_score`."""
-    return np.asarray(np.mean([task.influence(r, gold) for r in np.atleast_2d(outcomes)], axis=0))
-
-
-def shared_words(testsets: Sequence[Items]) -> SharedWords:
+def words_shared_in(testsets: Sequence[Items]) -> SharedWords:
     """Of the items of all these test sets, each of which has the same weight in a mean."""
     sizes = np.array([len(items.items) for items in testsets])
     words = [item.words for items in testsets for item in items.items]
@@ -66,6 +57,17 @@ def with_interval(
     alone = estimates([score]).each
     score.low, score.high = _interval(score, alone.errors[0], alone.critical())
     return score
+
+
+def _mean_score(metric: str, parts: Sequence[_Part], words: SharedWords) -> Score:
+    """The mean over the test sets, each of which is the mean over its runs of cross-validation."""
+    values, influence = [], []
+    for task, outcomes, gold in parts:
+        runs = np.atleast_2d(outcomes)
+        values.append(task.score(runs, gold).mean())
+        influence.append(np.mean([task.influence(run, gold) for run in runs], axis=0) / len(parts))
+    least = min(task.least for task, _, _ in parts)
+    return with_interval(metric, float(np.mean(values)), np.concatenate(influence), words, least)
 
 
 def _gap(first: Score, second: Score, error: float, critical: float) -> Gap:
@@ -120,9 +122,8 @@ class Scorer:
         self, items: Items, metric: str, outcomes: np.ndarray, gold: np.ndarray | None = None
     ) -> Score:
         """Part of a test set brings its part of the `gold`."""
-        task, gold = items.kind, items.gold if gold is None else gold
-        value, influence = whole_score(task, outcomes, gold), influence_on(task, outcomes, gold)
-        return with_interval(metric, value, influence, shared_words([items]), task.least)
+        part = items.kind, outcomes, items.gold if gold is None else gold
+        return _mean_score(metric, [part], words_shared_in([items]))
 
     def _noise(self, items: Items, size: int) -> float:
         """The paper's metric for random vectors of that size."""
@@ -170,14 +171,11 @@ class Scoreboard(Generic[Key]):
         """Each model's mean score over these test sets."""
         testsets = {name: self.testsets[name] for name in names}
         metric = ", ".join(dict.fromkeys(items.kind.advised_by for items in testsets.values()))
-        words = shared_words(list(testsets.values()))
-        least = min(items.kind.least for items in testsets.values())
+        words = words_shared_in(list(testsets.values()))
         means = {}
         for key, outcomes in self._outcomes.items():
             parts = [(t.kind, outcomes[name], t.gold) for name, t in testsets.items()]
-            value = float(np.mean([whole_score(*part) for part in parts]))
-            influence = np.concatenate([influence_on(*part) for part in parts]) / len(parts)
-            means[key] = with_interval(metric, value, influence, words, least)
+            means[key] = _mean_score(metric, parts, words)
         return means
 
 
