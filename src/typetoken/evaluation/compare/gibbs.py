@@ -22,18 +22,13 @@ TEST_SET = np.dtype([(name, float) for name in ("gap", "scatter", "noise", "weig
 
 
 @inner_kernel
-def _between(low: float, high: float) -> float:
-    return low + (high - low) * np.random.random()
-
-
-@inner_kernel
 def _accepts(log_ratio: float) -> bool:
     return math.log(1 - np.random.random()) < log_ratio
 
 
 @inner_kernel
 def _nu_from_prior() -> float:
-    return 1 + np.random.gamma(_between(*ALPHA), 1 / _between(*BETA))
+    return 1 + np.random.gamma(np.random.uniform(*ALPHA), 1 / np.random.uniform(*BETA))
 
 
 @inner_kernel
@@ -71,7 +66,7 @@ def _draw_delta0(sets: np.ndarray, std0: float, most: float) -> float:
             if abs(drawn) <= most:
                 return drawn
         else:
-            drawn = _between(-most, most)
+            drawn = np.random.uniform(-most, most)
             if _accepts(-(drawn - centre) * (drawn - centre) * total / 2):
                 return drawn
 
@@ -115,8 +110,8 @@ def _run_chain(
     max_delta, max_std0, max_noise = bounds
     np.random.seed(seed)
     # Scattered starts, so that R-hat can tell if the chains never meet.
-    delta0, nu = _between(-max_delta, max_delta), _nu_from_prior()
-    std0 = max_std0 / UPPER_SIGMA * math.exp(_between(-3.0, 3.0))
+    delta0, nu = np.random.uniform(-max_delta, max_delta), _nu_from_prior()
+    std0 = max_std0 / UPPER_SIGMA * math.exp(np.random.uniform(-3.0, 3.0))
     for draw in out:
         std0 = _draw_std0(sets, delta0, std0, max_std0)
         delta0 = _draw_delta0(sets, std0, max_delta)
