@@ -197,9 +197,7 @@ def test_the_wheel_runs_a_study_with_the_libraries_that_are_here(quick, tmp_path
     assert "unpacked/src/typetoken/study/" in output
     assert ANSWER in quick.read("results/report.html")
     quick.typetoken("archive")
-    find = (
-        "from typetoken.embeddings.encoders.adapters import *; f = local_folder('builtin:senses')"
-    )
+    find = "from typetoken.embeddings.encoders.adapters import *; f = local_folder(SENSE_ENCODER)"
     found = quick.call([sys.executable, "-c", f"{find}; print(f, adapter_revision(f))"]).output
     assert "unpacked/src" in found and adapter_revision(local_folder("builtin:senses")) in found
 

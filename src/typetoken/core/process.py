@@ -3,8 +3,11 @@
 import gc
 import os
 import resource
+import signal
 import sys
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import metadata
 from pathlib import Path
 
@@ -23,6 +26,17 @@ def on_one_thread() -> dict[str, str]:
     """The environment for a process whose libraries compute on one thread."""
     limits = ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "NUMEXPR_NUM", "VECLIB_MAXIMUM")
     return os.environ | {f"{limit}_THREADS": "1" for limit in limits}
+
+
+@contextmanager
+def stops_handled_by(handler: Callable[[int, object], None] | signal.Handlers) -> Iterator[None]:
+    """Gives the signals to stop another handler inside the block. An ignored one stays so."""
+    in_main = threading.current_thread() is threading.main_thread()
+    with ExitStack() as restore:
+        for stop in (signal.SIGINT, signal.SIGTERM) if in_main else ():
+            if signal.getsignal(stop) is not signal.SIG_IGN:
+                restore.callback(signal.signal, stop, signal.signal(stop, handler))
+        yield
 
 
 def library_versions() -> dict[str, str]:

@@ -15,6 +15,7 @@ import fasttext.FastText as library
 import numpy as np
 
 from typetoken.core.errors import InputError
+from typetoken.core.process import stops_handled_by
 from typetoken.core.progress import SECONDS_BETWEEN_LINES, Progress, duration, log
 from typetoken.core.vectors import Vectors
 from typetoken.embeddings.static.pretrained import word_vectors
@@ -52,17 +53,6 @@ def _progress_as_log() -> Iterator[None]:
 
 
 @contextmanager
-def _stoppable() -> Iterator[None]:
-    """Python's signal handlers would wait for the training to end."""
-    handlers = {s: signal.signal(s, signal.SIG_DFL) for s in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
-
-
-@contextmanager
 def _as_option(start: Vectors | None, folder: Path) -> Iterator[dict[str, str]]:
     """The library takes its first values from a text file."""
     if not start:
@@ -91,8 +81,9 @@ def train_fasttext(training: Training) -> Vectors:
         "seed": training.seed,
         "label": " ",  # no word starts like this, so none is taken for a label
     }
+    stoppable = stops_handled_by(signal.SIG_DFL)  # Python's handlers would wait for the end
     try:
-        with _as_option(training.start, text.parent) as option, _progress_as_log(), _stoppable():
+        with _as_option(training.start, text.parent) as option, _progress_as_log(), stoppable:
             # What train_unsupervised does, except that it takes no seed.
             arguments = library._build_args(settings | option, set())
             trained = library._FastText(args=arguments)

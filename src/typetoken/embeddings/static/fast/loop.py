@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from typetoken.core.process import stops_handled_by
 from typetoken.core.progress import Progress, log
 from typetoken.embeddings.static.training import Sentences, Training, line_bounds
 from typetoken.files import records
@@ -98,15 +99,10 @@ def restore_state(folder: Path, arrays: Mapping[str, np.ndarray]) -> bool:
 def _deferred_stops() -> Iterator[list[int]]:
     """Notes the signals to stop, and lets the first take effect once the block has ended."""
     noted: list[int] = []
-    in_main = threading.current_thread() is threading.main_thread()
-    stops = (signal.SIGINT, signal.SIGTERM) if in_main else ()
-    heeded = [stop for stop in stops if signal.getsignal(stop) is not signal.SIG_IGN]
-    handlers = {s: signal.signal(s, lambda number, frame: noted.append(number)) for s in heeded}
     try:
-        yield noted
+        with stops_handled_by(lambda number, frame: noted.append(number)):
+            yield noted
     finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)
         if noted:
             signal.raise_signal(noted[0])
 
