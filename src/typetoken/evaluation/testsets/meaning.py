@@ -17,7 +17,7 @@ from typetoken.evaluation.testsets.recipe import Ingredients, members
 from typetoken.evaluation.testsets.tables import read_items
 from typetoken.files.inputs import InputFile
 from typetoken.files.spreadsheets import parse_number
-from typetoken.files.tables import read_rows
+from typetoken.files.tables import Row, read_rows
 from typetoken.files.text import read_lines
 
 # Schm280 is published in lower case. All its words are nouns or names but these (model-labelled).
@@ -39,14 +39,20 @@ def table(given: Ingredients) -> list[Item]:
     return read_items(given.source, given.task)
 
 
+def _under_headers(file: InputFile, *names: str) -> list[Row] | None:
+    """Each row's cells in these columns. None if the table lacks one of them."""
+    rows = read_rows(file)
+    if not rows or not set(names) <= set(rows[0].cells):
+        return None
+    columns = [rows[0].cells.index(name) for name in names]
+    return [Row(n, [cells[c] if c < len(cells) else "" for c in columns]) for n, cells in rows[1:]]
+
+
 def men(given: Ingredients) -> list[Item]:
-    rows = read_rows(given.source)
-    if not rows or not {"g1", "g2", "score"} <= set(rows[0].cells):
+    if (rows := _under_headers(given.source, "g1", "g2", "score")) is None:
         return table(given)
-    columns = [rows[0].cells.index(name) for name in ("g1", "g2", "score")]
     items = []
-    for line, cells in rows[1:]:
-        first, second, score = (cells[c] if c < len(cells) else "" for c in columns)
+    for line, (first, second, score) in rows:
         with located_at(f"{given.source}, line {line}"):
             items.append(Item((first, second), parse_number(score)))
     return items
@@ -57,14 +63,12 @@ def multisimlex(given: Ingredients) -> list[Item]:
 
     Any other table is read as one of pairs.
     """
-    rows, language = read_rows(given.source), given.source.language.upper()
+    language = given.source.language.upper()
     names = ("SIMLEX_IDS", language, f"{language}_IN_SOURCE", f"{language}_SCORE")
-    if not rows or not set(names) <= set(rows[0].cells):
+    if (rows := _under_headers(given.source, *names)) is None:
         return table(given)
-    columns = [rows[0].cells.index(name) for name in names]
     pairs: dict[str, dict[str, tuple[str, float]]] = defaultdict(dict)
-    for line, cells in rows[1:]:
-        places, concept, rated, scores = (cells[c] if c < len(cells) else "" for c in columns)
+    for line, (places, concept, rated, scores) in rows:
         if not rated:  # the language has no translation
             continue
         # Spaces part the words, but also those of a phrase. The concept names each wording once.
