@@ -204,7 +204,6 @@ class WordStates:
         facts, table = read_facts(index, "index"), read_table(index, "index")
         self.store = Store(**facts["store"])
         self.words: list[str] = table["word"].to_pylist()
-        self.rows_read = 0
         self._number = {word: number for number, word in enumerate(self.words)}
         self._paths = [str(self.store.data(part)) for part in facts["parts"]]
         lists = [table[name].combine_chunks() for name in INDEX_COLUMNS]
@@ -219,9 +218,7 @@ class WordStates:
     def read(self, occurrences: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
         """The states and bounds of any occurrences, by their positions in the index."""
         columns = (column[occurrences] for column in self._columns)
-        states, bounds = read_states(self.store, self._paths, *columns)
-        self.rows_read += len(states)
-        return states, bounds
+        return read_states(self.store, self._paths, *columns)
 
 
 def read_states(

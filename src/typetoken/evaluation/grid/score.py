@@ -6,7 +6,6 @@ import numpy as np
 import pyarrow as pa
 
 from typetoken.core.cells import Cell, Grid, available
-from typetoken.core.progress import log
 from typetoken.embeddings.distil.distiller import Distiller
 from typetoken.embeddings.states.store import WordStates
 from typetoken.evaluation.grid.outcomes import CellsOf, cosine_outcomes, relation_outcomes
@@ -28,15 +27,15 @@ def grid_outcomes(
 
 class AllCells:
     def __init__(self, index_file: Path, extent: str) -> None:
-        self.states = WordStates(index_file)
-        store = self.states.store
+        self._states = WordStates(index_file)
+        store = self._states.store
         grid = Grid.named(extent, available(store.planes, store.depth))
         self._distiller = Distiller(grid, store.planes, store.depth, store.width)
         self.cells = self._distiller.grid.cells
 
     def outcomes(self, items: Items, scratch: Path) -> dict[str, np.ndarray]:
-        distiller = self._distiller
-        return grid_outcomes(items, distiller, lambda word: distiller(*self.states(word)), scratch)
+        distiller, states = self._distiller, self._states
+        return grid_outcomes(items, distiller, lambda word: distiller(*states(word)), scratch)
 
 
 def cell_scores(items: Items, outcomes: np.ndarray) -> np.ndarray:
@@ -63,7 +62,6 @@ def score_grid(index_file: Path, shared: Path, scores: Path, extent: str) -> Non
         influence = np.empty(outcomes.shape, np.float32)
         for of_cell, row in zip(influence, outcomes, strict=True):
             of_cell[:] = items.kind.influence(row, items.gold)
-        log.debug(f"read {grid.states.rows_read:,} pieces' states for {len(items.words):,} words")
     columns = {
         axis: pa.array([getattr(c, axis) for c in cells], pa.string()) for axis in Cell._fields
     }
