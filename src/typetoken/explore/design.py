@@ -12,8 +12,7 @@ from typetoken.core.errors import listing
 from typetoken.corpus.documents import PLAY_FIELD, folded
 from typetoken.corpus.selections.design import NOTABLE_GAP
 from typetoken.corpus.selections.fields import by_period, by_value, is_time, width_for
-from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.strata import TEXT
+from typetoken.corpus.selections.groups import TEXT, Groups
 
 MOST_VALUES = 12  # a field with more names things, and does not sort them
 NOTABLE_SHARE = 0.1  # of the words

@@ -6,8 +6,7 @@ import numpy as np
 
 from typetoken.core.errors import listing
 from typetoken.corpus.selections.design import designed
-from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.strata import TEXT
+from typetoken.corpus.selections.groups import TEXT, Groups
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.design import held_constant, is_testable, scope
 from typetoken.explore.shares import Counted, by_group, tested

@@ -13,9 +13,11 @@ from typetoken.config.base import Condition
 from typetoken.core.streams import Stream, count_divisions, permutations
 from typetoken.corpus.documents import field_named, is_wanted
 from typetoken.corpus.selections.fields import by_condition, by_period, by_value, is_time
-from typetoken.corpus.selections.strata import Within
 from typetoken.corpus.selections.stretches import Stretches
 from typetoken.files.arrow import read_facts, read_table, write_table
+
+Within = Mapping[str, int | None]  # fields, each with the width of its periods if it has some
+TEXT = "(text)"  # in place of a field, for the parts of one text
 
 # To draw a single group anew by; of fewer, a resample is another corpus.
 MIN_AUTHORS, MIN_DOCUMENTS = 4, 10

@@ -10,8 +10,7 @@ import pandas as pd
 from typetoken.config.base import Range
 from typetoken.config.questions import Question
 from typetoken.core.errors import InputError, listing
-from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.strata import TEXT
+from typetoken.corpus.selections.groups import TEXT, Groups
 from typetoken.explore.design import caveats, held_constant, scope
 from typetoken.explore.significance import CHANCE
 from typetoken.explore.text.search import Search
