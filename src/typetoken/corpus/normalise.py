@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_right
+from collections.abc import Sequence
 
 from typetoken.config.text import TextSettings
 
@@ -44,6 +45,12 @@ def with_plain_signs(word: str) -> str:
 
 def lower_case(text: str, language: str) -> str:
     return (text.translate(_TURKISH) if language == "turkish" else text).lower()
+
+
+def shared_start(first: Sequence[str], second: Sequence[str]) -> int:
+    """With how many letters two words begin alike, or with how many steps two paths."""
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 class Normaliser:

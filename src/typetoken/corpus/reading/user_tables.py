@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Metadata, folded, plain_fields
 from typetoken.corpus.formats.records import json_records
+from typetoken.corpus.normalise import shared_start
 from typetoken.files.inputs import COMPRESSED_SUFFIXES, InputFile
 from typetoken.files.tables import MAX_TITLE_ROWS, Row, named_cells, read_rows, tidied
 from typetoken.files.workbooks import SHEETS, sheet_names
@@ -39,11 +40,6 @@ def _records(file: InputFile) -> Iterator[tuple[str, Metadata]]:
     for origin, record in json_records(file, "file") if is_json else _table_records(file):
         fields = plain_fields(record, "").items() if is_json else record.items()
         yield origin, {folded(name): tidied(str(value)) for name, value in fields}
-
-
-def _common_suffix_length(first: tuple[str, ...], second: tuple[str, ...]) -> int:
-    pairs = zip(reversed(first), reversed(second), strict=False)
-    return next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(first), len(second)))
 
 
 class SideTable:
@@ -79,7 +75,7 @@ class SideTable:
         if len(rows) < 2:
             return next(iter(rows.values()), None)
         text_folders = PurePosixPath(folded(file.member or file.path.absolute())).parent.parts
-        fits = {folders: _common_suffix_length(folders, text_folders) for folders in rows}
+        fits = {folders: shared_start(folders[::-1], text_folders[::-1]) for folders in rows}
         best = max(rows, key=lambda folders: (fits[folders], -len(folders)))
         rivals = sum(fit == fits[best] for fit in fits.values()) > 1
         return rows[best] if fits[best] == len(best) or not rivals else None

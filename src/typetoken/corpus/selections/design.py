@@ -115,7 +115,7 @@ def _with_years_constant(groups: Groups, only_if_they_differ: bool) -> Groups:
 def _differ_in_time(groups: Groups, years: np.ndarray) -> bool:
     """Tests the groups' distributions of years within the strata. `years` are by document."""
     sources, years = _years_of_sources(groups, years)
-    strata = value_of_each(groups.of_stratum[groups.units], sources)
+    labels, strata = groups.of(sources), value_of_each(groups.of_stratum[groups.units], sources)
     dated = np.flatnonzero(np.isfinite(years))
     dated = dated[:: len(dated) // _MOST_EXAMINED + 1]
     years, labels, strata = (

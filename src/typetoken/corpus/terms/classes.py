@@ -9,9 +9,9 @@ import pyarrow as pa
 from typetoken.config.text import LeaveOut
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.languages import DETERMINERS, DIVINE, FUNCTION_WORDS, TITLES
-from typetoken.corpus.terms.lemmas import german_tag, lemmas_of, seen_german_tag
 from typetoken.corpus.terms.survey import MIN_EVIDENCE, NAMES_TAKE_ARTICLES, Survey
 from typetoken.corpus.terms.table import CONTENT, FUNCTION, KIND, NAME, Terms, columns_of
+from typetoken.corpus.terms.tagger import german_tag, lemmas_of, seen_german_tag
 from typetoken.files.arrow import read_table, write_table
 from typetoken.files.spreadsheets import write_tsv
 

@@ -10,11 +10,10 @@ from itertools import islice
 
 from simplemma import Lemmatizer
 
-from typetoken.corpus.normalise import lower_case
+from typetoken.corpus.normalise import lower_case, shared_start
 from typetoken.corpus.terms.languages import CODES, FUNCTION_WORDS
-from typetoken.corpus.terms.lemmas import lemmas_of
 from typetoken.corpus.terms.survey import CLEARLY, Survey
-from typetoken.corpus.terms.tagger import shared_start
+from typetoken.corpus.terms.tagger import lemmas_of
 
 SAMPLE = 30_000  # entries from which the endings are learnt
 USUAL_ENDING = 0.001  # the least share of them

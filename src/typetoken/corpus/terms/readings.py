@@ -11,11 +11,11 @@ from heapq import nlargest
 from statistics import median
 from typing import NamedTuple
 
+from typetoken.corpus.normalise import shared_start
 from typetoken.corpus.terms.languages import FUNCTION_WORDS
-from typetoken.corpus.terms.lemmas import lemmas_of
 from typetoken.corpus.terms.sentence_tags import SLOTS
 from typetoken.corpus.terms.survey import CLEARLY, Survey
-from typetoken.corpus.terms.tagger import Analyses, shared_start, tagger_of
+from typetoken.corpus.terms.tagger import Analyses, lemmas_of, tagger_of
 
 UNSEEN = -14.5  # at most, the log probability of a word with a tag that HanTa has not seen it with
 STAYING = {"german": 1}  # the head start of a reading that merges nothing, in log probability

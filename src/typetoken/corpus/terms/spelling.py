@@ -5,9 +5,8 @@ from heapq import nlargest
 
 from typetoken.corpus.terms import spelling_rules as rules
 from typetoken.corpus.terms.languages import FUNCTION_WORDS
-from typetoken.corpus.terms.lemmas import german_tag, lemmas_of, seen_german_tag
 from typetoken.corpus.terms.survey import Survey
-from typetoken.corpus.terms.tagger import tagger_of
+from typetoken.corpus.terms.tagger import german_tag, lemmas_of, seen_german_tag, tagger_of
 
 MIN_LETTERS = 4  # of a shorter word, almost any variant is a word too
 LONG_WORD = 9

@@ -1,4 +1,4 @@
-"""HanTa's tables: a word's parts of speech with their lemmas, and which tags follow which.
+"""A word's lemmas and parts of speech, from simplemma's lexicon and HanTa's tables.
 
 HanTa itself tries every way to cut a word, and guesses at the pieces that it does not know. Only
 known pieces are wanted here, and looking those up is over ten times as quick.
@@ -6,13 +6,17 @@ known pieces are wanted here, and looking those up is over ten times as quick.
 
 import math
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib import resources
 from typing import Any, NamedTuple
 
 import numpy as np
 from HanTa.HanoverTagger import EMPTY, END, START, HanoverTagger
+from simplemma.strategies.dictionaries import DEFAULT_DICTIONARY_FACTORY
 
+from typetoken.corpus.normalise import shared_start
+from typetoken.corpus.terms.languages import CODES
 from typetoken.corpus.terms.sentence_tags import EDGE
 
 MAX_TAGS = 63  # Dutch has 216, so a rare one counts as the common one with the nearest name
@@ -56,12 +60,6 @@ _COUNTS_AS = {"PRF": "PRP"}
 State = tuple[int, int]  # the kinds of the last two morphemes
 Pieces = tuple[tuple[str, int], ...]  # a word's morphemes, each with its kind
 Analyses = dict[str, tuple[float, Pieces]]  # by tag, with their log probabilities
-
-
-def shared_start(first: str, second: str) -> int:
-    """How many letters they begin with alike."""
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((index for index, (a, b) in pairs if a != b), min(len(first), len(second)))
 
 
 class Tagger:
@@ -155,3 +153,21 @@ class Tagger:
 
 
 tagger_of = cache(Tagger)
+
+
+@cache
+def lemmas_of(language: str) -> Mapping[str, str]:
+    """The lemma of each form that the lexicon has."""
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(CODES[language])
+
+
+@cache
+def german_tag(form: str) -> str:
+    """Its likeliest part of speech, such as NE for a name."""
+    ranking = tagger_of("german").hanta.tag_word(form[:MAX_LETTERS])
+    return str(ranking[0][0]) if ranking else ""
+
+
+def seen_german_tag(form: str) -> str:
+    """Like `german_tag`, but empty for a word that the tagger would have to guess at."""
+    return german_tag(form) if tagger_of("german").seen(form) else ""

@@ -11,8 +11,8 @@ from typetoken.core.hashing import fingerprint, seeded_rank
 from typetoken.core.streams import Stream
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.disguise import Disguise
-from typetoken.corpus.terms.lemmas import german_tag
 from typetoken.corpus.terms.table import WordClasses
+from typetoken.corpus.terms.tagger import german_tag
 from typetoken.evaluation.tasks.task import Item
 from typetoken.evaluation.testsets.items import Items, words_of
 from typetoken.files import records
