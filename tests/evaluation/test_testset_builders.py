@@ -1,4 +1,4 @@
-"""Each expectation is worked out from the recipe in docs/data.md."""
+"""Each expectation is worked out from the recipe in docs/testsets.md."""
 
 import formats
 import pytest
