@@ -17,8 +17,9 @@ from typetoken.corpus.tokens.tokenise import write_shard
 from typetoken.extras.change.collocates import count_collocates
 from typetoken.extras.change.comparison import Asked, ComparedWords
 from typetoken.extras.change.divide import divide
+from typetoken.extras.change.measures import Files
 from typetoken.extras.change.quotes import quote_groups
-from typetoken.extras.change.summary import Files, summarise
+from typetoken.extras.change.summary import summarise
 from typetoken.extras.change.words import choose_words
 from typetoken.files.arrow import read_table, write_table
 from typetoken.report.section import read_section

@@ -1,18 +1,17 @@
 """A comparison's answer and its methods, in plain words."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-from typetoken.config.extras import COLLOCATES, Comparison
+from typetoken.config.extras import COLLOCATES
 from typetoken.core.errors import listing
 from typetoken.core.outline import ModelInfo
-from typetoken.corpus.selections.groups import Groups
-from typetoken.explore.design import caveats, held_constant, is_testable
-from typetoken.explore.meaning.ranking import Measurement, Ranking, too_rare
+from typetoken.explore.design import caveats, held_constant
+from typetoken.explore.meaning.ranking import too_rare
 from typetoken.explore.meaning.senses import extremes
-from typetoken.extras.change.comparison import ComparedWords
+from typetoken.extras.change.measures import MeasuredComparison
 from typetoken.report.tables import stated
 
 WORDS_LISTED, WORDS_IN_QUESTION, MARKERS_NAMED = 10, 3, 3
@@ -26,20 +25,18 @@ def in_prose(model: str) -> str:
 
 @dataclass
 class Answer:
-    options: Comparison
-    groups: Groups
-    chosen: ComparedWords
-    rankings: Mapping[str, Ranking[Measurement]]  # the first leads
+    measured: MeasuredComparison
     frequencies: pd.DataFrame  # these three are the tables of their names
     senses: pd.DataFrame
     planted: pd.DataFrame
 
     def __post_init__(self) -> None:
+        self.options, self.groups = self.measured.options, self.measured.groups
+        self.chosen, self.rankings = self.measured.chosen, self.measured.rankings
         self._name, self._leading = next(iter(self.rankings.items()))
         self._model = in_prose(self._name)
         self._ranking = self._leading.table.set_index("word")
         self._all_differ = self._leading.all_words_differ
-        self._is_testable = is_testable(self.groups, self.options.error_rate)
 
     def question(self, named: Sequence[str]) -> str:
         names = self.groups.names
@@ -54,7 +51,7 @@ class Answer:
         """The rest of a sentence that starts with a named word."""
         if counts := self.chosen.too_rare.get(word):
             return too_rare(counts, self.groups.names, self.options.min_count)
-        if not self._is_testable:
+        if not self.measured.is_testable:
             return "cannot be tested with these groups."
         return f"{'; '.join([self._use(word), *self._sense(word), *self._frequency(word)])}."
 
@@ -74,9 +71,8 @@ class Answer:
         if len(rows):
             sense = rows[rows["sense"] == rows.loc[rows["change"].idxmax(), "sense"]]
             markers = ", ".join(sense["markers"].iloc[0].split()[:MARKERS_NAMED])
-            which = f"sense {sense['sense'].iloc[0]}" + (
-                f" (typical words: {markers})" if markers else ""
-            )
+            typical = f" (typical words: {markers})" if markers else ""
+            which = f"sense {sense['sense'].iloc[0]}{typical}"
             shares = sense.set_index("group")["share"] + 1e-9  # 0.5 % is 1 %
             shares = extremes(shares, "{:.0%}", self.groups.are_periods)
             yield f"the share of its {which} {shares} (q {stated(sense['q'].iloc[0], 'q')})"
@@ -99,7 +95,7 @@ class Answer:
 
     def overall(self) -> tuple[str, list[str]]:
         """The text, and the flagged words that end it."""
-        if not self._is_testable:
+        if not self.measured.is_testable:
             return "These groups allow no test, so no word is said to differ.", []
         if not (self.options.max_words or self.options.ratings):
             return "No other words were compared.", []
@@ -119,7 +115,7 @@ class Answer:
     def caveats(self) -> Iterator[str]:
         rate = self.options.error_rate
         yield from caveats(self.groups, rate)
-        if not self._is_testable:
+        if not self.measured.is_testable:
             return
         if not self._leading.has_baseline and self._ranking["flagged"].any():
             yield (
@@ -154,7 +150,7 @@ class Answer:
             "another topic, genre or spelling as well as another sense, so read the sentences."
         )
 
-    def methods(self, models: Sequence[ModelInfo], reaches: Mapping[str, int | None]) -> str:
+    def methods(self) -> str:
         options, groups = self.options, self.groups
         parts = []
         for name, documents, authors in zip(
@@ -163,9 +159,9 @@ class Answer:
             by = f" by {authors:,} known author{'' if authors == 1 else 's'}" if authors else ""
             parts.append(f"{name} ({documents:,} document{'' if documents == 1 else 's'}{by})")
         used = "; ".join(
-            f"{in_prose(m.name)}, by {self._measure(m, reaches)} "
+            f"{in_prose(m.name)}, by {self._measure(m)} "
             f"({self.rankings[m.name].shuffles:,} shuffles)"
-            for m in models
+            for m in self.measured.models
         )
         inside = f", measured and shuffled within {held}" if (held := held_constant(groups)) else ""
         text = [
@@ -176,7 +172,7 @@ class Answer:
             f"{groups.unit}{inside}. Words were ranked by that or, with an encoder, by that "
             "plus the mean cosine distance between the groups' occurrences.",
         ]
-        if self._is_testable:
+        if self.measured.is_testable:
             is_weighted = 0 < 2 * len(self.chosen.named) < len(self.chosen.words)
             weighted = ", with half of it for the named words" if is_weighted else ""
             text.append(
@@ -201,11 +197,11 @@ class Answer:
             "of a smaller group's)"
         )
 
-    def _measure(self, model: ModelInfo, reaches: Mapping[str, int | None]) -> str:
+    def _measure(self, model: ModelInfo) -> str:
         usual, named = self.options.usual_contexts, self.options.named_contexts
         if model.distilled:
             more = f", or {named} for a named word" if self.chosen.named and named != usual else ""
-            reach = reaches[str(model.encoder)]
+            reach = self.measured.reaches[str(model.encoder)]
             read = f"with up to {reach} words on each side" if reach else "in their whole sentences"
             if not self.options.max_words:
                 return f"the means of up to {named} occurrences a group, read {read}"

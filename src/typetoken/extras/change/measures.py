@@ -1,19 +1,37 @@
 """Measures change in the true and the shuffled groups, with a static model or with an encoder."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from pydantic import BaseModel
 from scipy.linalg import orthogonal_procrustes
 
+from typetoken.config.extras import COLLOCATES
+from typetoken.core.cells import state_names
+from typetoken.core.errors import InputError
+from typetoken.core.outline import ModelInfo
 from typetoken.core.vectors import Vectors, anchors_of, centred, shared_words, unit
-from typetoken.corpus.selections.variants import COUNTS, read_variant, selection_folders
+from typetoken.corpus.selections.selection import Corpus
+from typetoken.corpus.selections.variants import (
+    COUNTS,
+    read_variant,
+    selection_folders,
+    true_groups,
+)
+from typetoken.embeddings.distil.variants import PassFiles, StoredSample
 from typetoken.explore.contrast import Divisions, Pooled
+from typetoken.explore.design import is_testable
 from typetoken.explore.meaning.change import Differences, Occurrences, Planted
-from typetoken.explore.meaning.ranking import Measurement, at_true_rarity
-from typetoken.extras.change.comparison import ComparedWords
-from typetoken.extras.change.planting import SHARES, exchanged
+from typetoken.explore.meaning.clusters import clusters
+from typetoken.explore.meaning.ranking import Measurement, Ranking, at_true_rarity
+from typetoken.explore.meaning.senses import SenseShares
+from typetoken.explore.text.contexts import Context
+from typetoken.extras.change.collocates import company_rows, measure_collocates
+from typetoken.extras.change.comparison import Asked, ComparedWords
+from typetoken.extras.change.planting import SHARES, exchanged, taken_over
+from typetoken.files.arrow import read_table
 from typetoken.files.versioned_json import read_stored
 
 
@@ -98,3 +116,94 @@ def measure_distilled(
     plain = [occurrences.pooled(number, units) for number in range(len(names))]
     differences = Differences.of(plain, divisions, changed)
     return Measurement(**vars(differences), vectors=vectors, vocabulary=[])
+
+
+class Files(BaseModel):
+    """The stored inputs of one comparison."""
+
+    words: Path
+    quotes: Path
+    collocates: Path
+    trained: dict[str, dict[str, Path]]  # by model and variant, the true groups first
+
+
+class MeasuredComparison:
+    """One comparison, with the ranking of its words by each of its `models`. The first leads."""
+
+    def __init__(
+        self,
+        key: str,
+        asked: Asked,
+        files: Files,
+        encoded: Mapping[str, PassFiles],
+        corpus: Corpus,
+        models: Sequence[ModelInfo],
+        seed: int,
+    ) -> None:
+        self._key, self._files, self.options = key, files, asked.options
+        self._stored = {encoder: StoredSample(encoded[encoder]) for encoder in encoded}
+        self.reaches = {encoder: sample.store.reach for encoder, sample in self._stored.items()}
+        self.groups, texts = corpus.groups(key), corpus.stretches
+        self.is_testable = is_testable(self.groups, rate := self.options.error_rate)
+        self.divisions = Divisions.of(self.groups, seed)
+        self.chosen = chosen = ComparedWords.read(files.words)
+        self._quotes: pd.DataFrame = read_table(files.quotes, "quotes").to_pandas()
+        self._quotes["unit"] = self.groups.units[self._quotes["stretch"]]
+        documents = texts.document[self._quotes["stretch"]]
+        self._quotes["metadata"] = [texts.metadata[document] for document in documents]
+        self.rankings: dict[str, Ranking[Measurement]] = {}
+        for model in models:
+            measured = self._measure(model)
+            ranking = Ranking(measured, list(chosen.words), rate, self.is_testable, chosen.named)
+            if len(ranking.table):
+                self.rankings[model.name] = ranking
+            elif model.algorithm != COLLOCATES or len(models) == 1:
+                raise InputError(
+                    f"{asked.config_key}: {model.name} has no word in all groups. "
+                    "Make the groups larger, or leave the model out with 'models'."
+                )
+        self.models = [model for model in models if model.name in self.rankings]
+
+    def _measure(self, model: ModelInfo) -> Measurement:
+        files, chosen, divisions = self._files, self.chosen, self.divisions
+        if model.distilled:
+            rows, further = self._rows(str(model.encoder), str(model.cell))
+            given = zip(taken_over(self._quotes, chosen.donors).index, further, strict=True)
+            planted = {quote: row for quote, row in given if row.any()}
+            return measure_distilled(rows, self._quotes, planted, chosen, divisions)
+        if model.name in files.trained:
+            runs = read_trained(list(files.trained[model.name].values())[: len(divisions.labels)])
+            return measure_static(runs, list(chosen.words), self.options.min_count)
+        return measure_collocates(files.collocates, len(chosen.words), divisions)
+
+    def _rows(self, encoder: str, cell: str) -> list[np.ndarray]:
+        """A vector for each quote and one for each planted sentence, or zeros.
+
+        The cell's aggregation is not used: a median would hide a sense until it is the commonest.
+        """
+        stored = self._stored[encoder]
+        rows = stored.pooled(cell, stored.members(true_groups(self._key))["occurrence"].to_numpy())
+        return np.split(rows, [len(self._quotes)])
+
+    def senses(self, order: Iterable[str], rate: float | None) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The senses' shares and their typical sentences, by the leading model.
+
+        Only an encoder tells senses apart, best in its last layer. Collocates find sentences.
+        """
+        model, quotes = self.models[0], self._quotes
+        divided: dict[str, dict[Hashable, np.ndarray]] = {}
+        if store := model.encoder and self._stored[model.encoder].store:
+            rows = self._rows(str(model.encoder), f"{state_names(store.depth)[-1]}-mean-mean")[0]
+        else:
+            rows = company_rows(self._files.collocates, quotes["company"])
+        words, readable = list(self.chosen.words), quotes[rows.any(axis=1)] if store else quotes
+        for word, numbers in readable.groupby("word").groups.items():
+            own = np.array(numbers)
+            senses = [own[m] for m in clusters(rows[own], store.tuned)[0]] if store else [own]
+            divided[words[word]] = dict(enumerate(senses, 1))
+        printed = quotes[["printed", "printed_start", "printed_end", "metadata"]]
+        quotes = quotes.assign(context=[Context(*q) for q in printed.itertuples(index=False)])
+        shares = SenseShares(quotes, unit(rows), self.groups.names, set(self.chosen.context))
+        listed = {word: divided[word] for word in order if word in divided}
+        by_sense, sentences = shares.tables(listed, self.divisions, rate, self.chosen.named)
+        return by_sense if store else by_sense[:0], sentences

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import pandas as pd
 
@@ -38,7 +38,6 @@ _CONTROL = (
     "are after this control, and the tables have the values before it too."
 )
 Entry = TypeVar("Entry", Axis, Association)
-Row = dict[str, object]
 
 
 def _beyond_chance(rows: pd.DataFrame) -> pd.DataFrame:
@@ -92,9 +91,8 @@ def association_by_group(differences: pd.DataFrame) -> str:
 
 
 def _with_interval(row: Any) -> str:
-    return f"{row.value:z.2f}" + (
-        "" if pd.isna(row.low) else f" ({row.low:z.2f} to {row.high:z.2f})"
-    )
+    interval = "" if pd.isna(row.low) else f" ({row.low:z.2f} to {row.high:z.2f})"
+    return f"{row.value:z.2f}{interval}"
 
 
 def axis_in_corpus(values: pd.DataFrame, poles: Sequence[str]) -> str:
@@ -122,32 +120,37 @@ def if_possible(out: Section, name: str, model: str) -> Iterator[None]:
         log.warning(f"warning: {message}")
 
 
-class _Result:
+class _Result(Generic[Entry]):
     """One axis or association, by each of the models that can measure it."""
 
-    def __init__(self, by_model: dict[str, Measured]) -> None:
-        self.by_model = by_model
+    def __init__(self, entry: Entry, by_model: dict[str, Measured], wants_control: bool) -> None:
+        self.entry: Entry = entry
+        self.by_model, self.notes = by_model, list(_notes(entry.name, by_model, wants_control))
         self.values = stacked({model: each.values for model, each in by_model.items()})
         self.differences = stacked({model: each.differences for model, each in by_model.items()})
-        self.controlled = any(each.control for each in by_model.values())
+        if isinstance(entry, Axis):
+            self.meaning = "  ←   →  ".join(", ".join(side[:2]) for side in entry.poles)
+            self._about = {"axis": entry.name, "poles": " → ".join(map(_some_of, entry.poles))}
+        else:
+            self.meaning = "effect in standard deviations"
+            self._about = {"association": entry.name, "pairing": _pairing(entry)}
 
-    def notes(self, name: str, wants_control: bool) -> Iterator[str]:
-        """On the words that a model lacks."""
-        lacking = defaultdict(list)
-        for model, measured in self.by_model.items():
-            if measured.missing:
-                lacking[", ".join(measured.missing).replace("_", " ")].append(model)
-        for words, models in lacking.items():
-            yield f"Left out of {name} by {listing(models)}, for want of a vector: {words}."
-        plain = [model for model, measured in self.by_model.items() if not measured.control]
-        if plain and wants_control:
-            yield f"In {name}, too few nouns have a vector to control {listing(plain)} for gender."
+    def described(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """With the name of the axis or association in front, and with what it means."""
+        return rows.assign(**self._about)[[*self._about, *rows]]
 
 
-def _meaning(entry: Axis | Association) -> str:
-    if isinstance(entry, Axis):
-        return "  ←   →  ".join(", ".join(side[:2]) for side in entry.poles)
-    return "effect in standard deviations"
+def _notes(name: str, by_model: Mapping[str, Measured], wants_control: bool) -> Iterator[str]:
+    """On the words that a model lacks."""
+    lacking = defaultdict(list)
+    for model, measured in by_model.items():
+        if measured.missing:
+            lacking[", ".join(measured.missing).replace("_", " ")].append(model)
+    for words, models in lacking.items():
+        yield f"Left out of {name} by {listing(models)}, for want of a vector: {words}."
+    plain = [model for model, measured in by_model.items() if not measured.control]
+    if plain and wants_control:
+        yield f"In {name}, too few nouns have a vector to control {listing(plain)} for gender."
 
 
 def _pairing(test: Association) -> str:
@@ -156,21 +159,12 @@ def _pairing(test: Association) -> str:
     return f"words like {first} with {one}, and words like {second} with {other}"
 
 
-def _described(entry: Axis | Association, rows: pd.DataFrame) -> pd.DataFrame:
-    """With the name of the axis or association in front, and with what it means."""
-    if isinstance(entry, Axis):
-        about = {"axis": entry.name, "poles": " → ".join(map(_some_of, entry.poles))}
-    else:
-        about = {"association": entry.name, "pairing": _pairing(entry)}
-    return rows.assign(**about)[[*about, *rows]]
+def _values(results: Iterable[_Result[Entry]]) -> pd.DataFrame:
+    return pd.concat([each.described(each.values) for each in results], ignore_index=True)
 
 
-def _values(results: Sequence[tuple[Entry, _Result]]) -> pd.DataFrame:
-    return pd.concat([_described(entry, r.values) for entry, r in results], ignore_index=True)
-
-
-def _differences(results: Sequence[tuple[Entry, _Result]]) -> pd.DataFrame:
-    return pd.concat([_described(entry, r.differences) for entry, r in results], ignore_index=True)
+def _differences(results: Iterable[_Result[Entry]]) -> pd.DataFrame:
+    return pd.concat([each.described(each.differences) for each in results], ignore_index=True)
 
 
 def _some_of(words: list[str] | str) -> str:
@@ -217,7 +211,7 @@ class AxesSection:
     options: Evidence
     draws: Mapping[str, Draws]  # by model
 
-    def _measured(self, entries: Iterable[Entry]) -> Iterator[tuple[Entry, _Result]]:
+    def _measured(self, entries: Iterable[Entry], where: str) -> Iterator[_Result[Entry]]:
         """Of those that no model can measure, it only says so."""
         nouns = self.options.gendered_nouns or []
         for entry in entries:
@@ -230,76 +224,68 @@ class AxesSection:
                         sides = entry.targets, entry.attributes
                         by_model[model] = measure_association(draws, *sides, nouns)
             if by_model:
-                yield entry, _Result(by_model)
+                yield _Result(entry, by_model, bool(nouns))
             elif self.draws:
-                where = (
-                    "by group" if any(next(iter(self.draws.values())).names) else "in the corpus"
-                )
                 answer = "Nothing, since no model has vectors for enough of its words."
                 self.out.asks(f"What does “{entry.name}” show {where}?", answer)
 
-    def _notes(self, entry: Axis | Association, result: _Result) -> list[str]:
-        return list(result.notes(entry.name, bool(self.options.gendered_nouns)))
-
     def _ask(
-        self,
-        entry: Axis | Association,
-        result: _Result,
-        question: str,
-        answer: str,
-        words: Iterable[str] = (),
+        self, result: _Result[Entry], question: str, answer: str, words: Iterable[str] = ()
     ) -> None:
         caveats = dict.fromkeys(text for each in result.by_model.values() for text in each.caveats)
-        notes = self._notes(entry, result)
-        self.out.asks(question, answer, words, result.by_model, caveats=[*caveats, *notes])
+        self.out.asks(question, answer, words, result.by_model, caveats=[*caveats, *result.notes])
+
+    def _explain_control(self, results: Iterable[_Result[Any]]) -> None:
+        if any(each.control for result in results for each in result.by_model.values()):
+            self.out.say(_CONTROL)
+
+    def _introduce(self, heading: str, results: Sequence[_Result[Entry]]) -> None:
+        """Under a heading, so that its notes cannot be taken for those of the figure before."""
+        self.out.heading(heading)
+        self.out.rests_on(dict.fromkeys(model for result in results for model in result.by_model))
+        for note in (note for result in results for note in result.notes):
+            self.out.warn(note)
 
     def by_group(self, groups: Groups) -> None:
         out, names = self.out, groups.names
         named = listing(names)
         if len(names) > GROUPS_NAMED:
             named = f"the {len(names)} groups by {groups.field}"
-        axes = list(self._measured(self.options.axes))
-        tests = list(self._measured(self.options.associations))
-        self._explain_control(axes + tests)
-        for axis, result in axes:
-            between = " and ".join(side[0] for side in axis.poles)
-            question = f"Do {named} place the words of “{axis.name}” differently between {between}?"
-            self._ask(axis, result, question, *axis_by_group(result.differences))
-            self._draw_groups("axis", axis, result, groups.unit)
+        axes = list(self._measured(self.options.axes, "by group"))
+        tests = list(self._measured(self.options.associations, "by group"))
+        self._explain_control([*axes, *tests])
+        for axis in axes:
+            name, between = axis.entry.name, " and ".join(side[0] for side in axis.entry.poles)
+            question = f"Do {named} place the words of “{name}” differently between {between}?"
+            self._ask(axis, question, *axis_by_group(axis.differences))
+            self._draw_groups("axis", axis, groups.unit)
         if axes:
             positions = _values(axes).rename(columns={"value": "position"})
             out.table("axes_by_group", "Positions by group", positions)
             title = "Differences between groups in each axis"
             out.table("axis_differences", title, _differences(axes))
-        for test, result in tests:
-            question = f"Do {named} differ in how they link {_pairing(test)}?"
-            self._ask(test, result, question, association_by_group(result.differences))
-            self._draw_groups("association", test, result, groups.unit)
+        for test in tests:
+            question = f"Do {named} differ in how they link {_pairing(test.entry)}?"
+            self._ask(test, question, association_by_group(test.differences))
+            self._draw_groups("association", test, groups.unit)
         if tests:
-            out.table(
-                "associations_by_group", "Associations by group", _with_placebo(_values(tests))
-            )
+            effects = _with_placebo(_values(tests))
+            out.table("associations_by_group", "Associations by group", effects)
             rows = _differences(tests).rename(columns={"word": "measure"})
             title = "Differences between groups in each association"
             out.table("association_differences", title, rows)
 
-    def _explain_control(self, results: Sequence[tuple[Any, _Result]]) -> None:
-        if any(result.controlled for _, result in results):
-            self.out.say(_CONTROL)
-
-    def _draw_groups(self, kind: str, entry: Entry, result: _Result, unit: str) -> None:
-        self.out.heading(f"The {kind} “{entry.name}” by group")
-        self.out.rests_on(result.by_model)
-        for note in self._notes(entry, result):
-            self.out.warn(note)
-        draw = partial(figures.by_group, result.values, _meaning(entry))
+    def _draw_groups(self, kind: str, result: _Result[Entry], unit: str) -> None:
+        name = result.entry.name
+        self._introduce(f"The {kind} “{name}” by group", [result])
+        draw = partial(figures.by_group, result.values, result.meaning)
         caption = f"The value in each group.{self._intervals(f'its {unit}')}"
-        self.out.figure(f"{kind}-{entry.name}", caption, draw)
+        self.out.figure(f"{kind}-{name}", caption, draw)
         self.out.figure(
-            f"{kind}-{entry.name}+differences",
+            f"{kind}-{name}+differences",
             f"Each difference, against those that arise when the {unit} are shuffled "
             "between the groups. q is p corrected for the number of words and groups.",
-            partial(figures.differences, result.differences, _meaning(entry)),
+            partial(figures.differences, result.differences, result.meaning),
         )
 
     def _intervals(self, halved: str) -> str:
@@ -312,13 +298,13 @@ class AxesSection:
     def in_corpus(self, whole: Groups, seed: int, asks: bool) -> None:
         """`asks` is false where the questions by group open the report."""
         out, lines = self.out, self._intervals(f"the {whole.unit}")
-        axes = list(self._measured(self.options.axes))
-        tests = list(self._measured(self.options.associations))
-        self._explain_control(axes + tests if asks else [])
-        for axis, result in axes if asks else ():
-            ends = [side[0] for side in axis.poles]
-            question = f"Where do the words of “{axis.name}” lie between {' and '.join(ends)}?"
-            self._ask(axis, result, question, axis_in_corpus(result.values, ends))
+        axes = list(self._measured(self.options.axes, "in the corpus"))
+        tests = list(self._measured(self.options.associations, "in the corpus"))
+        self._explain_control([*axes, *tests] if asks else [])
+        for axis in axes if asks else ():
+            name, ends = axis.entry.name, [side[0] for side in axis.entry.poles]
+            question = f"Where do the words of “{name}” lie between {' and '.join(ends)}?"
+            self._ask(axis, question, axis_in_corpus(axis.values, ends))
         if axes:
             caption = f"Each word's cosine with the axis between the poles.{lines}"
             self._draw_corpus("axes", "axis", axes, caption)
@@ -326,29 +312,24 @@ class AxesSection:
             is_mean = values["word"].isin([MEAN, *THINGS])
             out.table("axes", "Words on the axes", values[~is_mean])
             out.table("axis_means", "The mean of the words, and of the placebo", values[is_mean])
-        for test, result in tests if asks else ():
-            question = f"Does the corpus link {_pairing(test)}?"
-            self._ask(test, result, question, association_in_corpus(result.values))
+        for test in tests if asks else ():
+            question = f"Does the corpus link {_pairing(test.entry)}?"
+            self._ask(test, question, association_in_corpus(test.values))
         if tests:
             caption = f"Each association's effect (WEAT).{lines}"
             self._draw_corpus("associations", "association", tests, caption)
-            tested = pd.DataFrame(row for pair in tests for row in self._weat_tests(*pair, seed))
+            tested = pd.DataFrame(row for test in tests for row in self._weat_tests(test, seed))
             table = tested.merge(_with_placebo(_values(tests)).drop(columns=["group", "effect"]))
             title = "Do the first targets go with the first attributes? (WEAT, one-sided)"
             out.table("associations", title, table)
 
-    def _draw_corpus(
-        self, name: str, key: str, results: Sequence[tuple[Entry, _Result]], caption: str
-    ) -> None:
-        """Under a heading, so that its notes cannot be taken for those of the figure before."""
-        self.out.heading(f"{name.capitalize()} in the whole corpus")
-        self.out.rests_on(dict.fromkeys(m for _, result in results for m in result.by_model))
-        for note in (note for entry, result in results for note in self._notes(entry, result)):
-            self.out.warn(note)
-        meanings = {entry.name: _meaning(entry) for entry, _ in results}
-        self.out.figure(name, caption, partial(figures.in_corpus, _values(results), key, meanings))
+    def _draw_corpus(self, name: str, key: str, each: list[_Result[Entry]], caption: str) -> None:
+        self._introduce(f"{name.capitalize()} in the whole corpus", each)
+        meanings = {result.entry.name: result.meaning for result in each}
+        self.out.figure(name, caption, partial(figures.in_corpus, _values(each), key, meanings))
 
-    def _weat_tests(self, test: Association, result: _Result, seed: int) -> Iterator[Row]:
+    def _weat_tests(self, result: _Result[Association], seed: int) -> Iterator[dict[str, object]]:
+        test = result.entry
         sides = test.targets, test.attributes
         for model, measured in result.by_model.items():
             (vectors,) = self.draws[model].true

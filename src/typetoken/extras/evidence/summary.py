@@ -70,9 +70,8 @@ def summarise(
             model: of_corpus(corpus, path, folders.get(model, {}), measured)
             for model, path in vectors.items()
         }
-        AxesSection(out, options, draws).in_corpus(
-            whole := corpus.groups(None), seed, asks=not titles
-        )
+        whole = corpus.groups(None)
+        AxesSection(out, options, draws).in_corpus(whole, seed, asks=not titles)
         out.data("methods", methods(options, whole, list(map(corpus.groups, titles))))
     spaces = {"": {model: {"": path} for model, path in vectors.items()}}
     for group in read_groups(compared) if compared else ():
