@@ -74,8 +74,8 @@ use rule _step as quote_groups with:
 
 use rule _step as sample_groups with:
     input:
-        by_name(quotes=lambda w: inputs.read_in(passes[w.encoder_pass], W.QUOTES)),
-        by_name(words=lambda w: inputs.read_in(passes[w.encoder_pass], W.COMPARED)),
+        by_name(quotes=lambda w: each(W.QUOTES, comparison=passes[w.encoder_pass].comparisons)),
+        by_name(words=lambda w: each(W.COMPARED, comparison=passes[w.encoder_pass].comparisons)),
     output:
         sample=W.SAMPLE,
         members=W.MEMBERS,

@@ -3,7 +3,6 @@
 from typetoken.config.questions import Senses
 
 evidence = study.extras["evidence"]
-COMPARISONS = settings.change.each if settings.change.run else {}
 
 
 use rule _step as find_senses with:
@@ -45,12 +44,12 @@ use rule _step as distil_variants with:
 use rule _step as summarise_evidence with:
     input:
         by_name(terms=inputs.terms, classes=inputs.classes),
-        by_name(vectors=each(W.VECTORS, model=settings.vector_files)),
+        by_name(vectors=inputs.vector_files),
         by_name(senses=W.SENSES if evidence.options.senses else None),
         by_name(corpus=inputs.divided_corpus),
         by_name(trained=inputs.trained("change", "evidence")),
         by_name(distilled=each(W.VARIANTS, model=[m for m in study.distilled if m in evidence.variants])),
-        by_name(compared=W.EXTRA.format(extra="change") if COMPARISONS and evidence.options.fields else None),
+        by_name(compared=W.EXTRA.format(extra="change") if evidence.comparisons and evidence.options.fields else None),
         counts=W.COUNTS,
         words=lambda w: inputs.word_list(),
         shared_by_all=inputs.neighbour_sources,
@@ -61,7 +60,7 @@ use rule _step as summarise_evidence with:
         arguments=values(
             terms={"text": settings.text_settings},
             options=evidence.options,
-            titles={name: comparison.name for name, comparison in COMPARISONS.items()},
+            titles={name: comparison.name for name, comparison in evidence.comparisons.items()},
             named=evidence.listed,
             measured=evidence.measured,
             seed=settings.seed,

@@ -40,7 +40,7 @@ use rule _step as plot with:
 use rule _step as word_pages with:
     input:
         by_name(corpus=inputs.divided_corpus, terms=inputs.terms, classes=inputs.classes),
-        by_name(vectors=each(W.VECTORS, model=settings.vector_files)),
+        by_name(vectors=inputs.vector_files),
         by_name(shares=W.NEIGHBOUR_SHARES if settings.stability.run else None),
         by_name(compared=W.EXTRA.format(extra="change") if settings.change.run else None),
         sections=[W.SECTION.format(extra=extra.name) for extra in study.extras_showing_words],

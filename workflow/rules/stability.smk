@@ -7,7 +7,7 @@ use rule _step as summarise_stability with:
     input:
         by_name(classes=inputs.classes),
         by_name(corpus=inputs.corpus(stability.runs), trained=inputs.trained("stability")),
-        by_name(encoded=lambda w: inputs.encoded_by_each("stability")),
+        by_name(encoded=lambda w: {name: inputs.encoded(name, "stability") for name in stability.encoders}),
         by_name(vectors=each(W.VECTORS, model=stability.models)),
         by_name(shared=each(W.SHARED, testset=outline.grid_testsets)),
         shared_by_all=inputs.neighbour_sources,

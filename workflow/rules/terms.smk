@@ -31,7 +31,7 @@ use rule _terms_step as list_terms with:
 
 use rule _terms_step as examine_words with:
     input:
-        by_name(types=inputs.types_by_source, tallies=inputs.tallies_by_source),
+        by_name(types=inputs.by_source(W.TYPES), tallies=inputs.by_source(W.TALLY)),
     output:
         doubts=W.DOUBTS,
     params:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, Field, TypeAdapter, model_validator
 
@@ -59,8 +59,6 @@ Within = Annotated[str | dict[str, int | None], BeforeValidator(_as_within)]
 
 class Extra(Keys):
     """Written as true, as false, or as its settings, which switch it on too."""
-
-    exports: ClassVar[tuple[str, ...]] = ()  # the models that it adds to the vector files
 
     run: bool | None = None  # None: only if it is asked for
 
@@ -172,8 +170,6 @@ class Vocabulary(Extra):
 
 
 class Recommend(Extra):
-    exports = ("recommended",)
-
     testsets: Texts = key(
         "Those to choose and report on.", [], "all of rated pairs, else all of choices"
     )

@@ -84,8 +84,8 @@ def stored_config(values: Mapping[str, Any], origin: str) -> Config:
     return validated(upgrade_config(dict(values)), origin, _StoredConfig)
 
 
-def validate(values: Mapping[str, Any], origin: str = "config") -> Config:
-    return validated(values, origin, Config)
+def validate(values: Mapping[str, Any]) -> Config:
+    return validated(values, "config", Config)
 
 
 def validated(values: Mapping[str, Any], origin: str, schema: type[Schema]) -> Schema:

@@ -4,12 +4,7 @@ import os
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import (
-    BeforeValidator,
-    Field,
-    field_validator,
-    model_validator,
-)
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from typetoken.config.algorithms import fast_engine_obstacle
 from typetoken.config.base import (
@@ -293,10 +288,9 @@ class Config(Extras):
 
     @property
     def vector_files(self) -> list[str]:
-        """The exported models, and those that the extras add."""
+        """The exported models, and those that `recommend` adds."""
         faithful = ["faithful"] if self.recommends_faithful else []
-        added = [name for extra in self.extras.values() if extra.run for name in extra.exports]
-        return self.exported + faithful + added
+        return self.exported + faithful + (["recommended"] if self.recommend.run else [])
 
     @property
     def recommends_faithful(self) -> bool:

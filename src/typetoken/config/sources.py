@@ -3,19 +3,9 @@
 import codecs
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    Field,
-    model_validator,
-)
+from pydantic import AfterValidator, Field, model_validator
 
-from typetoken.config.base import (
-    CheckedCondition,
-    Count,
-    Keys,
-    Texts,
-    key,
-)
+from typetoken.config.base import CheckedCondition, Count, Keys, Texts, key
 
 MAX_SHARDS = 200  # of one file: all are open at once, and macOS allows 256 open files
 

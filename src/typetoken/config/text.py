@@ -2,17 +2,9 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import (
-    BeforeValidator,
-    TypeAdapter,
-)
+from pydantic import BeforeValidator, TypeAdapter
 
-from typetoken.config.base import (
-    Keys,
-    Texts,
-    Words,
-    key,
-)
+from typetoken.config.base import Keys, Texts, Words, key
 
 Language = Literal[
     "czech", "danish", "dutch", "english", "estonian", "finnish", "french", "german", "greek",

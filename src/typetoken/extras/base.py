@@ -63,10 +63,6 @@ class Spec:
     def prepare(self) -> None:
         """Reads the files that its settings name and, if it is on, checks that it can run."""
 
-    def reaches(self, encoder: str) -> list[int | None]:
-        """It has a pass for each. None stands for the usual one."""
-        return [None]
-
     def sampling(self, encoder: Encoder) -> Sampling:
         """Of an extra whose pass is sampled by `sample_variants`."""
         raise NotImplementedError

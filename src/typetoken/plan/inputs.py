@@ -32,12 +32,12 @@ class Inputs:
         self.terms = {"table": W.TERMS} if config.text_settings.has_terms else {}
         self.classes = W.CLASSES if study.terms.leaves_out else None
         self.contest = {"findings": W.FINDINGS, "scored": W.TABLES} if config.testsets else {}
-        self.form_shards = self._shards(W.SENTENCES, W.TYPES)
-        self.shards = self.form_shards
+        self.shards = self.form_shards = self._shards(W.SENTENCES, W.TYPES)
         if self.terms:
             self.shards = self._shards(W.TERM_SENTENCES, W.TERM_TYPES)
         self.sentences = [shard["sentences"] for shard in self.shards.values()]
         self.vectors = each(W.VECTORS, model=config.exported)
+        self.vector_files = each(W.VECTORS, model=config.vector_files)
         self.groups = each(W.GROUPS, comparison=study.change.comparisons if study.change.on else [])
         self.offsets = each(W.OFFSETS, model=config.exported)
         # With the whole vocabulary, neighbours come from the words that all these files have.
@@ -56,21 +56,10 @@ class Inputs:
     def bundle(self, name: str) -> Files:
         return {shard: self.shards[shard] for shard in self._study.corpus.bundles[name]}
 
-    @property
-    def types_by_source(self) -> Files:
-        return self._by_source(W.TYPES)
-
-    @property
-    def tallies_by_source(self) -> Files:
-        return self._by_source(W.TALLY)
-
-    def _by_source(self, pattern: str) -> Files:
+    def by_source(self, pattern: str) -> Files:
+        """A file of each shard, by the number of its entry in the corpus."""
         sources = enumerate(self._study.corpus.sources, 1)
-        return {
-            str(number): each(pattern, shard=source.shards)
-            for number, source in sources
-            if source.shards
-        }
+        return {str(n): each(pattern, shard=entry.shards) for n, entry in sources if entry.shards}
 
     def raw_text(self, name: str) -> str | list[str]:
         shard = self._study.corpus.shards[name]
@@ -100,10 +89,7 @@ class Inputs:
         study, saved = self._study, self._study.questions
         files = [*self.asked_of(saved.encoders.get(name)), *saved.labels.get(name, ())]
         if (question := saved.each[name]).needs_vectors:
-            files += [
-                *each(W.VECTORS, model=study.config.vector_files).values(),
-                *self.offsets.values(),
-            ]
+            files += [*self.vector_files.values(), *self.offsets.values()]
         if isinstance(question, Neighbours):
             files += [W.TABLES] if self.contest else []
             files += [W.NEIGHBOUR_SHARES] if study.config.stability.run else []
@@ -127,8 +113,7 @@ class Inputs:
 
     def checked_cards(self, wildcards: Any) -> list[str]:
         """Each encoder's cells are checked as soon as it is fetched, before any long job."""
-        passes = self._first_passes()
-        for name, encoder_pass in passes.items():
+        for name, encoder_pass in self._first_passes().items():
             self._checkpoints.fetch_encoder.get(encoder=name)
             encoder_pass.check_cells()
         return list(each(W.CARD, encoder=self._study.encoders).values())
@@ -188,9 +173,6 @@ class Inputs:
         if encoder_pass.kind in ("stability", "change", "evidence"):
             patterns["members"] = W.MEMBERS
         return self._files_of(encoder_pass, **patterns)
-
-    def encoded_by_each(self, kind: Kind) -> Files:
-        return {name: self.encoded(name, kind) for name in self._study.passes.of_kind(kind)}
 
     def sentences_read(self, encoder_pass: Pass, key: str) -> list[str]:
         own = [encoder_pass.path(W.REWRITTEN, key)] if encoder_pass.has_own_sentences else []
@@ -285,17 +267,8 @@ class Inputs:
 
     def encoded_for(self, comparison: str) -> Files:
         """By encoder."""
-        passes = self._study.passes
-        return {
-            one.encoder.name: self._encoded(one)
-            for one in map(passes.__getitem__, passes.names("change"))
-            if comparison in self._study.change.read_by(one.encoder.name, one.reach)
-        }
-
-    def read_in(self, encoder_pass: Pass, pattern: str) -> Files:
-        """A file of each comparison that the pass is for."""
-        comparisons = self._study.change.read_by(encoder_pass.encoder.name, encoder_pass.reach)
-        return each(pattern, comparison=comparisons)
+        passes = (one for one in self._study.passes.values() if comparison in one.comparisons)
+        return {one.encoder.name: self._encoded(one) for one in passes}
 
 
 def _variant_folders(model: str, variants: Iterable[Variant]) -> Files:

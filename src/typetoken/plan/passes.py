@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from typetoken.config.encoders import Encoder
 from typetoken.core.cells import LAST_LAYER, Cell, available, kept_planes, planes_of
@@ -10,19 +10,11 @@ from typetoken.core.errors import InputError, located_at
 from typetoken.embeddings.encoders.families import Card
 from typetoken.files.workspace import Workspace
 
-# The test words; an extra's sample; the test words in disguise, at a mask, and without a sentence;
-# and all frequent words without a sentence.
-Kind = Literal[
-    "main",
-    "vocabulary",
-    "stability",
-    "change",
-    "evidence",
-    "disguised",
-    "masked",
-    "alone",
-    "lexicon",
-]
+# These read only sentences that are written for them: the test words in disguise, at a mask, and
+# without a sentence; and all frequent words without a sentence.
+Rewritten = Literal["disguised", "masked", "alone", "lexicon"]
+# The others read the corpus: a sample of the test words, or an extra's.
+Kind = Literal["main", "vocabulary", "stability", "change", "evidence"] | Rewritten
 
 
 @dataclass(frozen=True)
@@ -31,6 +23,7 @@ class Pass:
     kind: Kind
     scores_grid: bool = False
     reach: int | None = None  # where comparisons name one
+    comparisons: tuple[str, ...] = ()  # those that it is for
 
     @property
     def name(self) -> str:
@@ -59,8 +52,7 @@ class Pass:
 
     @property
     def reads_corpus(self) -> bool:
-        """The others read only sentences that are written for them."""
-        return self.kind not in ("disguised", "masked", "alone", "lexicon")
+        return self.kind not in get_args(Rewritten)
 
     @property
     def has_own_sentences(self) -> bool:

@@ -11,13 +11,13 @@ from typetoken.config.schema import Config, StaticModel
 from typetoken.config.sources import Source
 from typetoken.core.errors import InputError, located_at
 from typetoken.core.outline import ModelInfo, Outline
+from typetoken.corpus.prepared import Prepared
 from typetoken.embeddings.encoders.adapters import adapter_revision, local_folder
 from typetoken.embeddings.encoders.families import FAMILIES
 from typetoken.embeddings.encoders.fetch import local_source
 from typetoken.evaluation.tasks.task import Task
 from typetoken.extras.base import Sampling, Spec
 from typetoken.extras.change.spec import ChangeSpec
-from typetoken.files.digests import Digests
 from typetoken.files.workspace import Workspace
 from typetoken.plan.corpus import CorpusPlan
 from typetoken.plan.disguise import DisguisePlan
@@ -86,10 +86,10 @@ def _extras(config: Config, tasks: dict[str, Task], locator: Locator) -> dict[st
 
 
 class Study:
-    def __init__(self, config: Config, root: Path, digests: Digests | None = None) -> None:
+    def __init__(self, config: Config, root: Path) -> None:
         self.config = config
         check_models(config)
-        locator = Locator(digests)
+        locator = Locator()
         self.corpus = CorpusPlan(config.corpus, locator, config.language)
         self.terms = TermsPlan(config, locator)
         self.testsets = TestSetPlan(config, root / "resources/catalogue.yaml", locator)
@@ -134,6 +134,12 @@ class Study:
         return [start] if start else []
 
     @property
+    def prepared(self) -> Prepared:
+        """Its corpus, once that is read."""
+        config, shards = self.config, list(self.corpus.shards)
+        return Prepared.of(shards, config.text_settings, config.seed, config.deduplicate)
+
+    @property
     def change(self) -> ChangeSpec:
         return cast(ChangeSpec, self.extras["change"])
 
@@ -146,9 +152,12 @@ class Study:
         encoders = {encoder.name: encoder for encoder in self.config.all_encoders}
         passes = [Pass(encoder, "main") for encoder in self.config.distilled_encoders]
         for extra in self.extras_on:
-            kind = cast(Kind, extra.name)
-            for name in extra.encoders_with_pass:
-                passes += [Pass(encoders[name], kind, reach=n) for n in extra.reaches(name)]
+            for encoder in (encoders[name] for name in extra.encoders_with_pass):
+                if extra is not self.change:
+                    passes.append(Pass(encoder, cast(Kind, extra.name)))
+                    continue
+                for reach, keys in self.change.by_reach(encoder).items():
+                    passes.append(Pass(encoder, "change", reach=reach, comparisons=tuple(keys)))
         return Passes({each.name: each for each in (*passes, *self.disguise.passes)})
 
     def described(self, models: list[str]) -> list[ModelInfo]:

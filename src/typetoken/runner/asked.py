@@ -17,13 +17,9 @@ from typetoken.files.workspace import Workspace
 
 _TARGETS = {
     target: name
-    for name, extra in Extras().extras.items()
-    for target in (
-        name,
-        Workspace.EXTRA.format(extra=name),
-        *(Workspace.VECTORS.format(model=model) for model in extra.exports),
-    )
-}
+    for name in Extras.model_fields
+    for target in (name, Workspace.EXTRA.format(extra=name))
+} | {Workspace.VECTORS.format(model="recommended"): "recommend"}
 
 
 class AskedNote(Note):

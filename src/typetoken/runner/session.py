@@ -15,7 +15,7 @@ from typetoken import __version__
 from typetoken.config.load import validate
 from typetoken.core.errors import InputError
 from typetoken.core.progress import say
-from typetoken.corpus.prepared import Prepared, PreparedNote
+from typetoken.corpus.prepared import PreparedNote
 from typetoken.files import records, retired
 from typetoken.files.atomic import atomic, drafts_in, foreign_files, refuse, remove
 from typetoken.files.digests import Digests, DigestsNote, changed_meanwhile, stamp
@@ -206,11 +206,7 @@ class Session:
                 say(f"warning: {changed_meanwhile(path)}")
         with failing_plainly():
             if self.agenda and Workspace.COUNTS in self.agenda.outputs:
-                config, shards = self.study.config, list(self.study.corpus.shards)
-                prepared = Prepared.of(
-                    shards, config.text_settings, config.seed, config.deduplicate
-                )
-                prepared.note(config.plain)
+                self.study.prepared.note(self.study.config.plain)
             note_settled(self.study)
 
     def show_failures(self) -> None:

@@ -1,4 +1,4 @@
-"""Measures change in the true and the shuffled groups, with a static model or with an encoder."""
+"""Measures change in the true and the shuffled groups with each model, and ranks the words."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path

@@ -2,10 +2,12 @@
 
 import math
 import re
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 
+from typetoken.config.encoders import Encoder
 from typetoken.config.extras import COLLOCATES, Comparison
 from typetoken.core.errors import InputError, located_at
 from typetoken.core.progress import log
@@ -106,16 +108,13 @@ class ChangeSpec(Spec):
             ratings={self.normalise(word).strip(): rating for word, rating in rated.items()},
         )
 
-    def _using(self, encoder: str) -> dict[str, Asked]:
-        models = next(set(e.models) for e in self.config.all_encoders if e.name == encoder)
-        return {key: asked for key, asked in self.comparisons.items() if models & set(asked.models)}
-
-    def reaches(self, encoder: str) -> list[int | None]:
-        return list(dict.fromkeys(asked.options.reach for asked in self._using(encoder).values()))
-
-    def read_by(self, encoder: str, reach: int | None) -> list[str]:
-        """The comparisons that a pass is for."""
-        return [key for key, asked in self._using(encoder).items() if asked.options.reach == reach]
+    def by_reach(self, encoder: Encoder) -> dict[int | None, list[str]]:
+        """The comparisons that use it. They share a pass if they share their reach."""
+        using = defaultdict(list)
+        for key, asked in self.comparisons.items():
+            if set(encoder.models) & set(asked.models):
+                using[asked.options.reach].append(key)
+        return using
 
     def sampled(self, comparison: str) -> int:
         """The most occurrences that an encoder reads for it."""

@@ -29,10 +29,9 @@ from typetoken.report.tables import stacked, write_frame
 
 MAX_WORDS_DRAWN, TOP_WORDS_DRAWN = 24, 6
 _TOP = (
-    "The flagged words and then the highest others, on a scale of each model's own. "
-    "Grey is where a word falls in 19 of "
-    "20 cases if it differs only by chance and by what all words share. Among many words some "
-    "leave it by chance, so go by the flags."
+    "The flagged words and then the highest others, on a scale of each model's own. Grey is where "
+    "a word falls in 19 of 20 cases if it differs only by chance and by what all words share. "
+    "Among many words some leave it by chance, so go by the flags."
 )
 _SENSES = (
     "Each sense's share of a word's sampled sentences, with 95 % intervals, and the words that "

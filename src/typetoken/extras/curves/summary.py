@@ -52,12 +52,9 @@ def by_size(
                 rising = sorted(by_model, key=lambda name: by_model[name].value)
                 best = {name in distilled: name for name in rising}
                 if len(best) == 2:
-                    pair = {
-                        "static": best[False],
-                        "distilled": best[True],
-                        "items": len(part.items),
-                    }
-                    leads.append(point | pair | Leaderboard(by_model).gap(best[False], best[True]))
+                    pair = {"static": best[False], "distilled": best[True]}
+                    lead = Leaderboard(by_model).gap(best[False], best[True])
+                    leads.append(point | pair | {"items": len(part.items)} | lead)
     return pd.DataFrame(scores), pd.DataFrame(leads)
 
 

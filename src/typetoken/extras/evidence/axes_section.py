@@ -37,7 +37,7 @@ _CONTROL = (
     "if the control has worked, it shows no gap between the genders. The figures and the tests "
     "are after this control, and the tables have the values before it too."
 )
-Entry = TypeVar("Entry", Axis, Association)
+Entry = TypeVar("Entry", bound=Axis | Association)
 
 
 def _beyond_chance(rows: pd.DataFrame) -> pd.DataFrame:
@@ -124,8 +124,8 @@ class _Result(Generic[Entry]):
     """One axis or association, by each of the models that can measure it."""
 
     def __init__(self, entry: Entry, by_model: dict[str, Measured], wants_control: bool) -> None:
-        self.entry: Entry = entry
-        self.by_model, self.notes = by_model, list(_notes(entry.name, by_model, wants_control))
+        self.entry, self.by_model = entry, by_model
+        self.notes = list(_notes(entry.name, by_model, wants_control))
         self.values = stacked({model: each.values for model, each in by_model.items()})
         self.differences = stacked({model: each.differences for model, each in by_model.items()})
         if isinstance(entry, Axis):

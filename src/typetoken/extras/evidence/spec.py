@@ -24,7 +24,7 @@ class EvidenceSpec(Spec):
         self.options = options.model_copy(update={"gendered_nouns": nouns or None})
         self.measured = sorted({w for words in (*lists, *nouns) for w in words}) if lists else []
         self.named_words = sorted({*self.listed, *self.measured})
-        self._comparisons = self.config.change.each if self.config.change.run else {}
+        self.comparisons = self.config.change.each if self.config.change.run else {}
         distilled = [model for encoder in self.config.encoders for model in encoder.models]
         remade = [*self.trained, *distilled] if self.measured else self.trained
         self.variants = {model: drawn for model in remade if (drawn := self._variants_of(model))}
@@ -42,7 +42,7 @@ class EvidenceSpec(Spec):
     def _variants_of(self, model: str) -> list[Variant]:
         """A static model's true and shuffled groups are those that `change` trains."""
         variants = halves(None, self.options.halves)
-        for name, comparison in self._comparisons.items():
+        for name, comparison in self.comparisons.items():
             if not comparison.models or model in comparison.models:
                 variants += halves(name, self.options.halves)
                 if model not in self.trained:
@@ -51,15 +51,15 @@ class EvidenceSpec(Spec):
 
     @property
     def _contexts(self) -> int:
-        return max(comparison.usual_contexts for comparison in self._comparisons.values())
+        return max(comparison.usual_contexts for comparison in self.comparisons.values())
 
     def sampling(self, encoder: Encoder) -> Sampling:
-        return Sampling(list(map(true_groups, self._comparisons)), self._contexts, self.measured)
+        return Sampling(list(map(true_groups, self.comparisons)), self._contexts, self.measured)
 
     @property
     def _in_groups(self) -> int:
         """A word's contexts, as if each comparison had two groups."""
-        return self._contexts * 2 * len(self._comparisons)
+        return self._contexts * 2 * len(self.comparisons)
 
     def occurrences(self, listed: int, further: int) -> int:
         return len(self.measured) * self._in_groups

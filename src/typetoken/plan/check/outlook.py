@@ -10,7 +10,6 @@ from typetoken.core.progress import duration, size
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.groups import Groups
 from typetoken.corpus.selections.selection import Corpus, SelectedWords, each_group
-from typetoken.corpus.shards import Shard
 from typetoken.corpus.terms.table import Terms
 from typetoken.embeddings.encoders.families import Card
 from typetoken.embeddings.encoders.gpus import has_vnni
@@ -25,7 +24,6 @@ from typetoken.plan import costs
 from typetoken.plan.check.speed import slowness
 from typetoken.plan.costs import Cost, Estimates
 from typetoken.plan.devices import Devices
-from typetoken.plan.inputs import Inputs
 from typetoken.plan.passes import Pass
 from typetoken.plan.steps import REPORTING, STAGES
 from typetoken.plan.study import Study
@@ -109,8 +107,7 @@ def _occurrences(study: Study, counts: Mapping[str, int]) -> Iterator[tuple[Pass
         elif encoder_pass.kind in ("disguised", "masked"):
             yield encoder_pass, round(listed * disguised_share)
         elif encoder_pass.kind == "change":
-            comparisons = study.change.read_by(encoder_pass.encoder.name, encoder_pass.reach)
-            yield encoder_pass, sum(map(study.change.sampled, comparisons))
+            yield encoder_pass, sum(map(study.change.sampled, encoder_pass.comparisons))
         elif extra := study.extras.get(encoder_pass.kind):
             yield encoder_pass, extra.occurrences(listed, further)
 
@@ -125,8 +122,7 @@ def outlook(study: Study) -> Iterator[str]:
     words = {word for items in built.values() for word in items.words}
     lists = [InputFile(Path(file.path), language=config.language) for file in study.word_lists]
     listed = [word for file in lists for word in read_word_list(file)]
-    text = config.text_settings
-    terms = Terms(text, Path(Workspace.TERMS) if text.has_terms else None)
+    terms = Terms(config.text_settings, study.prepared.terms)
     words.update(terms.each([*listed, *study.named_words]))
     counts = read_counts(_COUNTS, words)
     yield from group_sizes(study, terms, [*study.named_words, *listed])
@@ -161,8 +157,7 @@ def outlook(study: Study) -> Iterator[str]:
 
 def group_sizes(study: Study, terms: Terms, listed: Sequence[str]) -> Iterator[str]:
     """`listed` are the words that the config names outside the comparisons."""
-    files = Inputs(study, checkpoints=None).shards.values()
-    shards = [Shard(Path(shard["sentences"]), Path(shard["types"])) for shard in files]
+    shards = study.prepared.term_shards
     corpus = Corpus(shards, Path(Workspace.STRETCHES), deduplicate=study.config.deduplicate)
     for key, asked in study.change.comparisons.items() if study.change.on else ():
         if not (path := Path(Workspace.GROUPS.format(comparison=key))).exists():
