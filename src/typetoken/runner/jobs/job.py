@@ -32,7 +32,6 @@ from typetoken.runner.jobs.job_log import BUG, JobLog, start_log, tell
 
 # Inputs under this name count for the recipe, but the function finds them by itself.
 INDIRECT = "indirect"
-STOPS = signal.SIGINT, signal.SIGTERM
 
 
 def _map_paths(function: Callable[[str], Any], files: Any) -> Any:
@@ -96,7 +95,7 @@ def main(arguments: Sequence[str]) -> int:
 def execute(call: Call, threads: int, log_path: str) -> int:
     """Runs it as this process's job, and returns the exit status."""
     log_file = Path(log_path)
-    for stop in STOPS:  # unwind, so that finished states are kept
+    for stop in (signal.SIGINT, signal.SIGTERM):  # unwind, so that finished states are kept
         signal.signal(stop, lambda number, frame: sys.exit(128 + number))
     terminal = os.fdopen(os.dup(2), "w", errors="replace")  # before the log takes its place
     try:

@@ -14,9 +14,9 @@ import sys
 from collections import defaultdict
 from contextlib import suppress
 
-from typetoken.core.process import collect_garbage_seldom, on_one_thread
+from typetoken.core.process import collect_garbage_seldom, on_one_thread, stops_handled_by
 from typetoken.plan.steps import STEPS
-from typetoken.runner.jobs.job import STOPS, Call, execute
+from typetoken.runner.jobs.job import Call, execute
 
 
 def can_fork(rule: str, threads: int) -> bool:
@@ -66,13 +66,11 @@ def serve() -> int:
         call = Call.of(*json.loads(given))
         with suppress(Exception):  # the job will meet it again, and has a log
             importlib.import_module(f"typetoken.{call.step.function.partition(':')[0]}")
-        handlers = [signal.signal(stop, signal.SIG_IGN) for stop in STOPS]  # outlast the job
-        if not (child := os.fork()):
-            os.close(replies)
-            return execute(call, 1, log)
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-        for stop, handler in zip(STOPS, handlers, strict=True):
-            signal.signal(stop, handler)
+        with stops_handled_by(signal.SIG_IGN):  # outlast the job
+            if not (child := os.fork()):
+                os.close(replies)
+                return execute(call, 1, log)
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         with suppress(BrokenPipeError):  # the run was killed
             os.write(replies, f"{status}\n".encode())
     return 0
