@@ -60,6 +60,14 @@ def local_name(element: Any) -> str:
     return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
+def text_of(element: Any) -> str:
+    return "" if element is None else " ".join("".join(element.itertext()).split())
+
+
+def id_of(element: Any) -> str:
+    return str(element.get("{http://www.w3.org/XML/1998/namespace}id") or element.get("id", ""))
+
+
 def check_element_count(markup: bytes, origin: object) -> None:
     """Refuses XML or HTML whose tree would fill the memory, before it is parsed."""
     if markup.count(b"<") - markup.count(b"</") > MAX_ELEMENTS:

@@ -11,11 +11,11 @@ from typetoken.core.progress import log
 from typetoken.corpus.documents import Document, Metadata, year_in
 from typetoken.corpus.formats.html import parse_page
 from typetoken.corpus.formats.pages import Block, Page, as_blocks, running_text, without_furniture
-from typetoken.corpus.formats.tei_years import MAX_SPAN
+from typetoken.corpus.formats.tei_header import MAX_SPAN
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines
 from typetoken.files.volumes import read_volume
-from typetoken.files.xml import local_name, opens_with, whole_tree
+from typetoken.files.xml import local_name, opens_with, text_of, whole_tree
 
 # Kinds of region that are no running text, as PAGE, Transkribus and SegmOnto call them.
 _APPARATUS = re.compile(
@@ -31,10 +31,6 @@ _TRAILING_SIGNS = re.compile(r"(?<=\w)\W+$")
 # Tesseract calls the lines of a heading ocr_header, so that class is kept.
 _HOCR_LINES = {"ocr_line", "ocrx_line", "ocr_header", "ocr_textfloat", "ocr_caption"}
 _HOCR_APPARATUS = {"ocr_pageno", "ocr_footer"}
-
-
-def _text_of(element: Any) -> str:
-    return "" if element is None else " ".join("".join(element.itertext()).split())
 
 
 def _in_order(regions: Iterable[Any], order: Iterable[str]) -> list[Any]:
@@ -141,7 +137,7 @@ def _hocr_line(line: Any) -> str:
     # A word may have each letter, and other readings, in elements of their own.
     letters = ".//text()[not(ancestor::del or ancestor::*[starts-with(@id, 'lstm_choices')])]"
     spelled = ("".join(map(str.strip, word.xpath(letters))) for word in words)
-    return " ".join(spelled) if words else _text_of(line)
+    return " ".join(spelled) if words else text_of(line)
 
 
 def _hocr_lines(element: Any) -> Iterator[Any]:
@@ -193,27 +189,27 @@ def _first_date(record: Any) -> str:
         for origin in record.iterfind("{*}originInfo"):
             event = origin.get("eventType", "") + (origin.findtext("{*}edition") or "")
             dates = origin.findall(f"{{*}}{name}")
-            years = list(filter(None, (year_in(_text_of(date)) for date in dates)))
+            years = list(filter(None, (year_in(text_of(date)) for date in dates)))
             if years and not re.search("digit|ele[ck]tron|captur", event, re.IGNORECASE):
                 is_span = any(date.get("point") == "end" for date in dates)
                 key = max(dates, key=lambda date: date.get("keyDate") == "yes")
-                return "" if is_span and max(years) - min(years) > MAX_SPAN else _text_of(key)
+                return "" if is_span and max(years) - min(years) > MAX_SPAN else text_of(key)
     return ""
 
 
 def _authors(record: Any) -> Iterator[str]:
     for name in record.iterfind("{*}name"):
-        roles = {_text_of(role).lower() for role in name.iterfind("{*}role/{*}roleTerm")}
+        roles = {text_of(role).lower() for role in name.iterfind("{*}role/{*}roleTerm")}
         is_plain_name = not roles and name.get("type") == "personal"
         if is_plain_name or roles & {"aut", "author", "cre", "creator"}:
             parts = (part for part in name.iterfind("{*}namePart") if part.get("type") != "date")
-            yield _text_of(name.find("{*}displayForm")) or ", ".join(map(_text_of, parts))
+            yield text_of(name.find("{*}displayForm")) or ", ".join(map(text_of, parts))
 
 
 def _volume_metadata(root: Any) -> Metadata:
     record = _description(root)
     fields = {
-        "title": _text_of(record.find("{*}titleInfo/{*}title")),
+        "title": text_of(record.find("{*}titleInfo/{*}title")),
         "author": "; ".join(_authors(record)),
         "date": _first_date(record),
     }

@@ -9,12 +9,10 @@ from typetoken.core.errors import InputError
 from typetoken.core.progress import log
 from typetoken.corpus.documents import DATE_FIELDS, PLAY_FIELD, Document, Metadata, in_blocks
 from typetoken.corpus.formats.tei_cast import Cast, Turn
-from typetoken.corpus.formats.tei_header import header_metadata, id_of, text_of
-from typetoken.corpus.formats.tei_names import names_among
+from typetoken.corpus.formats.tei_header import header_metadata, work_date
 from typetoken.corpus.formats.tei_text import Line, RunningText
-from typetoken.corpus.formats.tei_years import work_date
 from typetoken.files.inputs import InputFile
-from typetoken.files.xml import GrowingTree, local_name
+from typetoken.files.xml import GrowingTree, id_of, local_name, text_of
 
 LOOKAHEAD_CHARACTERS = 1_000_000  # so that a play's names are all known before its first line
 TEI_SUFFIXES = (".xml", ".tei")
@@ -83,7 +81,7 @@ class _Work:
         return Document(
             {name: value for name, value in fields.items() if value},
             _paragraphs(itertools.chain(opening, rest)),
-            names_among(self._cast.roles, self._cast.labels, text),
+            self._cast.names(text),
             dated.origin,
             self._text.skipped,
         )

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 from typetoken.corpus.documents import MAX_VALUE_CHARACTERS, Metadata, folded, year_in
-from typetoken.corpus.formats.tei_header import id_of, person_name, text_of
-from typetoken.files.xml import local_name
+from typetoken.corpus.formats.tei_header import person_name
+from typetoken.files.xml import id_of, local_name, text_of
 
 _TURN_FACTS = ("name", "party", "parliamentary_group", "role")  # PolMine's attributes of a speech
 _DEBATE_ROLE = re.compile(r"#(chair|regular|guest)\b")  # ParlaMint's
@@ -26,6 +26,23 @@ _SEXES = (
 _OUTSIDE_NOTES = ".//text()[not(ancestor::*[local-name() = 'note'])]"
 _PARTY_ID = re.compile(r"(parliamentaryGroup|politicalParty|party|group)[._](.+)")
 _Entries = ChainMap[str, list[Any]]
+
+_DESCRIPTION = re.compile(r"[,;:(\[].*", re.DOTALL)
+_AND = re.compile(r" (?:und|and|et|e|y|en|&) ", re.IGNORECASE)
+# A label that opens with one of these describes its speaker.
+_DESCRIBING = re.compile(
+    r"(?:der|die|das|des|ein(?:e[rs]?|ige)?|alle|beide|mehrere|viele|andere[rs]?|(?:sein|ihr)e?"
+    r"|dessen|deren|zwei|drei|vier|(?:erst|zweit|dritt|viert|fünft)e[rs]?|er|sie|chor|stimmen?"
+    r"|the|an?|all|both|two|first|second|third|chorus|le|la|les|l|une?|tous|il|el|los)\b|\d",
+    re.IGNORECASE,
+)
+# What stands before a common noun, but seldom before a name.
+_DETERMINER = re.compile(
+    r"(?<!\w)(?:d(?:e[rmns]|ie|as)|(?:[kmsd]?ein|ihr|unser|eue?r|dies)(?:e[rmns]?)?|[vz][ou][mr]"
+    r"|the|an?|my|your|his|her|our|l[ea]|les|une?|[mts](?:on|a)|il|el) (?-i:[a-zäöüß]+e[rn]? )?$",
+    re.IGNORECASE,
+)
+MAX_WORDS, MAX_DETERMINED = 5, 0.4
 
 
 def label_of(element: Any) -> str:
@@ -98,8 +115,25 @@ def _entry_facts(entry: Any, day: str) -> Metadata:
     }
 
 
-def _names_of(entry: Any) -> list[Any]:
+def _name_elements(entry: Any) -> list[Any]:
     return [*entry.iterfind("{*}persName"), *entry.iterfind("{*}name")] or [entry]
+
+
+def _names_in(label: str) -> list[str]:
+    """*Paulo* in `Paulo, ein Maler.`, and none in `DER PRINZ.` A name keeps its titles."""
+    names = []
+    for part in _AND.split(_DESCRIPTION.sub("", " ".join(label.split()))):
+        name = part.strip(" .!?*_–—-")
+        if name[:1].isupper() and len(name.split()) <= MAX_WORDS and not _DESCRIBING.match(name):
+            names.append(name.title() if name.isupper() else name)
+    return [name for name in names if len(name) > 1]
+
+
+def _is_a_name(name: str, text: str, if_unused: bool) -> bool:
+    """Whether the play mostly uses it without an article: *Solina*, but not *die Herzogin*."""
+    uses = [match.start() for match in re.finditer(rf"{re.escape(name)}\b", text)]
+    determined = sum(bool(_DETERMINER.search(text, max(at - 25, 0), at)) for at in uses)
+    return determined <= MAX_DETERMINED * len(uses) if uses else if_unused
 
 
 class Cast:
@@ -108,11 +142,17 @@ class Cast:
     def __init__(self, outer: "Cast | None" = None) -> None:
         self._entries: _Entries = outer._entries.new_child() if outer else ChainMap()
         self._by_name: dict[str, set[str]] = {}
-        self.roles: list[str] = []  # these two give the characters' names
-        self.labels: dict[str, None] = {}
+        self.roles: list[str] = []
+        self._labels: dict[str, None] = {}
 
     def add_label(self, speaker: Any) -> None:
-        self.labels[label_of(speaker)] = None
+        self._labels[label_of(speaker)] = None
+
+    def names(self, text: str) -> list[str]:
+        """Those of the roles and speakers' labels that the play's text uses as names."""
+        listed = dict.fromkeys(name for role in self.roles for name in _names_in(role))
+        labelled = dict.fromkeys(name for label in self._labels for name in _names_in(label))
+        return [name for name in listed | labelled if _is_a_name(name, text, name in listed)]
 
     def add(self, element: Any) -> None:
         """Takes the entries of a header or of a list."""
@@ -126,7 +166,7 @@ class Cast:
                     self._enter(key, role, *([] if role is item else [item]))
 
     def _enter(self, key: str, entry: Any, *further: Any) -> None:
-        names = [folded(_bare(label_of(name))) for name in _names_of(entry)]
+        names = [folded(_bare(label_of(name))) for name in _name_elements(entry)]
         key = key or self._named(names[0]) or f"({names[0]})"  # brackets are in no id
         self._entries.maps[0].setdefault(key, []).extend([entry, *further])
         for name in names:
@@ -173,7 +213,7 @@ class Cast:
     def _facts_of(self, key: str, day: str) -> Metadata:
         facts: Metadata = {}
         for entry in self._entries.get(key, []):
-            names, kind = _names_of(entry), local_name(entry)
+            names, kind = _name_elements(entry), local_name(entry)
             name = next((name for name in names if _holds_on(name, day)), names[0])
             own = {"speaker": _bare(label_of(name)) if name is entry else person_name(name)}
             own |= _entry_facts(entry, day) | self._parties(entry, day)

@@ -6,27 +6,12 @@ from typing import Any, NamedTuple
 
 from typetoken.core.progress import log
 from typetoken.corpus.documents import Tag
+from typetoken.corpus.formats import tei_marks as marks
 from typetoken.corpus.formats.spacing import Spacing
 from typetoken.corpus.formats.tei_cast import Cast, Turn
-from typetoken.corpus.formats.tei_header import id_of, text_of
-from typetoken.corpus.formats.tei_marks import (
-    CLOSES,
-    GAP,
-    JOIN,
-    LINE,
-    LOST_LETTERS,
-    NOTE,
-    OPENS,
-    PAGE,
-    TOKEN,
-    VERSE,
-    Token,
-    printed,
-    with_tokens,
-)
-from typetoken.corpus.formats.tei_years import TextDates
+from typetoken.corpus.formats.tei_header import TextDates
 from typetoken.corpus.reading.paragraphs import HYPHEN
-from typetoken.files.xml import GrowingTree, local_name
+from typetoken.files.xml import GrowingTree, id_of, local_name, text_of
 
 MAX_PIECES = 200_000  # of a paragraph, which is cut at the next word or line after this many
 
@@ -58,8 +43,8 @@ _NAMING = {
 }  # fmt: skip
 _EDGES = (
     dict.fromkeys(_SPACED, (" ", " "))
-    | dict.fromkeys(_NAMING, (OPENS, CLOSES))
-    | {"line": (LINE, LINE), "l": (" ", VERSE)}
+    | dict.fromkeys(_NAMING, (marks.OPENS, marks.CLOSES))
+    | {"line": (marks.LINE, marks.LINE), "l": (" ", marks.VERSE)}
 )
 _PREFERRED = ("corr", "reg", "expan", "lem")
 _IN_WORD = re.compile("(?<!no)hyphen|inword", re.IGNORECASE)
@@ -82,7 +67,7 @@ class _Deletion(NamedTuple):
     turn: Turn | None
     lines: int
     pieces: list[str]
-    tokens: list[Token]
+    tokens: list[marks.Token]
     lengths: tuple[int, int]
 
 
@@ -91,7 +76,7 @@ class RunningText:
         self._tree, self._skipped = tree, {*_SKIPPED, *skip}
         self._divisions = _SKIPPED_DIVISIONS
         self._pieces: list[str] = []
-        self._tokens: list[Token] = []
+        self._tokens: list[marks.Token] = []
         self._lines: list[Line] = []
         self._spacing, self._in_word, self._is_restored = Spacing(), False, False
         self._turn: Turn | None = None
@@ -181,7 +166,7 @@ class RunningText:
         if name in _BLOCKS or name in _SPACED or name in _SOUNDS:
             self._pieces.append(" ")
         elif name in ("note", "figure"):
-            self._pieces.append(NOTE)
+            self._pieces.append(marks.NOTE)
         return True
 
     def _edge(self, element: Any, name: str, side: int) -> None:
@@ -203,9 +188,10 @@ class RunningText:
         self._pieces, self._tokens = [], []
         if text.isspace() or not text:
             return
-        line = (
-            with_tokens(text, tokens, self._spacing) if tokens else printed(text, is_paragraph=True)
-        )
+        if tokens:
+            line = marks.with_tokens(text, tokens, self._spacing)
+        else:
+            line = marks.printed(text, is_paragraph=True)
         if line:
             self._lines.append(Line(line, self._turn))
 
@@ -251,32 +237,32 @@ class RunningText:
         if len(element):
             outer, self._pieces, self._in_word = self._pieces, [], True
             self._read_contents(element)
-            whole = re.sub(rf"(?<!\s)\s*{LINE}", JOIN, "".join(self._pieces))
-            form, self._pieces, self._in_word = printed(whole), outer, False
+            whole = re.sub(rf"(?<!\s)\s*{marks.LINE}", marks.JOIN, "".join(self._pieces))
+            form, self._pieces, self._in_word = marks.printed(whole), outer, False
         elif not (form := element.text or "").isalnum():
             form = " ".join(form.split())
         if form:
             given = dict(element.items())
             tag = Tag(form, given.get("lemma", ""), given.get("pos") or given.get("type", ""))
             join = given.get("join") or _PARTS.get(given.get("part", ""), "")
-            self._tokens.append(Token(tag, join))
-            self._pieces.append(TOKEN)
+            self._tokens.append(marks.Token(tag, join))
+            self._pieces.append(marks.TOKEN)
 
     def _break(self, element: Any) -> None:
         style = " ".join(element.get(key, "") for key in ("rend", "rendition", "type"))
         if element.get("break") == "no" or _IN_WORD.search(style):
-            self._pieces.append(JOIN)
+            self._pieces.append(marks.JOIN)
             return
         name = local_name(element)
         is_page = _PAGES.match(element.get("unit", "")) if name == "milestone" else name != "lb"
-        self._pieces.append(PAGE if is_page and element.get("break") != "yes" else LINE)
+        self._pieces.append(marks.PAGE if is_page and element.get("break") != "yes" else marks.LINE)
 
     def _reference(self, element: Any) -> None:
         """A footnote's sign is no text, but the number in 'chapter 3' is."""
         sign = text_of(element)
         stands_out = not sign.isalnum() or self._last_sign not in " \n\t(["
         if _NOTE_SIGN.fullmatch(sign) and (stands_out or "note" in element.get("type", "").lower()):
-            self._pieces.append(NOTE)
+            self._pieces.append(marks.NOTE)
         else:
             self._read_contents(element)
 
@@ -340,11 +326,11 @@ class RunningText:
     def _gap(self, element: Any) -> None:
         extent = element.get("unit", "") + element.get("extent", "")
         letters = re.search("letter|char", extent)
-        self._pieces.append(LOST_LETTERS if letters else " " if extent else GAP)
+        self._pieces.append(marks.LOST_LETTERS if letters else " " if extent else marks.GAP)
 
     def _glyph(self, element: Any) -> None:
         if element.get("ref", "").startswith("char:EOL"):  # the Text Creation Partnership's hyphen
-            self._pieces.append(JOIN)
+            self._pieces.append(marks.JOIN)
         else:
             self._read_contents(element)
 
