@@ -1,12 +1,13 @@
 """Every corpus format by its name, how a file's is told, and those that are refused."""
 
+import itertools
 import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
-from typetoken.corpus.documents import Document
+from typetoken.corpus.documents import Document, in_blocks
 from typetoken.corpus.formats import (
     annotated,
     html,
@@ -19,30 +20,16 @@ from typetoken.corpus.formats import (
     vertical,
     word_processors,
 )
-from typetoken.corpus.formats.news_exports import unless_news_export
 from typetoken.files.inputs import InputFile
 from typetoken.files.volumes import SCANS, is_mets
 from typetoken.files.workbooks import SHEETS
 from typetoken.files.xml import PROLOGUE, opening, root_pattern
 
-_Reader = Callable[[InputFile, Reading], Iterator[Document]]
-
 
 class Format(NamedTuple):
-    documents: _Reader
+    documents: Callable[[InputFile, Reading], Iterator[Document]]
     suffixes: tuple[str, ...] = ()
     opening: bytes | None = None  # a pattern for its first bytes, if the suffix does not tell
-    may_be_wrapped: bool = False  # its lines may end in mid-sentence
-
-
-def _screened(read: _Reader) -> _Reader:
-    """For the formats in which news databases export their articles."""
-
-    def documents(file: InputFile, reading: Reading) -> Iterator[Document]:
-        for document in read(file, reading):
-            yield unless_news_export(file, document) if reading.format == "auto" else document
-
-    return documents
 
 
 _OCR_MARK = rb""".*?(?:class=["']?ocr_page|name=["']ocr-system)"""
@@ -62,15 +49,13 @@ _ZIPPED = rb"PK\x03\x04.{0,40}mimetypeapplication/"
 
 FORMATS = {
     "tei": Format(tei.tei_documents, (".xml", ".tei"), root_pattern("TEI", "teiCorpus")),
-    "html": Format(_screened(html.html_documents), (".html", ".htm", ".xhtml", ".xml"), _HTML),
+    "html": Format(html.html_documents, (".html", ".htm", ".xhtml", ".xml"), _HTML),
     "markdown": Format(html.markdown_documents, (".md", ".markdown")),
     "epub": Format(html.epub_documents, (".epub",), _ZIPPED + b"epub"),
-    "docx": Format(_screened(word_processors.docx_documents), (".docx",)),
-    "odt": Format(
-        _screened(word_processors.odt_documents), (".odt",), _ZIPPED + rb"[\w.]+ment\.text"
-    ),
-    "rtf": Format(_screened(word_processors.rtf_documents), (".rtf",), rb"\{\\rtf"),
-    "pdf": Format(_screened(pdf.pdf_documents), (".pdf",), rb"%PDF-"),
+    "docx": Format(word_processors.docx_documents, (".docx",)),
+    "odt": Format(word_processors.odt_documents, (".odt",), _ZIPPED + rb"[\w.]+ment\.text"),
+    "rtf": Format(word_processors.rtf_documents, (".rtf",), rb"\{\\rtf"),
+    "pdf": Format(pdf.pdf_documents, (".pdf",), rb"%PDF-"),
     "mets": Format(ocr.mets_documents, (".xml", ".mets"), root_pattern("mets")),
     "alto": Format(ocr.xml_documents, (".xml", ".alto"), root_pattern("alto")),
     "page": Format(ocr.xml_documents, (".xml",), root_pattern("PcGts")),
@@ -87,7 +72,7 @@ FORMATS = {
     "parquet": Format(records.parquet_documents, (".parquet",), rb"PAR1\x15"),
     "glosses": Format(plain.gloss_documents),
     # Last, since any opening fits it.
-    "text": Format(_screened(plain.text_documents), opening=b".*", may_be_wrapped=True),
+    "text": Format(plain.text_documents, opening=b".*"),
 }
 
 
@@ -136,8 +121,35 @@ _UNREADABLE = (
     _Unreadable("a style sheet or script", rb"(?!)", (".css", ".js", ".xsl", ".dtd")),
 )
 
+NEWS_FORMATS = ("html", "docx", "odt", "rtf", "pdf", "text")  # in which databases export articles
+CHARACTERS_EXAMINED = 100_000
+# All of a database's marks must be there. The first opens with fixed letters, which is fast.
+_NEWS_MARKS = {
+    "Nexis": (
+        r"L(?:ENGTH|ength|ÄNGE|änge|ONGUEUR|ENGTE):\s+\d+ (?:words|Wörter|mots|woorden)",
+        r"LOAD-DATE:|Load-Date:|End of Document|\d of \d+ DOCUMENT|Dokument \d+ von \d",
+    ),
+    "Factiva": (r"Do[ck]ument [A-Z\d]{4,10}\d{8}[a-z\d]{9}\b", r"\d (?:words|Wörter|mots)\b"),
+    "ProQuest": (r"ProQuest.(?:document ID|Dokument-ID):",),
+}
 
-def refuse_if_unreadable(file: InputFile, start: bytes) -> None:
+
+def unless_news_export(file: InputFile, document: Document) -> Document:
+    """Exports of news databases come in many formats, so only their text shows them."""
+    lines = iter(document.lines)
+    start = next(in_blocks(lines, CHARACTERS_EXAMINED, lambda line: len(line) + 1), [])
+    text = "\n".join(start)[: 2 * CHARACTERS_EXAMINED].replace("\xa0", " ")
+    for database, marks in _NEWS_MARKS.items():
+        if all(re.search(mark, text) for mark in marks):
+            raise InputError(
+                f"{file} is an export from the news database {database}. Its labels would count as "
+                "words, and its articles as one text. Make a table of it, with a row for each "
+                "article and the columns 'text' and 'date'. With 'format' it is read as it is."
+            )
+    return document._replace(lines=itertools.chain(start, lines))
+
+
+def _refuse_if_unreadable(file: InputFile, start: bytes) -> None:
     for kind in _UNREADABLE:
         if file.suffix in kind.suffixes or re.match(kind.opening, start, re.DOTALL):
             raise InputError(f"{file} is {kind.what}. {kind.remedy} Or leave it out of the corpus.")
@@ -157,6 +169,6 @@ def format_of(file: InputFile, reading: Reading) -> str:
         if (pattern := FORMATS[name].opening) and re.match(pattern, start, re.DOTALL)
     )
     name = next(fitting, None) or named[0]
-    if FORMATS[name].may_be_wrapped:
-        refuse_if_unreadable(file, start)
+    if name == "text":
+        _refuse_if_unreadable(file, start)
     return name

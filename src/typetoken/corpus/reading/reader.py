@@ -28,7 +28,7 @@ from typetoken.corpus.documents import (
     is_wanted,
     year_in_field,
 )
-from typetoken.corpus.formats.table import FORMATS, Format, format_of
+from typetoken.corpus.formats.table import FORMATS, NEWS_FORMATS, format_of, unless_news_export
 from typetoken.corpus.formats.tei import TEI_SUFFIXES, read_cast, tei_documents
 from typetoken.corpus.normalise import as_printed
 from typetoken.corpus.reading.paragraphs import LINES_EXAMINED, looks_wrapped, passages
@@ -102,19 +102,21 @@ class CorpusReader:
 
     def _file_passages(self, file: InputFile, folder: str) -> Iterator[Passage]:
         name = format_of(file, self._reading)
-        kind = FORMATS[name]
         location = _location_fields(file, folder)
         self.tally.formats[name] += 1
         with_cast = functools.partial(tei_documents, cast=self._cast)
         lacks_speakers = self._reading.documents == "speakers" and name != "tei"
-        for document in (with_cast if name == "tei" else kind.documents)(file, self._reading):
+        read = with_cast if name == "tei" else FORMATS[name].documents
+        for document in read(file, self._reading):
+            if self._reading.format == "auto" and name in NEWS_FORMATS:
+                document = unless_news_export(file, document)
             metadata = location | document.metadata | {"file": file.name}
             dated_by = self._complete_metadata(file, metadata, document.dated_by)
             self.tally.documents += 1
             if is_wanted(metadata, self._reading.where):
                 self._count_kept(file, metadata, dated_by)
                 before = self.tally.passages
-                yield from self._document_passages(document, kind, json.dumps(metadata))
+                yield from self._document_passages(document, name, json.dumps(metadata))
                 if self.tally.passages == before:
                     self.tally.without_text.add(file)
                 for element in self._reading.skip:
@@ -162,12 +164,10 @@ class CorpusReader:
         else:
             self.tally.without_year.add(file)
 
-    def _document_passages(
-        self, document: Document, kind: Format, metadata_json: str
-    ) -> Iterator[Passage]:
+    def _document_passages(self, document: Document, kind: str, metadata: str) -> Iterator[Passage]:
         count = 0
         lines, wrapped = self._layout(document.lines, kind)
-        dehyphenate = self._text.dehyphenate or kind is FORMATS["tei"]  # which shows its breaks
+        dehyphenate = self._text.dehyphenate or kind == "tei"  # which shows its breaks
         for passage in passages(lines, wrapped, dehyphenate):
             tags = list(map(_tag_as_printed, passage.tags)) if type(passage) is Tagged else ()
             if passage := as_printed(passage).strip():
@@ -175,12 +175,12 @@ class CorpusReader:
                 if "</" in passage and (tag := _CLOSING_TAG.search(passage)):
                     self.tally.markup.add(tag[0])
                 count += 1
-                yield Passage(passage, metadata_json, tags, names)
+                yield Passage(passage, metadata, tags, names)
         self.tally.passages += count
 
-    def _layout(self, lines: Iterable[str], kind: Format) -> tuple[Iterable[str], bool]:
+    def _layout(self, lines: Iterable[str], kind: str) -> tuple[Iterable[str], bool]:
         """The lines, and whether they are hard-wrapped."""
-        if self._reading.wrapped is not None or not kind.may_be_wrapped:
+        if self._reading.wrapped is not None or kind != "text":
             return lines, bool(self._reading.wrapped)
         lines = iter(lines)
         start = list(itertools.islice(lines, LINES_EXAMINED))  # unstripped: a form feed ends a page
