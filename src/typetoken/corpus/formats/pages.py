@@ -15,9 +15,13 @@ _ROMAN = r"(?=..)x{0,3}(?:ix|iv|v?i{0,3})"
 _PAGE_NUMBER = re.compile(rf"{PAGE_NUMBER}|{_ROMAN}|(?:Page|Seite) \d+(?: \w+ \d+)?")
 
 
+def _filled(lines: Iterable[str]) -> Block:
+    return [text for line in lines if (text := " ".join(line.split()))]
+
+
 def as_blocks(lines: Sequence[str]) -> Page:
     """Paragraphs for a page that marks none, told by their short last lines."""
-    lines = [text for line in lines if (text := " ".join(line.split()))]
+    lines = _filled(lines)
     usual = sorted(map(len, lines))[len(lines) * 3 // 4] if lines else 0
     blocks: Page = []
     is_over = True
@@ -55,14 +59,7 @@ def _drop_edge(pages: Sequence[Page], edge: int) -> None:
 
 def without_furniture(pages: Iterable[Page]) -> list[Page]:
     """The pages without empty lines, page numbers, and running heads and feet."""
-    cleaned = [
-        [
-            lines
-            for block in page
-            if (lines := [text for line in block if (text := " ".join(line.split()))])
-        ]
-        for page in pages
-    ]
+    cleaned = [list(filter(None, map(_filled, page))) for page in pages]
     for edge in (0, -1, 0, -1):  # a head and a number may have a line each
         _drop_edge(cleaned, edge)
     return cleaned

@@ -5,7 +5,7 @@ import functools
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from typetoken.corpus.documents import Tagged
 
@@ -122,22 +122,21 @@ def _mended(text: str, wrapped: bool) -> str:
     return _BREAK.sub(joint, text)
 
 
-def _stretches(lines: Iterable[str]) -> Iterator[str]:
+def _stretches(lines: Iterable[str], size_of: Callable[[str], int]) -> Iterator[list[str]]:
     """They end with a sentence, if one ends in time, so that no broken word lies across two."""
-    stretch: list[str] = []
-    size = 0
+    stretch, size = [], 0
     for line in lines:
         stretch.append(line)
-        size += len(line) + 1
+        size += size_of(line)
         if size > PARAGRAPH_CHARACTERS and (ends_sentence(line) or size > 2 * PARAGRAPH_CHARACTERS):
-            yield "\n".join(stretch)
+            yield stretch
             stretch, size = [], 0
     if stretch:
-        yield "\n".join(stretch)
+        yield stretch
 
 
 def _mend_hyphens(lines: Iterable[str], wrapped: bool) -> Iterator[str]:
-    for stretch in _stretches(lines):
+    for stretch in map("\n".join, _stretches(lines, lambda line: len(line) + 1)):
         yield from (_mended(stretch, wrapped) if _BREAK.search(stretch) else stretch).split("\n")
 
 
@@ -153,16 +152,9 @@ def looks_wrapped(lines: Sequence[str]) -> bool:
 
 
 def _join_wrapped(lines: Iterable[str]) -> Iterator[str]:
-    paragraph: list[str] = []
-    size = 0
-    for line in lines:
-        paragraph.append(line)
-        size += len(line)
-        long = size > PARAGRAPH_CHARACTERS * (1 if ends_sentence(line) else 2)
-        if not line or long:
-            yield " ".join(paragraph)
-            paragraph, size = [], 0
-    yield " ".join(paragraph)
+    for is_filled, paragraph in itertools.groupby(lines, bool):
+        if is_filled:
+            yield from map(" ".join, _stretches(paragraph, len))
 
 
 def passages(lines: Iterable[str], wrapped: bool, dehyphenate: bool) -> Iterator[str]:
@@ -171,5 +163,5 @@ def passages(lines: Iterable[str], wrapped: bool, dehyphenate: bool) -> Iterator
         stretch: Iterator[str] = alike
         if kind is not Tagged:
             stretch = map(str.strip, _mend_hyphens(stretch, wrapped) if dehyphenate else stretch)
-            stretch = filter(None, _join_wrapped(stretch) if wrapped else stretch)
+            stretch = _join_wrapped(stretch) if wrapped else filter(None, stretch)
         yield from stretch
