@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any, NamedTuple
 
 from typetoken.core.errors import InputError, suggestion
@@ -21,7 +22,7 @@ _MERGED = re.compile(rb'<(?:\w+:)?mergeCell\s+ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _ESCAPED_CONTROL = re.compile(r"_x00([01][\dA-F])_")  # as Excel writes a carriage return
 
 Fits = Callable[[list[list[str]]], object]  # whether a sheet that opens so may be meant
-_Merge = tuple[int, int, int, int]  # first row and column, last row and column, from 0
+_Merge = tuple[int, int, int]  # its first and last row and its first column, from 0
 
 
 class _Sheet(NamedTuple):
@@ -38,15 +39,13 @@ def _excel_sheets(stream: Any) -> Iterator[_Sheet]:
     def merges(sheet: Any) -> Iterator[_Merge]:
         with sheet._get_source() as source:  # a streamed sheet does not tell them
             for cells in _MERGED.findall(source.read()):
-                left, top, right, bottom = openpyxl.utils.range_boundaries(cells.decode())
-                yield top - 1, left - 1, bottom - 1, right - 1
+                left, top, _, bottom = openpyxl.utils.range_boundaries(cells.decode())
+                yield top - 1, bottom - 1, left - 1
 
-    def described(sheet: Any) -> _Sheet:
+    for sheet in openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets:
         sheet.reset_dimensions()  # some programs understate them, and the rest would be lost
-        is_hidden = sheet.sheet_state != "visible"
-        return _Sheet(sheet.title, is_hidden, lambda: sheet.values, lambda: merges(sheet))
-
-    return map(described, openpyxl.load_workbook(stream, read_only=True, data_only=True).worksheets)
+        values = partial(sheet.iter_rows, values_only=True)
+        yield _Sheet(sheet.title, sheet.sheet_state != "visible", values, partial(merges, sheet))
 
 
 def _other_sheets(stream: Any, ods_merges: dict[str, list[_Merge]]) -> Iterator[_Sheet]:
@@ -55,19 +54,14 @@ def _other_sheets(stream: Any, ods_merges: dict[str, list[_Merge]]) -> Iterator[
     def merges(sheet: Any) -> list[_Merge]:
         if ods_merges:
             return ods_merges.get(sheet.name, [])
-        return [(*first, *last) for first, last in sheet.merged_cell_ranges or ()]
-
-    def described(facts: Any) -> _Sheet:
-        sheet = book.get_sheet_by_name(facts.name)
-        return _Sheet(
-            facts.name,
-            facts.visible != SheetVisibleEnum.Visible,
-            lambda: sheet.to_python(skip_empty_area=False),
-            lambda: merges(sheet),
-        )
+        return [(top, bottom, left) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()]
 
     book = CalamineWorkbook.from_filelike(stream)
-    return map(described, book.sheets_metadata)
+    for facts in book.sheets_metadata:
+        sheet = book.get_sheet_by_name(facts.name)
+        is_hidden = facts.visible != SheetVisibleEnum.Visible
+        values = partial(sheet.to_python, skip_empty_area=False)
+        yield _Sheet(facts.name, is_hidden, values, partial(merges, sheet))
 
 
 def _placed(parts: Iterable[Any], kind: str) -> Iterator[tuple[int, int, Any]]:
@@ -88,7 +82,7 @@ def _ods_merges(file: InputFile, archive: Any) -> dict[str, list[_Merge]]:
             for left, right, cell in _placed(row, "columns"):
                 height, width = bottom, max(width, right)
                 if (rows := int(cell.get(f"{_TABLE}number-rows-spanned", 1))) > 1:
-                    of_sheet.append((top, left, top + rows - 1, left))
+                    of_sheet.append((top, top + rows - 1, left))
         # calamine makes every empty cell before a filled one, though the file only counts them.
         if height * width > MAX_ODS_CELLS:
             raise InputError(
@@ -176,7 +170,7 @@ def sheet_rows(file: InputFile, *fits: Fits) -> Iterator[tuple[int, list[str]]]:
         if not (sheet := _choose(file, sheets, fits)):
             return
         starts: dict[int, list[tuple[int, int]]] = {}
-        for top, left, bottom, _ in sheet.merges():
+        for top, bottom, left in sheet.merges():
             starts.setdefault(top + 1, []).append((left, bottom + 1))
         carried: dict[int, tuple[int, str]] = {}
         for number, cells in _filled_rows(sheet):
