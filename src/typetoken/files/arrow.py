@@ -31,8 +31,8 @@ def table_writer(
         yield out
 
 
-def write_table(path: Path, kind: str, columns: Mapping[str, Any], **facts: Any) -> None:
-    table = pa.table(dict(columns))
+def write_table(path: Path, kind: str, columns: Mapping[str, Any] | pa.Table, **facts: Any) -> None:
+    table = columns if isinstance(columns, pa.Table) else pa.table(dict(columns))
     with table_writer(path, kind, table.schema, **facts) as writer:
         writer.write_table(table.combine_chunks() if facts.get("mapped") else table)
 

@@ -32,9 +32,8 @@ def write_lexicon(folder: Path, rows: pa.Table, phrases: list[str], counts: np.n
         ascending = pc.sort_indices(lower := pc.utf8_lower(rows[name]))
         columns |= {f"{name} key": lower.take(ascending), f"{name} row": ascending.cast("int32")}
     write_table(folder / ROWS, "lexicon", columns, mapped=True)
-    of_phrases, terms = numbers[len(rows) :].tolist(), terms.take(order)
-    columns = dict(zip(terms.column_names, terms.columns, strict=True))
-    write_table(folder / TERMS, "counts", columns, mapped=True, phrases=of_phrases)
+    of_phrases = numbers[len(rows) :].tolist()
+    write_table(folder / TERMS, "counts", terms.take(order), mapped=True, phrases=of_phrases)
 
 
 class Lexicon(Terms):

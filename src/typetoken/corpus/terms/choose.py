@@ -14,7 +14,7 @@ from typetoken.core.errors import InputError
 from typetoken.core.progress import Progress
 from typetoken.corpus.normalise import lower_case
 from typetoken.corpus.shards import Shards, read_sentences, read_types
-from typetoken.corpus.terms.clear_lemmas import clear_lemmas
+from typetoken.corpus.terms.clear_lemmas import ClearLemmas, FrenchLemmas
 from typetoken.corpus.terms.forms import merges
 from typetoken.corpus.terms.readings import Reading, Readings
 from typetoken.corpus.terms.sentence_tags import SLOTS, as_costs, stored_model
@@ -38,15 +38,15 @@ class Choice(NamedTuple):
 class Chooser:
     def __init__(self, survey: Survey, text: TextSettings, merged: Mapping[str, str]) -> None:
         self._text, self._merged = text, merged
-        self._modern = (
-            cache(Moderniser(survey, text.lowercase)) if text.spelling == "modern" else str
-        )
+        is_modern = text.spelling == "modern"
+        self._modern = cache(Moderniser(survey, text.lowercase)) if is_modern else str
         self._lemma: Callable[[str], str] = str
         self.readings = None
         if text.lemmas is True and text.language in TAGGED:
             self.readings = Readings(survey, text.language, text.lowercase)
         elif text.lemmas is True:
-            self._lemma = clear_lemmas(survey, text.language)
+            kind = FrenchLemmas if text.language == "french" else ClearLemmas
+            self._lemma = kind(survey, text.language)
 
     def __call__(self, form: str, given: str) -> tuple[list[Choice], list[Reading]]:
         """One choice for each of the form's readings, or else one for all its tokens."""
@@ -115,8 +115,7 @@ def choose_terms(
         costs = [as_costs(each - each.max(1, keepdims=True)) for each in values]
         rows = np.reshape(slot_rows, (-1, SLOTS))
         table = _as_tagged(table, rows, np.hstack([tags, *costs]), model, shards)
-    by_name = dict(zip(table.column_names, table.columns, strict=True))
-    write_table(terms, KIND, by_name, merged=merged, phrases=phrases, tagger=model)
+    write_table(terms, KIND, table, merged=merged, phrases=phrases, tagger=model)
 
 
 def _as_tagged(

@@ -10,7 +10,7 @@ from typetoken.config.text import LeaveOut
 from typetoken.corpus.shards import Shards
 from typetoken.corpus.terms.languages import DETERMINERS, DIVINE, FUNCTION_WORDS, TITLES
 from typetoken.corpus.terms.survey import MIN_EVIDENCE, NAMES_TAKE_ARTICLES, Survey
-from typetoken.corpus.terms.table import CONTENT, FUNCTION, KIND, NAME, Terms, columns_of
+from typetoken.corpus.terms.table import CONTENT, FUNCTION, KIND, NAME, Terms
 from typetoken.corpus.terms.tagger import german_tag, lemmas_of, seen_german_tag
 from typetoken.files.arrow import read_table, write_table
 from typetoken.files.spreadsheets import write_tsv
@@ -109,7 +109,8 @@ def classify_words(shards: Shards, classes: Path, terms: Terms, leave_out: Leave
     ]
     rows.sort(key=lambda row: (-row[2], row[0]))
     types = {"term": pa.string(), "class": pa.string(), "count": pa.int64(), "left_out": pa.bool_()}
-    write_table(classes, "classes", columns_of(rows, types))
+    columns = [[row[n] for row in rows] for n in range(len(types))]
+    write_table(classes, "classes", pa.table(columns, schema=pa.schema(types)))
 
 
 def write_classes(classes: Path, table: Path) -> None:

@@ -185,7 +185,3 @@ class FrenchLemmas(ClearLemmas):
             endings = (word[:-1], word[:-2], f"{word[:-2]}f", f"{word[:-2]}x")
             return next((lemma for lemma in endings if self._lexicon.get(lemma) == lemma), word)
         return listed if self._forms[listed] < VERB_FORMS else word
-
-
-def clear_lemmas(survey: Survey, language: str) -> ClearLemmas:
-    return (FrenchLemmas if language == "french" else ClearLemmas)(survey, language)

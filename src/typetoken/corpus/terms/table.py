@@ -105,10 +105,6 @@ class Terms:
         return {self.key(words.split("_")): term for words, term in self.facts["phrases"].items()}
 
 
-def columns_of(rows: Sequence[Sequence[Any]], types: dict[str, pa.DataType]) -> dict[str, pa.Array]:
-    return {name: pa.array([row[n] for row in rows], types[name]) for n, name in enumerate(types)}
-
-
 class ShardWords:
     """The table's rows for a shard: one by each word's number, and then the other readings.
 
