@@ -57,9 +57,8 @@ class Prepared(BaseModel):
 
     def note(self, config: dict[str, Any]) -> None:
         facts = self.model_dump(mode="json", exclude={"of_terms"})
-        PreparedNote(**facts, recipes=self._recipes(), config=config).write(
-            Path(Workspace.PREPARED)
-        )
+        note = PreparedNote(**facts, recipes=self._recipes(), config=config)
+        note.write(Path(Workspace.PREPARED))
 
     @classmethod
     def read(cls) -> tuple[Self, dict[str, Any] | None] | None:

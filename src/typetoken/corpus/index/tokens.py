@@ -76,10 +76,8 @@ class TokenIndex:
     def sentence(self, number: int, columns: Sequence[str], as_terms: bool = False) -> Any:
         """Its row in its shard. They are quickest to read in their order."""
         source = self._source_of(number)
-        batch, row = (
-            self._batch(int(source), tuple(columns), as_terms),
-            number - self._firsts[source],
-        )
+        batch = self._batch(int(source), tuple(columns), as_terms)
+        row = number - self._firsts[source]
         return {name: batch[name][row].as_py() for name in batch.schema.names}
 
     def texts(self, numbers: np.ndarray) -> list[str]:

@@ -92,9 +92,8 @@ class Groups:
         facts = {"field": self.field, "names": self.names, "unit": self.unit}
         strata = None if self.strata is None else self.strata.tolist()
         design = {"strata": strata, "within": self.within, "apart": self.apart}
-        write_table(
-            path, "groups", {"group": self.of_stretch, "unit": self.units}, **facts, **design
-        )
+        columns = {"group": self.of_stretch, "unit": self.units}
+        write_table(path, "groups", columns, **facts, **design)
 
     @cached_property
     def are_periods(self) -> bool:

@@ -74,9 +74,8 @@ class _Conversion:
         self._respelled = pc.not_equal(rows["form"], rows["spelling"]).to_numpy()
         # What is read otherwise than it is written changes its sentence's hash.
         changed = self._respelled | pc.not_equal(rows["form"], rows["term"]).to_numpy()
-        self._mark = (
-            shards.text_hashes(map(shards.GIVEN.join, zip(spellings, names, strict=True))) * changed
-        )
+        readings = map(shards.GIVEN.join, zip(spellings, names, strict=True))
+        self._mark = shards.text_hashes(readings) * changed
         self._phrase_mark = shards.text_hashes(self._phrase_terms)
         self.phrase_forms: Counter[tuple[str, str]] = Counter()
 

@@ -56,14 +56,11 @@ class ClearLemmas:
         if listed is None or word[0].isupper():
             guessed = listed or self._guess(word, CODES[self._language])
             return guessed if guessed in counts and guessed.islower() == word.islower() else word
-        if (
-            listed.islower() != word.islower()
-            or not listed.replace("-", "").replace("'", "").isalpha()
-        ):
+        is_word = listed.replace("-", "").replace("'", "").isalpha()
+        if not is_word or listed.islower() != word.islower():
             return word
-        if (word in self._closed or listed in self._closed) and self._forms[
-            listed
-        ] < 2 * VERB_FORMS:
+        is_closed = word in self._closed or listed in self._closed
+        if is_closed and self._forms[listed] < 2 * VERB_FORMS:
             # The French lexicon has lui for elles, son for ma, and moi for mois.
             is_alike = listed[0] == word[0] and len(listed) <= len(word)
             return listed if is_alike and {word, listed} <= self._closed else word
@@ -134,10 +131,8 @@ class FrenchLemmas(ClearLemmas):
         if participle and participle in self._lexicon and listed in (participle, f"{participle}e"):
             candidates |= self._candidates(participle, self._lexicon[participle])
         verbs = {lemma for lemma in candidates if self._forms[lemma] >= VERB_FORMS}
-        verb, is_finite = (
-            self._commonest(verbs, word, listed),
-            self._is_often(self._as_finite, word),
-        )
+        verb = self._commonest(verbs, word, listed)
+        is_finite = self._is_often(self._as_finite, word)
         singular, count = self._singular(word), self._survey.counts.get(word, 0)
         if verbs == candidates and not singular:
             return verb
@@ -171,11 +166,8 @@ class FrenchLemmas(ClearLemmas):
         if listed == word or word[-1] not in "sx" or word[:-1] in self._closed:
             return ""
         lemma = self._lexicon.get(cut := word[:-1])
-        if (
-            word[-1] == "s"
-            and lemma
-            and (lemma == cut or self._forms[cut] or cut in self._survey.counts)
-        ):
+        is_word = lemma and (lemma == cut or self._forms[cut] or cut in self._survey.counts)
+        if word[-1] == "s" and is_word:
             return cut
         return listed if self._forms[listed] < VERB_FORMS else ""
 

@@ -159,10 +159,9 @@ class Readings:
             highest = UNSEEN if likelihoods else 0
             analysed = {tag: min(value, highest) for tag, (value, _) in analyses.items()}
             likelihoods = analysed | likelihoods
+        if not likelihoods:
+            likelihoods = {tag: self.tagger.prior[tag] for tag in self.tagger.tags.unknown}
         shares = {tag: math.exp(value) for tag, value in likelihoods.items()}
-        shares = shares or {
-            tag: math.exp(self.tagger.prior[tag]) for tag in self.tagger.tags.unknown
-        }
         if self._is_german and self._has_case:
             return self._with_german_nouns(form, word, shares)
         return shares
@@ -209,9 +208,8 @@ class Readings:
             is_clear = tag != "NN2" and self._count(more) > CLEARLY * self._count(fewer)
             return self._cased(more if is_clear else lower, word, kind)
         if kind == OTHER:
-            return self._cased(
-                listed if listed and listed.lower() == analysed else lower, word, kind
-            )
+            do_agree = listed and listed.lower() == analysed
+            return self._cased(listed if do_agree else lower, word, kind)
         return self._cased(self._inflected(lower, analysed, listed, tag), word, kind)
 
     def _has_two_lemmas(self, lower: str, analysed: str, listed: str, tag: str) -> bool:
@@ -311,10 +309,8 @@ class Readings:
             return word
         if tag == "NNA" and (self._listed_noun(word) or lemma == f"{word}e"):
             return ""
-        is_noun = (
-            as_noun or self._listed_noun(lemma) or self._survey[lemma].determined_share >= 0.25
-        )
-        return lemma if is_noun else ""
+        takes_articles = self._survey[lemma].determined_share >= 0.25
+        return lemma if as_noun or self._listed_noun(lemma) or takes_articles else ""
 
     def _compound(self, word: str) -> str:
         """The lemma of a German compound noun, which inflects like its last member."""

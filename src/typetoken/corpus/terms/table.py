@@ -113,11 +113,10 @@ class ShardWords:
 
     def __init__(self, types: pa.Array, table: pa.Table, model: dict[str, Any] | None) -> None:
         mark = pa.scalar(GIVEN, pa.large_string())
-        keys = pc.utf8_rtrim(
-            pc.binary_join_element_wise(table["form"], table["given"], mark), GIVEN
-        )
+        joined = pc.binary_join_element_wise(table["form"], table["given"], mark)
+        keys = pc.utf8_rtrim(joined, GIVEN).combine_chunks()
         # A word without a count has no row, and no token either.
-        numbers = pc.index_in(types, keys.combine_chunks()).fill_null(0).to_numpy()
+        numbers = pc.index_in(types, keys).fill_null(0).to_numpy()
         self._by_slot = np.repeat(np.arange(len(types))[:, None], SLOTS, 1)
         if model and len(table):
             rows, slots = (
