@@ -118,11 +118,7 @@ def _differ_in_time(groups: Groups, years: np.ndarray) -> bool:
     labels, strata = groups.of(sources), value_of_each(groups.of_stratum[groups.units], sources)
     dated = np.flatnonzero(np.isfinite(years))
     dated = dated[:: len(dated) // _MOST_EXAMINED + 1]
-    years, labels, strata = (
-        years[dated],
-        numbered(groups.of(sources)[dated]),
-        numbered(strata[dated]),
-    )
+    years, labels, strata = years[dated], numbered(labels[dated]), numbered(strata[dated])
     if not labels.any():
         return False
     earlier = (years[:, None] <= np.quantile(years, np.linspace(0, 1, _THRESHOLDS + 2)[1:-1])) * 1.0

@@ -100,16 +100,12 @@ class Selection:
         return taken if self.weights is None else taken * self.weights[stretches]
 
 
-def each_group(groups: Groups, seed: int) -> list[Selection]:
-    """A selection for each group, with all its text."""
-    masks = (groups.of_stretch == number for number in range(len(groups.names)))
-    return [Selection(seed, inside * 1, group=inside) for inside in masks]
-
-
-def as_compared(groups: Groups, seed: int, labels: np.ndarray, kept: np.ndarray) -> list[Selection]:
-    """A selection for each group. `labels` puts each unit in one; `kept` weighs each stretch."""
-    of_stretch = np.where(groups.units >= 0, labels[groups.units], -1)
-    masks = (of_stretch == number for number in range(len(groups.names)))
+def each_group(
+    groups: Groups, seed: int, labels: np.ndarray | None = None, kept: np.ndarray | int = 1
+) -> list[Selection]:
+    """A selection for each group. `labels` may put each stretch in another; `kept` weighs it."""
+    labels = groups.of_stretch if labels is None else labels
+    masks = (labels == number for number in range(len(groups.names)))
     return [Selection(seed, inside * kept, group=inside) for inside in masks]
 
 

@@ -5,13 +5,14 @@ from itertools import count, takewhile
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict
 
 from typetoken.config.base import Unit
 from typetoken.core.errors import InputError
 from typetoken.core.vectors import Vectors
 from typetoken.corpus.selections.groups import Groups
-from typetoken.corpus.selections.selection import Corpus, Selection, as_compared
+from typetoken.corpus.selections.selection import Corpus, Selection, each_group
 from typetoken.files.vectors import read_vectors
 
 # A variant's folder has a numbered subfolder for each of its selections, with these files.
@@ -81,7 +82,7 @@ class Variant(BaseModel):
         elif self.kind == "half":
             kept *= groups.half(number, seed)[groups.units]
             seed += 1 + number  # so that intervals also cover the chances of training
-        return as_compared(groups, seed, labels, kept)
+        return each_group(groups, seed, np.where(groups.units >= 0, labels[groups.units], -1), kept)
 
 
 def true_groups(comparison: str) -> Variant:
