@@ -25,7 +25,7 @@ LAST_YEAR = 2100  # a higher number is a spreadsheet's count of days, a shelf ma
 T = TypeVar("T")
 Metadata = dict[str, Any]
 MAX_VALUE_CHARACTERS = 1000  # a longer field is a text, not a fact about one
-_YEARS = re.compile(r"(\d{4}) ?[-–] ?(\d{4})")
+YEAR_SPAN = re.compile(r"(\d{4}) ?[-–] ?(\d{4})")
 _INVISIBLE = dict.fromkeys([0x98, 0x9C, 0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
 _TRUTH = {True: ("true", "yes", "on", "*"), False: ("false", "no", "off", "*")}
 
@@ -135,7 +135,7 @@ def _meets(value: object, condition: Condition) -> bool:
     wanted, actual = folded(condition), folded(value)
     if isinstance(value, bool):
         return wanted in _TRUTH[value]
-    if (years := _YEARS.fullmatch(wanted)) and not _YEARS.fullmatch(actual):
+    if (years := YEAR_SPAN.fullmatch(wanted)) and not YEAR_SPAN.fullmatch(actual):
         return _meets(value, Range(min=int(years[1]), max=int(years[2])))
     if isinstance(value, int | float) and as_number(wanted) == value:
         return True

@@ -24,6 +24,11 @@ UNKNOWN = ("_", "<unknown>", "@card@", "@ord@", "--")
 Line = tuple[tuple[int, Metadata], Tagged]  # with its document's start and metadata
 
 
+def is_overlong(tokens: int, last: str) -> bool:
+    """Whether a passage of that many tokens is cut after its last one."""
+    return tokens >= PASSAGE_TOKENS * (1 if last in ".!?" else 10)
+
+
 def overlaid(outer: Metadata, inner: Metadata) -> Metadata:
     """The fields of a part within those of its whole. A part's own date replaces the whole's."""
     if any(name.lower() in DATE_FIELDS for name in inner):

@@ -6,7 +6,7 @@ from typing import Any
 from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document, Tag, tagged
-from typetoken.corpus.formats.annotated import PASSAGE_TOKENS, UNKNOWN
+from typetoken.corpus.formats.annotated import UNKNOWN, is_overlong
 from typetoken.corpus.formats.spacing import Spacing
 from typetoken.files.inputs import InputFile
 from typetoken.files.xml import whole_tree
@@ -42,8 +42,7 @@ def _sentences(corpus: Any, text: str) -> Iterator[str]:
     forms, spacing, start = [(token.text or "").strip() for token in tokens], Spacing(), 0
     ids, glued = [token.get("ID") for token in tokens], _glued(forms, text)
     for end, (name, form) in enumerate(zip(ids, forms, strict=True), 1):
-        is_long = end - start >= PASSAGE_TOKENS * (1 if form in ".!?" else 10)
-        if name in last or is_long or end == len(tokens):
+        if name in last or is_overlong(end - start, form) or end == len(tokens):
             span, start = range(start, end), end
             tags = [Tag(forms[n], lemmas.get(ids[n], ""), classes.get(ids[n], "")) for n in span]
             if glued:

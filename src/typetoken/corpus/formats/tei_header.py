@@ -7,14 +7,13 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from typetoken.corpus.documents import Metadata, year_in
+from typetoken.corpus.documents import YEAR_SPAN, Metadata, year_in
 from typetoken.files.xml import local_name, text_of
 
 _SENT, _RECEIVED = (f"correspAction[@type='{act}']" for act in ("sent", "received"))
 _LIFE_SPAN = re.compile(r"\s*\([^()\d]*\d[^()]*\)$|,\s*(?:[a-z]+\. )*\d{4}[^,]*$")
 MAX_SPAN = 20  # years; a wider span, such as the author's life, dates nothing
 FIRST_DIGITAL_YEAR = 1990
-_SPAN = re.compile(r"(\d{4}) ?[-–] ?(\d{4})")
 _DAY = re.compile(r"\d{4}-\d\d(?:-\d\d)?")
 _FIRST_PRINT = re.compile(r"(?:Erstdruck|Erstausgabe)\b.{0,200}?\b(1\d{3})\b")
 _SLOT_ENDS = {"T1": 1859, "T2": 1879, "T3": 1899, "T4": 1920}  # ELTeC's
@@ -86,7 +85,7 @@ def _year_of(date: Any, max_span: int = MAX_SPAN) -> int | None:
         year_in(date.get(sure) or date.get(bound, ""))
         for sure, bound in (("from", "notBefore"), ("to", "notAfter"))
     )
-    if not (first or last) and (span := _SPAN.search(text_of(date))):
+    if not (first or last) and (span := YEAR_SPAN.search(text_of(date))):
         first, last = map(year_in, span.groups())
     if first and last and last - first > max_span:
         return None

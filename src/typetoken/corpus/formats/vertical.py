@@ -10,13 +10,7 @@ from typing import NamedTuple
 from typetoken.config.sources import Reading
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import Document, Metadata, Tag, tagged, year_in
-from typetoken.corpus.formats.annotated import (
-    PASSAGE_TOKENS,
-    UNKNOWN,
-    Line,
-    as_documents,
-    overlaid,
-)
+from typetoken.corpus.formats.annotated import UNKNOWN, Line, as_documents, is_overlong, overlaid
 from typetoken.corpus.formats.spacing import Spacing
 from typetoken.files.inputs import InputFile
 from typetoken.files.text import read_lines, without_entities
@@ -173,7 +167,7 @@ def _vertical_lines(file: InputFile, skip: Collection[str]) -> Iterator[Line]:
                 ends_paragraph = nesting.meet(number, "text_id", tag.form[2:], False, True)
             elif not (ends_paragraph := tag.form.lower() == "<p>"):
                 tags.append(tag)
-                ends = len(tags) >= PASSAGE_TOKENS * (1 if tag.form in ".!?" else 10)
+                ends = is_overlong(len(tags), tag.form)
         if (ends or ends_paragraph) and tags:
             yield document, tagged(spacing.printed([tag.form for tag in tags], glued), tags)
             tags, glued = [], set()

@@ -74,13 +74,11 @@ class Survey:
     def elided(self) -> Counter[str]:
         """How often each form ends in an apostrophe that closes no quotation of it."""
         counts = Counter[str]()
-        for batch in (
-            b for shard in self.shards for b in read_sentences(shard.sentences, ["text"])
-        ):
-            for text in (
-                batch["text"].filter(pc.match_substring_regex(batch["text"], "['’ʼ]")).to_pylist()
-            ):
-                counts.update(_ELIDED(text))
+        for shard in self.shards:
+            for batch in read_sentences(shard.sentences, ["text"]):
+                has_apostrophe = pc.match_substring_regex(batch["text"], "['’ʼ]")
+                for text in batch["text"].filter(has_apostrophe).to_pylist():
+                    counts.update(_ELIDED(text))
         return counts
 
     def counts_near(self, marks: Container[str]) -> Counter[str]:
@@ -106,10 +104,8 @@ class Survey:
             forms = read_types(shard.types).to_pylist()
             opens = np.array([form.lower() in before for form in forms], bool)
             closes = np.array([after is None or form.lower() in after for form in forms], bool)
-            lengths, counts = (
-                np.array([len(form) for form in forms], int),
-                np.zeros(len(forms), int),
-            )
+            lengths = np.array([len(form) for form in forms], int)
+            counts = np.zeros(len(forms), int)
             for batch in read_sentences(shard.sentences, ["words", "starts"]):
                 words, starts = (batch[name].values.to_numpy() for name in ("words", "starts"))
                 gaps = np.roll(starts, -1) - starts - lengths[words]
