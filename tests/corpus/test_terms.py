@@ -139,6 +139,13 @@ def test_the_corpuss_own_lemmas_and_classes_go_by_the_occurrence(tmp_path, punkt
         Termed(tmp_path, punkt, TEXT, lemmas="given")
 
 
+def test_the_corpuss_own_lemmas_are_modernised_as_its_forms_would_be(tmp_path, punkt):
+    tags = [Tag(word, word, "") for word in ("die", "Cultur", "marschiren")]
+    passages = [Passage("die Cultur marschiren", json.dumps({"file": "a"}), tags)]
+    corpus = Termed(tmp_path, punkt, passages, lemmas="given", spelling="modern")
+    assert corpus.counts == {"die": 1, "Kultur": 1, "marschieren": 1}
+
+
 def test_a_cast_list_gives_names_but_not_roles(tmp_path, punkt):
     line = "Ach, da kommt Faust und der Wirt mit dem Wein zu Frau Minna."
     passages = [Passage(line, "{}", names=["Faust", "Der Wirt", "Frau Minna"]), *[line] * 5]

@@ -24,7 +24,7 @@ class Step(NamedTuple):
 
 # The versions of steps that share code.
 TOKENISER = 2
-TERMS = 2
+TERMS = 3
 TESTSETS = 2
 TRAINER = 1
 SAMPLER = 1

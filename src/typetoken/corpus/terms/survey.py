@@ -85,14 +85,15 @@ class Survey:
         """How often each form stands in a stretch that has some of the marks, or is too short."""
         totals = Counter[str]()
         for shard in self.shards:
-            forms = read_types(shard.types).to_pylist()
+            forms = [word.partition(GIVEN)[0] for word in read_types(shard.types).to_pylist()]
             is_mark, counts = np.array([form in marks for form in forms]), np.zeros(len(forms), int)
             for batch in read_sentences(shard.sentences, ["words"]):
                 words = batch["words"].values.to_numpy()
                 for stretch in np.array_split(words, max(len(words) // STRETCH, 1)):
                     if len(stretch) < STRETCH or is_mark[stretch].sum() >= MARKS:
                         np.add.at(counts, stretch, 1)
-            totals.update({forms[number]: int(counts[number]) for number in np.flatnonzero(counts)})
+            for number in np.flatnonzero(counts):  # a form has a number for each of its lemmas
+                totals[forms[number]] += int(counts[number])
         return totals
 
     def counts_between(
