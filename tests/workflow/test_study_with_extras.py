@@ -153,7 +153,8 @@ def test_senses_spare_a_gpu_if_told_to_and_never_need_one(
         (["contexts", "baba", "-d", "nowhere"], 1, "Run the study in that folder"),
     ],
 )
-def test_commands(extras, capfd, arguments, code, expected):
+def test_commands(extras, capfd, monkeypatch, arguments, code, expected):
+    monkeypatch.setenv("COLUMNS", "80")
     assert main([arguments[0], "-d", str(extras.path), *arguments[1:]]) == code
     output = "".join(capfd.readouterr())
     assert re.search(expected, output)
