@@ -138,11 +138,15 @@ def test_contexts_from_a_long_line_are_excerpts(study):
 @pytest.mark.parametrize("pattern", ["*a*", "*a* *"])
 def test_a_pattern_with_many_hits_costs_no_work_in_python_for_each(study, ask, pattern):
     study([{"text": toy.sentences(8000, 1)}])
-    ask("concordance", "baba")  # so that imports do not count
-    with cProfile.Profile() as profile:
-        hits = int(ask("concordance", pattern, "-n", "1").split()[0].replace(",", ""))
-    calls = sum(entry.callcount for entry in profile.getstats() if not isinstance(entry.code, str))
-    assert calls < 10_000 < hits
+
+    def hits_and_calls(query):
+        with cProfile.Profile() as profile:
+            hits = int(ask("concordance", query, "-n", "1").split()[0].replace(",", ""))
+        return hits, sum(e.callcount for e in profile.getstats() if not isinstance(e.code, str))
+
+    hits_and_calls("baba")  # so that imports do not count
+    (few, usual), (hits, calls) = hits_and_calls("bade"), hits_and_calls(pattern)
+    assert hits - few > 10_000 and calls - usual < 1000
 
 
 @pytest.mark.parametrize("command", ["concordance", "frequency"])
