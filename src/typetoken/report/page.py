@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import pandas as pd
 
 from typetoken.core.outline import Outline
@@ -14,17 +13,16 @@ from typetoken.evaluation.analysis.findings import Findings
 from typetoken.evaluation.disguise.caution import caution, failing_models
 from typetoken.files.versioned_json import read_stored
 from typetoken.report import answer, methods
-from typetoken.report.columns import column_meanings
 from typetoken.report.public import PublicStudy
 from typetoken.report.questions import NO_QUESTION, WHAT_TO_ASK, answers
 from typetoken.report.section import read_section
-from typetoken.report.tables import QUOTING, shown, words_in
-from typetoken.report.word_data import word_data
+from typetoken.report.tables import shown
+from typetoken.report.templates import ASSETS, templates
+from typetoken.report.word_data import address_in_report, word_data
 
 AXES = ("pooling", "aggregation", "vectorization")
 
-ASSETS = Path(__file__).with_name("assets")
-SCRIPTS = ("tables.js", "grid.js", "senses.js", "words.js", "search.js", "print.js", "address.js")
+SCRIPTS = ("tables.js", "grid.js", "words.js", "search.js", "print.js", "address.js")
 
 
 def _view(name: str, scores: pd.Series) -> dict[str, Any]:
@@ -45,8 +43,8 @@ def grid_data(cells: pd.DataFrame) -> list[dict[str, Any]]:
     return grids
 
 
-def _images(folder: Path) -> dict[str, str]:
-    files = {p.relative_to(folder).with_suffix("").as_posix(): p for p in folder.rglob("*.png")}
+def images_in(folder: Path, pattern: str = "*.png") -> dict[str, str]:
+    files = {p.relative_to(folder).with_suffix("").as_posix(): p for p in folder.rglob(pattern)}
     return {name: base64.b64encode(file.read_bytes()).decode() for name, file in files.items()}
 
 
@@ -75,49 +73,45 @@ def write_report(
     results = Findings.read(findings) if findings else Findings()
     study = PublicStudy(read_stored(manifest))
     script = "\n".join((ASSETS / name).read_text(encoding="utf-8") for name in SCRIPTS)
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(ASSETS), autoescape=True, undefined=jinja2.StrictUndefined
-    )
-    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     extras = [
-        _public_section(section, study) | {"images": _images(folders[extra])}
+        _public_section(section, study) | {"images": images_in(folders[extra])}
         for extra, section in sections.items()
     ]
     failing = failing_models(scored, *folders.values()) if scored else []
     paged = [extra for extra in extras if "/" not in extra["name"]]  # saved questions have none
     words, quotations = word_data(word_pages, study, paged, failing) if word_pages else ({}, {})
     citations = dict.fromkeys(testset.citation for testset in outline.testsets if testset.citation)
-    page = templates.get_template("report.html").render(
-        outline=outline,
-        answers=answers(extras, failing),
-        no_question=NO_QUESTION,
-        what_to_ask=WHAT_TO_ASK,
-        doubts=read_stored(doubts)["warnings"],
-        manifest=study.manifest,
-        two_answers=list(answer.two_answers(results)),
-        kinds_of_model=answer.kinds_of_model(outline),
-        headline=answer.headline(results, outline),
-        advice=list(answer.by_task(results)),
-        predictive=answer.predictive(results),
-        dependent=results.dependent,
-        methods=methods.paragraph(study.manifest, outline, results),
-        references=[*methods.references(results.tables), *citations],
-        tables={name: table.to_dict("records") for name, table in results.tables.items()},
-        omitted=results.omitted,
-        images=_images(figures) if figures else {},
-        extras=[extra for extra in extras if extra["blocks"]],
-        grids=grid_data(results["cells"]) if "cells" in results.tables else [],
-        words=words,
-        quotations=quotations,
-        has_page=set(words.get("words", ())),
-        caution=partial(caution, failing=failing),
-        shown=shown,
-        column_meanings=column_meanings,
-        words_in=words_in,
-        quoting=QUOTING,
-        left_out=[],  # the templates fill it
-        style=(ASSETS / "report.css").read_text(encoding="utf-8"),
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    page = (
+        templates()
+        .get_template("report.html")
+        .render(
+            outline=outline,
+            answers=answers(extras, failing),
+            no_question=NO_QUESTION,
+            what_to_ask=WHAT_TO_ASK,
+            doubts=read_stored(doubts)["warnings"],
+            manifest=study.manifest,
+            two_answers=list(answer.two_answers(results)),
+            kinds_of_model=answer.kinds_of_model(outline),
+            headline=answer.headline(results, outline),
+            advice=list(answer.by_task(results)),
+            predictive=answer.predictive(results),
+            dependent=results.dependent,
+            methods=methods.paragraph(study.manifest, outline, results),
+            references=[*methods.references(results.tables), *citations],
+            tables={name: table.to_dict("records") for name, table in results.tables.items()},
+            omitted=results.omitted,
+            images=images_in(figures) if figures else {},
+            extras=[extra for extra in extras if extra["blocks"]],
+            grids=grid_data(results["cells"]) if "cells" in results.tables else [],
+            words=words,
+            quotations=quotations,
+            address_of=partial(address_in_report, set(words.get("words", ()))),
+            caution=partial(caution, failing=failing),
+            left_out=[],  # the templates fill it
+            style=(ASSETS / "report.css").read_text(encoding="utf-8"),
+            script=script,
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        )
     )
     report.write_text(page, encoding="utf-8", errors="backslashreplace")

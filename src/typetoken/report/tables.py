@@ -51,6 +51,10 @@ def shown(value: Any, column: str) -> str:
     return f"{to_decimals(value, decimals, column):,.{decimals}f}"
 
 
+def rate(value: float) -> str:
+    return f"{value:,.1f}" if 0 < value < 10 else f"{value:,.0f}"
+
+
 def stated(value: float, column: str) -> str:
     """A p or q for a sentence, as "= 0.031" or "< 0.001"."""
     return text if (text := shown(float(value), column)).startswith("<") else f"= {text}"

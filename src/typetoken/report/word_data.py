@@ -1,12 +1,11 @@
 """What the words' pages show: the stored pages, and each word's share of the sections."""
 
-import math
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
-
-import pandas as pd
+from urllib.parse import quote
 
 from typetoken.core.errors import listing
 from typetoken.evaluation.disguise.caution import caution
@@ -15,6 +14,7 @@ from typetoken.report.columns import column_meanings
 from typetoken.report.public import PublicStudy
 from typetoken.report.questions import Answer, answers
 from typetoken.report.tables import QUOTING, shown
+from typetoken.report.templates import templates
 
 Block = Mapping[str, Any]
 Row = Mapping[str, Any]
@@ -83,42 +83,18 @@ def _verdicts(answer: Answer, sections: Iterable[Block], words: Collection[str])
     }
 
 
-def _bar(row: Row) -> list[Any]:
-    """The group, the sense's occurrences and all sampled, and its share and interval in %."""
-    counts = (row.get("occurrences"), row.get("sampled"))
-    shares = (row.get(column, math.nan) for column in ("share", "low", "high"))
-    return [
-        row.get("group", ""),
-        *(None if pd.isna(count) else count for count in counts),
-        *(None if pd.isna(share) else round(100 * share, 1) for share in shares),
-    ]
-
-
-def _sense_verdict(rows: Sequence[Row]) -> str:
-    if not (tested := [row for row in rows if pd.notna(row.get("q"))]):
-        return ""
-    row = min(tested, key=lambda row: row["q"])
-    q = shown(row["q"], "q")
-    verdict = "beyond" if row["flagged"] else "within"
-    stated = f"q {q}" if q.startswith("<") else f"q = {q}"
-    return f"The difference is {verdict} chance ({stated})."
+def address_in_report(words: Collection[str], word: str) -> str:
+    """Empty unless it is one of the words that have a page."""
+    return f"#word={quote(word)}" if word in words else ""
 
 
 def _senses(block: Block, words: Collection[str]) -> dict[str, Any]:
-    """Each word's senses, with a bar for each group. A table may repeat a share per sentence."""
-    entries = []
-    for word, rows in _rows_by_word(block, words).items():
-        by_sense = defaultdict[int, dict[str, Row]](dict)
-        for row in rows:
-            by_sense[row["sense"]][row.get("group", "")] = row
-        senses = []
-        for sense, by_group in by_sense.items():
-            shares = list(by_group.values())
-            markers = shares[0].get("markers", "").split()
-            senses.append([sense, markers, _sense_verdict(shares), list(map(_bar, shares))])
-        entries.append((word, senses))
+    """Each word's figure, as HTML."""
+    context = {"address_of": partial(address_in_report, words)}
+    macros: Any = templates().get_template("blocks.html").make_module(context)
+    rows = [(word, macros.senses(rows)) for word, rows in _rows_by_word(block, words).items()]
     title = "Senses by group" if "group" in block["by_word"][0] else "Senses in the whole corpus"
-    return {"title": title, "comparison": _comparison(block), "rows": entries}
+    return {"title": title, "comparison": _comparison(block), "rows": rows}
 
 
 def word_data(

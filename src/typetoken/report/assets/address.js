@@ -1,6 +1,7 @@
 // The address alone decides what is shown, so Back, reload and a copied link all work.
 const [report, wordPage] = ["report", "word"].map((id) => document.getElementById(id));
 const [wordData, quotations, grids] = ["words-data", "quotations", "explorer-data"].map(storedData);
+fitTables(report);
 const index = wordData && wordIndex(wordData);
 const showWord = index && wordPages(wordData, quotations, index, wordPage);
 if (index) offerWords(index);

@@ -58,8 +58,9 @@ function fitColumn([header, ...cells]) {
   return Math.max(widest(header.textContent.split(" "), 700), widest(unbroken, 400), isProse ? PROSE.ems : 0);
 }
 
-// Gives the style sheet what it needs to scale a table, or to stack its cells.
+// Makes tables sortable, and gives the style sheet what it needs to scale them or stack their cells.
 function fitTables(part) {
+  for (const header of part.querySelectorAll(".sortable th")) header.addEventListener("click", () => sortBy(header));
   for (const table of part.querySelectorAll(".rows")) {
     const rows = [...table.rows];
     const columns = [...rows[0].cells].map((_, column) => rows.map((row) => row.cells[column]));
@@ -76,8 +77,3 @@ function fitTables(part) {
     overflows.observe(box.firstElementChild);
   }
 }
-
-for (const header of document.querySelectorAll(".sortable th")) {
-  header.addEventListener("click", () => sortBy(header));
-}
-fitTables(document.getElementById("report"));

@@ -1,11 +1,10 @@
 const printed = (word) => word.replaceAll("_", " ");
 const addressOf = (word) => `#word=${encodeURIComponent(word)}`;
 
-function listWords(words, parent, hasPage = () => true) {
+function listWords(words, parent) {
   words.forEach((word, index) => {
     if (index) parent.append(", ");
-    if (hasPage(word)) element("a", printed(word), parent).href = addressOf(word);
-    else parent.append(printed(word));
+    element("a", printed(word), parent).href = addressOf(word);
   });
 }
 
@@ -192,7 +191,7 @@ function wordPages(data, quotations, { countedAs, similarTo }, page) {
     showVerdicts(word);
     for (const { title, comparison, rows } of senses.filter(({ rows }) => rows.has(word))) {
       heading(title, comparison);
-      showSenses(rows.get(word), (marker) => numberOf.has(marker), page);
+      page.insertAdjacentHTML("beforeend", rows.get(word)); // which a template has escaped
     }
     showForms(number);
     showLikeForms(number);
