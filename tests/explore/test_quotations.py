@@ -26,7 +26,7 @@ def test_a_text_without_spaces_is_cut_at_a_stop_if_it_has_one():
 
 def test_a_concordance_line_is_cut_between_words():
     side = f"{SIDE} 自由 自由 x"
-    line = Line(f"{side} ", f" {side}", Context("Ehre", 0, 4, {}), (0, 0))
+    line = Line(f"{side} ", f" {side}", Context("Ehre", 0, 4, {}))
     for columns in range(60, 140):
         (text,) = _aligned_lines([line], columns)
         assert set(text.partition("│")[0].split()) <= {*side.split(), "Ehre"}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from typetoken.config.base import Unit
-from typetoken.config.questions import KINDS
+from typetoken.config.questions import KINDS, within_of
 
 QUERY = "a word or a phrase, in quotes if it has spaces or * (any letters), ? (one) or | (or)"
 
@@ -15,11 +15,6 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or not 0 < int(text) < 10**9:
         raise ArgumentTypeError(f"must be a whole number above 0, not '{text}'")
     return int(text)
-
-
-def _within(text: str) -> str | dict[str, int]:
-    field, _, width = text.partition("=")
-    return {field: _positive(width)} if width else text
 
 
 def _flag(help: str) -> dict[str, Any]:
@@ -42,7 +37,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     },
     "--content": _flag("leave out function words and names"),
     "--minus": {"nargs": "+", "type": str.strip, "metavar": "WORD", "help": "words to subtract"},
-    "--group": {"help": "in this one of the groups that 'change' compares"},
+    "--group": {"help": "only in this group, of those that --by gives or 'change' compares"},
     "--other-words": _flag("only passages that have none of the text's words"),
     "--model": {"help": "whose neighbours count (default: the first static one)"},
     "--encoder": {"help": "builtin:senses, a hub name or a folder (default: the study's)"},
@@ -58,7 +53,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
 }  # fmt: skip
 _DESIGN: dict[str, dict[str, Any]] = {
     "--within": {
-        "type": _within, "metavar": "FIELD",
+        "type": within_of, "metavar": "FIELD",
         "help": "hold this constant, such as genre or year=25; or none (default: auto)",
     },
     "--unit": {"choices": get_args(Unit), "help": "what is shuffled (default: auto)"},
@@ -73,14 +68,14 @@ _COUNTED = {
     "compare": "usages of each word and group (default: 100)",
     "contexts": "sentences (default: the encoder's)",
 }
-_TESTING = ("collocates", "keywords", "senses", "compare")
 
 
 def add_question_options(parsers: Mapping[str, ArgumentParser]) -> None:
     keys = {name: set(kind.model_fields) for name, kind in KINDS.items()}
     for name, own in (keys | {"contexts": {"word", "where", "group"}}).items():
         add = parsers[name].add_argument
-        for option, settings in (_OPTIONS | (_DESIGN if name in _TESTING else {})).items():
+        is_tested = name in KINDS and KINDS[name].is_tested
+        for option, settings in (_OPTIONS | (_DESIGN if is_tested else {})).items():
             if option.lstrip("-").replace("-", "_") in own:
                 optional: dict[str, Any] = (
                     {"nargs": "*"} if (name, option) == ("frequency", "words") else {}
@@ -90,7 +85,7 @@ def add_question_options(parsers: Mapping[str, ArgumentParser]) -> None:
             kind = _positive if name == "concordance" else int
             add("-n", "--count", type=kind, help=f"how many {_COUNTED[name]}")
         if name in KINDS:
-            written = "the figure as NAME.pdf and NAME.png, and its tables as NAME*.tsv"
+            written = "the tables as NAME*.tsv, and any figure as NAME.pdf and NAME.png"
             written = "every line to NAME.tsv" if name == "concordance" else written
             add("--export", type=Path, metavar="NAME", help=f"also write {written}")
             add("--save", metavar="NAME", help="keep the question, so that each run answers it")

@@ -1,24 +1,22 @@
 """The commands that ask about words: from their options to a question, its reply and its files."""
 
 import os
-import re
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
 from typetoken.cli import replies
 from typetoken.cli.terminal import log_plainly, show
-from typetoken.config.base import Condition, Name, Range
 from typetoken.config.questions import (
     KINDS,
     Frequency,
     Question,
     Senses,
+    conditions_in,
+    file_to_save,
     question_of,
-    read_question,
+    saved_questions,
 )
 from typetoken.core.errors import InputError, listing, suggestion
 from typetoken.corpus.documents import folded
@@ -29,28 +27,8 @@ from typetoken.explore.study_files import StudyFiles
 from typetoken.files.atomic import atomic, fresh_file
 from typetoken.files.inputs import InputFile
 from typetoken.files.spreadsheets import write_tsv
-from typetoken.files.workspace import Workspace
 
 _ENDINGS = (".pdf", ".png", ".tsv", ".txt")
-
-
-def conditions_in(filters: Sequence[str]) -> dict[str, Condition]:
-    """As a config's `where`. Several values of one field are alternatives."""
-    where: dict[str, list[Range | bool | float | str]] = {}
-    for text in filters:
-        field, _, values = (part.strip() for part in text.partition("="))
-        if not field or not values:
-            raise InputError(f"--where {text}: write a field and a value, like year=1770-1799.")
-        for value in map(str.strip, values.split("|")):
-            span = re.fullmatch(r"(\d{3,4})?[-–](\d{3,4})?", value)
-            low, high = (int(span[end]) if span and span[end] else None for end in (1, 2))
-            if low and high and low > high:
-                raise InputError(f"--where {text}: the span ends before it begins.")
-            # The text too, since an id may look like a span.
-            where.setdefault(field, []).append(value)
-            if low or high:
-                where[field].append(Range(min=low, max=high))
-    return dict(where)
 
 
 def _export_name(options: Namespace) -> Path | None:
@@ -64,19 +42,11 @@ def _export_name(options: Namespace) -> Path | None:
     return name
 
 
-def _file_to_save(name: str) -> Path:
-    try:
-        name = TypeAdapter(Name).validate_python(name.removesuffix(".yaml"))
-    except ValidationError as error:
-        raise InputError(f"--save: {error.errors()[0]['ctx']['error']}") from None
-    return fresh_file(Path(Workspace.QUESTION.format(question=name)))
-
-
 def _field(name: str, study: StudyFiles) -> list[str]:
     """The words of a field that the config lists, or that a saved question has."""
     fields = {field.name: field.words for field in study.config.evidence.fields}
-    for path in sorted(Path().glob(Workspace.QUESTION.format(question="*"))):
-        if isinstance(saved := read_question(path), Frequency) and saved.field:
+    for saved in saved_questions().values():
+        if isinstance(saved, Frequency) and saved.field:
             fields.setdefault(saved.field, saved.words)
     if not (words := next((fields[key] for key in fields if folded(key) == folded(name)), None)):
         advice = suggestion(name, fields) if fields else "Name its words before --field."
@@ -93,7 +63,8 @@ def _renamed(question: Senses, study: StudyFiles, names: Sequence[str]) -> None:
     labels = named(
         reply.further["usages"], reply.labels, {a.strip(): b.strip() for a, _, b in pairs}
     )
-    show([f"Wrote the names to {keep_labels(reply.word, labels)}.", ""])
+    if len(labels):
+        show([f"Wrote the names to {keep_labels(reply.word, labels)}.", ""])
 
 
 def _write(
@@ -114,11 +85,8 @@ def _write(
 
 def ask(options: Namespace) -> None:
     log_plainly()
-    kind, export, folder = (
-        KINDS[options.command],
-        _export_name(options),
-        options.directory.resolve(),
-    )
+    kind, folder = KINDS[options.command], options.directory.resolve()
+    export = _export_name(options)
     given: dict[str, Any] = {key: getattr(options, key, None) for key in kind.model_fields}
     given = {key: value for key, value in given.items() if value is not None}
     given |= {"ask": options.command, "where": conditions_in(options.where)}
@@ -127,7 +95,7 @@ def ask(options: Namespace) -> None:
             labels.relative_to(folder) if labels.is_relative_to(folder) else labels
         )
     os.chdir(folder)
-    saved = options.save and _file_to_save(options.save)
+    saved = options.save and file_to_save(options.save)
     study = Finished(folder) if kind.needs_vectors else Opened.as_checked(folder)
     if kind is Frequency and not given["words"]:
         if "field" not in given:
@@ -147,3 +115,11 @@ def contexts(options: Namespace) -> None:
     results, where = Results(options.directory), conditions_in(options.where)
     for context in results.contexts(options.word, options.count, where, options.group):
         show([str(context), f"    {context.source}"])
+
+
+def explore(options: Namespace) -> None:
+    from typetoken.browser.server import serve
+
+    log_plainly()
+    os.chdir(folder := options.directory.resolve())
+    serve(folder, options.port, opens_browser=not options.no_browser)

@@ -13,14 +13,14 @@ from typetoken.cli.terminal import aligned, wrapped
 from typetoken.config import questions
 from typetoken.core.progress import harmless, say
 from typetoken.explore.text.contexts import short_label, varied, whole_words
-from typetoken.report.tables import shown
+from typetoken.report.tables import rate, shown
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from typetoken.explore.questions.concordance import Lines
     from typetoken.explore.questions.frequency import Rates
-    from typetoken.explore.questions.passages import Found
+    from typetoken.explore.questions.passages import BestPassages
     from typetoken.explore.questions.reply import Reply
     from typetoken.explore.questions.senses import Divided
     from typetoken.explore.text.concordance import Line
@@ -91,10 +91,6 @@ def _aligned_lines(lines: Sequence["Line"], columns: int) -> Iterator[str]:
         ).rstrip()
 
 
-def _rate(rate: float) -> str:
-    return f"{rate:,.1f}" if 0 < rate < 10 else f"{rate:,.0f}"
-
-
 def _frequency_table(groups: "pd.DataFrame", by: str) -> Iterator[str]:
     from typetoken.explore.questions.frequency import is_of_texts
 
@@ -102,10 +98,10 @@ def _frequency_table(groups: "pd.DataFrame", by: str) -> Iterator[str]:
     digits = len(f"{groups['top_count'].max():,}")
     for row in groups.to_dict("records"):
         counts = (f"{row[name]:,}" for name in ("documents", "documents_with", "count"))
-        span = "" if math.isnan(row["low"]) else f"{_rate(row['low'])} to {_rate(row['high'])}"
+        span = "" if math.isnan(row["low"]) else f"{rate(row['low'])} to {rate(row['high'])}"
         span += "*" if is_of_texts(row["unit"], by) else ""
         top = f"{row['top_count']:{digits},} │{row['top_document']}" if row["count"] else ""
-        rows.append([row["group"][:30], *counts, _rate(row["per_million"]), span, top])
+        rows.append([row["group"][:30], *counts, rate(row["per_million"]), span, top])
     first, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
     room = _columns()
     for group, *numbers, top in rows:
@@ -122,7 +118,7 @@ def frequency(reply: "Rates", question: questions.Frequency) -> Iterator[str]:
     if question.field:
         rows = [["per million", *counted.members, "count"]]
         for word, part in reply.further["members"].groupby("word", sort=False):
-            rows.append([word, *map(_rate, part["per_million"]), f"{part['count'].sum():,}"])
+            rows.append([word, *map(rate, part["per_million"]), f"{part['count'].sum():,}"])
         yield from (*aligned(rows, "  ", numbers_from=1), "")
     yield from wrapped(*reply.said, *reply.caveats)
     for message in reply.lacking:
@@ -149,7 +145,7 @@ def keywords(reply: "Reply", question: questions.Keywords) -> list[str]:
     for group, rows in reply.table.groupby("group", sort=False):
         cells = [[group, "count", "per million", "ratio", "spread", "q"]]
         for r in rows.to_dict("records"):
-            numbers = f"{r['count']:,}", _rate(r["per_million"]), _rate(r["ratio"])
+            numbers = f"{r['count']:,}", rate(r["per_million"]), rate(r["ratio"])
             spread = f"{r['units_with']:,} of {r['units']:,}"
             cells.append([f"  {r['word']}", *numbers, spread, shown(r["q"], "q")])
         body += [*aligned(cells, numbers_from=1), ""]
@@ -173,7 +169,7 @@ def neighbours(reply: "Reply", question: questions.Neighbours) -> Iterator[str]:
     )
 
 
-def passages(reply: "Found", question: questions.Passages) -> list[str]:
+def passages(reply: "BestPassages", question: questions.Passages) -> list[str]:
     body = []
     for group, rows in reply.table.groupby("group", sort=False):
         body += [f"{group}:"] if group else []

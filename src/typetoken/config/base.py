@@ -19,7 +19,7 @@ def key(description: str, default: Any = ..., shown: str | None = None, **limits
     return Field(default, description=description, json_schema_extra={"shown": shown}, **limits)
 
 
-def _check_name(name: str) -> str:
+def check_name(name: str) -> str:
     if not name[:1].isalnum() or not all(c.isalnum() or c in "._-" for c in name) or len(name) > 60:
         raise ValueError(
             f"'{name}' becomes part of file names. Use up to 60 letters, digits, '.', '_' and '-'."
@@ -54,7 +54,7 @@ def _as_number(value: Any) -> Any:
 
 
 Listed, Numeric = BeforeValidator(_as_list), BeforeValidator(_as_number)
-Name = Annotated[str, AfterValidator(_check_name)]
+Name = Annotated[str, AfterValidator(check_name)]
 Texts = Annotated[list[str], Listed]
 Whole = Annotated[int, Field(ge=0, strict=True), Numeric]
 Count = Annotated[int, Field(gt=0, strict=True), Numeric]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -137,6 +138,7 @@ class Gap(NamedTuple):
     sentence: str
 
 
+@lru_cache(maxsize=4)
 def largest_gap(groups: Groups) -> Gap | None:
     """The field in which the groups differ most, of those that are not held constant."""
     rows, constant = other_fields(groups), set(map(folded, groups.within))

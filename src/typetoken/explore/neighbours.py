@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import compress
 from pathlib import Path
 
+import numpy as np
+
 from typetoken.core.neighbours import NEIGHBOURS, Neighbour, nearest_in_blocks
 from typetoken.core.vectors import Vectors
 from typetoken.files.arrow import read_batches, read_table
@@ -42,13 +44,13 @@ def nearest_in_file(
     asked = list(dict.fromkeys(words))
     wanted = file.offsets(asked)
     queries = Vectors(list(compress(asked, wanted >= 0)), file.rows(wanted[wanted >= 0]))
-    return nearest_to(file, queries, among, count)
+    return nearest_to(file, queries, among, file.offsets(list(among)), count)
 
 
 def nearest_to(
-    file: VectorFile, queries: Vectors, among: Collection[str], count: int
+    file: VectorFile, queries: Vectors, among: Collection[str], others: np.ndarray, count: int
 ) -> dict[str, list[Neighbour]]:
-    others = file.offsets(list(among))
+    """`others` are the candidates' offsets."""
     names, offsets = list(compress(among, others >= 0)), others[others >= 0]
     step = max(BLOCK_VALUES // file.size, 1)
     blocks = (

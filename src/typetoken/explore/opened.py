@@ -11,7 +11,7 @@ from typetoken.config.load import stored_config
 from typetoken.core.errors import InputError
 from typetoken.corpus.prepared import Prepared
 from typetoken.corpus.shards import Shard
-from typetoken.corpus.terms.table import Terms, WordClasses
+from typetoken.corpus.terms.table import WordClasses
 from typetoken.embeddings.encoders.adapters import local_folder
 from typetoken.embeddings.encoders.families import Card
 from typetoken.explore.study_files import StudyFiles
@@ -28,8 +28,8 @@ class Opened(StudyFiles):
         from typetoken.corpus.terms.classes import classify_words  # slow to import
 
         with TemporaryDirectory() as folder:
-            classes, terms = Path(folder, "classes"), Terms(self.prepared.text)
-            classify_words(self.prepared.term_shards, classes, terms, self.config.leave_out)
+            classes = Path(folder, "classes")
+            classify_words(self.prepared.shards, classes, self.terms, self.config.leave_out)
             return WordClasses(classes)
 
     def card(self, encoder: EncoderKeys) -> Card:

@@ -1,6 +1,6 @@
 """A study's files, as questions need them, and its compared groups."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Hashable, Iterable
 from functools import cached_property
 from pathlib import Path
 
@@ -66,13 +66,15 @@ class StudyFiles:
 
     def encoder(self, named: str | None) -> StoredEncoder:
         """It is loaded once for all questions."""
-        if (keys := self.config.sense_encoder(named)).model not in self._encoders:
-            settings = keys.precision, keys.device, self.config.evidence.reach
-            self._encoders[keys.model] = StoredEncoder(self.card(keys), *settings)
-        return self._encoders[keys.model]
+        keys = self.config.sense_encoder(named)
+        settings = keys.precision, keys.device, self.config.evidence.reach
+        if (key := (keys.model, keys.revision, settings)) not in self.encoders:
+            self.encoders.setdefault(key, StoredEncoder(self.card(keys), *settings))
+        return self.encoders[key]
 
     @cached_property
-    def _encoders(self) -> dict[str, StoredEncoder]:
+    def encoders(self) -> dict[Hashable, StoredEncoder]:
+        """Those that questions have used."""
         return {}
 
     def vectors(self, model: str) -> VectorFile:

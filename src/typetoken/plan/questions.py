@@ -2,24 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter, ValidationError
-
-from typetoken.config.base import Name, check_distinct
 from typetoken.config.encoders import Encoder
-from typetoken.config.questions import Encoded, Question, Senses, read_question
+from typetoken.config.questions import Encoded, Question, Senses, kept_label_files, saved_questions
 from typetoken.config.schema import Config
 from typetoken.config.sources import Source
-from typetoken.core.errors import InputError, located_at
-from typetoken.files.atomic import is_clutter
-from typetoken.files.workspace import Workspace
+from typetoken.core.errors import located_at
 from typetoken.sources.locate import Locator
-
-
-def _files(pattern: str) -> list[Path]:
-    return sorted(p for p in Path().glob(pattern) if p.is_file() and not is_clutter(p.name))
 
 
 class SavedQuestions:
@@ -28,33 +18,20 @@ class SavedQuestions:
         self.each: dict[str, Question] = {}
         self.encoders: dict[str, Encoder] = {}  # by question
         self.labels: dict[str, list[str]] = {}
-        for path in _files(Workspace.QUESTION.format(question="*")):
-            name, question = path.stem, read_question(path)
-            self.each[name] = question
+        for path, question in saved_questions().items():
+            self.each[name := path.stem] = question
             with located_at(path):
-                self._check_name(name)
                 self._located([str(path)])
                 if isinstance(question, Encoded):
                     self.encoders[name] = config.sense_encoder(question.encoder)
                 if isinstance(question, Senses):
-                    self.labels[name] = self.kept_labels + self._located(
-                        filter(None, [question.labels])
-                    )
+                    named = [question.labels] if question.labels else []
+                    self.labels[name] = self.kept_labels + self._located(named)
 
     @cached_property
     def kept_labels(self) -> list[str]:
         """Those of all words, since a word's term is known only once the corpus is read."""
-        return self._located(map(str, _files(Workspace.LABELS.format(word="*/*"))))
-
-    def _check_name(self, name: str) -> None:
-        try:
-            check_distinct(
-                "questions", [*self.each.keys() - {name}, TypeAdapter(Name).validate_python(name)]
-            )
-        except ValidationError as error:
-            raise InputError(error.errors()[0]["ctx"]["error"]) from None
-        except ValueError as error:
-            raise InputError(error) from None
+        return self._located(map(str, kept_label_files()))
 
     def _located(self, paths: Iterable[str]) -> list[str]:
         return [self._locator.locate_one(Source(path=path), "labels").path for path in paths]

@@ -21,6 +21,7 @@ from typetoken.files.atomic import atomic
 from typetoken.files.workspace import Workspace
 
 VERSION = 1
+PRINTED = ("text", "printed")  # the columns of a shard that a quotation needs
 _FILES = (TOKENS, PHRASES, SOURCES, STRETCHES, ROWS, TERMS)
 
 
@@ -53,6 +54,7 @@ class TokenIndex:
     def __init__(self, prepared: Prepared) -> None:
         """Of the study in the working directory."""
         self.prepared, folder = prepared, _folder_for(prepared)
+        self.key = folder.name  # another corpus has another, and numbers its sentences otherwise
         if not all((folder / name).is_file() for name in _FILES):
             if os.access(Workspace.WORK if os.path.isdir(Workspace.WORK) else ".", os.W_OK):
                 _keep(prepared, folder)
@@ -74,11 +76,12 @@ class TokenIndex:
             first += len(batch)
 
     def sentence(self, number: int, columns: Sequence[str], as_terms: bool = False) -> Any:
-        """Its row in its shard. They are quickest to read in their order."""
+        """Its row in its shard, with its `position`. They are quickest to read in their order."""
         source = self._source_of(number)
         batch = self._batch(int(source), tuple(columns), as_terms)
         row = number - self._firsts[source]
-        return {name: batch[name][row].as_py() for name in batch.schema.names}
+        values = {name: batch[name][row].as_py() for name in batch.schema.names}
+        return values | {"position": number}
 
     def texts(self, numbers: np.ndarray) -> list[str]:
         """Those of many sentences, whose numbers ascend."""

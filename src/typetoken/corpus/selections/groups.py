@@ -23,7 +23,7 @@ TEXT = "(text)"  # in place of a field, for the parts of one text
 MIN_AUTHORS, MIN_DOCUMENTS = 4, 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Groups:
     """Groups are numbered from 0, and -1 stands for whatever lies outside all of them."""
 

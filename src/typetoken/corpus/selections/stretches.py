@@ -102,6 +102,11 @@ class Stretches:
         stretch = self._ends.searchsorted(sentence, "right")
         return int(self.document[stretch]) if 0 <= sentence < self._ends[-1] else -1
 
+    def sentences_of(self, document: int) -> np.ndarray:
+        """Their positions in the corpus."""
+        own = np.flatnonzero(self.document == document)
+        return np.concatenate([np.arange(-self.sentences[n], 0) + self._ends[n] for n in own])
+
     @cached_property
     def _ends(self) -> np.ndarray:
         return np.cumsum(self.sentences)

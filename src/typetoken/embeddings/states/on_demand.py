@@ -1,6 +1,7 @@
 """An encoder for questions. It is loaded only if some occurrence's states are not stored yet."""
 
 import os
+import threading
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -27,6 +28,8 @@ class StoredEncoder:
         choice = Choice(precisions=precisions, is_cut=True, reach=reach)
         self.card, self.store = card, store_for(card, [LAST_LAYER, "sum"], choice)
         self._device = "cpu" if device == "cpu" else "auto"  # this machine may lack its GPU
+        self._lock = threading.Lock()  # for threads that ask at once; stored states need none
+        self.progress: Progress | None = None  # of its latest reading
 
     def __call__(
         self, ids: np.ndarray, readings_of: Callable[[np.ndarray], Sequence[Reading]]
@@ -37,11 +40,12 @@ class StoredEncoder:
         """
         store, contents = self.store, self.store.contents()
         if len(missing := np.flatnonzero(contents.find(ids) < 0)):
-            if not os.access(Workspace.WORK, os.W_OK):
-                vectors = self._encoder(self._cut(readings_of(np.arange(len(ids)))))
-                return np.broadcast_to(vectors, (len(ids), 2, store.width))
-            missing = np.sort(missing[np.unique(ids[missing], return_index=True)[1]])
-            self._add(ids[missing], self._cut(readings_of(missing)))
+            with self._lock:
+                if not os.access(Workspace.WORK, os.W_OK):
+                    vectors = self._encoder(self._cut(readings_of(np.arange(len(ids)))))
+                    return np.broadcast_to(vectors, (len(ids), 2, store.width))
+                missing = np.sort(missing[np.unique(ids[missing], return_index=True)[1]])
+                self._add(ids[missing], self._cut(readings_of(missing)))
             contents = store.contents()
         entries = contents.entries[contents.find(ids)]
         vectors, known = np.zeros((len(ids), 2, store.width), np.float32), entries["pieces"] > 0
@@ -57,11 +61,12 @@ class StoredEncoder:
 
     def _add(self, ids: np.ndarray, readings: Sequence[Reading]) -> None:
         log.info(f"{self.card.model} reads {len(ids):,} usages, which are kept for the next time.")
+        self.progress = Progress("usages", len(ids))
         from typetoken.embeddings.states.extract import encode_sentences  # torch is slow to import
 
         each = zip(ids.tolist(), readings, strict=True)
         sentences = [(text, [Span(number, *span)]) for number, (text, *span) in each]
-        encode_sentences(sentences, self._encoder, self.store, Progress("usages", len(ids)))
+        encode_sentences(sentences, self._encoder, self.store, self.progress)
 
     @cached_property
     def _encoder(self) -> "OccurrenceEncoder":

@@ -1,6 +1,7 @@
 """Whether some words are used differently in the groups, by the test of `change`."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ from typetoken.explore.questions.reply import (
 )
 from typetoken.explore.significance import CHANCE
 from typetoken.explore.study_files import StudyFiles
-from typetoken.explore.text.contexts import varied
+from typetoken.explore.text.contexts import Context, varied
 from typetoken.explore.text.query import Query
 from typetoken.explore.text.search import Search
 from typetoken.report.tables import stated
@@ -33,6 +34,11 @@ USUAL_WORDS, USUAL_USAGES = MIN_WORDS + 1, 40  # which tell what all words share
 TYPICAL = 2  # sentences of each group
 SHUFFLES = 199
 _MARKS = {"flagged": "differs beyond chance", "": "not flagged"}
+
+
+@dataclass(kw_only=True)
+class Compared(Reply):
+    contexts: list[Context]  # of the table of sentences
 
 
 def _usual_words(search: Search, study: StudyFiles) -> list[Query]:
@@ -49,7 +55,7 @@ def _typical(found: Found, rows: pd.DataFrame, vectors: np.ndarray) -> Iterator[
         yield from ((group, c) for c in varied(found.contexts(rows.iloc[furthest]), TYPICAL))
 
 
-def compare(question: Compare, study: StudyFiles) -> Reply:
+def compare(question: Compare, study: StudyFiles) -> Compared:
     search = Search(study.index, question)
     design, names = compared_groups(search), search.names
     asked = {query.term or query.text: query for query in map(search.query, question.words)}
@@ -82,7 +88,7 @@ def compare(question: Compare, study: StudyFiles) -> Reply:
         if pd.notna(q := table["q"][n]):
             said[text] = ranking.verdict(words[n], design.are_periods, f"q {stated(q, 'q')}") + "."
         for number, context in _typical(found, rows.iloc[places], unit(usages.rows[places])):
-            sentences.append((text, names[number], str(context), context.source))
+            sentences.append((text, names[number], context))
     table = table[["word", "score", "chance", "p", "q", "flagged"]].assign(
         word=[asked[word].text for word in table["word"]],
         sampled=np.bincount(word, usages.known, len(words)).astype(int)[table.index],
@@ -102,7 +108,7 @@ def compare(question: Compare, study: StudyFiles) -> Reply:
         "A word also scores high for having several senses, so go by q. A difference can lie in "
         "topic or genre as well as in sense, and a small one may be missed.",
     ]
-    return Reply(
+    return Compared(
         title=titled(f"The use of {listing(list(said))}", question, search),
         size=f"{table['sampled'].sum():,} of {counts[table.index].sum():,} usages in "
         f"{listing(names)}.",
@@ -111,7 +117,11 @@ def compare(question: Compare, study: StudyFiles) -> Reply:
         notes=[*notes, *how_tested(design)],
         caveats=design_caveats(design),
         further={
-            "sentences": pd.DataFrame(sentences, columns=["word", "group", "sentence", "source"])
+            "sentences": pd.DataFrame(
+                [(text, group, str(context), context.source) for text, group, context in sentences],
+                columns=["word", "group", "sentence", "source"],
+            )
         },
+        contexts=[context for *_, context in sentences],
         draw=draw if len(table) else None,
     )

@@ -9,6 +9,7 @@ import pandas as pd
 
 from typetoken.config.questions import Concordance
 from typetoken.core.errors import InputError
+from typetoken.corpus.terms.forms import Forms
 from typetoken.explore.questions.reply import Reply, not_found, titled
 from typetoken.explore.study_files import StudyFiles
 from typetoken.explore.text.concordance import (
@@ -27,6 +28,8 @@ LINES, LINES_PER_GROUP = 25, 5
 class Lines(Reply):
     heading: str
     by: str
+    forms: Forms
+    searched: int  # groups
     groups: list[GroupLines]
     every_row: Callable[[], tuple[list[str], Iterator[list[Any]]]]  # too many to hold at once
 
@@ -34,11 +37,14 @@ class Lines(Reply):
 def concordance(question: Concordance, study: StudyFiles) -> Lines:
     search, near = Search(study.index, question), None
     query = search.query(question.word, question.as_written)
+    if question.group:
+        search.keep_only(question.group)
     if question.near:
         if (term := search.lexicon.number(search.lexicon(question.near))) is None:
             raise InputError(f"'{question.near}' is no word of the corpus. --near takes one word.")
         near = Near(term, question.window)
-    count = None if question.all else question.count or (LINES_PER_GROUP if search.by else LINES)
+    usual = LINES_PER_GROUP if search.by and not question.group else LINES
+    count = None if question.all else question.count or usual
     if not (groups := concordance_lines(search, query, count, forms := FoundForms(query), near)):
         if forms.forms.counted:
             raise InputError(f"'{question.near}' does not stand so near to '{question.word}'.")
@@ -50,6 +56,7 @@ def concordance(question: Concordance, study: StudyFiles) -> Lines:
     ]
     hits, documents = sum(g.hits for g in groups), sum(g.documents for g in groups)
     heading = query.heading + f" near {question.near}" * bool(near)
+    heading += f" in {question.group}" * bool(question.group)
     return Lines(
         title=titled(f"Sentences with {heading}", question, search),
         size=f"{len(rows):,} of {hits:,} occurrence(s) in {documents:,} document(s).",
@@ -57,6 +64,8 @@ def concordance(question: Concordance, study: StudyFiles) -> Lines:
         notes=[] if near else forms.sentences(),
         heading=heading,
         by=search.by,
+        forms=forms.forms,
+        searched=1 if question.group else len(search.names),
         groups=groups,
         every_row=partial(concordance_table, search, query, near),
     )

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from typetoken.config.questions import kept_label_files, label_folder
 from typetoken.core.errors import InputError
 from typetoken.core.progress import harmless
 from typetoken.explore.questions.occurrences import Found
-from typetoken.files.atomic import atomic, is_clutter
+from typetoken.files.atomic import atomic
 from typetoken.files.inputs import InputFile
 from typetoken.files.spreadsheets import write_tsv
 from typetoken.files.tables import MAX_TITLE_ROWS, read_rows, tidied
-from typetoken.files.workspace import Workspace
 
 COLUMNS = ("usage", "label", "sentence")
 MAX_LABELS, LONGEST_LABEL = 20, 60
@@ -39,24 +39,23 @@ def usage_ids(rows: pd.DataFrame) -> list[str]:
     ]
 
 
-def folder_of(word: str) -> Path:
-    return Path(Workspace.LABELS.format(word=re.sub(r"[^\w-]", "_", word)[:100]))
-
-
 def label_files(word: str, named: str | None) -> list[Path]:
     """The later ones overrule the earlier."""
-    kept = sorted(file for file in folder_of(word).glob("*") if not is_clutter(file.name))
     if named and not Path(named).expanduser().is_file():
         raise InputError(
             f"The table of labels {named} does not exist. --export writes one to fill."
         )
-    return [*filter(Path.is_file, kept), *([Path(named).expanduser()] if named else [])]
+    return [*kept_label_files(word), *([Path(named).expanduser()] if named else [])]
 
 
 def _columns(cells: Sequence[str]) -> dict[str, int]:
     names = [cell.casefold() for cell in cells]
     found = {name: names.index(name) for name in COLUMNS if name in names}
     return found if "label" in found and len(found) > 1 else {}
+
+
+def _plain(label: str) -> str:
+    return " ".join(harmless(tidied(label)).split())
 
 
 def read_labels(path: Path) -> Iterator[Label]:
@@ -73,7 +72,7 @@ def read_labels(path: Path) -> Iterator[Label]:
         given = {name: cells[n] for name, n in columns.items() if n < len(cells)}
         usage, label, sentence = (given.get(name, "") for name in COLUMNS)
         location = f"{path}, line {line}"
-        if label := re.sub(r"^'(?=[-=+@])", "", " ".join(harmless(tidied(label)).split())):
+        if label := re.sub(r"^'(?=[-=+@])", "", _plain(label)):
             if len(label) > LONGEST_LABEL or not (usage or sentence):
                 raise InputError(f"{location}: expected a usage, and a short name as its label.")
             if seen.setdefault(usage or sentence, label.casefold()) != label.casefold():
@@ -100,12 +99,13 @@ def labelled(labels: Sequence[Label], found: Found) -> tuple[pd.DataFrame, list[
         for number, context in reversed(list(zip(rows.index, found.contexts(rows), strict=True))):
             place |= dict.fromkeys(map(_letters, (context.sentence, str(context))), number)
         place.pop("", None)
-    given, lacking, spelt = dict[int, str](), [], dict[str, str]()
+    given, lacking = dict[int, str](), []
+    spelt = {label.label.casefold(): label.label for label in labels}  # as it was last written
     for label in labels:
         if (number := place.get(label.usage, place.get(_letters(label.sentence)))) is None:
             lacking.append(label)
         else:
-            given[number] = spelt.setdefault(label.label.casefold(), label.label)
+            given[number] = spelt[label.label.casefold()]
     if (count := len(set(given.values()))) > MAX_LABELS:
         raise InputError(f"The labels name {count} senses, but at most {MAX_LABELS} can be taught.")
     return found.rows.loc[list(given)].assign(label=list(given.values())), lacking
@@ -113,22 +113,52 @@ def labelled(labels: Sequence[Label], found: Found) -> tuple[pd.DataFrame, list[
 
 def keep_labels(word: str, usages: pd.DataFrame) -> Path:
     """Adds a new file to the word's folder, so that no one's edits are overwritten."""
-    path = folder_of(word) / f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}.tsv"
+    name = f"{datetime.now(UTC):%Y-%m-%d-%H%M%S-%f}.tsv"
+    if (last := max((file.name for file in kept_label_files(word)), default="")) > name:
+        name = f"{re.sub(r'~[-0-9]+.tsv$', '', last)}~{name}"  # so that it comes last, and holds
+    path = label_folder(word) / name
     with atomic(path) as draft:
         write_tsv(draft, COLUMNS, usages[list(COLUMNS)].itertuples(index=False))
     return path
 
 
+def checked_label(name: str) -> str:
+    if not 0 < len(label := _plain(name)) <= LONGEST_LABEL:
+        raise InputError(f"Give the sense a name of up to {LONGEST_LABEL} characters.")
+    return label
+
+
+def _examples(usages: pd.DataFrame, marked: pd.DataFrame) -> pd.DataFrame:
+    """Labels that keep each sense as it is: the marked usages, and of clusters the most typical."""
+    if marked["label"].nunique() > 1:
+        return marked
+    typical = usages.groupby("sense", sort=False).head(EXAMPLES)
+    examples = pd.concat([marked, typical.assign(label=typical["sense"].astype(str))])
+    return examples.drop_duplicates("usage")
+
+
+def _new(labels: pd.DataFrame, marked: pd.DataFrame) -> pd.DataFrame:
+    """Without what is kept already, so that the scholar's own tables keep their say on that."""
+    if labels["label"].str.casefold().nunique() > MAX_LABELS:
+        raise InputError(f"At most {MAX_LABELS} senses can be taught. Give two the same name.")
+    return labels[labels["label"] != labels["usage"].map(marked.set_index("usage")["label"])]
+
+
 def named(usages: pd.DataFrame, marked: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
-    """Labels that give these senses new names: the marked usages, or else the most typical."""
-    senses = list(map(str, usages["sense"].unique()))
+    """The labels to keep, so that these senses get new names."""
+    examples = _examples(usages, marked)
+    senses = list(examples["label"].unique())
     for old, new in names.items():
         if old not in senses or not 0 < len(new) <= LONGEST_LABEL:
             raise InputError(
                 f"--name {old}={new}: name one of {', '.join(senses)}, as in {senses[0]}=NAME."
             )
-    if marked["label"].nunique() > 1:
-        taken = marked.assign(sense=marked["label"])
-    else:
-        taken = usages.groupby("sense", sort=False).head(EXAMPLES)
-    return taken.assign(label=[names.get(str(sense), str(sense)) for sense in taken["sense"]])
+    return _new(examples.assign(label=[names.get(old, old) for old in examples["label"]]), marked)
+
+
+def moved(usages: pd.DataFrame, marked: pd.DataFrame, usage: str, label: str) -> pd.DataFrame:
+    """The labels to keep, so that one usage has this sense, which may be a new one."""
+    if (row := usages[usages["usage"] == usage]).empty:
+        raise InputError("That sentence is not among these usages any more. Reload the page.")
+    labels = pd.concat([row.assign(label=label), _examples(usages, marked)])
+    return _new(labels.drop_duplicates("usage"), marked)

@@ -83,14 +83,16 @@ def _near(
     file: VectorFile, seeds: Sequence[str], minus: Sequence[str], among: list[str], count: int
 ) -> tuple[list[Neighbour], float]:
     """With the cosine that one word in twenty reaches. A model must have all the words."""
-    offsets = file.offsets(asked := [*seeds, *minus])
+    asked = [*seeds, *minus]
+    offsets, others = np.split(file.offsets([*asked, *among]), [len(asked)])
     if (offsets < 0).any():
         return [], np.nan
-    direction = np.repeat([1, -1], [len(seeds), len(minus)]).astype(np.float32) @ unit(
-        file.rows(offsets)
-    )
-    (near,) = nearest_to(file, Vectors([""], direction[None]), among, count + len(asked)).values()
-    some = file.read(among[:: len(among) // DRAWN_FOR_CHANCE + 1]).matrix
+    signs = np.repeat([1, -1], [len(seeds), len(minus)]).astype(np.float32)
+    direction = signs @ unit(file.rows(offsets))
+    query = Vectors([""], direction[None])
+    (near,) = nearest_to(file, query, among, others, count + len(asked)).values()
+    drawn = others[:: len(among) // DRAWN_FOR_CHANCE + 1]
+    some = file.rows(drawn[drawn >= 0])
     chance = np.quantile(unit(some) @ unit(direction), 0.95) if len(some) else np.nan
     return [other for other in near if other.word not in asked][:count], float(chance)
 

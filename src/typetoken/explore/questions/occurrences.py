@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from typetoken.core.hashing import key_factor
+from typetoken.corpus.index.tokens import PRINTED
 from typetoken.corpus.sampling.occurrences import occurrence_ids
 from typetoken.corpus.shards import end_of_term
 from typetoken.embeddings.encoders.align import Reading
 from typetoken.embeddings.states.on_demand import StoredEncoder
 from typetoken.explore.meaning.sampling import NEAR, SHORT, draw_sample
-from typetoken.explore.text.contexts import PRINTED, Context, contexts_in
+from typetoken.explore.text.contexts import Context, contexts_in
 from typetoken.explore.text.found_forms import FoundForms
 from typetoken.explore.text.query import Query
 from typetoken.explore.text.search import Search
@@ -50,6 +51,8 @@ class Found:
         rows["unit"] = search.design.units[rows["stretch"]]
         rows["group"] = search.design.of_stretch[rows["stretch"]]
         self.rows = rows[rows["unit"] >= 0]
+        # Whether no document is left out. Repeats are dropped within each group, which may differ.
+        self.is_whole = bool((search.design.units >= 0).all()) and not search.deduplicate
 
     def sample(self, counts: Sequence[int]) -> pd.DataFrame:
         """So many of each word in each group: as a comparison draws them, or else as distilling."""

@@ -10,11 +10,12 @@ import pandas as pd
 from typetoken.config.questions import Passages
 from typetoken.core.errors import InputError, suggestion
 from typetoken.core.vectors import unit
+from typetoken.corpus.index.tokens import PRINTED
 from typetoken.corpus.terms.table import FUNCTION
 from typetoken.explore.questions.reply import Reply, spaced, titled
 from typetoken.explore.study_files import NO_VECTORS, StudyFiles
 from typetoken.explore.text.block import Block
-from typetoken.explore.text.contexts import PRINTED, source_of, whole_words
+from typetoken.explore.text.contexts import printed_text, source_of, whole_words
 from typetoken.explore.text.search import Search
 from typetoken.files.vectors import VectorFile
 
@@ -34,6 +35,7 @@ class Passage:
     metadata: dict[str, Any]
     score: float
     words: list[str]  # those of its words that it was found by
+    sentences: range  # their numbers in the corpus
 
     @property
     def source(self) -> str:
@@ -41,7 +43,7 @@ class Passage:
 
 
 @dataclass(kw_only=True)
-class Found(Reply):
+class BestPassages(Reply):
     passages: list[Passage]
 
 
@@ -149,13 +151,15 @@ class Finder:
 
     def passage(self, row: Any, query: Expanded) -> Passage:
         index, lexicon = self._search.index, self._lexicon
-        sentences = [index.sentence(number, PRINTED) for number in range(row.first, row.end)]
-        text = " ".join(sentence.get("printed") or sentence["text"] for sentence in sentences)
+        sentences = range(row.first, row.end)
+        text = " ".join(printed_text(index.sentence(number, PRINTED)) for number in sentences)
         held = np.flatnonzero(np.isin(query.terms, index.terms_in(row.first, row.end)))
         held = held[np.argsort(-(query.weights * query.rarity[query.counts_for])[held])]
         quoted = f"{whole_words(text, LONGEST_QUOTED)} …" if text[LONGEST_QUOTED:] else text
         words = lexicon.named(query.terms[held[:MARKED]])
-        return Passage(quoted, self._search.metadata[row.document], float(row.score), words)
+        return Passage(
+            quoted, self._search.metadata[row.document], float(row.score), words, sentences
+        )
 
 
 def _saturated(
@@ -179,7 +183,7 @@ def best(rows: pd.DataFrame, count: int) -> pd.DataFrame:
     return taken.sort_values(["group", "score"], ascending=[True, False], kind="stable")
 
 
-def passages(question: Passages, study: StudyFiles) -> Found:
+def passages(question: Passages, study: StudyFiles) -> BestPassages:
     model, search = static_model(study, question.model), Search(study.index, question)
     finder = Finder(search, study, study.vectors(model))
     if not (words := finder.asked(question.text)):
@@ -197,7 +201,7 @@ def passages(question: Passages, study: StudyFiles) -> Found:
     )
     asked = ", ".join(map(spaced, search.lexicon.named(query.asked[::-1])))
     none = " Passages that have one of them are left out." * question.other_words
-    return Found(
+    return BestPassages(
         title=titled(f"Passages on '{whole_words(question.text, 60)}'", question, search),
         size=f"The best {len(found):,} of {len(rows):,} passages of about {PASSAGE_WORDS} words.",
         table=table,

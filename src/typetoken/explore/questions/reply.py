@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from typetoken.config.base import Range
-from typetoken.config.questions import Question
+from typetoken.config.questions import Question, alternatives_in
 from typetoken.core.errors import InputError, listing
 from typetoken.corpus.selections.groups import TEXT, Groups
 from typetoken.explore.design import caveats, held_constant, scope
@@ -39,20 +38,16 @@ def spaced(term: str) -> str:
 
 
 def not_found(text: str, question: Question) -> str:
-    searched = "the documents that meet --where" if question.where else "the corpus"
+    is_part = question.where or getattr(question, "group", None)
+    searched = "the chosen documents" if is_part else "the corpus"
     advice = "" if "*" in text else f" To find it in any case and with any ending, try '{text}*'."
     return f"'{text}' does not occur in {searched}.{advice}"
 
 
 def titled(subject: str, question: Question, search: Search | None = None) -> str:
     """The user's title, or else one that names the groups' field and the conditions."""
-    conditions = []
-    for name, condition in question.where.items():
-        each = condition if isinstance(condition, list) else [condition]
-        texts = [str(value) for value in each if not isinstance(value, Range)]
-        ends = [(r.min, r.max) for r in each if isinstance(r, Range)]
-        spans = ["–".join("" if end is None else f"{end:g}" for end in pair) for pair in ends]
-        conditions.append(f"{name}: {' or '.join(texts or spans)}")
+    each = question.where.items()
+    conditions = [f"{name}: {' or '.join(alternatives_in(value))}" for name, value in each]
     by = f", by {search.by}" if search and search.by else ""
     return question.title or subject + by + f" ({'; '.join(conditions)})" * bool(conditions)
 

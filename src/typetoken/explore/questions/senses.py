@@ -1,5 +1,6 @@
 """A word's senses, found as clusters or taught by labels, and their shares in each group."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -22,7 +23,7 @@ from typetoken.explore.questions.occurrences import Found, how_read
 from typetoken.explore.questions.reply import Reply, design_caveats, how_tested, not_found, titled
 from typetoken.explore.significance import CHANCE
 from typetoken.explore.study_files import StudyFiles
-from typetoken.explore.text.contexts import Sense
+from typetoken.explore.text.contexts import Context, Sense
 from typetoken.explore.text.found_forms import FoundForms
 from typetoken.explore.text.search import Search
 from typetoken.report.tables import stated
@@ -39,6 +40,7 @@ class Divided(Reply):
     word: str  # as its folder of labels has it
     senses: list[Sense]
     labels: pd.DataFrame  # those that taught them
+    contexts: dict[str, Context]  # of the sample, by the usages' ids
 
 
 class _Usages:
@@ -74,13 +76,15 @@ class _Usages:
         return {name: surest[teaching.sense[surest] == n] for n, name in enumerate(self._names)}
 
     def _as_clusters(self, is_tuned: bool) -> Members:
-        """If a single label is given, it names the cluster that has most of its usages."""
+        """A single label names the cluster with most of its usages, and any with nearly as many."""
         members, self.silhouette = clusters(self.vectors, is_tuned)
         marked = [np.count_nonzero(self.rows["label"][cluster] != "") for cluster in members]
-        names: list[Hashable] = list(range(1, len(members) + 1))
-        if any(marked):
-            names[int(np.argmax(marked))] = self._names[0]
-        return dict(zip(names, members, strict=True))
+        parts = defaultdict[Hashable, list[np.ndarray]](list)
+        for number, (cluster, marks) in enumerate(zip(members, marked, strict=True), 1):
+            is_named = 2 * marks > max(marked) or str(number) in self._names
+            parts[self._names[0] if is_named else number].append(cluster)
+        self.silhouette *= len(parts) > 1
+        return {name: np.concatenate(joined) for name, joined in parts.items()}
 
     def bounds(self) -> Iterator[tuple[Hashable, np.ndarray, np.ndarray]]:
         """Each taught sense, with the usages that surely have it and those that may."""
@@ -153,7 +157,7 @@ def senses(question: Senses, study: StudyFiles) -> Divided:
             "Choose some with --where, or a sample with -n."
         )
     labels = [label for file in label_files(word, question.labels) for label in read_labels(file)]
-    everywhere = Found(Search(study.index), [query]) if labels else found
+    everywhere = Found(Search(study.index), [query]) if labels and not found.is_whole else found
     examples, lacking = labelled(labels, everywhere)
     if lacking and examples.empty:
         raise InputError(f"{lacking[0].location}: that is no usage of '{word}' in this corpus.")
@@ -191,6 +195,7 @@ def senses(question: Senses, study: StudyFiles) -> Divided:
         draw=draw,
         word=word,
         senses=usages.senses(),
+        contexts=dict(zip(usage_ids(usages.rows), usages.rows["context"], strict=True)),
         labels=pd.DataFrame(
             {"usage": usage_ids(examples), "label": list(examples["label"])}
             | {"sentence": list(map(str, everywhere.contexts(examples)))}

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +22,11 @@ def _looked_up(table: np.ndarray, rows: np.ndarray) -> np.ndarray:
     return values
 
 
+class Scan(NamedTuple):
+    sought: np.ndarray  # all of the lexicon's rows that queries will start from, as a mask
+    found: dict[int, np.ndarray]  # their tokens by each block's first sentence, if they are few
+
+
 class Block:
     """Consecutive sentences. They and their tokens are known by their numbers in the block."""
 
@@ -30,10 +36,9 @@ class Block:
         tokens: Tokens,
         stretch: np.ndarray,
         counts: np.ndarray,
-        sought: np.ndarray,
+        scan: Scan,
     ) -> None:
-        """`sought` are all of the lexicon's rows that queries will start from, as a mask."""
-        self.index, self.lexicon, self._sought = index, index.lexicon, sought
+        self.index, self.lexicon, self._scan = index, index.lexicon, scan
         self.first, self.sentences, self._listed_phrases = tokens
         self.stretch, self.document = stretch, index.stretches.document[stretch]  # each sentence's
         self.counts = counts  # whether each sentence is in a wanted document, and no dropped repeat
@@ -119,7 +124,10 @@ class Block:
     @cached_property
     def _candidates(self) -> tuple[np.ndarray, np.ndarray]:
         """One pass over all tokens serves every query. They come with their rows."""
-        tokens = np.flatnonzero(_looked_up(self._sought, self._rows))
+        if (tokens := self._scan.found.get(self.first)) is None:
+            tokens = np.flatnonzero(_looked_up(self._scan.sought, self._rows))
+            if len(tokens) < len(self._rows) / 100:
+                self._scan.found[self.first] = tokens
         return tokens, self._rows[tokens]
 
     def _among(self, mask: np.ndarray) -> np.ndarray:

@@ -10,14 +10,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from typetoken.core.hashing import key_factor
+from typetoken.corpus.index.tokens import PRINTED
 from typetoken.corpus.selections.fields import number_in, value_of
 from typetoken.explore.text.block import Block
 from typetoken.explore.text.contexts import (
     EXCERPT,
     LONGEST_QUOTED,
-    PRINTED,
     Context,
     contexts_in,
+    printed_text,
     whole_words,
 )
 from typetoken.explore.text.found_forms import FoundForms
@@ -42,7 +43,6 @@ class Line:
     left: str
     right: str
     context: Context
-    position: tuple[int, int]  # its sentence's number in the corpus, and its own in there
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ class GroupLines:
     lines: list[Line]  # in the order of the draw, so that a larger sample starts with a smaller
 
     def sorted_by(self, order: str) -> list[Line]:
-        return sorted(self.lines, key=lambda line: (ORDERS[order](line), line.position))
+        in_corpus = sorted(self.lines, key=lambda line: (line.context.position, line.context.start))
+        return sorted(in_corpus, key=ORDERS[order])
 
 
 def _words(text: str) -> list[str]:
@@ -157,7 +158,7 @@ def _lines(search: Search, places: np.ndarray) -> Iterator[Line]:
     def continued(side: str, number: int, step: int, document: int) -> str:
         """A side reads away from the hit, so the left one backwards."""
         while len(side) < CHARACTERS and stretches.document_of(number := number + step) == document:
-            text = sentence(number).get("printed") or sentence(number)["text"]
+            text = printed_text(sentence(number))
             side += " " + (text[:CHARACTERS] if step > 0 else text[-CHARACTERS:][::-1])
         return whole_words(side, CHARACTERS)
 
@@ -167,4 +168,4 @@ def _lines(search: Search, places: np.ndarray) -> Iterator[Line]:
         for context in contexts_in(row, spans, metadata, search.lexicon.normalise):
             left = continued(context.sentence[: context.start][::-1], number, -1, document)[::-1]
             right = continued(context.sentence[context.end :], number, 1, document)
-            yield Line(left, right, context, (number, context.start))
+            yield Line(left, right, context)

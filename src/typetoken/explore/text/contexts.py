@@ -17,7 +17,6 @@ from typetoken.corpus.shards import for_encoder
 # A text without full stops is one sentence. Of such a one, only so many characters are kept:
 LONGEST_QUOTED, EXCERPT = 2000, 300  # in all, and else on each side of the word
 READ_BY_ENCODER = 4000  # on each side, which is more than an encoder's 512 pieces
-PRINTED = ("text", "printed")  # the columns of a shard that a quotation needs
 
 Documents = frozenset[str] | None  # some as the shards describe them, or all
 Row = dict[str, Any]
@@ -30,6 +29,10 @@ def source_of(metadata: Metadata) -> str:
     path = "/".join(str(metadata[key]) for key in ("folder", "file") if metadata.get(key))
     location = f"{path}, {name}" if (name := value_of(metadata, "id")) else path
     return f"{', '.join(named)} ({location})" if named else location
+
+
+def printed_text(row: Row) -> str:
+    return row.get("printed") or row["text"]
 
 
 def short_label(metadata: Metadata) -> str:
@@ -67,6 +70,7 @@ class Context:
     metadata: dict[str, Any]
     # The sentence and the span as an encoder reads them, if that differs.
     read: tuple[str, int, int] | None = field(default=None, repr=False, compare=False)
+    position: int | None = field(default=None, repr=False, compare=False)  # its sentence's number
 
     @property
     def form(self) -> str:
@@ -111,13 +115,13 @@ def contexts_in(
     printed, offsets = row.get("printed"), [offset for span in spans for offset in span[:2]]
     if printed:
         offsets = normalise.printed_offsets(printed, offsets)
-    sentence = printed or row["text"]
+    sentence = printed_text(row)
     for span, start, end in zip(spans, offsets[::2], offsets[1::2], strict=True):
         quoted, read = (sentence, start, end), _as_read(row, *span)
         if len(sentence) > LONGEST_QUOTED:
             before, after = _around(sentence, start, end, EXCERPT)
             quoted = before + sentence[start:end] + after, len(before), len(before) + end - start
-        yield Context(*quoted, metadata, None if read == quoted else read)
+        yield Context(*quoted, metadata, None if read == quoted else read, row.get("position"))
 
 
 def _as_read(row: Row, start: int, end: int, term: str) -> tuple[str, int, int]:

@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from typetoken.corpus.terms.forms import FormCounts, Forms
 from typetoken.explore.text.block import Block
 from typetoken.explore.text.query import Query
@@ -23,10 +25,8 @@ class FoundForms:
         if not (term := self._query.term):
             return Forms(self._found.most_common(), [])
         found = [(term, form, count) for form, count in self._found.items()]
-        rows = self._query.lexicon.rows
-        alike = [
-            (rows["term"][n].as_py(), rows["form"][n].as_py(), self._alike[n]) for n in self._alike
-        ]
+        rows = self._query.lexicon.rows.select(["term", "form"]).take(np.fromiter(self._alike, int))
+        alike = zip(*rows.to_pydict().values(), self._alike.values(), strict=True)
         return FormCounts(found + [entry for entry in alike if entry[0] != term])[term]
 
     def sentences(self) -> list[str]:
