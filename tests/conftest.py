@@ -9,6 +9,7 @@ from http.server import ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+import served
 import toy
 import warm
 from filelock import FileLock
@@ -214,3 +215,16 @@ def ask(capfd, monkeypatch):
         return output
 
     return asked
+
+
+@pytest.fixture(scope="session")
+def marked_up(once, with_punkt):
+    """A finished study with markup in its text and metadata. Copy it before changing it."""
+    return toy.Folder(once("marked-up", lambda path: with_punkt(served.study(path)).run()))
+
+
+@pytest.fixture(scope="module")
+def explorer(marked_up, tmp_path_factory):
+    """`typetoken explore` in a copy of that study."""
+    with served.Explorer(marked_up.copy(tmp_path_factory.mktemp("explorer"))) as running:
+        yield running

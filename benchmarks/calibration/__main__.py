@@ -1,6 +1,6 @@
 """Runs every kind of test and interval on real plays between which nothing differs.
 
-Prints the tables of docs/results.md, and fails if a test or an interval does not hold.
+Prints the tables that docs/results.md sums up, and fails if a test or an interval does not hold.
 """
 
 import argparse

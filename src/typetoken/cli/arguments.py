@@ -20,6 +20,7 @@ COMMANDS = {
         "study:check",
         "Read the corpus, then show what was read, the coverage, and the cost.",
     ),
+    "explore": ("questions:explore", "Explore the corpus in a browser, from any word or number."),
     "concordance": (_ASK, "Show a word in the middle of its contexts."),
     "frequency": (_ASK, "Count words or a word field over time, and draw them."),
     "collocates": (
@@ -70,6 +71,7 @@ def command_parser() -> ArgumentParser:
     _study_options(named["init"], named["check"], named["run"], named["prune"])
     add_question_options(named)
     _axis_options(named["axis"], named["association"])
+    _explore_options(named["explore"])
     _archive_options(named["archive"])
     _benchmark_options(named["benchmark"])
     return parser
@@ -123,6 +125,11 @@ def _axis_options(axis: ArgumentParser, association: ArgumentParser) -> None:
             "--by-group", nargs="?", const=True, default=False, metavar="COMPARISON",
             help="in each group that 'change' compares, with a test of the difference",
         )  # fmt: skip
+
+
+def _explore_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--port", type=int, default=0, metavar="N", help="default: any free one")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
 
 
 def _archive_options(parser: ArgumentParser) -> None:
