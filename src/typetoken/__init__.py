@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from typetoken.explore.results import Results
 
 __all__ = ["InputError", "Results", "Usage", "distill", "find_senses", "measure_change"]
-__version__ = "0.4.0.dev6"
+__version__ = "0.4.0"
 
 _HOMES = {
     "InputError": "core.errors",
