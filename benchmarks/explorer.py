@@ -20,7 +20,7 @@ from benchmarks.harness import require
 WORDS = ["Ehre", "Freiheit", "Liebe", "Stadt", "Zeit", "Tugend", "Fluss", "Geld", "Herz"]
 SCOPES = {"the whole corpus": "", "periods of 50 years": "&by=year&width=50"}
 COMMANDS = ("concordance", "frequency", "collocates", "neighbours")
-CLIENTS, PAGES, ROUNDS = 10, 1000, 2
+CLIENTS, ROUNDS = 10, (200, 1000)  # pages
 _WAITING = re.compile(r'data-from="([^"]+)" aria-busy')
 _KINDS = ("word", "concordance", "frequency", "collocates", "neighbours", "field", "passages")
 
@@ -75,16 +75,16 @@ def load(root: str, server: psutil.Process) -> Iterator[str]:
     """The first round fills the caches, so growth shows in the next."""
     words = re.findall(r'href="word\?q=([^"]+)"', _fetched(root))
     draw = random.Random(1)
-    for number in range(1, ROUNDS + 1):
+    for count in ROUNDS:
         addresses = [
             f"{kind}?q={draw.choice(words)}&sentence={draw.randrange(100_000)}"
-            for kind in draw.choices([*_KINDS, "document", ""], k=PAGES)
+            for kind in draw.choices([*_KINDS, "document", ""], k=count)
         ]
         before, started = server.memory_info().rss / 1e6, time.perf_counter()
         with ThreadPoolExecutor(CLIENTS) as clients:
             list(clients.map(lambda address: _visit(root, address), addresses))
         yield (
-            f"Round {number}: {PAGES:,} pages for {CLIENTS} clients in "
+            f"{count:,} pages for {CLIENTS} clients in "
             f"{time.perf_counter() - started:.0f} s, and none failed. "
             f"Memory went from {before:,.0f} to {server.memory_info().rss / 1e6:,.0f} MB."
         )

@@ -49,7 +49,10 @@ def _span_in(value: str) -> Range | None:
     ends = re.fullmatch(r"(\d{3,4})?-(\d{3,4})?", value) or re.fullmatch(
         f"{number}–{number}", value
     )
-    return Range(min=ends[1], max=ends[2]) if ends and any(ends.groups()) else None
+    if not (ends and any(ends.groups())):
+        return None
+    low, high = (float(end) if end else None for end in ends.groups())
+    return Range(min=low, max=high)
 
 
 def conditions_in(filters: Sequence[str]) -> dict[str, Condition]:
