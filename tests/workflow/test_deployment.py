@@ -29,6 +29,7 @@ def gbert_study(path):
     folder = toy.toy_study(path)
     folder.write("texts/b.txt", toy.sentences(900, 2))
     folder.configure(encoders=[{"name": "gbert", "model": "deepset/gbert-base", "contexts": 20}])
+    folder.configure_encoder(precision="float32")  # 'auto' may be int8 here, but not on a cluster
     return folder
 
 
@@ -96,6 +97,7 @@ def test_on_slurm_with_a_cancelled_job(local, tmp_path):
         finally:
             run.kill()
     assert_same_results(folder, local)
+    assert "RuntimeWarning" not in folder.read("output")
     jobs = queue("--states=all")
     assert len(jobs) > 10
     for _, partition, gres, comment, _ in jobs:
@@ -146,6 +148,10 @@ def test_in_conda_environments(local, in_conda, tmp_path):
     pinned = yaml.safe_load((ROOT / "envs/encoder.yaml").read_text())["dependencies"]
     packages = yaml.safe_load(folder.read("results/manifest.json"))["packages"]
     assert f"transformers={packages['transformers']}" in pinned
+    folder.configure_encoder(precision="int8")
+    assert folder.run(*in_conda).encoded
+    mine, theirs = ([float(row["score"]) for row in f.table("scores.tsv")] for f in (folder, local))
+    assert mine == pytest.approx(theirs, abs=0.03)
 
 
 @pytest.mark.kills

@@ -11,6 +11,7 @@ import os
 import shutil
 import signal
 import sys
+import warnings
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import redirect_stderr
@@ -87,6 +88,8 @@ def run_snakemake(arguments: list[str], verbose: bool) -> tuple[int, Session | N
     """
     sys.argv = ["snakemake", *arguments]
     patch(ArgumentParser, "error", _refuse_options)
+    # On a cluster it gives up on its inputs' sizes behind a checkpoint, and leaves this behind.
+    warnings.filterwarnings("ignore", "coroutine 'InputFiles.*never awaited", RuntimeWarning)
     try:
         with redirect_stderr(io.StringIO()):  # on which it names its profiles
             parser, options = cli.parse_args(arguments)
