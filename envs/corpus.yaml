@@ -16,4 +16,4 @@ dependencies:
   - markdown-it-py=4.2.0
   - python-docx=1.2.0
   - striprtf=0.0.29
-  - pypdfium2=5.13.0
+  - pypdfium2=5.6.0
