@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -61,6 +62,7 @@ class Explorer(AbstractContextManager):
             self.process = subprocess.Popen(
                 command, cwd=folder.path, env=folder.environment | variables, text=True,
                 stdout=subprocess.PIPE, stderr=log,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # as in a terminal
             )  # fmt: skip
         printed = re.search(r"http://\S+", self.process.stdout.readline())
         assert printed, self._log.read_text()
