@@ -77,6 +77,7 @@ def test_a_sentence_leads_to_its_place(explorer, address):
 
 
 def test_a_value_on_the_first_page_filters_by_just_that_value(explorer):
+    assert "1800 to 1895." in explorer.page("").text_content()
     for value in served.KINDS:
         (link,) = explorer.page("").xpath("//dd/a[.=$value]", value=value)
         assert " in 12 documents" in explorer.page(link.get("href")).text_content()

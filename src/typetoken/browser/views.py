@@ -14,7 +14,7 @@ from typetoken.config.questions import KINDS, Question, saved_questions
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import field_named
 from typetoken.corpus.index.tokens import PRINTED
-from typetoken.corpus.selections.fields import value_of, width_for
+from typetoken.corpus.selections.fields import number_in, value_of, width_for
 from typetoken.corpus.terms.forms import SHORTEST_STEM
 from typetoken.explore.study_files import ComparedGroups
 from typetoken.explore.text.contexts import printed_text
@@ -101,7 +101,8 @@ def overview(address: Address, study: Snapshot) -> dict[str, Any]:
     documents, fields = list(compress(stretches.metadata, wanted)), []
     for field in sorted(stretches.fields):
         values = Counter(filter(None, (value_of(document, field) for document in documents)))
-        span = (min(values), max(values)) if width_for(documents, field) else None
+        years = [year for year in map(number_in, values) if year is not None]
+        span = f"{min(years):g} to {max(years):g}" if width_for(documents, field) else ""
         if values:
             fields.append((field, len(values), span, values.most_common(VALUES_SHOWN)))
     common = files.classes.wanted(files.index.lexicon.names[:3000].to_pylist(), content_only=True)
@@ -158,21 +159,16 @@ def change(address: Address, study: Snapshot) -> dict[str, Any]:
     section = read_section(files.existing(Workspace.SECTION.format(extra="change")))
     wanted = {f"{name}/{block}".lstrip("/") for block in _RANKING}
     blocks = [block for block in section["blocks"] if block.get("name") in wanted]
-    if name:
-        section["questions"] = [
-            q for q in section["questions"] if q["question"].endswith(f"({name})")
-        ]
+    own = [q for q in section["questions"] if not name or q["question"].endswith(f"({name})")]
     folder = files.existing(Workspace.EXTRA.format(extra="change"))
-    images = images_in(folder, "top.png")
+    section |= {"title": "The ranking", "questions": own, "blocks": blocks, "is_unfolded": True}
+    grouped = address.but(by=each[name].by, width=each[name].width)
     return {
         "comparisons": list(each),
         "comparison": name,
         "answers": answers([section], failing=()),
-        "extra": section
-        | {"title": "The ranking", "blocks": blocks, "images": images, "is_unfolded": True},
+        "extra": section | {"images": images_in(folder, "top.png")},
         "folder": folder / name,
         "files": {file: label for file, label in FILES.items() if (folder / name / file).exists()},
-        "scoped": address
-        if address["by"]
-        else address.but(by=each[name].by, width=each[name].width),
+        "scoped": address if address["by"] else grouped,
     }
