@@ -51,11 +51,13 @@ def command_for(question: Question) -> str:
     words = [word for part in subject for word in (part if isinstance(part, list) else [part])]
     for key, value in keys.items():
         option = f"--{key.replace('_', '-')}"
-        if key == "minus" or value is True:
-            options += [option] if value is True else [option, *value]
-            continue
-        for text in map(str, value if key == "where" else [value]):
-            options += [f"{option}={text}"] if text.startswith("-") else [option, text]
+        if value is True:
+            options.append(option)
+        elif key == "minus":
+            options += [option, *value]
+        else:
+            for text in map(str, value if key == "where" else [value]):
+                options += [f"{option}={text}"] if text.startswith("-") else [option, text]
     looks_like_option = any(word.startswith("-") for word in words)
     arguments = [*options, "--", *words] if looks_like_option else [*words, *options]
     return shlex.join(["typetoken", question.kind, *arguments])

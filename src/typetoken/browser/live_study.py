@@ -67,8 +67,7 @@ class Snapshot:
         raise InputError("The corpus has been read anew since. Go back, and reload that page.")
 
     def labels_of(self, word: str) -> list[Path]:
-        query = Query(word, self.checked.index.lexicon)
-        return kept_label_files(query.term or query.text)
+        return kept_label_files(Query(word, self.checked.index.lexicon).name)
 
     @property
     def known_paths(self) -> set[str]:

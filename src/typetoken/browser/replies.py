@@ -1,7 +1,6 @@
 """Questions are answered in the background, and the latest replies are kept."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
@@ -59,7 +58,7 @@ class Replies:
     def __init__(self) -> None:
         for kind in KINDS:  # or the first page would wait for them
             answerer(kind)
-        self._kept, self._lock = OrderedDict[Hashable, Future[Any]](), threading.Lock()
+        self._kept, self._lock = dict[Hashable, Future[Any]](), threading.Lock()
         # Those that wait for the encoder must not take the others' threads.
         self._searching, self._encoding = ThreadPoolExecutor(3), ThreadPoolExecutor(8)
 

@@ -96,7 +96,7 @@ def _reopening(question: Question, known_paths: set[str]) -> Address | None:
 
 
 def overview(address: Address, study: Snapshot) -> dict[str, Any]:
-    files, stretches = study.checked, study.checked.index.stretches
+    stretches = study.checked.index.stretches
     wanted = wanted_documents(stretches, address.question("keywords").where)
     documents, fields = list(compress(stretches.metadata, wanted)), []
     for field in sorted(stretches.fields):
@@ -105,7 +105,6 @@ def overview(address: Address, study: Snapshot) -> dict[str, Any]:
         span = f"{min(years):g} to {max(years):g}" if width_for(documents, field) else ""
         if values:
             fields.append((field, len(values), span, values.most_common(VALUES_SHOWN)))
-    common = files.classes.wanted(files.index.lexicon.names[:3000].to_pylist(), content_only=True)
     named = study.known_paths
     try:
         saved, fault = saved_questions(), ""
@@ -115,7 +114,7 @@ def overview(address: Address, study: Snapshot) -> dict[str, Any]:
         "documents": len(documents),
         "size": int(stretches.words[wanted[stretches.document]].sum()),
         "described": fields,
-        "common": list(filter(str.isalpha, common))[:COMMON_WORDS],
+        "common": study.checked.common_words(COMMON_WORDS),
         "saved": [
             (path.stem, question, _reopening(question, named)) for path, question in saved.items()
         ],

@@ -23,6 +23,7 @@ from typetoken.files.group_index import INDEX, Group, find_group, read_groups
 from typetoken.files.vectors import VectorFile
 from typetoken.files.workspace import Workspace
 
+COMMONEST = 2000  # terms, among which common content words are sought
 NO_VECTORS = "No model has vectors of the whole corpus. List one under 'static', and run again."
 
 
@@ -60,6 +61,11 @@ class StudyFiles:
     @cached_property
     def classes(self) -> WordClasses:
         return WordClasses(self.existing(Workspace.CLASSES))
+
+    def common_words(self, count: int) -> list[str]:
+        """The corpus's commonest content words."""
+        terms = self.index.lexicon.names[:COMMONEST].to_pylist()
+        return list(filter(str.isalpha, self.classes.wanted(terms, content_only=True)))[:count]
 
     def card(self, encoder: EncoderKeys) -> Card:
         return Card.read(self.existing(Workspace.CARD.format(encoder=encoder.name)))

@@ -81,37 +81,34 @@ def write_report(
     paged = [extra for extra in extras if "/" not in extra["name"]]  # saved questions have none
     words, quotations = word_data(word_pages, study, paged, failing) if word_pages else ({}, {})
     citations = dict.fromkeys(testset.citation for testset in outline.testsets if testset.citation)
-    page = (
-        templates()
-        .get_template("report.html")
-        .render(
-            outline=outline,
-            answers=answers(extras, failing),
-            no_question=NO_QUESTION,
-            what_to_ask=WHAT_TO_ASK,
-            doubts=read_stored(doubts)["warnings"],
-            manifest=study.manifest,
-            two_answers=list(answer.two_answers(results)),
-            kinds_of_model=answer.kinds_of_model(outline),
-            headline=answer.headline(results, outline),
-            advice=list(answer.by_task(results)),
-            predictive=answer.predictive(results),
-            dependent=results.dependent,
-            methods=methods.paragraph(study.manifest, outline, results),
-            references=[*methods.references(results.tables), *citations],
-            tables={name: table.to_dict("records") for name, table in results.tables.items()},
-            omitted=results.omitted,
-            images=images_in(figures) if figures else {},
-            extras=[extra for extra in extras if extra["blocks"]],
-            grids=grid_data(results["cells"]) if "cells" in results.tables else [],
-            words=words,
-            quotations=quotations,
-            address_of=partial(address_in_report, set(words.get("words", ()))),
-            caution=partial(caution, failing=failing),
-            left_out=[],  # the templates fill it
-            style=(ASSETS / "report.css").read_text(encoding="utf-8"),
-            script=script,
-            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        )
+    template = templates().get_template("report.html")
+    page = template.render(
+        outline=outline,
+        answers=answers(extras, failing),
+        no_question=NO_QUESTION,
+        what_to_ask=WHAT_TO_ASK,
+        doubts=read_stored(doubts)["warnings"],
+        manifest=study.manifest,
+        two_answers=list(answer.two_answers(results)),
+        kinds_of_model=answer.kinds_of_model(outline),
+        headline=answer.headline(results, outline),
+        advice=list(answer.by_task(results)),
+        predictive=answer.predictive(results),
+        dependent=results.dependent,
+        methods=methods.paragraph(study.manifest, outline, results),
+        references=[*methods.references(results.tables), *citations],
+        tables={name: table.to_dict("records") for name, table in results.tables.items()},
+        omitted=results.omitted,
+        images=images_in(figures) if figures else {},
+        extras=[extra for extra in extras if extra["blocks"]],
+        grids=grid_data(results["cells"]) if "cells" in results.tables else [],
+        words=words,
+        quotations=quotations,
+        address_of=partial(address_in_report, set(words.get("words", ()))),
+        caution=partial(caution, failing=failing),
+        left_out=[],  # the templates fill it
+        style=(ASSETS / "report.css").read_text(encoding="utf-8"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
     report.write_text(page, encoding="utf-8", errors="backslashreplace")

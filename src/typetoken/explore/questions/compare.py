@@ -25,7 +25,6 @@ from typetoken.explore.questions.reply import (
 from typetoken.explore.significance import CHANCE
 from typetoken.explore.study_files import StudyFiles
 from typetoken.explore.text.contexts import Context, varied
-from typetoken.explore.text.query import Query
 from typetoken.explore.text.search import Search
 from typetoken.report.tables import stated
 
@@ -41,12 +40,6 @@ class Compared(Reply):
     contexts: list[Context]  # of the table of sentences
 
 
-def _usual_words(search: Search, study: StudyFiles) -> list[Query]:
-    """The commonest content words. They are the same for every question, and so are read once."""
-    common = study.classes.wanted(search.lexicon.names[:2000].to_pylist(), content_only=True)
-    return list(map(search.query, list(filter(str.isalpha, common))[:USUAL_WORDS]))
-
-
 def _typical(found: Found, rows: pd.DataFrame, vectors: np.ndarray) -> Iterator[tuple[int, Any]]:
     """Each group's usages that lie furthest on its side of the others'."""
     for group, places in rows.groupby("group").indices.items():
@@ -58,8 +51,10 @@ def _typical(found: Found, rows: pd.DataFrame, vectors: np.ndarray) -> Iterator[
 def compare(question: Compare, study: StudyFiles) -> Compared:
     search = Search(study.index, question)
     design, names = compared_groups(search), search.names
-    asked = {query.term or query.text: query for query in map(search.query, question.words)}
-    queries = asked | {q.term: q for q in _usual_words(search, study) if q.term not in asked}
+    asked = {query.name: query for query in map(search.query, question.words)}
+    # They are the same for every question, and so are read once.
+    common = map(search.query, study.common_words(USUAL_WORDS))
+    queries = asked | {q.term: q for q in common if q.term not in asked}
     found, words = Found(search, list(queries.values())), list(queries)
     counts = np.zeros((len(words), len(names)), int)
     np.add.at(counts, (found.rows["word"], found.rows["group"]), 1)

@@ -148,7 +148,7 @@ def _on_labels(teaching: Taught | None, lacking: list[Label]) -> Iterator[str]:
 def senses(question: Senses, study: StudyFiles) -> Divided:
     search = Search(study.index, question)
     query, design = search.query(question.word), search.design
-    found, word = Found(search, [query], forms := FoundForms(query)), query.term or query.text
+    found, word = Found(search, [query], forms := FoundForms(query)), query.name
     if found.rows.empty:
         raise NoUsage(not_found(word, question) if question.where else unknown(word, study))
     if question.all and len(found.rows) > MAX_COUNT:

@@ -67,6 +67,11 @@ class Query:
                 self.runs += [slots] if divided in (slots, []) else [slots, divided]
 
     @property
+    def name(self) -> str:
+        """Its term, or else its text. Labels and tables know it by this."""
+        return self.term or self.text
+
+    @property
     def heading(self) -> str:
         """Its text, and how a bar inside a phrase was read."""
         phrases = _phrases_in(self.text)
