@@ -120,6 +120,7 @@ def test_senses_are_taught_by_clicking(marked_up, screen, tmp_path):
         screen.goto(f"{explorer.root}word?q=baba&width=50")
         screen.get_by_text("Find its senses").click()
         screen.get_by_text("Read and teach them").click()
+        (draft := screen.get_by_label("named")).evaluate("field => field.value = 'half typed'")
         for field, name in (
             ("A name for sense 1", "old"),
             ("Move to a new sense", served.KINDS[0]),
@@ -127,6 +128,8 @@ def test_senses_are_taught_by_clicking(marked_up, screen, tmp_path):
             screen.get_by_label(field).last.fill(name)
             screen.keyboard.press("Enter")
             expect(screen.locator(".senses")).to_contain_text(f"Sense {name}")
+        typed = screen.locator("[name=name]").evaluate_all("all => all.map(field => field.value)")
+        assert list(filter(None, typed)) == [draft.input_value()] == ["half typed"]
         shares = screen.locator(".senses").inner_text()
         screen.get_by_role("button", name=f"Move to {served.KINDS[0]}").first.click()
         expect(screen.locator(".senses")).not_to_have_text(shares, use_inner_text=True)

@@ -15,6 +15,13 @@ async function answerTo(address, options = {}) {
   return response?.ok ? response : null;
 }
 
+// A part's text fields, each with what it is about, so that what was typed outlasts a refresh.
+const textFields = (id) =>
+  [...document.getElementById(id).querySelectorAll("[name=name]")].map((field) => [
+    field.form.elements.usage?.value ?? field.getAttribute("aria-label"),
+    field,
+  ]);
+
 // The server answers when the part is ready, or else after a second with its progress.
 const latest = new Map();
 async function refresh(id) {
@@ -27,8 +34,13 @@ async function refresh(id) {
     if (response.status === 202 && !part.querySelector(".waiting")) continue;
     const controls = () => [...document.getElementById(id).querySelectorAll("button, input:not([type=hidden])")];
     const focused = controls().indexOf(document.activeElement);
+    const [drafts, typedIn] = [new Map(textFields(id)), document.activeElement];
     part.outerHTML = html; // which a template has escaped
-    controls()[focused]?.focus({ preventScroll: true });
+    if (!typedIn.matches("[name=name]") || !typedIn.value) controls()[focused]?.focus({ preventScroll: true });
+    for (const [key, field] of textFields(id)) {
+      field.value = drafts.get(key)?.value ?? "";
+      if (field.value && drafts.get(key) === typedIn) field.focus();
+    }
     if (response.status === 200) return fitTables(document.getElementById(id));
   }
 }
@@ -43,6 +55,7 @@ document.addEventListener("submit", async (event) => {
   const response = await answerTo(form.action, { method: "POST", body });
   if (response) tell(await response.text());
   if (response && isTeaching) {
+    form.reset();
     document.getElementById(part.id).setAttribute("aria-busy", "true");
     refresh(part.id);
   }
