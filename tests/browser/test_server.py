@@ -1,5 +1,6 @@
 """The explorer's answers, files and guards, without a browser."""
 
+import csv
 import io
 import json
 import re
@@ -144,6 +145,28 @@ def test_filters_on_one_field_stand_as_alternatives_and_a_click_replaces_them(ex
     assert page.xpath("//input[@name='where']/@value") == ["author=<i>1|<i>2", "year=1800-", ""]
     (link,) = page.xpath("//dd/a[.='<i>2']/@href")
     assert " in 2 documents" in explorer.page(link).text_content()
+
+
+def test_the_rankings_numbers_lead_to_the_sentences_of_its_groups(explorer):
+    page = explorer.page("change")
+    column = text_of(page, "//*[@id='change-ranking']//th").index("least count") + 1
+    links = page.xpath(f"//*[@id='change-ranking']//td[{column}]/a")
+    for link in links[0], links[-1]:
+        counts = text_of(explorer.page(link.get("href")), "//*[@id='concordance']/h3//a")
+        assert len(counts) == 2 and min(int(c.split()[0]) for c in counts) == int(link.text)
+
+
+def test_the_ranking_leads_to_no_document_that_its_groups_leave_out(marked_up, tmp_path):
+    folder = marked_up.copy(tmp_path / "study")
+    groups = [["1800-1819", 1825], {"min": 1880}]
+    folder.configure(change={"by": "year", "groups": groups, "models": ["collocates"]})
+    folder.run()
+    years = [record["year"] for record in served.records()]
+    with Explorer(folder) as explorer:
+        link = explorer.page("change").xpath("//*[@id='change-ranking']//td[@class='number']/a")[0]
+        rows = explorer.get(link.get("href").replace("?", ".tsv?")).text.splitlines()
+    found = {int(row["year"]) for row in csv.DictReader(rows, delimiter="\t")}
+    assert found == {year for year in years if year < 1820 or year == 1825 or year >= 1880}
 
 
 def test_the_ranking_is_exported(explorer):

@@ -120,9 +120,9 @@ class Address:
             by_field.setdefault(field.strip(), []).append(values.strip())
         return [f"{field}={'|'.join(values)}".rstrip("=") for field, values in by_field.items()]
 
-    def only_where(self, field: str, value: str) -> "Address":
+    def only_where(self, field: str, condition: Condition) -> "Address":
         others = [text for text in self.filters if not text.startswith(f"{field}=")]
-        return self.but(where=[*others, _filter(field, value)])
+        return self.but(where=[*others, _filter(field, condition)])
 
     def question(self, kind: str, known_paths: Collection[str] = ()) -> Question:
         """It may name a file or a model only if that is among the study's `known_paths`."""

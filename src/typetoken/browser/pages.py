@@ -90,7 +90,8 @@ class Pages:
         readings = (encoder.progress for encoder in list(study.checked.encoders.values()))
         return self._templates.get_template(template).render(
             address=address,
-            address_of=partial(_word_page, scoped),
+            address_of=partial(_page_of, scoped, "word"),
+            sentences_of=partial(_page_of, scoped, "concordance"),
             fields=sorted(index.stretches.fields),
             lexicon=quoted.lexicon,
             corpus=quoted.key[:8],
@@ -164,5 +165,5 @@ class Pages:
         return self._render("page.html", address, study, **values), 400
 
 
-def _word_page(address: Address, word: str) -> str:
-    return str(address.to("word", spaced(word)))
+def _page_of(address: Address, page: str, word: str) -> str:
+    return str(address.to(page, spaced(word)))

@@ -10,6 +10,7 @@ import numpy as np
 
 from typetoken.browser.address import Address
 from typetoken.browser.live_study import Snapshot
+from typetoken.config.extras import Comparison
 from typetoken.config.questions import KINDS, Question, saved_questions
 from typetoken.core.errors import InputError
 from typetoken.corpus.documents import field_named
@@ -161,7 +162,6 @@ def change(address: Address, study: Snapshot) -> dict[str, Any]:
     own = [q for q in section["questions"] if not name or q["question"].endswith(f"({name})")]
     folder = files.existing(Workspace.EXTRA.format(extra="change"))
     section |= {"title": "The ranking", "questions": own, "blocks": blocks, "is_unfolded": True}
-    grouped = address.but(by=each[name].by, width=each[name].width)
     return {
         "comparisons": list(each),
         "comparison": name,
@@ -169,5 +169,12 @@ def change(address: Address, study: Snapshot) -> dict[str, Any]:
         "extra": section | {"images": images_in(folder, "top.png")},
         "folder": folder / name,
         "files": {file: label for file, label in FILES.items() if (folder / name / file).exists()},
-        "scoped": address if address["by"] else grouped,
+        "scoped": address if address["by"] else _as_compared(address, each[name]),
     }
+
+
+def _as_compared(address: Address, options: Comparison) -> Address:
+    """By the comparison's field, and without the documents that its groups leave out."""
+    grouped = address.but(by=options.by, width=options.width)
+    values = [value for g in options.groups for value in (g if isinstance(g, list) else [g])]
+    return grouped.only_where(options.by, values) if options.by and values else grouped
