@@ -61,6 +61,19 @@ def test_other_counts_lead_to_as_many_sentences(explorer, address):
     assert [hits_at(explorer, link) for link in links] == [int(link.text) for link in links]
 
 
+def test_a_form_of_several_terms_leads_to_the_sentences_of_each(fresh):
+    lemmas = [("Essen", "Essen")] * 3 + [("Essen", "essen")] * 2 + [("isst", "essen")]
+    rows = (f"1\t{form}\t{lemma}" + "\t_" * 7 + "\n\n" for form, lemma in lemmas)
+    fresh.write("meal.conllu", "".join(rows))
+    corpus = [{"path": "meal.conllu"}]
+    fresh.configure(corpus=corpus, testsets=[], encoders=[], text={"lemmas": "given"})
+    fresh.typetoken("check")
+    with Explorer(fresh) as explorer:
+        page = explorer.page("concordance?q=essen")
+        links = page.xpath("//ul[contains(@class, 'forms')]//a[contains(@href, 'form=Essen')]")
+        assert [(link.text, hits_at(explorer, link)) for link in links] == [("2", 2), ("3", 3)]
+
+
 def test_a_collocates_count_leads_to_the_sentences_with_both(explorer):
     word, count = explorer.page("collocates?q=baba").xpath("//*[@class='lists']//a")[:2]
     lines = text_of(explorer.page(count.get("href")), "//*[@class='lines']/li")

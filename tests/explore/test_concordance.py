@@ -89,6 +89,9 @@ def test_a_word_stands_for_its_term(prepare, ask):
     assert exported("Freyheiten") == forms
     assert made.counts["Freiheit"] == len(forms)
     assert exported("Freyheit", "--as-written") == ["Freyheit"]
+    for form in forms:
+        assert exported("Freiheit", "--form", form) == [form] * forms.count(form)
+    assert "Did you mean 'Freyheit'?" in ask("concordance", "Freiheit", "--form=Freyhei", ok=False)
     assert exported("freiheit*", "--where", "author=*Schiller*|Anonymus") == [
         "Freyheit", "Freyheiten", "Freiheitsliebe",
     ]  # fmt: skip

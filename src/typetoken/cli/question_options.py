@@ -26,6 +26,7 @@ _OPTIONS: dict[str, dict[str, Any]] = {
     "words": {"nargs": "+", "type": str.strip, "metavar": "word", "help": QUERY},
     "text": {"help": "a sentence or a few words, in quotes"},
     "--as-written": _flag("find this very form, not all of its term"),
+    "--form": {"help": "only where the word stands in this one of its counted forms"},
     "--near": {"metavar": "WORD", "help": "only where this word stands within the window"},
     "--window": {"type": _positive, "help": "words on each side, within the sentence (default: 5)"},
     "--all": _flag("take every occurrence"),

@@ -130,6 +130,7 @@ class Concordance(Question):
     word: str
     as_written: bool = False
     group: str | None = None  # the only one of those that `by` gives
+    form: str | None = None  # the only one of those that it finds
     near: str | None = None
     window: Window = WINDOW
     count: Count | None = None

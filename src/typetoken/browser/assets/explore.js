@@ -85,6 +85,9 @@ bar.querySelector(".scope").addEventListener("input", ({ target }) => {
   if (bar.elements.group) bar.elements.group.checked = false;
 });
 
+// A form belongs to its word.
+bar.elements.q.addEventListener("input", () => bar.elements.form && (bar.elements.form.checked = false));
+
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input, select");
   if (event.key === "/" && !isTyping) {

@@ -103,13 +103,17 @@ class Block:
 
     def forms_in(self, spans: np.ndarray) -> dict[str, int]:
         """How often each run of forms stands in the spans."""
+        distinct, counts = pc.value_counts(self.forms_of(spans)).flatten()
+        return dict(zip(distinct.to_pylist(), counts.to_pylist(), strict=True))
+
+    def forms_of(self, spans: np.ndarray) -> pa.Array:
+        """Each one's, with spaces between them."""
         firsts, lasts = spans.T
         tokens = firsts[:, None] + np.arange((lasts - firsts).max(initial=0) + 1)
         rows = self._rows[tokens[tokens <= lasts[:, None]]]
         forms = self.lexicon.rows["form"].take(rows).cast(pa.string()).combine_chunks()
         runs = pa.ListArray.from_arrays(np.append(0, np.cumsum(lasts - firsts + 1)), forms)
-        distinct, counts = pc.value_counts(pc.binary_join(runs, " ")).flatten()
-        return dict(zip(distinct.to_pylist(), counts.to_pylist(), strict=True))
+        return pc.binary_join(runs, " ")
 
     def tally(self, wanted: np.ndarray) -> Counter[int]:
         """The tokens of some of the lexicon's rows, by row."""

@@ -29,11 +29,15 @@ CHARACTERS = 150  # on each side
 COLUMNS = ("left", "match", "right", "sentence")
 
 
-class Near(NamedTuple):
-    """A term that must stand within so many words."""
+class Only(NamedTuple):
+    """The occurrences in one form, or with a term within so many words."""
 
-    term: int
-    window: int
+    form: str | None = None
+    near: int | None = None
+    window: int = 0
+
+
+EVERY = Only()
 
 
 @dataclass(frozen=True)
@@ -74,10 +78,12 @@ ORDERS: dict[str, Callable[[Line], Any]] = {
 }
 
 
-def _hits(block: Block, query: Query, near: Near | None) -> np.ndarray:
+def _hits(block: Block, query: Query, only: Only) -> np.ndarray:
     spans = block.spans(query)
-    if near:
-        spans = spans[(block.company(spans, near.window) == near.term).any(axis=1)]
+    if only.form:
+        spans = spans[np.asarray(block.forms_of(spans)) == only.form]
+    if only.near is not None:
+        spans = spans[(block.company(spans, only.window) == only.near).any(axis=1)]
     return block.hits(spans)
 
 
@@ -91,14 +97,14 @@ def concordance_lines(
     query: Query,
     count: int | None,
     forms: FoundForms | None = None,
-    near: Near | None = None,
+    only: Only = EVERY,
 ) -> list[GroupLines]:
     """Up to `count` lines, or all, of each group that has any. They are drawn by lowest hash."""
     drawn = np.empty((0, 4), np.int64)  # each one's document, sentence, start and end
     ranks, totals = np.empty(0, np.uint64), np.zeros(len(search.metadata), np.int64)
     factor = np.uint64(key_factor(search.seed))
     for block in search.blocks(query):
-        hits = _hits(block, query, near)
+        hits = _hits(block, query, only)
         if forms:
             forms.add(block)
         np.add.at(totals, block.document[hits[:, 0]], 1)
@@ -127,7 +133,7 @@ def drawn_contexts(search: Search, query: Query, count: int) -> list[Context]:
 
 
 def concordance_table(
-    search: Search, query: Query, near: Near | None = None
+    search: Search, query: Query, only: Only = EVERY
 ) -> tuple[list[str], Iterator[list[Any]]]:
     """The columns, and a row for every occurrence with its document's metadata."""
     documents = compress(search.metadata, search.group_of != UNWANTED)
@@ -135,7 +141,7 @@ def concordance_table(
 
     def rows() -> Iterator[list[Any]]:
         for block in search.blocks(query):
-            for line in _lines(search, _places(block, _hits(block, query, near))):
+            for line in _lines(search, _places(block, _hits(block, query, only))):
                 context = line.context
                 facts = [_shortened(context.metadata.get(field)) for field in fields]
                 yield [line.left, context.form, line.right, context.sentence, *facts]
