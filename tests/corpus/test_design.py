@@ -123,6 +123,8 @@ def test_nothing_is_credited_to_groups_that_do_not_overlap_in_time():
     groups = design(documents)
     assert not is_testable(groups, 0.05)
     assert "a and b do not overlap in time" in said(groups)
+    of_three = [{"year": 1800 + n, "side": "ab"[n % 2] if n < 60 else "c"} for n in range(90)]
+    assert "Choose only the other groups" in said(design(of_three))
     assert is_testable(plain := design(documents, within="none"), 0.05)
     assert "also differ in year" in said(plain)
 

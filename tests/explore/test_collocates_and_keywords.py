@@ -106,7 +106,10 @@ def test_groups_by_lot_seldom_have_a_keyword_or_a_gain(prepare):
 def test_groups_that_allow_no_test_get_no_q(prepare, ask):
     prepare([record | {"side": "ab"[record["year"] >= 1850]} for record in RECORDS])
     assert Results().keywords(by="side")["q"].isna().all()
-    assert "add --within none" in " ".join(ask("keywords", "--by", "side").split())
+    for command in (["keywords"], ["collocates", "baba"]):
+        said = " ".join(ask(*command, "--by", "side").split())
+        assert "allow no test" in said and "add --within none" in said
+        assert not re.search("too few|were tested|Chance is|other groups, or", said)
     assert "a has 1 keyword beyond chance: nünü" in ask(
         "keywords", "--by", "side", "--within", "none"
     )
@@ -158,6 +161,7 @@ def test_a_field_counts_each_occurrence_once_and_shows_what_its_members_add(prep
         ("baba", counts[2]),
     ]
     assert "ba* alone has" in output
+    assert "alone" not in ask("frequency", "fifi", "gogo", "--field", "even")
     assert "no word field 'mein'. Did you mean 'mine'?" in ask(
         "frequency", "--field", "mein", ok=False
     )

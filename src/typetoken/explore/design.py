@@ -55,11 +55,16 @@ def _why_untestable(groups: Groups, rate: float) -> Iterator[str]:
     if groups.apart:
         in_time, several = "year" in groups.within, len(groups.apart) > 1
         shared = "time" if in_time else listing(list(groups.within))
+        others = (
+            "Choose only the other groups, or to"
+            if len(groups.names) - len(groups.apart) > 1
+            else "To"
+        )
         yield (
             f"{listing(list(groups.apart))} {'do' if several else 'does'} not overlap "
             f"{'' if len(groups.names) == 2 else 'enough with another group '}in {shared}. A "
             f"difference may as well come from the {shared}, so none is credited to the "
-            f"{groups.field}. To compare the texts as they are, write 'within: none'."
+            f"{groups.field}. {others} compare the texts as they are, write 'within: none'."
         )
     elif not is_testable(groups, rate):
         inside = f" within {held}" if (held := held_constant(groups)) else ""

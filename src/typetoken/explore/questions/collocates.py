@@ -141,7 +141,8 @@ def _gains(differences: pd.DataFrame, names: list[str], terms: np.ndarray) -> It
     if len(flagged):
         yield f"No other of {tested} differs beyond chance (q up to {CHANCE})."
     else:
-        yield f"None of {tested} differs between the groups beyond chance. Small differences may."
+        yield f"None of {tested} differs between the groups beyond chance."
+        yield "A small difference may be missed."
 
 
 def collocates(question: Collocates, study: StudyFiles) -> Reply:
@@ -154,12 +155,14 @@ def collocates(question: Collocates, study: StudyFiles) -> Reply:
     is_wanted = study.classes.are_wanted(terms, question.content)
     said = list[str]()
     if len(search.names) > 1:
-        if is_testable(design, CHANCE) and len(columns := counted.strongest(is_wanted)):
+        if not is_testable(design, CHANCE):
+            said = ["These groups allow no test."]
+        elif len(columns := counted.strongest(is_wanted)):
             differences = counted.differences(columns)
             rows = rows.join(differences, ["number", "column"]).fillna({"differs": ""})
             said = list(_gains(differences, search.names, terms))
         else:
-            said = ["There are too few texts or occurrences to test whether the groups differ."]
+            said = ["There are too few occurrences to test whether the groups differ."]
     number, column = rows.pop("number").to_numpy(), rows.pop("column").to_numpy()
     rows.insert(0, "group", np.array(search.names, object)[number])
     rows.insert(1, "collocate", terms[column])

@@ -13,7 +13,7 @@ from typetoken.explore.study_files import StudyFiles
 from typetoken.explore.text.frequency import Frequencies
 from typetoken.explore.text.search import Search
 
-DOMINANT = 0.5  # of a field's occurrences
+DOMINANT, LEAD = 0.5, 2  # of a field's occurrences, and times those of its second word
 
 
 @dataclass(kw_only=True)
@@ -44,7 +44,7 @@ def _caveats(counted: Frequencies) -> Iterator[str]:
 def _of_members(counted: Frequencies) -> Iterator[str]:
     totals = counted.by_member.groupby("word", sort=False)["count"].sum()
     share = totals.iloc[0] / sum(map(sum, counted.hits.values()))
-    if len(totals) > 1 and share > DOMINANT:
+    if len(totals) > 1 and share > DOMINANT and totals.iloc[0] >= LEAD * totals.iloc[1]:
         yield f"{totals.index[0]} alone has {share:.0%} of the field, and so sets its course."
 
 

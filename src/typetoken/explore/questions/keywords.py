@@ -104,7 +104,7 @@ def keywords(question: Keywords, study: StudyFiles) -> Reply:
     )
     return Reply(
         title=titled("Keywords", question, search),
-        size=f"The {len(terms):,} commonest words were tested, in {extent(search, totals.sum())}.",
+        size=f"The {len(terms):,} commonest words were counted, in {extent(search, totals.sum())}.",
         table=shown,
         said=list(_said(rows, names)) if can_flag else ["These groups allow no test."],
         notes=[order, *how_tested(design)],

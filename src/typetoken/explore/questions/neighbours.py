@@ -27,7 +27,8 @@ from typetoken.files.vectors import VectorFile
 from typetoken.files.workspace import Workspace
 
 DRAWN_FOR_CHANCE = 500
-IN_GROUPS = "Neighbours come from the words that all groups have. An encoder has too few there."
+IN_GROUPS = "Neighbours come from the words that all groups have."
+FEW_IN_GROUPS = "An encoder knows too few of them, so its vectors are left out."
 COLUMNS = ["model", "group", "neighbour", "cosine", "share", "chance"]
 
 
@@ -123,7 +124,7 @@ def neighbours(question: Neighbours, study: StudyFiles) -> Reply:
     if found["share"].notna().any():
         notes.append("Per cent: the runs on resampled text in which the neighbour returns.")
     if spaces[0][1]:
-        notes.append(IN_GROUPS)
+        notes += [IN_GROUPS, FEW_IN_GROUPS] if study.config.encoder_models else [IN_GROUPS]
     elif study.config.distilled_encoders and not study.config.vocabulary.run:
         notes.append(OWN_WORDS)
 

@@ -10,7 +10,7 @@ import pandas as pd
 from typetoken.config.questions import Question, alternatives_in
 from typetoken.core.errors import InputError, listing
 from typetoken.corpus.selections.groups import TEXT, Groups
-from typetoken.explore.design import caveats, held_constant, scope
+from typetoken.explore.design import caveats, held_constant, is_testable, scope
 from typetoken.explore.significance import CHANCE
 from typetoken.explore.text.search import Search
 
@@ -66,13 +66,16 @@ def compared_groups(search: Search) -> Groups:
 
 
 def how_tested(design: Groups) -> list[str]:
-    """What the test shuffles, if there are groups."""
+    """What the test shuffles, if there is one."""
+    if len(design.names) < 2 or not is_testable(design, CHANCE):
+        return []
     inside = f" within {held}" if (held := held_constant(design)) else ""
     if held and TEXT in design.within:
         return [f"Chance is what exchanging the groups{inside} gives."]
     sizes = listing([f"{count:,}" for count in design.sizes(design.units)])
-    said = f"Chance is what shuffling the {design.unit} ({sizes}) between the groups{inside} gives."
-    return [said] if len(design.names) > 1 else []
+    return [
+        f"Chance is what shuffling the {design.unit} ({sizes}) between the groups{inside} gives."
+    ]
 
 
 def design_caveats(design: Groups) -> list[str]:
