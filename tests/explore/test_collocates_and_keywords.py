@@ -68,7 +68,7 @@ def test_a_group_gains_a_collocate_but_not_a_word_that_it_has_more_of_everywhere
     assert "b gains neu" in ask("collocates", "baba", "--by", "side")
     lines = ask("concordance", "baba", "--near", "neu", "--window", "1")
     pairs = sum(len(re.findall(r"(?<=neu )baba|baba(?= neu)", r["text"])) for r in records)
-    assert f"{pairs} occurrence(s)" in lines
+    assert f"{pairs} occurrences" in lines
 
 
 def test_a_keyword_has_many_authors_and_one_prolix_author_makes_none(prepare, ask):

@@ -50,8 +50,8 @@ def test_every_occurrence_is_exported(prepare, ask, query, pattern):
     rows, texts = table("lines.tsv"), {own["id"]: " ".join(own["text"].split()) for own in RECORDS}
     assert [(row["id"], row["sentence"], row["match"]) for row in rows] == expected
     assert all(row["left"] + row["match"] + row["right"] in texts[row["id"]] for row in rows)
-    total = next(line for line in output.splitlines() if "occurrence(s)" in line)
-    assert total.startswith(f"{len(expected):,} occurrence(s) in {len({e[0] for e in expected})} ")
+    total = next(line for line in output.splitlines() if "occurrences" in line)
+    assert total.startswith(f"{len(expected):,} occurrences in {len({e[0] for e in expected})} ")
     assert rows[0]["title"] == f"'{toy.HOSTILE}"
     assert "\x1b" not in output
 
@@ -100,7 +100,7 @@ def test_a_word_stands_for_its_term(prepare, ask):
     assert len(exported("Gesellschaft")) == 4
     assert exported("Freiheit, Gleichheit") == ["Freiheit, Gleichheit"]
     assert "does not occur" in ask("concordance", "Freiheit Gleichheit", ok=False)
-    assert "Left out: 1 document(s)" in ask("frequency", "Freiheit")
+    assert "Left out: 1 document without" in ask("frequency", "Freiheit")
 
 
 def test_an_interval_goes_by_authors_or_says_that_it_does_not(prepare, ask):

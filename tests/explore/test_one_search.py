@@ -101,7 +101,7 @@ def test_groups_have_the_words_of_a_plain_count(study, ask, deduplicate):
     counted = {row["group"]: (int(row["words"]), int(row["count"])) for row in table("rates.tsv")}
     assert counted == expected
     assert heads == [(genre, str(count)) for genre, (_, count) in expected.items()]
-    assert f"{results.count('gogo')} occurrence(s)" in ask("concordance", "gogo")
+    assert f"{results.count('gogo')} occurrences" in ask("concordance", "gogo")
 
 
 def long_line(words):

@@ -158,7 +158,7 @@ def test_two_runs_in_one_folder_do_not_mix(fresh):
 
 def test_init_and_check(fresh):
     (fresh.path / "study.yaml").rename(fresh.path / "toy.yaml")
-    assert "for 2 file(s)" in fresh.typetoken("init", "texts", "--language=german").output
+    assert "for 2 files" in fresh.typetoken("init", "texts", "--language=german").output
     assert "is left as it is" in fresh.typetoken("init", ok=False).output
     assert fresh.config["corpus"][0]["path"] == "texts"
     assert "build_testset" in fresh.typetoken("run", "--dry-run").output
@@ -171,7 +171,7 @@ def test_init_and_check(fresh):
     assert "pairs: 40 of 40 items" in output
     assert not (fresh.path / "work/states").exists()
     count = sum(fresh.read(f"texts/{name}.txt").count("baba") for name in "ab")
-    assert fresh.typetoken("concordance", "baba").output.startswith(f"{count} occurrence(s) in 2 ")
+    assert fresh.typetoken("concordance", "baba").output.startswith(f"{count} occurrences in 2 ")
     next(fresh.path.glob("work/shards/a*.counts.arrow")).unlink()
     assert "Run 'typetoken check' first" in fresh.typetoken("concordance", "baba", ok=False).output
 

@@ -4,6 +4,7 @@ import math
 from argparse import Namespace
 
 from typetoken.cli.terminal import log_plainly, show
+from typetoken.core.errors import amount
 from typetoken.explore.meaning.agreement import Estimate, change_agreement, sense_agreement
 from typetoken.explore.meaning.usage_graphs import read_usage_graphs
 from typetoken.explore.meaning.usages import EncodedUsages
@@ -27,7 +28,7 @@ def benchmark(options: Namespace) -> None:
 
 def _shown(estimate: Estimate) -> str:
     if math.isnan(estimate.value):
-        return f"none, with {estimate.words} word(s)"
+        return f"none, with {amount(estimate.words, 'word')}"
     if math.isnan(estimate.low):
-        return f"{estimate.value:.2f} on {estimate.words} word(s), too few for an interval"
+        return f"{estimate.value:.2f} on {amount(estimate.words, 'word')}, too few for an interval"
     return "{1:.2f} (95 % interval {2:.2f} to {3:.2f}) on {0} words".format(*estimate)

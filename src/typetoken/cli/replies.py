@@ -11,6 +11,7 @@ from rich.cells import cell_len, set_cell_size
 
 from typetoken.cli.terminal import aligned, wrapped
 from typetoken.config import questions
+from typetoken.core.errors import amount
 from typetoken.core.progress import harmless, say
 from typetoken.explore.text.contexts import short_label, varied, whole_words
 from typetoken.report.tables import rate, shown
@@ -62,7 +63,8 @@ def concordance(reply: "Lines", question: questions.Concordance) -> Iterator[str
         lines = group.sorted_by(question.sort)
         name = f"{group.name or f'No {reply.by}'}: " if reply.by else ""
         drawn = f"; {len(lines):,} drawn by lot" if len(lines) < group.hits else ""
-        yield f"{name}{group.hits:,} occurrence(s) in {group.documents:,} document(s){drawn}"
+        hits, documents = amount(group.hits, "occurrence"), amount(group.documents, "document")
+        yield f"{name}{hits} in {documents}{drawn}"
         yield from (*_aligned_lines(lines, _columns()), "")
     yield from wrapped(*reply.notes)
 

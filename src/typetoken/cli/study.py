@@ -10,7 +10,7 @@ from pathlib import Path
 
 from typetoken.cli.arguments import ARCHIVE
 from typetoken.cli.terminal import show
-from typetoken.core.errors import InputError
+from typetoken.core.errors import InputError, amount
 from typetoken.core.progress import say, size
 from typetoken.files.atomic import atomic, fresh_file
 from typetoken.files.workspace import Workspace
@@ -45,7 +45,8 @@ def init(options: Namespace) -> None:
     if options.slurm and not os.path.lexists("slurm"):
         with atomic(Path("slurm")) as draft:
             shutil.copytree(ROOT / "profiles/slurm", draft)
-    print(f"Wrote {config} for {len(files):,} file(s) in {language.title()}. Next: typetoken check")
+    texts = f"{amount(len(files), 'file')} in {language.title()}"
+    print(f"Wrote {config} for {texts}. Next: typetoken check")
 
 
 def for_snakemake(options: Namespace, rest: list[str]) -> list[str]:

@@ -42,5 +42,9 @@ def located_at(location: object) -> Iterator[None]:
         raise InputError(f"{location}: {error}") from None
 
 
+def amount(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def listing(names: list[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"

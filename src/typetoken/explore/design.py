@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from typetoken.core.errors import listing
+from typetoken.core.errors import amount, listing
 from typetoken.corpus.documents import PLAY_FIELD, folded
 from typetoken.corpus.selections.design import NOTABLE_GAP
 from typetoken.corpus.selections.fields import by_period, by_value, is_time, width_for
@@ -70,7 +70,7 @@ def _why_untestable(groups: Groups, rate: float) -> Iterator[str]:
         inside = f" within {held}" if (held := held_constant(groups)) else ""
         yield (
             f"No word can be flagged: so few {groups.unit}{inside} have only "
-            f"{groups.distinct_divisions} division(s), and an error rate of {rate:g} needs "
+            f"{amount(groups.distinct_divisions, 'division')}, and an error rate of {rate:g} needs "
             f"over {1 / rate:.0f}. Add texts, or set 'unit: stretches' to test how these very "
             "texts differ."
         )
@@ -94,7 +94,7 @@ def scope(groups: Groups) -> Iterator[str]:
         )
         if any(known):
             counts = listing([f"{count:,}" for count in known])
-            cause, remedy = f"The units are documents, by {counts} known author(s)", ""
+            cause, remedy = f"The units are documents, by {counts} known authors", ""
         yield (
             f"This speaks of these texts, and not of {wider}. {cause}, so one writer's habits "
             f"may pass for more.{remedy}"

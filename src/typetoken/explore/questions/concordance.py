@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from typetoken.config.questions import Concordance
-from typetoken.core.errors import InputError, suggestion
+from typetoken.core.errors import InputError, amount, suggestion
 from typetoken.corpus.terms.forms import NAMED, Forms
 from typetoken.explore.questions.reply import Reply, not_found, titled
 from typetoken.explore.study_files import StudyFiles
@@ -62,7 +62,7 @@ def concordance(question: Concordance, study: StudyFiles) -> Lines:
     heading += f" in {question.group}" * bool(question.group)
     return Lines(
         title=titled(f"Sentences with {heading}", question, search),
-        size=f"{len(rows):,} of {hits:,} occurrence(s) in {documents:,} document(s).",
+        size=f"{len(rows):,} of {amount(hits, 'occurrence')} in {amount(documents, 'document')}.",
         table=pd.DataFrame(rows, columns=["group", "sentence", "source"]),
         notes=[] if question.near or question.form else forms.sentences(),
         heading=heading,

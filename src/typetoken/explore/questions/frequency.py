@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from typetoken.config.questions import Frequency
-from typetoken.core.errors import InputError, listing
+from typetoken.core.errors import InputError, amount, listing
 from typetoken.corpus.selections.groups import MIN_AUTHORS
 from typetoken.explore.design import largest_gap
 from typetoken.explore.questions.reply import Reply, extent, not_found, titled
@@ -38,7 +38,7 @@ def _caveats(counted: Frequencies) -> Iterator[str]:
     if gap := largest_gap(search.groups):
         yield f"{gap.sentence} --where can hold the {gap.field} constant."
     if counted.ungrouped:
-        yield f"Left out: {counted.ungrouped:,} document(s) without a usable '{search.by}'."
+        yield f"Left out: {amount(counted.ungrouped, 'document')} without a usable '{search.by}'."
 
 
 def _of_members(counted: Frequencies) -> Iterator[str]:

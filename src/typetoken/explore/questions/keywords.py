@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from typetoken.config.questions import Keywords
-from typetoken.core.errors import InputError
+from typetoken.core.errors import InputError, amount
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.design import is_testable
 from typetoken.explore.questions.reply import (
@@ -63,7 +63,7 @@ def _rates(hits: np.ndarray, totals: np.ndarray, divisions: Divisions) -> Iterat
 def _said(rows: pd.DataFrame, names: list[str]) -> Iterator[str]:
     for name in names:
         words = list(map(spaced, rows["word"][rows["flagged"] & (rows["group"] == name)]))
-        count = f"{len(words):,} keyword{'s' * (len(words) > 1)}" if words else "no keyword"
+        count = amount(len(words), "keyword") if words else "no keyword"
         named = f"{', above all' if words[NAMED:] else ':'} {', '.join(words[:NAMED])}"
         yield f"{name} has {count} beyond chance{named * bool(words)}."
 

@@ -9,7 +9,7 @@ import pandas as pd
 
 from typetoken.config.questions import Neighbours
 from typetoken.config.text import LeaveOut
-from typetoken.core.errors import InputError, listing
+from typetoken.core.errors import InputError, amount, listing
 from typetoken.core.neighbours import Neighbour
 from typetoken.core.vectors import Vectors, unit
 from typetoken.explore.neighbours import (
@@ -38,12 +38,12 @@ def unknown(word: str, study: StudyFiles) -> InputError:
     (forms,) = forms_of(search, [search.query(word)])
     if (count := sum(count for _, count in forms.counted)) and " " in word:
         return InputError(
-            f"The phrase '{word}' occurs {count:,} time(s), but has no vector. "
+            f"The phrase '{word}' occurs {amount(count, 'time')}, but has no vector. "
             "List it under 'phrases' in the config's 'text', and run again."
         )
     if count:
         return InputError(
-            f"No model has a vector of '{word}', which occurs {count:,} time(s). "
+            f"No model has a vector of '{word}', which occurs {amount(count, 'time')}. "
             "Lower 'min_count', or add it to 'words'."
         )
     common = neighbour_candidates(study.existing(Workspace.COUNTS))
@@ -119,7 +119,7 @@ def neighbours(question: Neighbours, study: StudyFiles) -> Reply:
             raise InputError(f"'{word}' is too rare in the group '{group}' to have a vector there.")
         raise unknown(word, study)
     forms = dict(zip(asked, forms_of(search, list(map(search.query, asked))), strict=True))
-    counts = [f"'{w}' occurs {sum(n for _, n in forms[w].counted):,} time(s)" for w in asked]
+    counts = [f"'{w}' occurs {amount(sum(dict(forms[w].counted).values()), 'time')}" for w in asked]
     notes = [sentence for word in asked for sentence in forms[word].sentences(word)]
     if found["share"].notna().any():
         notes.append("Per cent: the runs on resampled text in which the neighbour returns.")

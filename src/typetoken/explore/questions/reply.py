@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from typetoken.config.questions import Question, alternatives_in
-from typetoken.core.errors import InputError, listing
+from typetoken.core.errors import InputError, amount, listing
 from typetoken.corpus.selections.groups import TEXT, Groups
 from typetoken.explore.design import caveats, held_constant, is_testable, scope
 from typetoken.explore.significance import CHANCE
@@ -55,7 +55,7 @@ def titled(subject: str, question: Question, search: Search | None = None) -> st
 def extent(search: Search, words: int) -> str:
     """Such as '1,200 words of 3 documents'."""
     documents = int(np.count_nonzero(search.group_of >= 0))
-    return f"{words:,} words of {documents:,} document{'s' * (documents != 1)}"
+    return f"{words:,} words of {amount(documents, 'document')}"
 
 
 def compared_groups(search: Search) -> Groups:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from typetoken.config.questions import MAX_COUNT, Senses
-from typetoken.core.errors import InputError
+from typetoken.core.errors import InputError, amount
 from typetoken.core.vectors import unit
 from typetoken.embeddings.states.on_demand import StoredEncoder
 from typetoken.explore.contrast import Divisions
@@ -142,7 +142,8 @@ def _on_labels(teaching: Taught | None, lacking: list[Label]) -> Iterator[str]:
     else:
         yield "A cluster is a kind of use: a sense, an idiom or a construction. Read its sentences."
     if lacking:
-        yield f"{len(lacking):,} marked usage(s) are not in the corpus, such as {lacking[0].usage}."
+        marked = amount(len(lacking), "marked usage")
+        yield f"The corpus lacks {marked}, such as {lacking[0].usage}."
 
 
 def senses(question: Senses, study: StudyFiles) -> Divided:

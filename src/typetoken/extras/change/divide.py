@@ -4,7 +4,7 @@ from pathlib import Path
 
 from typetoken.config.base import Condition, Unit
 from typetoken.config.extras import MAX_GROUPS
-from typetoken.core.errors import InputError, located_at, suggestion
+from typetoken.core.errors import InputError, amount, located_at, suggestion
 from typetoken.core.progress import log
 from typetoken.corpus.documents import field_named
 from typetoken.corpus.selections.design import designed
@@ -42,7 +42,7 @@ def _check(groups: Groups) -> None:
     by, documents = groups.field, groups.stretches.metadata
     if not 2 <= len(groups.names) <= MAX_GROUPS:
         raise InputError(
-            f"'{by}' gives {len(groups.names):,} group(s), but 2 to {MAX_GROUPS} are "
+            f"'{by}' gives {amount(len(groups.names), 'group')}, but 2 to {MAX_GROUPS} are "
             "needed. List the 'groups', or for years give a fitting 'width'."
         )
     if empty := [name for n, name in enumerate(groups.names) if not len(groups.members(n))]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from typetoken.core.errors import amount
 from typetoken.core.progress import duration, size
 from typetoken.corpus.counts import read_counts
 from typetoken.corpus.selections.groups import Groups
@@ -116,7 +117,7 @@ def outlook(study: Study) -> Iterator[str]:
     config, facts = study.config, read_facts(_COUNTS, "counts")
     yield (
         f"Corpus: {facts['words']:,} words, {facts['types']:,} of them distinct, in "
-        f"{facts['sentences']:,} sentences from {len(study.corpus.paths):,} file(s)."
+        f"{facts['sentences']:,} sentences from {amount(len(study.corpus.paths), 'file')}."
     )
     built = {n: Items.read(Path(Workspace.ITEMS.format(testset=n))) for n in study.testsets.planned}
     words = {word for items in built.values() for word in items.words}
@@ -130,7 +131,7 @@ def outlook(study: Study) -> Iterator[str]:
     known = {word for word, count in counts.items() if count >= least}
     yield ""
     if built:
-        yield f"Coverage, counting words that occur at least {least} time(s):"
+        yield f"Coverage, counting words that occur at least {amount(least, 'time')}:"
     else:
         yield "The study has no test set, so it scores no model."
     for encoder in config.encoders:
