@@ -1,5 +1,7 @@
 import logging
 import multiprocessing
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +15,7 @@ from typetoken.embeddings.encoders.encode import OccurrenceEncoder
 from typetoken.embeddings.states import store as writer
 from typetoken.embeddings.states.choice import Choice, store_for
 from typetoken.embeddings.states.extract import encode_request
+from typetoken.embeddings.states.on_demand import StoredEncoder
 from typetoken.embeddings.states.plan import REQUEST
 from typetoken.embeddings.states.store import Store, WordStates, write_index
 from typetoken.files import arrow
@@ -118,3 +121,18 @@ def test_unknown_and_absent_words_have_no_states_and_are_counted(tmp_path):
     write_index(tmp_path / "sample", tmp_path / "plan", tmp_path / "index", tmp_path / "summary")
     assert WordStates(tmp_path / "index").words == ["Wort"]
     assert [read_stored(tmp_path / "summary")[key] for key in ("absent", "unknown")] == [1, 1]
+
+
+def test_threads_that_ask_for_the_same_usages_at_once_store_them_once(toy_card, tmp_path):
+    (tmp_path / "work").mkdir()
+    encoder, ids = StoredEncoder(toy_card, "float32", "cpu", None), sample_of(3).ids
+    both = threading.Barrier(2, timeout=60)
+
+    def ask(_):
+        both.wait()
+        return encoder(ids, lambda places: [("baba bade.", 0, 4)] * len(places))
+
+    with ThreadPoolExecutor(2) as threads:
+        first, second = threads.map(ask, range(2))
+    assert first.any() and (first == second).all()
+    assert len(encoder.store.contents().entries) == 3

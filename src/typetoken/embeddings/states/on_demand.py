@@ -39,13 +39,16 @@ class StoredEncoder:
         `readings_of` gives the sentences for some places in `ids`.
         """
         store, contents = self.store, self.store.contents()
-        if len(missing := np.flatnonzero(contents.find(ids) < 0)):
+        if (contents.find(ids) < 0).any():
             with self._lock:
                 if not os.access(Workspace.WORK, os.W_OK):
                     vectors = self._encoder(self._cut(readings_of(np.arange(len(ids)))))
                     return np.broadcast_to(vectors, (len(ids), 2, store.width))
+                # Another thread may have read some while this one waited.
+                missing = np.flatnonzero(store.contents().find(ids) < 0)
                 missing = np.sort(missing[np.unique(ids[missing], return_index=True)[1]])
-                self._add(ids[missing], self._cut(readings_of(missing)))
+                if len(missing):
+                    self._add(ids[missing], self._cut(readings_of(missing)))
             contents = store.contents()
         entries = contents.entries[contents.find(ids)]
         vectors, known = np.zeros((len(ids), 2, store.width), np.float32), entries["pieces"] > 0
