@@ -52,7 +52,14 @@ class Snapshot:
     def finished(self) -> StudyFiles:
         if not (self.folder / Workspace.MANIFEST).exists():
             raise InputError(NEEDS_A_RUN)
-        return _held(Finished(self.folder), self._files)
+        finished = _held(Finished(self.folder), self._files)
+        ours, theirs = (
+            (index.key, index.prepared.seed, index.prepared.deduplicate, index.prepared.text)
+            for index in (self.checked.index, finished.index)
+        )
+        if ours == theirs:  # then a page's parts share one pass over the corpus
+            finished.index = self.checked.index
+        return finished
 
     def files_for(self, question: Question) -> StudyFiles:
         return self.finished if question.needs_vectors else self.checked
