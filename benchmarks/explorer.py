@@ -71,6 +71,12 @@ def pages(root: str, study: Path) -> Iterator[str]:
     yield f"\nIts four commands take {seconds:.1f} s, or {seconds / wholes[0]:.1f} times as long."
 
 
+def _at_rest(server: psutil.Process) -> float:
+    """Its megabytes, a few seconds after the last request."""
+    time.sleep(3)
+    return server.memory_info().rss / 1e6
+
+
 def load(root: str, server: psutil.Process) -> Iterator[str]:
     """The first round fills the caches, so growth shows in the next."""
     words = re.findall(r'href="word\?q=([^"]+)"', _fetched(root))
@@ -80,13 +86,13 @@ def load(root: str, server: psutil.Process) -> Iterator[str]:
             f"{kind}?q={draw.choice(words)}&sentence={draw.randrange(100_000)}"
             for kind in draw.choices([*_KINDS, "document", ""], k=count)
         ]
-        before, started = server.memory_info().rss / 1e6, time.perf_counter()
+        before, started = _at_rest(server), time.perf_counter()
         with ThreadPoolExecutor(CLIENTS) as clients:
             list(clients.map(lambda address: _visit(root, address), addresses))
         yield (
             f"{count:,} pages for {CLIENTS} clients in "
             f"{time.perf_counter() - started:.0f} s, and none failed. "
-            f"Memory went from {before:,.0f} to {server.memory_info().rss / 1e6:,.0f} MB."
+            f"Memory went from {before:,.0f} to {_at_rest(server):,.0f} MB."
         )
 
 

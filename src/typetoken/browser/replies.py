@@ -18,12 +18,14 @@ from typetoken.config.questions import (
     Senses,
 )
 from typetoken.core.errors import InputError
+from typetoken.core.process import return_memory
 from typetoken.explore.questions.table import answer, answerer
 from typetoken.explore.study_files import StudyFiles
 from typetoken.explore.text.query import Query
 from typetoken.explore.text.search import Search
 
 KEPT = 24
+IDLE_SECONDS = 1
 MAX_GROUPS, MAX_LINES, MAX_HITS = 100, 1000, 2_000_000
 
 
@@ -61,6 +63,7 @@ class Replies:
         self._kept, self._lock = dict[Hashable, Future[Any]](), threading.Lock()
         # Those that wait for the encoder must not take the others' threads.
         self._searching, self._encoding = ThreadPoolExecutor(3), ThreadPoolExecutor(8)
+        self._when_idle = threading.Timer(IDLE_SECONDS, return_memory)
 
     def to(self, question: Question, study: Snapshot) -> "Future[Any]":
         """Starts it unless it is under way or kept. A failure is given once, and not kept."""
@@ -70,10 +73,20 @@ class Replies:
         with self._lock:
             if not (reply := self._kept.pop(key, None)):
                 threads = self._encoding if isinstance(question, Encoded) else self._searching
-                reply = threads.submit(lambda: _checked_answer(question, study.files_for(question)))
+                reply = threads.submit(self._answer, question, study)
             elif reply.done() and reply.exception():
                 return reply
             self._kept[key] = reply
             for old in [old for old, kept in self._kept.items() if kept.done()][:-KEPT]:
                 del self._kept[old]
             return reply
+
+    def _answer(self, question: Question, study: Snapshot) -> Any:
+        self._when_idle.cancel()
+        try:
+            return _checked_answer(question, study.files_for(question))
+        finally:
+            with self._lock:
+                self._when_idle.cancel()
+                self._when_idle = threading.Timer(IDLE_SECONDS, return_memory)
+                self._when_idle.start()

@@ -10,12 +10,14 @@ import webbrowser
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
 import waitress
 from flask import Flask, Response, abort, redirect, request
 from werkzeug.exceptions import HTTPException
 
 from typetoken.browser.pages import Pages
 from typetoken.core.errors import InputError
+from typetoken.core.process import share_one_heap
 
 HOST = "127.0.0.1"
 MAX_REQUEST_BYTES = 32_768
@@ -65,6 +67,8 @@ def application(folder: Path, secret: str, ticket: str = "") -> Flask:
 def serve(folder: Path, port: int, opens_browser: bool) -> None:
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]  # every shard is held open
     resource.setrlimit(resource.RLIMIT_NOFILE, (10_240 if most < 0 or most > 2**20 else most, most))
+    share_one_heap()
+    pa.set_memory_pool(pa.system_memory_pool())  # its own has a heap for each thread too
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     secret, ticket = secrets.token_urlsafe(16), secrets.token_urlsafe(16)
     app = application(folder, secret, ticket if opens_browser else "")

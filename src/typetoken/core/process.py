@@ -1,7 +1,9 @@
 """A process's settings, and what it has used: the libraries' releases and its peak of memory."""
 
+import ctypes
 import gc
 import os
+import platform
 import resource
 import signal
 import sys
@@ -15,11 +17,23 @@ _DISTRIBUTIONS = (
     "baycomp", "gensim", "matplotlib", "nltk", "numba", "numpy", "pandas", "pyarrow", "scipy",
     "simplemma", "tokenizers", "torch", "transformers", "fasttext-community", "fasttext", "HanTa",
 )  # fmt: skip
+_M_ARENA_MAX = -8  # as in malloc.h
 
 
 def collect_garbage_seldom() -> None:
     """By default, imports and large tables set off thousands of sweeps."""
     gc.set_threshold(100_000)
+
+
+def share_one_heap() -> None:
+    """For a server, whose threads would each keep the most that they have ever needed."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
+def return_memory() -> None:
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def on_one_thread() -> dict[str, str]:

@@ -44,7 +44,7 @@ class Frequencies:
         documents = np.flatnonzero(self._words)
         groups = search.group_of[documents]
         self.headings = {text: query.heading for text, query in by_text.items()}
-        self.ungrouped = np.count_nonzero(groups < 0)
+        self.ungrouped = int(np.count_nonzero(groups < 0))
         self.members = {
             search.names[group]: documents[groups == group]
             for group in np.unique(groups[groups >= 0])
