@@ -16,7 +16,7 @@ from typetoken.browser.address import MAX_SHOWN, Address, command_for, worded
 from typetoken.browser.live_study import LiveStudy, Snapshot
 from typetoken.browser.replies import MAX_LINES, Replies
 from typetoken.config.questions import KINDS, file_to_save
-from typetoken.core.errors import InputError
+from typetoken.core.errors import InputError, amount
 from typetoken.explore.questions.frequency import is_of_texts
 from typetoken.explore.questions.labels import EXAMPLES
 from typetoken.explore.questions.reply import spaced
@@ -30,6 +30,7 @@ _VIEWS = {"": views.overview, "document": views.document, "change": views.change
 _PAGES = ("word", "field", *KINDS, *_VIEWS)
 _FOR_TEMPLATES: dict[str, Any] = {
     "address_for": Address.of,
+    "amount": amount,
     "command_for": command_for,
     "examples": EXAMPLES,
     "is_of_texts": is_of_texts,

@@ -32,6 +32,10 @@ class Forms(NamedTuple):
     counted: list[tuple[str, int]]
     elsewhere: list[tuple[str, str, int]]  # each with the term that it counts as
 
+    @property
+    def total(self) -> int:
+        return sum(count for _, count in self.counted)
+
     def sentences(self, term: str) -> Iterator[str]:
         if [form for form, _ in self.counted] not in ([], [term]):
             named = ", ".join(f"{form} {count:,}" for form, count in self.counted[:NAMED])

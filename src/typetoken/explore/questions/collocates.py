@@ -11,6 +11,7 @@ from typetoken.core.errors import InputError
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.design import is_testable
 from typetoken.explore.questions.reply import (
+    NO_TEST,
     Reply,
     design_caveats,
     extent,
@@ -156,7 +157,7 @@ def collocates(question: Collocates, study: StudyFiles) -> Reply:
     said = list[str]()
     if len(search.names) > 1:
         if not is_testable(design, CHANCE):
-            said = ["These groups allow no test."]
+            said = [NO_TEST]
         elif len(columns := counted.strongest(is_wanted)):
             differences = counted.differences(columns)
             rows = rows.join(differences, ["number", "column"]).fillna({"differs": ""})

@@ -11,6 +11,7 @@ from typetoken.core.errors import InputError, amount
 from typetoken.explore.contrast import Divisions
 from typetoken.explore.design import is_testable
 from typetoken.explore.questions.reply import (
+    NO_TEST,
     Reply,
     compared_groups,
     design_caveats,
@@ -106,7 +107,7 @@ def keywords(question: Keywords, study: StudyFiles) -> Reply:
         title=titled("Keywords", question, search),
         size=f"The {len(terms):,} commonest words were counted, in {extent(search, totals.sum())}.",
         table=shown,
-        said=list(_said(rows, names)) if can_flag else ["These groups allow no test."],
+        said=list(_said(rows, names)) if can_flag else [NO_TEST],
         notes=[order, *how_tested(design)],
         caveats=design_caveats(design),
         whole=rows,

@@ -36,7 +36,7 @@ def unknown(word: str, study: StudyFiles) -> InputError:
     """Says why the word has no vector or no sentence."""
     search = Search(study.index)
     (forms,) = forms_of(search, [search.query(word)])
-    if (count := sum(count for _, count in forms.counted)) and " " in word:
+    if (count := forms.total) and " " in word:
         return InputError(
             f"The phrase '{word}' occurs {amount(count, 'time')}, but has no vector. "
             "List it under 'phrases' in the config's 'text', and run again."
@@ -119,7 +119,7 @@ def neighbours(question: Neighbours, study: StudyFiles) -> Reply:
             raise InputError(f"'{word}' is too rare in the group '{group}' to have a vector there.")
         raise unknown(word, study)
     forms = dict(zip(asked, forms_of(search, list(map(search.query, asked))), strict=True))
-    counts = [f"'{w}' occurs {amount(sum(dict(forms[w].counted).values()), 'time')}" for w in asked]
+    counts = [f"'{w}' occurs {amount(forms[w].total, 'time')}" for w in asked]
     notes = [sentence for word in asked for sentence in forms[word].sentences(word)]
     if found["share"].notna().any():
         notes.append("Per cent: the runs on resampled text in which the neighbour returns.")

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
     from matplotlib.figure import Figure
 
+NO_TEST = "These groups allow no test."
+
 
 @dataclass(kw_only=True)
 class Reply:
