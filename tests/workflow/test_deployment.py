@@ -13,6 +13,7 @@ import psutil
 import pytest
 import toy
 import yaml
+from filelock import FileLock
 from toy import ROOT, Folder, assert_same_results
 
 from typetoken.embeddings.encoders.adapters import adapter_revision, local_folder
@@ -124,10 +125,13 @@ def test_extras_on_slurm(extras, tmp_path):
     assert_same_extras(folder, extras)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def in_conda(once):
-    prefix = os.environ.get("SNAKEMAKE_CONDA_PREFIX") or once("environments", lambda path: None)
-    return ("--sdm", "conda", "--conda-prefix", str(prefix))
+    """One test at a time: two that fill conda's cache at once remove each other's downloads."""
+    folder = once("environments", lambda path: None)
+    prefix = os.environ.get("SNAKEMAKE_CONDA_PREFIX") or folder
+    with FileLock(folder / "in-use.lock"):
+        yield ("--sdm", "conda", "--conda-prefix", str(prefix))
 
 
 @pytest.mark.conda
